@@ -1,0 +1,138 @@
+import type { Region, Size } from '../score/types.js';
+
+export type Status = 'pass' | 'fail' | 'error';
+
+export interface ReportedRegion extends Region {
+  /** Of a top region: original, candidate and diff side by side, enlarged. Relative to the report's folder. */
+  crop?: string;
+}
+
+export interface IgnoredPart {
+  /** The rule in a few words, such as "selector .clock". */
+  rule: string;
+  reason: string;
+  /** The percentage of content under it. */
+  share: number;
+}
+
+/** What was found for one view, before anything is judged. */
+export interface Measurement {
+  /** `suite/case@view`, or `suite/case` where a fault hit the case before its views were known. */
+  id: string;
+  suite: string;
+  case: string;
+  /** Empty where a fault hit the case before its views were known. */
+  view: string;
+  /** Null when not measured. */
+  score: number | null;
+  /** Where there is no score: the candidate's fault is a failure, any other an error. */
+  fault?: 'candidate' | 'other';
+  message?: string;
+  warnings: string[];
+  /** In px. */
+  sizes?: { original: Size; candidate: Size };
+  /** Device pixels per px of the pictures. */
+  scale?: number;
+  /** Worst first, at most 100. */
+  regions: ReportedRegion[];
+  /** How many regions there are, listed or not. */
+  regionCount?: number;
+  /** In px²: what does not match, and what of the original has no counterpart at all. */
+  defectArea?: number;
+  lostArea?: number;
+  /** The percentage of content that was ignored, and by which rules. */
+  ignored?: { share: number; rules: IgnoredPart[] };
+  /** Relative to the report's folder. */
+  images: { original?: string; candidate?: string; diff?: string };
+  /** What drew each side: a program with its version, or a reference. */
+  renderers?: { original: string; candidate: string };
+  fonts?: { original: string[]; candidate: string[] };
+  /** A picture never came to rest, so the score may differ next time. */
+  unstable?: boolean;
+  /** The width came from `auto`, so it answers to the pass line and has no ceiling. */
+  auto?: boolean;
+}
+
+export interface Result extends Measurement {
+  status: Status;
+  /** The pass line that applies. */
+  pass: number;
+  /** Set by the gate. */
+  ceiling?: number;
+}
+
+/** Digests that are the same on every machine that holds the same files. */
+export interface CaseInputs {
+  /** The original's files, its reference, and for a page all that it loaded. */
+  original: string;
+  /** All that decides a score besides the two sources: tolerances, ignore rules and masks, render options. */
+  settings: string;
+  /** The candidate's files or, with a converter, its command and the project's files that it names or declares. */
+  candidate: string;
+  /** The files behind `original` and `candidate`, from the config's folder, so that they can be hashed again. */
+  files: { original: string[]; candidate: string[] };
+}
+
+/** What besides the inputs can move a score. A program is listed only if the run could need it. */
+export interface Environment {
+  platform: string;
+  browser?: string;
+  libreoffice?: string;
+  /** Digests of the installed fonts, and of those in the config's `fonts` folders. */
+  systemFonts: string;
+  projectFonts: string;
+  fidelity: string;
+}
+
+export interface Finding {
+  rule: string;
+  file?: string;
+  line?: number;
+  message: string;
+  fix: string;
+}
+
+export interface CriticResult {
+  name: string;
+  status: Status | 'skipped';
+  /** Why, for an error or a skip. */
+  message?: string;
+  findings: Finding[];
+  warnings: string[];
+  /** Of a critic that measures a number. Lower is better. */
+  value?: number;
+  ceiling?: number;
+  seconds: number;
+}
+
+/** What `--json` prints, and `report.json` holds. */
+export interface Report {
+  format: 1;
+  status: Status;
+  /** Where the pictures are. */
+  folder: string;
+  message?: string;
+  /** In a stable order: by suite, case and view. */
+  results: Result[];
+  /** Of the run as a whole. */
+  warnings?: string[];
+  critics?: CriticResult[];
+  startedAt?: string;
+  seconds?: number;
+  commit?: string;
+  /** The filters, where the run covered only a part of the corpus. */
+  partial?: string[];
+  /** Of one shard: which it is, and a digest of the plan that all shards share. */
+  shard?: { index: number; count: number; plan: string };
+  environment?: Environment;
+  /** By case id. */
+  inputs?: Record<string, CaseInputs>;
+}
+
+export const EXIT_CODES: Record<Status, number> = { pass: 0, fail: 1, error: 2 };
+
+/** An error outranks a failure, and nothing at all is an error. */
+export function worstStatus(statuses: Status[]): Status {
+  if (statuses.length === 0 || statuses.includes('error')) return 'error';
+  return statuses.includes('fail') ? 'fail' : 'pass';
+}

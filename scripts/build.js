@@ -1,0 +1,28 @@
+// Builds dist/: the score's WebAssembly, the TypeScript, the files that are served as they are, and the config's schema.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const ASSET = /\.(css|html|svg|yml|md)$/;
+const node = (...args) => execFileSync(process.execPath, args, { stdio: 'inherit' });
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+rmSync('dist', { recursive: true, force: true });
+if (existsSync('scripts/build-kernels.js')) node('scripts/build-kernels.js');
+
+const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'));
+try {
+  node(join(typescript, 'bin/tsc'));
+} catch {
+  process.exit(1);
+}
+cpSync('harness', 'dist/harness', {
+  recursive: true,
+  filter: (path) => (statSync(path).isDirectory() ? !path.endsWith('assembly') : ASSET.test(path)),
+});
+chmodSync('dist/harness/cli/main.js', 0o755);
+
+const { configJsonSchema } = await import('../dist/harness/plan/schema.js');
+writeFileSync('dist/schema.json', `${JSON.stringify(configJsonSchema(), null, 2)}\n`);
