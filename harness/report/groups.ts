@@ -1,0 +1,142 @@
+import type { ReportedRegion, Result } from '../run/results.js';
+import { caseId, formatShare } from './wording.js';
+
+/** One thing that is said about several results. */
+export interface Note {
+  text: string;
+  /** In the report's order. */
+  results: Result[];
+}
+
+/** One defect, at every view of a case where it shows. */
+export interface Defect {
+  /** Where it costs most. */
+  region: ReportedRegion;
+  worst: Result;
+  results: Result[];
+}
+
+const FIGURES = /(?<![\w#.-])-?\d+(?:[.,]\d+)*/g;
+
+/** Errors, failures without a score, other failures, passes; and among equals the highest score. */
+export function worstFirst(results: readonly Result[]): Result[] {
+  const rank = ({ status, score }: Result): number =>
+    status === 'error' ? 0 : score === null ? 1 : status === 'fail' ? 2 : 3;
+  return results.toSorted((a, b) => rank(a) - rank(b) || (b.score ?? 0) - (a.score ?? 0));
+}
+
+/** The worst few, worst first. Cases take turns, so that one page at 28 widths does not hide every other. */
+export function worstFew(results: readonly Result[], most: number): Result[] {
+  const sorted = worstFirst(results);
+  if (sorted.length <= most) return sorted;
+  const seen = new Map<string, number>();
+  const turns = sorted.map((result, place) => {
+    const turn = seen.get(caseId(result)) ?? 0;
+    seen.set(caseId(result), turn + 1);
+    return { result, place, turn, passes: Number(result.status === 'pass') };
+  });
+  const chosen = turns.sort((a, b) => a.passes - b.passes || a.turn - b.turn).slice(0, most);
+  return chosen.sort((a, b) => a.place - b.place).map(({ result }) => result);
+}
+
+/** Those of failing views first, then by cost. */
+export function defectsOf(results: readonly Result[]): Defect[] {
+  const defects = new Map<string, Defect>();
+  const weight = (result: Result, region: ReportedRegion): number =>
+    (result.status === 'pass' ? 0 : 1000) + (region.cost ?? 0);
+  for (const result of results) {
+    const repeats = new Map<string, number>();
+    for (const region of result.regions) {
+      const kind = `${caseId(result)}\0${identity(region)}`;
+      // Two alike in one view are two defects.
+      const repeat = repeats.get(kind) ?? 0;
+      repeats.set(kind, repeat + 1);
+      const key = `${kind}\0${repeat}`;
+      const defect = defects.get(key) ?? { region, worst: result, results: [] };
+      if (weight(result, region) > weight(defect.worst, defect.region))
+        Object.assign(defect, { region, worst: result });
+      defect.results.push(result);
+      defects.set(key, defect);
+    }
+  }
+  return [...defects.values()].sort((a, b) => weight(b.worst, b.region) - weight(a.worst, a.region));
+}
+
+/** What stays the same from width to width, while places and sizes change. */
+function identity({ kind, selector, hint, offset }: ReportedRegion): string {
+  const direction = offset ? [offset.x, offset.y].map((px) => Math.sign(Math.round(px))).join() : '';
+  return `${kind} ${direction} ${selector ?? hint.replace(FIGURES, '#')}`;
+}
+
+/** Texts that differ only in their figures are one note within a case, and equal texts are one across cases. */
+function notesOf(results: readonly Result[], textsOf: (result: Result) => string[]): Note[] {
+  const inCases = new Map<string, Note & { example?: Result }>();
+  for (const result of results) {
+    const repeats = new Map<string, number>();
+    for (const text of new Set(textsOf(result))) {
+      const kind = `${caseId(result)}\0${text.replace(FIGURES, '#')}`;
+      const repeat = repeats.get(kind) ?? 0;
+      repeats.set(kind, repeat + 1);
+      const note = inCases.get(`${kind}\0${repeat}`) ?? { text, results: [] };
+      if (note.text !== text) note.example = note.results[0];
+      note.results.push(result);
+      inCases.set(`${kind}\0${repeat}`, note);
+    }
+  }
+  const notes = new Map<string, Note>();
+  for (const { text, results: some, example } of inCases.values()) {
+    const worded = example ? `${text} (These figures are of @${example.view}.)` : text;
+    const note = notes.get(worded) ?? { text: worded, results: [] };
+    for (const result of some) note.results.push(result);
+    notes.set(worded, note);
+  }
+  return [...notes.values()];
+}
+
+/** Those that stand for a missing score come first. */
+export function messagesOf(results: readonly Result[]): Note[] {
+  const messageOf = (result: Result): string[] => (result.message ? [result.message] : []);
+  const having = (test: (result: Result) => boolean): Note[] => notesOf(results.filter(test), messageOf);
+  return [
+    ...having(({ status }) => status === 'error'),
+    ...having(({ status, score }) => status !== 'error' && score === null),
+    ...having(({ status, score }) => status === 'fail' && score !== null),
+    ...having(({ status, score }) => status === 'pass' && score !== null),
+  ];
+}
+
+export function warningsOf(results: readonly Result[]): Note[] {
+  return notesOf(results, (result) => result.warnings);
+}
+
+/** Each ignore rule with its reason and the share of content under it, the largest first. */
+export function ignoredOf(results: readonly Result[]): Note[] {
+  const rules = new Map<string, { least: number; most: number; results: Result[] }>();
+  for (const result of results) {
+    for (const { rule, reason, share } of result.ignored?.rules ?? []) {
+      const text = `${rule} (${reason})`;
+      const known = rules.get(text) ?? { least: share, most: share, results: [] };
+      known.results.push(result);
+      rules.set(text, { ...known, least: Math.min(known.least, share), most: Math.max(known.most, share) });
+    }
+  }
+  return [...rules]
+    .sort(([, a], [, b]) => b.most - a.most)
+    .map(([text, { least, most, results: some }]) => {
+      const shares = [...new Set([least, most].map(formatShare))].join(' to ');
+      return { text: `${text}: ${shares} of the content`, results: some };
+    });
+}
+
+/** What stood for each original that could have been drawn in more than one way: a reference, or a program. */
+export function standInsOf(results: readonly Result[]): Note[] {
+  const notes = new Map<string, Note>();
+  for (const result of results) {
+    const renderer = result.renderers?.original ?? '';
+    if (!/reference|libreoffice|figma|google/i.test(renderer)) continue;
+    const note = notes.get(renderer) ?? { text: renderer, results: [] };
+    note.results.push(result);
+    notes.set(renderer, note);
+  }
+  return [...notes.values()];
+}

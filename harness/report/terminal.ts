@@ -1,0 +1,146 @@
+import { resolve } from 'node:path';
+import Table from 'cli-table3';
+import type { CriticResult, Report, Result, Status } from '../run/results.js';
+import { shown } from '../support/files.js';
+import { counted, oneLine, printable } from '../support/text.js';
+import {
+  type Defect,
+  defectsOf,
+  ignoredOf,
+  messagesOf,
+  type Note,
+  standInsOf,
+  warningsOf,
+  worstFew,
+} from './groups.js';
+import {
+  closingText,
+  findingText,
+  formatLimit,
+  regionCount,
+  scopeNotes,
+  scoreText,
+  tallyText,
+  VERDICTS,
+  whereText,
+} from './wording.js';
+
+export interface SummaryOptions {
+  colour: boolean;
+  /** The terminal's width. Paths are never cut to fit it. */
+  columns?: number;
+  /** Lists every view, hint and note, however many. */
+  all?: boolean;
+}
+
+type Style = Status | 'bold' | 'dim';
+export type Paint = (style: Style, text: string) => string;
+
+const MOST = { rows: 12, defects: 6, notes: 5, findings: 8, lines: 8, characters: 600 };
+const CODES: Record<Style, number> = { pass: 32, fail: 31, error: 33, bold: 1, dim: 2 };
+
+export function painter(colour: boolean): Paint {
+  return (style, text) => (colour && text ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text);
+}
+
+/** A run for a person or an agent to read after every edit. It has no final line break. */
+export function formatSummary(report: Report, options: SummaryOptions): string {
+  const paint = painter(options.colour);
+  const { results } = report;
+  const section = <T>(title: string, items: T[], most: number, describe: (item: T) => string): string => {
+    if (items.length === 0) return '';
+    const lines = (options.all ? items : items.slice(0, most)).map(describe);
+    if (lines.length < items.length) lines.push(paint('dim', `… and ${items.length - lines.length} more`));
+    return [paint('bold', title), ...lines.map((line) => `  ${line.replaceAll('\n', '\n    ')}`)].join('\n');
+  };
+  const text = (words: string): string => (options.all ? printable(words).trim() : shortened(printable(words)));
+  const note = ({ text: words, results: some }: Note): string => `${oneLine(whereText(some))}: ${text(words)}`;
+  const warnings = [...(report.warnings ?? []).map(text), ...warningsOf(results).map(note)];
+  const critics = (report.critics ?? []).map((critic) => {
+    const lines = [...critic.findings.map(findingText), ...critic.warnings.map((warning) => `Warning: ${warning}`)];
+    const title = `Critic ${oneLine(critic.name)}: ${text(criticOutcome(critic))}`;
+    return section(title, lines, MOST.findings, text) || paint('dim', title);
+  });
+  const seconds = report.seconds === undefined ? '' : paint('dim', ` (${report.seconds.toFixed(1)} s)`);
+
+  return [
+    results.length > 0 ? viewTable(report, options) : '',
+    section('Why', messagesOf(results), MOST.notes, note),
+    section('Where to look', defectsOf(results), MOST.defects, (defect) => defectLines(defect, report, paint)),
+    section('Warnings', warnings, MOST.notes + (report.warnings?.length ?? 0), (line) => line),
+    section('Ignored', ignoredOf(results), MOST.notes, note),
+    section('Originals drawn by', standInsOf(results), MOST.notes, note),
+    ...critics,
+    ...scopeNotes(report).map(oneLine),
+    printable(report.message ?? ''),
+    `${paint(report.status, VERDICTS[report.status])}  ${oneLine(closingText(report))}${seconds}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function criticOutcome({ status, value, ceiling, message }: CriticResult): string {
+  const word = { pass: 'passed', fail: 'failed', error: 'could not run', skipped: 'skipped' }[status];
+  const figures = value === undefined ? '' : `, ${value}${ceiling === undefined ? '' : ` (ceiling ${ceiling})`}`;
+  return `${word}${figures}${message ? `. ${message}` : ''}`;
+}
+
+/** A table with no line between its rows. Cells must be printable already. */
+export function tableOf(head: string[], rows: string[][], rightAligned: string[], paint: Paint): string {
+  const table = new Table({
+    head: head.map((title) => paint('bold', title)),
+    colAligns: head.map((title) => (rightAligned.includes(title) ? 'right' : 'left')),
+    style: { head: [], border: [], compact: true },
+  });
+  for (const row of rows) table.push(row);
+  return table.toString();
+}
+
+function viewTable(report: Report, { colour, columns = Infinity, all }: SummaryOptions): string {
+  const paint = painter(colour);
+  const rows = worstFew(report.results, all ? Infinity : MOST.rows);
+  const diffOf = ({ images }: Result): string => (images.diff ? picturePath(report, images.diff) : '');
+  const hasManyLines = new Set(report.results.map((result) => result.pass)).size > 1;
+  const cells: Record<string, (result: Result) => string> = {
+    view: ({ id }) => oneLine(id),
+    status: ({ status }) => paint(status, status),
+    score: scoreText,
+    'pass line': ({ pass, ceiling }) => (hasManyLines && ceiling === undefined ? String(pass) : ''),
+    ceiling: ({ ceiling }) => (ceiling === undefined ? '' : formatLimit(ceiling)),
+    regions: (result) => (result.score === null ? '' : String(regionCount(result))),
+    diff: diffOf,
+  };
+  const widthOf = (title: string): number =>
+    rows.reduce((most, row) => Math.max(most, printable(cells[title](row)).length), title.length) + 3;
+  let head = Object.keys(cells).filter((title) => rows.some((row) => cells[title](row) !== ''));
+  if (head.includes('diff') && head.reduce((sum, title) => sum + widthOf(title), 1) > columns) {
+    // A wrapped table is unreadable and a cut path useless, so the path moves under the name.
+    head = head.filter((title) => title !== 'diff');
+    cells.view = (result) => [oneLine(result.id), paint('dim', diffOf(result))].filter(Boolean).join('\n');
+  }
+  const body = rows.map((row) => head.map((title) => cells[title](row)));
+  const table = tableOf(head, body, ['score', 'pass line', 'ceiling', 'regions'], paint);
+  const isListed = new Set(rows);
+  const rest = report.results.filter((result) => !isListed.has(result));
+  if (rest.length === 0) return table;
+  return `${table}\n${paint('dim', `… and ${counted(rest.length, 'more view')}: ${tallyText(rest)}. --all lists them.`)}`;
+}
+
+function defectLines({ region, worst, results }: Defect, report: Report, paint: Paint): string {
+  const [x, y, width, height] = [region.x, region.y, region.width, region.height].map(Math.round);
+  const place = `${results.length > 1 ? `worst at @${oneLine(worst.view)}: ` : ''}x ${x}, y ${y}, ${width} × ${height} px`;
+  const crop = region.crop ? `  ${picturePath(report, region.crop)}` : '';
+  return `${oneLine(whereText(results))}: ${oneLine(region.hint)}\n${paint('dim', place + crop)}`;
+}
+
+function picturePath(report: Report, path: string): string {
+  return oneLine(shown(resolve(report.folder, path)));
+}
+
+/** The start says what happened, and the end of a converter's output why. */
+function shortened(text: string): string {
+  const lines = text.trim().split('\n');
+  const omitted = `… ${lines.length - MOST.lines + 1} more lines in report.json`;
+  const kept = lines.length > MOST.lines ? [...lines.slice(0, 4), omitted, ...lines.slice(5 - MOST.lines)] : lines;
+  return kept.map((line) => (line.length > MOST.characters ? `${line.slice(0, MOST.characters)}…` : line)).join('\n');
+}

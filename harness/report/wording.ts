@@ -1,0 +1,96 @@
+import type { Finding, Report, Result, Status } from '../run/results.js';
+import { counted, listed } from '../support/text.js';
+
+export const VERDICTS: Record<Status, string> = { pass: 'PASS', fail: 'FAIL', error: 'COULD NOT MEASURE' };
+
+/** Two decimals, rounded up, so that a score above a limit never prints as the limit, nor a mismatch as 0. */
+export function formatScore(score: number): string {
+  const nearest = Math.round(score * 100);
+  return ((nearest / 100 >= score ? nearest : nearest + 1) / 100).toFixed(2);
+}
+
+/** A pass line or ceiling, with all the digits that it has. */
+export function formatLimit(limit: number): string {
+  return Number(limit.toFixed(2)) === limit ? limit.toFixed(2) : String(limit);
+}
+
+export function scoreText(result: Result): string {
+  return result.score === null ? 'no score' : formatScore(result.score);
+}
+
+export function formatShare(share: number): string {
+  return share > 0 && share < 0.1 ? '<0.1%' : `${Number(share.toFixed(1))}%`;
+}
+
+export function regionCount(result: Result): number {
+  return result.regionCount ?? result.regions.length;
+}
+
+export function caseId(result: Result): string {
+  const suffix = `@${result.view}`;
+  return result.view && result.id.endsWith(suffix) ? result.id.slice(0, -suffix.length) : result.id;
+}
+
+/** Names results in few words: "pages/blog@390", "pages/blog@390, 768", "pages/blog, 28 views from 320 to 1400". */
+export function whereText(results: readonly Result[]): string {
+  const cases = [...new Set(results.map(caseId))];
+  if (cases.length > 1) return `${listed(cases, 3)} (${counted(results.length, 'view')})`;
+  if (results.length === 1) return results[0].id;
+  const views = results.map((result) => result.view);
+  if (views.length <= 4) return `${cases[0]}@${views.join(', ')}`;
+  return `${cases[0]}, ${views.length} views from ${views[0]} to ${views.at(-1)}`;
+}
+
+/** Why a result did not pass, in one sentence. */
+export function reasonText(result: Result): string {
+  if (result.score === null) return `No score. ${result.message ?? ''}`.trim();
+  if (result.message) return result.message;
+  const [name, limit] = result.ceiling === undefined ? ['pass line', result.pass] : ['ceiling', result.ceiling];
+  if (result.score > limit) return `The score ${formatScore(result.score)} is above the ${name} of ${limit}.`;
+  return `The score is ${formatScore(result.score)}, with ${counted(regionCount(result), 'region')}.`;
+}
+
+export function findingText({ rule, file, line, message, fix }: Finding): string {
+  const place = file ? ` ${file}${line ? `:${line}` : ''}` : '';
+  return `[${rule}]${place}: ${message}${fix ? ` Fix: ${fix}` : ''}`;
+}
+
+/** What tells a reader that the run is not the whole corpus. */
+export function scopeNotes({ partial, shard }: Report): string[] {
+  const notes: string[] = [];
+  if (partial?.length) notes.push(`Partial run: only ${listed(partial)}.`);
+  if (shard) notes.push(`Shard ${shard.index} of ${shard.count}: "fidelity merge" joins the shards into one result.`);
+  return notes;
+}
+
+/** Such as "3 failed, 1 not measured and 24 passed". */
+export function tallyText(results: readonly Result[]): string {
+  const count = (status: Status): number => results.filter((result) => result.status === status).length;
+  const parts: [number, string][] = [
+    [count('error'), 'not measured'],
+    [count('fail'), 'failed'],
+    [count('pass'), 'passed'],
+  ];
+  return listed(parts.filter(([n]) => n > 0).map(([n, word]) => `${n.toLocaleString('en-US')} ${word}`));
+}
+
+/** The run in one line, without its verdict. */
+export function closingText({ results, critics = [] }: Report): string {
+  const parts = [results.length ? `${counted(results.length, 'view')}: ${tallyText(results)}` : 'No views'];
+  const scores = results.flatMap(({ score }) => (score === null ? [] : [score]));
+  if (scores.length > 0) {
+    const worst = formatScore(scores.reduce((a, b) => Math.max(a, b)));
+    const lines = new Set(results.map((result) => result.pass));
+    const hasOneLine = lines.size === 1 && results.every((result) => result.ceiling === undefined);
+    const name = results.length === 1 ? 'Score' : scores.length < results.length ? 'Worst measured' : 'Worst score';
+    parts.push(`${name} ${worst}${hasOneLine ? ` (pass line ${results[0].pass})` : ''}`);
+  }
+  for (const [status, word] of [
+    ['fail', 'failed'],
+    ['error', 'could not run'],
+  ]) {
+    const names = critics.filter((critic) => critic.status === status).map((critic) => critic.name);
+    if (names.length > 0) parts.push(`${names.length === 1 ? 'Critic' : 'Critics'} ${listed(names)} ${word}`);
+  }
+  return `${parts.join('. ')}.`;
+}
