@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import Table from 'cli-table3';
-import type { CriticResult, Report, Result, Status } from '../run/results.js';
+import type { Report, Result, Status } from '../run/results.js';
 import { shown } from '../support/files.js';
 import { counted, oneLine, printable } from '../support/text.js';
 import {
@@ -15,6 +15,7 @@ import {
 } from './groups.js';
 import {
   closingText,
+  criticOutcome,
   findingText,
   formatLimit,
   regionCount,
@@ -51,7 +52,7 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
     if (items.length === 0) return '';
     const lines = (options.all ? items : items.slice(0, most)).map(describe);
     if (lines.length < items.length) lines.push(paint('dim', `… and ${items.length - lines.length} more`));
-    return [paint('bold', title), ...lines.map((line) => `  ${line.replaceAll('\n', '\n    ')}`)].join('\n');
+    return [paint('bold', title), ...lines.map((line) => `  ${line.replaceAll('\n', '\n  │ ')}`)].join('\n');
   };
   const text = (words: string): string => (options.all ? printable(words).trim() : shortened(printable(words)));
   const note = ({ text: words, results: some }: Note): string => `${oneLine(whereText(some))}: ${text(words)}`;
@@ -63,7 +64,7 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
   });
   const seconds = report.seconds === undefined ? '' : paint('dim', ` (${report.seconds.toFixed(1)} s)`);
 
-  return [
+  const blocks = [
     results.length > 0 ? viewTable(report, options) : '',
     section('Why', messagesOf(results), MOST.notes, note),
     section('Where to look', defectsOf(results), MOST.defects, (defect) => defectLines(defect, report, paint)),
@@ -74,15 +75,13 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
     ...scopeNotes(report).map(oneLine),
     printable(report.message ?? ''),
     `${paint(report.status, VERDICTS[report.status])}  ${oneLine(closingText(report))}${seconds}`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ];
+  return withoutLogCommands(blocks.filter(Boolean).join('\n'));
 }
 
-export function criticOutcome({ status, value, ceiling, message }: CriticResult): string {
-  const word = { pass: 'passed', fail: 'failed', error: 'could not run', skipped: 'skipped' }[status];
-  const figures = value === undefined ? '' : `, ${value}${ceiling === undefined ? '' : ` (ceiling ${ceiling})`}`;
-  return `${word}${figures}${message ? `. ${message}` : ''}`;
+/** CI runners obey `::error::` at the start of a line, and `##[error]` or `##vso[…]` anywhere in it. */
+export function withoutLogCommands(text: string): string {
+  return text.replace(/^([ \t]*)::/gm, '$1: :').replace(/##(?=(vso|teamcity)?\[)/g, '# #');
 }
 
 /** A table with no line between its rows. Cells must be printable already. */

@@ -1,26 +1,10 @@
-import type { Finding, Report, Result, Status } from '../run/results.js';
+import type { CriticResult, Finding, Report, Result, Status } from '../run/results.js';
 import { counted, listed } from '../support/text.js';
+import { formatScore } from './figures.js';
+
+export { formatLimit, formatScore, formatShare, scoreText } from './figures.js';
 
 export const VERDICTS: Record<Status, string> = { pass: 'PASS', fail: 'FAIL', error: 'COULD NOT MEASURE' };
-
-/** Two decimals, rounded up, so that a score above a limit never prints as the limit, nor a mismatch as 0. */
-export function formatScore(score: number): string {
-  const nearest = Math.round(score * 100);
-  return ((nearest / 100 >= score ? nearest : nearest + 1) / 100).toFixed(2);
-}
-
-/** A pass line or ceiling, with all the digits that it has. */
-export function formatLimit(limit: number): string {
-  return Number(limit.toFixed(2)) === limit ? limit.toFixed(2) : String(limit);
-}
-
-export function scoreText(result: Result): string {
-  return result.score === null ? 'no score' : formatScore(result.score);
-}
-
-export function formatShare(share: number): string {
-  return share > 0 && share < 0.1 ? '<0.1%' : `${Number(share.toFixed(1))}%`;
-}
 
 export function regionCount(result: Result): number {
   return result.regionCount ?? result.regions.length;
@@ -53,6 +37,12 @@ export function reasonText(result: Result): string {
 export function findingText({ rule, file, line, message, fix }: Finding): string {
   const place = file ? ` ${file}${line ? `:${line}` : ''}` : '';
   return `[${rule}]${place}: ${message}${fix ? ` Fix: ${fix}` : ''}`;
+}
+
+export function criticOutcome({ status, value, ceiling, message }: CriticResult): string {
+  const word = { pass: 'passed', fail: 'failed', error: 'could not run', skipped: 'skipped' }[status];
+  const figures = value === undefined ? '' : `, ${value}${ceiling === undefined ? '' : ` (ceiling ${ceiling})`}`;
+  return `${word}${figures}${message ? `. ${message}` : ''}`;
 }
 
 /** What tells a reader that the run is not the whole corpus. */

@@ -1,0 +1,36 @@
+import type { Report, Result } from '../run/results.js';
+import { oneLine } from '../support/text.js';
+import { regionCount } from './wording.js';
+
+type Cell = string | number | null | undefined;
+
+const COLUMNS: Record<string, (result: Result) => Cell> = {
+  id: (result) => result.id,
+  suite: (result) => result.suite,
+  case: (result) => result.case,
+  view: (result) => result.view,
+  status: (result) => result.status,
+  score: (result) => result.score,
+  pass: (result) => result.pass,
+  ceiling: (result) => result.ceiling,
+  regions: (result) => (result.score === null ? null : regionCount(result)),
+  ignored: (result) => result.ignored?.share,
+  hint: (result) => result.regions[0]?.hint,
+  message: (result) => result.message,
+  warnings: (result) => result.warnings.join(' '),
+  diff: (result) => result.images.diff,
+};
+
+/** One row for each view, by RFC 4180. A view without a score has an empty cell, never a 0. */
+export function formatCsv(report: Report): string {
+  const readers = Object.values(COLUMNS);
+  const rows = report.results.map((result) => readers.map((read) => cell(read(result))).join(','));
+  return `${[Object.keys(COLUMNS).join(','), ...rows].join('\r\n')}\r\n`;
+}
+
+function cell(value: Cell): string {
+  if (typeof value !== 'string') return String(value ?? '');
+  // A spreadsheet runs what starts like a formula, even in quotes. In some locales a semicolon starts a cell.
+  const text = oneLine(value).replace(/(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g, "$1'");
+  return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

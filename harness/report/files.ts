@@ -1,0 +1,39 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Report } from '../run/results.js';
+import { formatCsv } from './csv.js';
+import { formatHtml } from './html.js';
+import { formatJunit } from './junit.js';
+import { type Background, formatMarkdown } from './markdown.js';
+
+export type { PreviousRun } from './changes.js';
+
+export interface ReportFileOptions extends Background {
+  /** The folder that holds the pictures. It can be moved afterwards. */
+  into: string;
+}
+
+const RESULTS_PER_CHUNK = 500;
+
+/** Writes report.json, index.html, junit.xml, summary.md and results.csv. */
+export async function writeReportFiles(report: Report, { into, ...background }: ReportFileOptions): Promise<void> {
+  await mkdir(into, { recursive: true });
+  const files = {
+    'report.json': jsonChunks(report),
+    'index.html': formatHtml(report, background),
+    'junit.xml': formatJunit(report),
+    'summary.md': formatMarkdown(report, background),
+    'results.csv': formatCsv(report),
+  };
+  await Promise.all(Object.entries(files).map(([name, content]) => writeFile(join(into, name), content)));
+}
+
+/** One result a line, in pieces: a very large run does not fit into one string. */
+function* jsonChunks({ results, ...rest }: Report): Generator<string> {
+  yield `${JSON.stringify(rest).slice(0, -1)},"results":[`;
+  for (let start = 0; start < results.length; start += RESULTS_PER_CHUNK) {
+    const lines = results.slice(start, start + RESULTS_PER_CHUNK).map((result) => JSON.stringify(result));
+    yield `${start > 0 ? ',' : ''}\n${lines.join(',\n')}`;
+  }
+  yield '\n]}\n';
+}

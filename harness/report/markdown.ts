@@ -1,0 +1,131 @@
+import type { Report, Result } from '../run/results.js';
+import { counted, listed, oneLine } from '../support/text.js';
+import { type Change, changesSince, type PreviousRun } from './changes.js';
+import { formatChange, formatLimit, scoreText } from './figures.js';
+import { defectsOf, ignoredOf, messagesOf, type Note, standInsOf, warningsOf, worstFew } from './groups.js';
+import type { History } from './history.js';
+import { commitsText, riseText, shortCommit, sparkline, suiteTrends, timeText, worsenings } from './trends.js';
+import { closingText, criticOutcome, findingText, regionCount, scopeNotes, VERDICTS, whereText } from './wording.js';
+
+/** What a report can be set against. */
+export interface Background {
+  previous?: PreviousRun;
+  history?: History;
+}
+
+const MOST = { rows: 25, items: 10, characters: 400 };
+/** GitHub refuses a comment of more than 65,536 characters. */
+const MAX_LENGTH = 60_000;
+const MARKS = { pass: '✅', fail: '❌', error: '⚠️' };
+
+/** For a pull request's comment or a job summary, in GitHub's dialect. */
+export function formatMarkdown(report: Report, { previous, history }: Background = {}): string {
+  const { results, critics = [] } = report;
+  const change = previous && changesSince(previous.report);
+  const note = ({ text, results: some }: Note): string => `${code(whereText(some))}: ${code(text)}`;
+  const commit = report.commit ? ` Commit ${code(shortCommit(report.commit))}.` : '';
+  const blocks = [
+    `## ${MARKS[report.status]} Fidelity: ${VERDICTS[report.status].toLowerCase()}`,
+    `${closingText({ ...report, critics: [] })}${commit}`,
+    ...[...scopeNotes(report), ...(report.message?.split('\n', MOST.rows) ?? [])].map(
+      (line) => line.trim() && code(line),
+    ),
+    change ? changeSentence(results.map(change)) : '',
+    ...critics.map((critic) =>
+      list(
+        `Critic ${code(critic.name)}: ${code(criticOutcome(critic))}`,
+        critic.findings,
+        (finding) => code(findingText(finding)),
+        true,
+      ),
+    ),
+    viewTable(results, change),
+    list('Why', messagesOf(results), note),
+    list('Where to look', defectsOf(results), ({ region, results: some }) =>
+      note({ text: region.hint, results: some }),
+    ),
+    ...(history && history.runs.length > 1 ? trendBlocks(history) : []),
+    list('Warnings', [...(report.warnings ?? []).map(code), ...warningsOf(results).map(note)], (line) => line),
+    list('Ignored', ignoredOf(results), note),
+    list('Originals drawn by', standInsOf(results), note),
+  ].filter(Boolean);
+  const count = blocks.length;
+  while (blocks.join('\n\n').length > MAX_LENGTH) blocks.pop();
+  if (blocks.length < count) blocks.push('The rest is in the HTML report.');
+  return `${blocks.join('\n\n')}\n`;
+}
+
+/** Users' text as code, in which GitHub makes no link, mention or markup. */
+export function code(words: string): string {
+  const line = oneLine(words).trim();
+  const half = MOST.characters / 2;
+  const text = line.length > MOST.characters ? `${line.slice(0, half)} … ${line.slice(-half)}` : line;
+  if (!/[`|<\\]/.test(text)) return text && `\`${text}\``;
+  // Parsers disagree on how these are escaped in a table's code span, but all agree on entities.
+  return `<code>${text.replace(/[&<>|`\\*_[\]~$!#@:]|(?<=www)\./gi, (char) => `&#${char.charCodeAt(0)};`)}</code>`;
+}
+
+function list<T>(title: string, items: T[], describe: (item: T) => string, evenIfEmpty = false): string {
+  if (items.length === 0) return evenIfEmpty ? `### ${title}` : '';
+  const lines = items.slice(0, MOST.items).map(describe);
+  if (items.length > lines.length) lines.push(`and ${items.length - lines.length} more`);
+  return `### ${title}\n\n${lines.map((line) => `- ${line}`).join('\n')}`;
+}
+
+/** A title that ends in a colon is that of a column of figures. Empty columns are left out. */
+function table<T>(rows: T[], total: number, columns: Record<string, (row: T) => string>): string {
+  if (rows.length === 0) return '';
+  const used = Object.entries(columns).filter(([, cell]) => rows.some((row) => cell(row) !== ''));
+  const lines = [
+    used.map(([title]) => title.replace(/:$/, '')),
+    used.map(([title]) => (title.endsWith(':') ? '---:' : '---')),
+    ...rows.map((row) => used.map(([, cell]) => cell(row))),
+  ].map((cells) => `| ${cells.join(' | ')} |`);
+  return [...lines, ...(total > rows.length ? ['', `And ${total - rows.length} more.`] : [])].join('\n');
+}
+
+function viewTable(results: Result[], change?: (result: Result) => Change): string {
+  return table(worstFew(results, MOST.rows), results.length, {
+    View: ({ id }) => code(id),
+    Status: ({ status }) => `${MARKS[status]} ${status}`,
+    'Score:': scoreText,
+    'Ceiling:': ({ ceiling }) => (ceiling === undefined ? '' : formatLimit(ceiling)),
+    'Change:': (result) => {
+      const { direction = 'same', by } = change?.(result) ?? {};
+      return direction === 'same' ? '' : by === undefined ? direction : formatChange(by);
+    },
+    'Regions:': (result) => (result.score === null ? '' : String(regionCount(result))),
+  });
+}
+
+function changeSentence(changes: Change[]): string {
+  const parts = (['worse', 'better', 'new'] as const).flatMap((word) => {
+    const count = changes.filter(({ direction }) => direction === word).length;
+    return count > 0 ? `${counted(count, 'view')} ${word}` : [];
+  });
+  return `Against the earlier run: ${listed(parts) || 'no change'}.`;
+}
+
+function trendBlocks(history: History): string[] {
+  const worse = worsenings(history);
+  const suites = suiteTrends(history).map(({ suite, runs }) => ({ suite, runs, now: runs[runs.length - 1] }));
+  const worseTable = table(worse.slice(0, MOST.rows), worse.length, {
+    View: ({ id }) => code(id),
+    'Score:': riseText,
+    Since: ({ since }) => code(timeText(since.startedAt)),
+    Commits: (worsening) => code(commitsText(worsening)),
+  });
+  const suiteTable = table(suites.slice(0, MOST.rows), suites.length, {
+    Suite: ({ suite }) => code(suite),
+    'Views:': ({ now }) => String(now.views),
+    'No score:': ({ now }) => String(now.unscored || ''),
+    'Mean:': ({ now }) => scoreText({ score: now.mean }),
+    'Worst:': ({ now }) => scoreText({ score: now.worst }),
+    'Change:': ({ now }) => (now.change === null ? '' : formatChange(now.change)),
+    'Trend (higher is worse)': ({ runs }) => sparkline(runs.map(({ level }) => level)),
+  });
+  return [
+    worseTable && `### Got worse\n\n${worseTable}`,
+    `### Trend over ${history.runs.length} runs\n\n${suiteTable}`,
+  ];
+}
