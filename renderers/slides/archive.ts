@@ -1,0 +1,132 @@
+import { DOMParser, type Document, type Element, XMLSerializer } from '@xmldom/xmldom';
+import { zipSync } from 'fflate';
+import { messageOf, SourceFault } from '../../harness/support/errors.js';
+import { decodeText, oneLine } from '../../harness/support/text.js';
+import type { Zip } from '../zip.js';
+
+/** A parsed part takes some 20 times its size in memory. */
+const MAX_PART_BYTES = 64 * 2 ** 20;
+const XLINK = 'http://www.w3.org/1999/xlink';
+
+export type { Element };
+
+/** The zip of XML parts that a deck is. */
+export class Archive {
+  constructor(
+    readonly zip: Zip,
+    readonly name: string,
+  ) {}
+
+  /** The root element of a part, if there is such a part. */
+  xml(part: string): Element | undefined {
+    const bytes = this.zip.read(part);
+    if (!bytes?.length) return undefined;
+    if (bytes.length > MAX_PART_BYTES) {
+      throw new SourceFault(`${this.name} holds over 64 MiB of XML in "${oneLine(part)}". Split the deck.`);
+    }
+    try {
+      const parser = new DOMParser({ locator: false, onError: stopOnFatalError, normalizeLineEndings: (text) => text });
+      return parser.parseFromString(decodeText(bytes).trimStart(), 'text/xml').documentElement ?? undefined;
+    } catch (error) {
+      throw this.damaged(`"${part}" in it is not XML: ${messageOf(error).slice(0, 100)}`);
+    }
+  }
+
+  requiredXml(part: string): Element {
+    const root = this.xml(part);
+    if (!root) throw this.damaged(`it lacks "${part}"`);
+    return root;
+  }
+
+  /** A copy in which `edit` has seen each part that `wanted` picks. `edit` says whether it changed anything. */
+  rewrite(wanted: (part: string, content: Uint8Array) => boolean, edit: (root: Element) => boolean): Uint8Array {
+    const parts: Record<string, Uint8Array> = Object.create(null);
+    for (const part of this.zip.names) {
+      const content = this.zip.read(part) as Uint8Array;
+      const root = wanted(part, content) ? this.xml(part) : undefined;
+      parts[part] = root && edit(root) ? Buffer.from(new XMLSerializer().serializeToString(root)) : content;
+    }
+    return zipSync(parts, { level: 0 });
+  }
+
+  locked(): SourceFault {
+    return new SourceFault(`${this.name} is locked with a password. Save a copy without one.`);
+  }
+
+  damaged(cause: string): SourceFault {
+    return new SourceFault(`${this.name} is damaged (${oneLine(cause)}). Open it, and save it again.`);
+  }
+}
+
+function stopOnFatalError(level: string, message: string): void {
+  if (level === 'fatalError') throw new Error(message);
+}
+
+export function isSvg(content: Uint8Array): boolean {
+  return /^\s*<[\s\S]*<svg\b|^\s*<svg\b/.test(decodeText(content.subarray(0, 2048)));
+}
+
+/** Takes from an SVG picture the pictures that it would load. */
+export function unlinkSvg(root: Element): boolean {
+  let isChanged = false;
+  for (const element of [...descendants(root, 'image'), ...descendants(root, 'feImage')]) {
+    for (const attribute of [...element.attributes]) {
+      if (attribute.localName !== 'href' || /^\s*(#|data:)/.test(attribute.value)) continue;
+      element.removeAttributeNode(attribute);
+      isChanged = true;
+    }
+  }
+  return isChanged;
+}
+
+export function hrefOf(element: Element): string | undefined {
+  return element.getAttributeNS(XLINK, 'href') ?? undefined;
+}
+
+export function removeHref(element: Element): void {
+  element.removeAttributeNS(XLINK, 'href');
+}
+
+// Names are matched without their namespace, of which OOXML has a strict and a transitional one.
+
+export function children(parent: Element | undefined, name?: string): Element[] {
+  const found: Element[] = [];
+  for (let node = parent?.firstChild; node; node = node.nextSibling) {
+    if (node.nodeType === node.ELEMENT_NODE && (!name || node.localName === name)) found.push(node as Element);
+  }
+  return found;
+}
+
+/** The first element at a path of names. */
+export function child(parent: Element | undefined, ...path: string[]): Element | undefined {
+  return path.reduce((element, name) => children(element, name)[0], parent);
+}
+
+export function descendants(root: Element | undefined, name: string): Element[] {
+  return root ? [...root.getElementsByTagNameNS('*', name)] : [];
+}
+
+export function ancestors(element: Element): Element[] {
+  const found: Element[] = [];
+  for (let node = element.parentNode; node && node.nodeType === node.ELEMENT_NODE; node = node.parentNode) {
+    found.push(node as Element);
+  }
+  return found;
+}
+
+export function attribute(element: Element | undefined, name: string): string | undefined {
+  return element && [...element.attributes].find((candidate) => candidate.localName === name)?.value;
+}
+
+/** Puts an element of another name, with the same prefix and the given children, in its place. */
+export function replaceElement(element: Element, name: string, content: Element[] | string): void {
+  const document = element.ownerDocument as Document;
+  const replacement = document.createElementNS(
+    element.namespaceURI,
+    element.prefix ? `${element.prefix}:${name}` : name,
+  );
+  for (const node of typeof content === 'string' ? [document.createTextNode(content)] : content) {
+    replacement.appendChild(node);
+  }
+  element.parentNode?.replaceChild(replacement, element);
+}
