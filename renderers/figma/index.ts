@@ -1,0 +1,94 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { digestOf, digestOfFile } from '../../harness/support/digest.js';
+import { SourceFault } from '../../harness/support/errors.js';
+import { shown, withSlashes } from '../../harness/support/files.js';
+import { readPicture } from '../image/decode.js';
+import type { Frame, Host, OpenSource, Picture, Renderer, Rendering, RenderOptions } from '../renderer.js';
+import { readSourceFile } from '../source-file.js';
+import { readFrames } from './design.js';
+import { ExportFiles, referenceFolder } from './export-files.js';
+import type { NamedFrame } from './frames.js';
+import { type LinedUp, lineUp } from './line-up.js';
+import { cropToFrame, placeAtScales, USUAL_SCALES, wholeSize } from './placement.js';
+
+interface Entry {
+  frame: NamedFrame;
+  exported: LinedUp | SourceFault;
+}
+
+/** A design is never drawn here: its file says which frames there are, and Figma's exports say how they look. */
+export const figmaRenderer: Renderer = {
+  async open({ location, side }, options, host): Promise<OpenSource> {
+    if (side === 'candidate') {
+      throw new SourceFault(
+        `${shown(location)} cannot be a candidate, since only Figma can draw a design. Export its frames as PNG, and give that folder instead.`,
+      );
+    }
+    const { frames, digest } = await listFrames(location, host);
+    const files = await ExportFiles.in(referenceFolder(location), frames);
+    const entries = new Map<string, Entry>();
+    for (const frame of frames) {
+      entries.set(frame.view, {
+        frame,
+        exported: await lineUp(location, frame, files, options.scale).catch(keepFault),
+      });
+    }
+
+    return {
+      views: [...entries].map(([name, entry]) => ({ name, frame: frameOfView(entry, options) })),
+      async render(view): Promise<Rendering> {
+        const entry = entries.get(view);
+        if (!entry) throw new SourceFault(`${shown(location)} has no frame "${view}".`);
+        if (entry.exported instanceof SourceFault) throw entry.exported;
+        const { path, placement, warnings } = entry.exported;
+        return {
+          loaded: { [location]: digest, [path]: await digestOfFile(path) },
+          picture: cropToFrame(await readPicture(path, options.backdrop), entry.frame, placement),
+          warnings: [...warnings],
+          fonts: [],
+          renderer: withSlashes(relative(dirname(location), path)),
+        };
+      },
+      alignCounterpart: async (view: string, picture: Picture) => alignCounterpart(entries.get(view), picture),
+      close: async () => {},
+    };
+  },
+};
+
+/** Decoding a large file takes seconds, and every batch of its views opens it. */
+async function listFrames(path: string, host: Host): Promise<{ frames: NamedFrame[]; digest: string }> {
+  const bytes = await readSourceFile(path);
+  const digest = digestOf(bytes);
+  const folder = await host.derive(['figma frames', digest, /\.json$/i.test(path)], async (draft) => {
+    await writeFile(join(draft, 'frames.json'), JSON.stringify(await readFrames(bytes, path)));
+  });
+  return { frames: JSON.parse(await readFile(join(folder, 'frames.json'), 'utf8')), digest };
+}
+
+function keepFault(error: unknown): SourceFault {
+  if (error instanceof SourceFault) return error;
+  throw error;
+}
+
+function frameOfView({ frame, exported }: Entry, options: RenderOptions): Frame {
+  const { width, height } = wholeSize(frame);
+  const linedUp = exported instanceof SourceFault ? undefined : exported;
+  const scale = linedUp?.placement.scale ?? options.scale;
+  // What the design has beyond these bounds is cut off, so a faithful page must not be charged for it.
+  const isCut =
+    frame.overflows.length > 0 ||
+    frame.width + frame.height - width - height > 0.02 ||
+    (linedUp !== undefined && (linedUp.size.width > width * scale + 1 || linedUp.size.height > height * scale + 1));
+  return { width, height, scale, viewportHeight: height, extent: isCut ? 'top' : 'page' };
+}
+
+/** A picture of any other size is left alone: reading it as some odd scale would hide a wrong size. */
+function alignCounterpart(entry: Entry | undefined, picture: Picture): Picture {
+  if (!entry || entry.exported instanceof SourceFault) return picture;
+  const { frame, exported } = entry;
+  const isLikeExport = picture.width === exported.size.width && picture.height === exported.size.height;
+  const scales = [picture.scale, exported.placement.scale, ...USUAL_SCALES.filter((scale) => scale >= 1)];
+  const placement = isLikeExport ? exported.placement : placeAtScales(frame, picture, scales);
+  return placement ? cropToFrame(picture, frame, placement) : picture;
+}

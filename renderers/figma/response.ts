@@ -1,0 +1,97 @@
+import type { Box } from '../../harness/score/types.js';
+import { SourceFault } from '../../harness/support/errors.js';
+import { oneLine } from '../../harness/support/text.js';
+import { type DesignFrame, overflowsOf, union } from './frames.js';
+
+const HOLDERS = new Set(['DOCUMENT', 'CANVAS', 'SECTION']);
+const FRAME_TYPES = new Set(['FRAME', 'COMPONENT', 'COMPONENT_SET', 'INSTANCE']);
+const MAX_DEPTH = 200;
+
+interface ApiNode {
+  id?: string;
+  name?: string;
+  type?: string;
+  visible?: boolean;
+  clipsContent?: boolean;
+  children?: ApiNode[];
+  absoluteBoundingBox?: Box | null;
+  absoluteRenderBounds?: Box | null;
+  exportSettings?: { suffix?: string; constraint?: { type?: string; value?: number } }[];
+}
+
+interface ApiResponse extends ApiNode {
+  document?: ApiNode;
+  nodes?: Record<string, { document?: ApiNode } | null>;
+  err?: unknown;
+}
+
+/** The frames in the answer to `GET /v1/files/KEY` or `GET /v1/files/KEY/nodes`, or in one node cut out of it. */
+export function framesOfResponse(data: unknown, name: string): DesignFrame[] {
+  const response = (data ?? {}) as ApiResponse;
+  const roots = response.nodes ? Object.values(response.nodes).map((entry) => entry?.document) : [response.document];
+  const nodes = response.absoluteBoundingBox || HOLDERS.has(response.type ?? '') ? [response] : objectsIn(roots);
+  if (nodes.length > 0) return nodes.flatMap((node) => (isHolder(node) ? framesIn(node, name) : frameOf(node, name)));
+
+  const cause = response.err
+    ? `it holds the error "${oneLine(String(response.err)).slice(0, 200)}"`
+    : 'it has no "document", and no "nodes" that have one';
+  throw new SourceFault(
+    `${name} is not a design from Figma's API: ${cause}. Save the answer to GET /v1/files/KEY or /v1/files/KEY/nodes.`,
+  );
+}
+
+function framesIn(holder: ApiNode, file: string, outerPage?: string, depth = 0): DesignFrame[] {
+  if (depth > MAX_DEPTH) throw new SourceFault(`${file} nests sections more than ${MAX_DEPTH} deep.`);
+  const page = holder.type === 'CANVAS' ? String(holder.name ?? '') : outerPage;
+  return visibleChildren(holder).flatMap((node) => {
+    if (isHolder(node)) return framesIn(node, file, page, depth + 1);
+    return FRAME_TYPES.has(node.type ?? '') ? [{ ...frameOf(node, file), page }] : [];
+  });
+}
+
+function frameOf(node: ApiNode, file: string): DesignFrame {
+  const name = String(node.name ?? '');
+  const box = node.absoluteBoundingBox;
+  if (!isBox(box)) {
+    throw new SourceFault(
+      `${file} gives no "absoluteBoundingBox" for the frame "${oneLine(name).slice(0, 100)}". Save the API's answer unchanged.`,
+    );
+  }
+  const painted = isBox(node.absoluteRenderBounds) ? union(box, node.absoluteRenderBounds) : box;
+  return {
+    id: String(node.id ?? ''),
+    name,
+    width: box.width,
+    height: box.height,
+    // Exports also take in layers that paint nothing, which render bounds need not.
+    overflows: overflowsOf(box, [painted, withLayers(painted, node, 0)]),
+    presets: objectsIn(node.exportSettings).map(({ suffix, constraint }) => ({
+      suffix: String(suffix ?? ''),
+      scale: constraint?.type === 'SCALE' ? Number(constraint.value) : undefined,
+    })),
+  };
+}
+
+function withLayers(box: Box, node: ApiNode, depth: number): Box {
+  if (node.clipsContent || node.type === 'BOOLEAN_OPERATION' || depth > MAX_DEPTH) return box;
+  return visibleChildren(node).reduce((covered, child) => {
+    const withChild = [child.absoluteBoundingBox, child.absoluteRenderBounds].filter(isBox).reduce(union, covered);
+    return withLayers(withChild, child, depth + 1);
+  }, box);
+}
+
+function isHolder(node: ApiNode): boolean {
+  return HOLDERS.has(node.type ?? '');
+}
+
+function visibleChildren(node: ApiNode): ApiNode[] {
+  return objectsIn(node.children).filter((child) => child.visible !== false);
+}
+
+function objectsIn<T>(list: (T | undefined)[] | undefined): T[] {
+  return Array.isArray(list) ? list.filter((item): item is T => typeof item === 'object' && item !== null) : [];
+}
+
+function isBox(box: Box | null | undefined): box is Box {
+  return !!box && [box.x, box.y, box.width, box.height].every(Number.isFinite);
+}

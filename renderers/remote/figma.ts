@@ -1,0 +1,68 @@
+import { readdir, rm } from 'node:fs/promises';
+import { statOrNothing, writeAtomically } from '../../harness/support/files.js';
+import { readFrames, usableFrames } from '../figma/design.js';
+import { NOT_RENDERED, referenceFolder } from '../figma/export-files.js';
+import { framesOfResponse } from '../figma/response.js';
+import { readSourceFile } from '../source-file.js';
+import type { FigmaAddress } from './address.js';
+import { FigmaApi } from './figma-api.js';
+import { PictureFetch, progressPath } from './figma-pictures.js';
+import { type Fetcher, readStored, recordPath, type SourceRecord, writeStored } from './record.js';
+import { redacted } from './secrets.js';
+
+/** The API's answer as the original, and Figma's picture of each frame beside it. */
+export function figmaFetcher(file: FigmaAddress, path: string): Fetcher {
+  const source = sourceOf(file);
+  const storedRecord = async (): Promise<SourceRecord | undefined> => {
+    const record = await readStored<SourceRecord>(recordPath(path));
+    return record?.source === source && record.views && (await statOrNothing(path)) ? record : undefined;
+  };
+  return {
+    async isComplete() {
+      const record = await storedRecord();
+      const { pictured, noted } = await storedViews(path);
+      return !!record && Object.keys(record.views ?? {}).every((view) => pictured.has(view) || noted.has(view));
+    },
+    async fetch(signal) {
+      const api = new FigmaApi(file, source, signal);
+      const { version } = (await storedRecord()) ?? (await fetchDesign(api, file, path));
+      const frames = await readFrames(await readSourceFile(path), path);
+      const { pictured, noted } = await storedViews(path);
+      const missing = frames.filter(({ view }) => !pictured.has(view) && !noted.has(view));
+      await new PictureFetch(api, { path, version, hasPictures: pictured.size > 0 }, missing, signal).run();
+    },
+  };
+}
+
+function sourceOf({ key, node, version }: FigmaAddress): string {
+  const query = [node && `node-id=${node.replaceAll(':', '-')}`, version && `version-id=${version}`].filter(Boolean);
+  return `https://www.figma.com/design/${key}${query.length > 0 ? `?${query.join('&')}` : ''}`;
+}
+
+async function fetchDesign(api: FigmaApi, file: FigmaAddress, path: string): Promise<SourceRecord> {
+  const source = sourceOf(file);
+  // The thumbnail's address is a signed link, and does not belong in a repository.
+  const text = redacted(JSON.stringify({ ...(await api.design()), thumbnailUrl: undefined }));
+  const response = JSON.parse(text);
+  const frames = usableFrames(framesOfResponse(response, source), source);
+  const views = Object.fromEntries(frames.map(({ view, id }) => [view, id]).sort(([a], [b]) => (a < b ? -1 : 1)));
+  const record = { source, version: file.version ?? (response.version && String(response.version)), views };
+
+  // Pictures of another version must never be scored against this one.
+  for (const stale of [recordPath(path), progressPath(path), referenceFolder(path)]) {
+    await rm(stale, { recursive: true, force: true });
+  }
+  await writeAtomically(path, `${text}\n`);
+  await writeStored(recordPath(path), record);
+  return record;
+}
+
+async function storedViews(path: string): Promise<{ pictured: Set<string>; noted: Set<string> }> {
+  const files = await readdir(referenceFolder(path)).catch(() => []);
+  const names = files.map((name) => name.normalize('NFC'));
+  const notes = names.filter((name) => name.endsWith(NOT_RENDERED));
+  return {
+    pictured: new Set(names.flatMap((name) => /^(.+?)(@[\d.]+x)?\.png$/.exec(name)?.[1] ?? [])),
+    noted: new Set(notes.map((name) => name.slice(0, -NOT_RENDERED.length))),
+  };
+}
