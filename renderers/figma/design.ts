@@ -14,7 +14,7 @@ export async function readFrames(bytes: Buffer, path: string): Promise<NamedFram
   const name = shown(path);
   if (/\.json$/i.test(path)) return usableFrames(framesOfResponse(parseResponse(bytes, name), name), name);
   const { framesOfFig } = await import('./fig-file.js');
-  return usableFrames(await framesOfFig(bytes, name), name);
+  return usableFrames(framesOfFig(bytes, name), name);
 }
 
 /** Leaves out frames that are too thin to have a picture, and refuses a design with none or too many. */

@@ -14,8 +14,8 @@ const FRAME_TYPES = new Set(['FRAME', 'SYMBOL', 'INSTANCE']);
 const SAVE_AGAIN = 'Save it again in Figma, with File > Save local copy.';
 
 /** The frames of a .fig: a zip that holds `canvas.fig`, or that file alone. */
-export async function framesOfFig(bytes: Buffer, name: string): Promise<DesignFrame[]> {
-  const canvas = contentKind(bytes) === 'a zip archive' ? await canvasInZip(bytes, name) : bytes;
+export function framesOfFig(bytes: Buffer, name: string): DesignFrame[] {
+  const canvas = contentKind(bytes) === 'a zip archive' ? canvasInZip(bytes, name) : bytes;
   const prelude = canvas.toString('latin1', 0, 8);
   if (/^fig-(jam|deck)/.test(prelude)) {
     throw new SourceFault(`${name} is a FigJam board or a Figma Slides deck. Only design files have frames to score.`);
@@ -36,12 +36,11 @@ export async function framesOfFig(bytes: Buffer, name: string): Promise<DesignFr
   }
 }
 
-async function canvasInZip(bytes: Buffer, name: string): Promise<Buffer> {
-  const zip = await openZip(bytes, name);
-  if (!zip.names.includes('canvas.fig')) {
+function canvasInZip(bytes: Buffer, name: string): Buffer {
+  const canvas = openZip(bytes, name).read('canvas.fig');
+  if (!canvas) {
     throw new SourceFault(`${name} is not a Figma file: it is a zip archive without canvas.fig. ${SAVE_AGAIN}`);
   }
-  const canvas = (await zip.read('canvas.fig')) as Uint8Array;
   return Buffer.from(canvas.buffer, canvas.byteOffset, canvas.length);
 }
 

@@ -19,7 +19,7 @@ interface Entry {
 
 /** A design is never drawn here: its file says which frames there are, and Figma's exports say how they look. */
 export const figmaRenderer: Renderer = {
-  async open({ location, side }, options, host): Promise<OpenSource> {
+  async open({ location, side }, options, host): Promise<OpenSource & { alignCounterpart: unknown }> {
     if (side === 'candidate') {
       throw new SourceFault(
         `${shown(location)} cannot be a candidate, since only Figma can draw a design. Export its frames as PNG, and give that folder instead.`,
@@ -88,7 +88,9 @@ function alignCounterpart(entry: Entry | undefined, picture: Picture): Picture {
   if (!entry || entry.exported instanceof SourceFault) return picture;
   const { frame, exported } = entry;
   const isLikeExport = picture.width === exported.size.width && picture.height === exported.size.height;
-  const scales = [picture.scale, exported.placement.scale, ...USUAL_SCALES.filter((scale) => scale >= 1)];
-  const placement = isLikeExport ? exported.placement : placeAtScales(frame, picture, scales);
+  const placement =
+    placeAtScales(frame, picture, picture.scale === 1 ? [] : [picture.scale]) ??
+    (isLikeExport ? exported.placement : undefined) ??
+    placeAtScales(frame, picture, [1, exported.placement.scale, ...USUAL_SCALES.filter((scale) => scale > 1)]);
   return placement ? cropToFrame(picture, frame, placement) : picture;
 }

@@ -33,7 +33,7 @@ export async function lineUp(design: string, frame: NamedFrame, files: ExportFil
     (await placeByAlpha(frame, path, size, expected[0])) ??
     placeAtAnyScale(frame, size);
   if (!placement) throw wrongSize(design, frame, path, size);
-  return { path, size, placement, warnings: scaleWarnings(file, placement.scale) };
+  return { path, size, placement, warnings: scaleWarnings(frame, file, placement.scale) };
 }
 
 /** A PNG before a lossy picture, then the scale of the settings, then the sharpest. */
@@ -57,10 +57,14 @@ async function placeByAlpha(frame: Size, path: string, size: Size, scale: number
   return placeByOpacity(frame, size, alpha, scale);
 }
 
-function scaleWarnings(file: ExportFile, scale: number): string[] {
+function scaleWarnings(frame: NamedFrame, file: ExportFile, scale: number): string[] {
   const name = shown(file.path);
   if (file.scale && Math.abs(file.scale - scale) > 0.005) {
     return [`${name} is named as ${rounded(file.scale)}×, but its size says ${rounded(scale)}×, which is used.`];
+  }
+  const isExplained = file.scale || frame.presets.some((preset) => (preset.scale ?? scale) === scale);
+  if (!isExplained && !USUAL_SCALES.includes(scale)) {
+    return [`${name} is taken to be at ${rounded(scale)}×. If the frame has been resized since, export it again.`];
   }
   return scale < 1 ? [`${name} shows its frame at only ${rounded(scale)}×, so fine detail is not compared.`] : [];
 }
