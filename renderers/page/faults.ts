@@ -1,0 +1,163 @@
+import { SourceFault } from '../../harness/support/errors.js';
+import { listed, oneLine } from '../../harness/support/text.js';
+import type { RenderOptions } from '../renderer.js';
+import { readFontRules } from './font-rules.js';
+import { type AssetState, readAssets } from './in-page/assets.js';
+import { openOrigins, originOf } from './routes.js';
+import { SITE_ORIGIN } from './site.js';
+import type { Tab } from './tab.js';
+import { type Exchange, hasFailed } from './traffic.js';
+
+interface Missing {
+  message: string;
+  url?: string;
+}
+
+/** Says what went wrong while a page loaded: as a fault where a score would mislead, and else as warnings. */
+export class Diagnosis {
+  constructor(
+    private readonly tab: Tab,
+    private readonly options: RenderOptions,
+    private readonly name: string,
+  ) {}
+
+  /** The requests that left the page's own origin, or tried to. */
+  get outsideUrls(): string[] {
+    const own = originOf(this.tab.url);
+    const urls = this.tab.traffic.exchanges.flatMap(({ hops }) => hops);
+    return urls.filter((url) => /^(http|ws)s?:/.test(url) && originOf(url) !== own);
+  }
+
+  checkDocument(): void {
+    const { traffic, ids, site } = this.tab;
+    const document = traffic.exchanges.findLast(({ type, frameId }) => type === 'Document' && frameId === ids.target);
+    if (!document || !hasFailed(document)) return;
+    const advice = site ? 'Check the path.' : 'Check the address, and that its server runs.';
+    throw new SourceFault(`${this.name} did not load (${this.failure(document)}). ${advice}`);
+  }
+
+  async warnings(): Promise<string[]> {
+    const states = await this.tab.runInFrames('isolated', readAssets);
+    const missing = [...this.missingSheets(states), ...(await this.missingFonts(states))];
+    const messages = [...new Set(missing.map(({ message }) => oneLine(message)))];
+    if (missing.length > 0 && !this.options.allowMissingAssets) {
+      const more = messages.length > 3 ? [`${messages.length - 3} more did not load either.`] : [];
+      const advice = `A score would blame the layout for it. ${this.advice(missing[0].url)}, or set "allowMissingAssets".`;
+      throw new SourceFault([...messages.slice(0, 3), ...more, advice].join(' '));
+    }
+    return [...messages, ...this.lesserTroubles(states).map(oneLine)];
+  }
+
+  /** A URL as a message gives it. */
+  shown(url: string): string {
+    if (/^(data|blob):/.test(url)) return `a ${url.slice(0, 5)} URL`;
+    return this.tab.site?.namesOf(url)?.inRoot ?? url.slice(0, 200);
+  }
+
+  private missingSheets(states: AssetState[]): Missing[] {
+    const sheets = this.tab.traffic.exchanges.filter(({ type }) => type === 'Stylesheet');
+    const missing = sheets.flatMap((sheet): Missing[] => {
+      const { url, mimeType = 'text/css', asker } = sheet;
+      const isRefused = !states[0].isQuirks && !/^(text\/css|application\/x-unknown-content-type|)$/.test(mimeType);
+      if (!hasFailed(sheet) && !isRefused) return [];
+      const cause = hasFailed(sheet)
+        ? this.failure(sheet)
+        : `${this.shown(url)} is served as ${mimeType}, not text/css`;
+      return [{ url, message: `A stylesheet did not load (${cause}${this.place(asker)}).` }];
+    });
+    const unapplied = states.flatMap(({ unappliedSheets }) => unappliedSheets);
+    for (const url of unapplied.filter((each) => !missing.some((known) => known.url === each))) {
+      missing.push({ url, message: `A stylesheet did not load (the browser refused ${this.shown(url)}).` });
+    }
+    return missing.sort((a, b) => (a.message < b.message ? -1 : 1));
+  }
+
+  /** A face fails only once all its sources have. One that has only `local()` sources is a fallback, not a fault. */
+  private async missingFonts(states: AssetState[]): Promise<Missing[]> {
+    const { exchanges, undecodedFonts } = this.tab.traffic;
+    const fonts = exchanges.filter(({ type }) => type === 'Font');
+    const isBad = (font: Exchange): boolean => hasFailed(font) || font.hops.some((url) => undecodedFonts.has(url));
+    const families = [...new Set(states.flatMap(({ failedFaces }) => failedFaces))];
+    if (families.length === 0 && !fonts.some(isBad)) return [];
+    const rules = await readFontRules(this.tab);
+    const causeOf = (url: string): string => {
+      const font = fonts.find((each) => each.url === url && hasFailed(each));
+      if (font) return this.failure(font);
+      return url.startsWith('file:') ? `${url} is not served` : `${this.shown(url)} is damaged, or is no font`;
+    };
+    const isTried = (url: string): boolean =>
+      /^(data|file|blob):/.test(url) || fonts.some((font) => font.url === url && isBad(font));
+    const unruled = fonts.filter(({ url }) => /^https?:/.test(url) && !rules.some(({ urls }) => urls.includes(url)));
+    const missing = families.flatMap((family): Missing[] => {
+      const own = rules.filter((rule) => rule.family.toLowerCase() === family.toLowerCase());
+      const rule = own.find(({ urls }) => urls.some(isTried));
+      const url = own.length > 0 ? rule?.urls.find(isTried) : unruled.find(isBad)?.url;
+      return url
+        ? [{ url, message: `The font "${family}" did not load (${causeOf(url)}${this.place(rule?.sheet)}).` }]
+        : [];
+    });
+    // A script adds its face to the page only once it has loaded. A preload has the document as its asker.
+    const scripted = unruled.filter(({ asker }) => !asker);
+    const last = scripted.at(-1);
+    if (missing.length === 0 && last && isBad(last)) {
+      missing.push({ url: last.url, message: `A font that a script asked for did not load (${causeOf(last.url)}).` });
+    }
+    return missing;
+  }
+
+  private lesserTroubles(states: AssetState[]): string[] {
+    const { exchanges, scriptErrors } = this.tab.traffic;
+    const sorted = (items: Iterable<string>): string[] => [...new Set(items)].sort();
+    const failed = exchanges.filter((each) => hasFailed(each) && !/^(Stylesheet|Font|Other)$/.test(each.type));
+    const images = failed.filter(({ type }) => type === 'Image');
+    const undecoded = states
+      .flatMap(({ brokenImages }) => brokenImages)
+      .filter((url) => !images.some((image) => image.url === url));
+    const others = failed.filter(({ type, hops }) => type !== 'Image' && !hops.some((url) => this.isBlocked(url)));
+    const outside = this.outsideUrls;
+    const troubles: [string, string[]][] = [
+      [
+        'An image is broken: %.',
+        [
+          ...images.map((image) => this.failure(image)),
+          ...undecoded.map((url) => `${this.shown(url)} cannot be read as a picture`),
+        ],
+      ],
+      ['A request failed: %.', others.map((each) => this.failure(each))],
+      ['A script threw an error: %.', [...scriptErrors].map((error) => error.replaceAll(`${SITE_ORIGIN}/`, ''))],
+      ['"network": "local" blocked requests to %.', outside.filter((url) => this.isBlocked(url)).map(originOf)],
+      [
+        'The page made requests to %, so its picture can change with the network.',
+        outside.filter((url) => !this.isBlocked(url)).map(originOf),
+      ],
+    ];
+    return troubles.flatMap(([wording, items]) =>
+      items.length > 0 ? [wording.replace('%', () => listed(sorted(items), 3))] : [],
+    );
+  }
+
+  isBlocked(url: string): boolean {
+    const open = [originOf(this.tab.url), ...openOrigins(this.tab.url, this.options)];
+    return this.options.network === 'local' && /^(http|ws)s?:/.test(url) && !open.includes(originOf(url));
+  }
+
+  private failure({ url, hops, status = 0, error }: Exchange): string {
+    const blocked = hops.find((hop) => this.isBlocked(hop));
+    if (blocked) return `"network": "local" blocks ${this.shown(blocked)}`;
+    return `${status >= 400 ? status : error?.replace('net::', '')} for ${this.shown(url)}`;
+  }
+
+  private place(url: string | undefined): string {
+    return url ? ` in ${this.tab.site?.namesOf(url)?.onDisk ?? this.shown(url)}` : '';
+  }
+
+  private advice(url = ''): string {
+    if (this.isBlocked(url)) return 'Copy it into the project, add its origin to "allowOrigins"';
+    const { site, traffic } = this.tab;
+    const status = traffic.exchanges.find((each) => each.url === url)?.status;
+    if (!site?.namesOf(url) || status === 200) return 'Fix the file or its address';
+    if (status === 403) return 'Dotfiles, originals and links out of the root are not served. Move the file';
+    // A browser drops the `..` that would climb out of the root, so such a request looks like any other.
+    return this.options.root ? 'Fix the path' : `Fix the path (set "root" if it leads above the page's folder)`;
+  }
+}

@@ -1,0 +1,65 @@
+import { basename, extname } from 'node:path';
+import { FidelityError, SourceFault } from '../../harness/support/errors.js';
+import { shown } from '../../harness/support/files.js';
+import { decodeText } from '../../harness/support/text.js';
+import type { Frame, OpenSource, Renderer, RenderOptions, View } from '../renderer.js';
+import { contentKind, readSourceFile } from '../source-file.js';
+import type { OpenPage } from './open-page.js';
+import { isUrl } from './site.js';
+import { type SvgSize, sizeOfSvg } from './svg.js';
+
+/** HTML, XHTML and SVG files, and URLs, drawn by Chromium. */
+export const pageRenderer: Renderer = {
+  async open(source, options, host): Promise<OpenSource> {
+    const { location } = source;
+    const { viewSelector } = options;
+    const size = await checkSource(location);
+    const svg = viewSelector ? undefined : size;
+    let opening: Promise<OpenPage> | undefined;
+    const page = (): Promise<OpenPage> => {
+      opening ??= import('./open-page.js').then(({ OpenPage }) => new OpenPage(source, options, host));
+      return opening;
+    };
+
+    let views: View[] = [];
+    if (svg) views = [{ name: basename(location, extname(location)), frame: frameOfSvg(svg, options) }];
+    if (viewSelector) {
+      const length = await (await page()).countViews(viewSelector);
+      views = Array.from({ length }, (_, index) => ({ name: String(index + 1) }));
+    }
+    return {
+      views,
+      async render(view, asked) {
+        if (svg) return (await page()).render(frameOfSvg(svg, options, asked));
+        const frame = asked ?? { width: options.width ?? 1280, scale: options.scale };
+        if (!viewSelector) return (await page()).render(frame);
+        const index = views.findIndex(({ name }) => name === view);
+        if (index >= 0) return (await page()).render(frame, index);
+        throw new SourceFault(`${shown(location)} has no view ${view}: "${viewSelector}" matches ${views.length}.`);
+      },
+      breakpoints: async () => (await page()).breakpoints(),
+      close: async () => (await opening)?.close(),
+    };
+  },
+};
+
+/** Refuses what no browser is needed to refuse. Gives the size of an SVG file that has one. */
+export async function checkSource(location: string): Promise<SvgSize | undefined> {
+  if (isUrl(location)) {
+    if (URL.canParse(location)) return undefined;
+    throw new FidelityError(`"${location}" is not a valid URL.`);
+  }
+  const bytes = await readSourceFile(location);
+  const kind = contentKind(bytes);
+  if (kind && !/HTML|SVG|text/.test(kind) && bytes.subarray(0, 1024).some((byte) => byte < 9 || byte > 127)) {
+    throw new SourceFault(`${shown(location)} is ${kind}, not a page. Give it the right extension.`);
+  }
+  return extname(location).toLowerCase() === '.svg' ? sizeOfSvg(decodeText(bytes)) : undefined;
+}
+
+/** An SVG with a size of its own takes only the scale that is asked for, so that a wrong size shows. */
+function frameOfSvg(svg: SvgSize, options: RenderOptions, asked?: Frame): Frame {
+  const width = svg.isFluid ? (asked?.width ?? options.width ?? svg.width) : svg.width;
+  const height = (svg.isFluid ? asked?.height : undefined) ?? (width * svg.height) / svg.width;
+  return { width, height, viewportHeight: Math.max(1, Math.round(height)), scale: asked?.scale ?? options.scale };
+}

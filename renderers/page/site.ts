@@ -1,0 +1,82 @@
+import { readFile, realpath } from 'node:fs/promises';
+import { dirname, join, relative, sep } from 'node:path';
+import { digestOf } from '../../harness/support/digest.js';
+import { isInside, shown, statOrNothing } from '../../harness/support/files.js';
+import { MAX_FILE_BYTES } from '../limits.js';
+import type { LoadedFiles, RenderOptions } from '../renderer.js';
+
+/** Every local page has this origin, on every run. Browsers trust `*.localhost` as they trust https. */
+export const SITE_ORIGIN = 'http://fidelity.localhost';
+
+export type Answer = { status: 200; path: string; bytes: Buffer } | { status: 301 | 403 | 404 };
+
+export function isUrl(location: string): boolean {
+  return /^https?:\/\//i.test(location);
+}
+
+/** The files that one local page may load, and a record of those that it did. */
+export class Site {
+  readonly root: string;
+  readonly url: string;
+  readonly loaded: LoadedFiles = {};
+  /** A file was read twice with different content, so no digest stands for it. */
+  changedMeanwhile = false;
+  private readonly hiddenFolders: string[];
+
+  constructor(
+    readonly page: string,
+    options: Pick<RenderOptions, 'root' | 'hiddenFolders'>,
+  ) {
+    this.root = options.root && isInside(options.root, page) ? options.root : dirname(page);
+    this.url = `${SITE_ORIGIN}/${relative(this.root, page).split(sep).map(encodeURIComponent).join('/')}`;
+    this.hiddenFolders = options.hiddenFolders.filter((folder) => !isInside(folder, page));
+  }
+
+  async read(pathname: string): Promise<Answer> {
+    let path = join(this.root, decodePath(pathname));
+    if (path.includes('\0') || !this.mayBeNamed(path)) return { status: 403 };
+    if (pathname.endsWith('/')) path = join(path, 'index.html');
+    const stats = await statOrNothing(path).catch(() => undefined);
+    if (stats?.isDirectory() && !pathname.endsWith('/')) return { status: 301 };
+    const isServed = stats?.isFile() && stats.size <= MAX_FILE_BYTES && (await this.mayBeRead(path));
+    const bytes = isServed ? await readFile(path).catch(() => undefined) : undefined;
+    const digest = bytes ? digestOf(bytes) : null;
+    if (path in this.loaded && this.loaded[path] !== digest) this.changedMeanwhile = true;
+    this.loaded[path] = digest;
+    return bytes ? { status: 200, path, bytes } : { status: stats ? 403 : 404 };
+  }
+
+  /** A URL of this site as a path from its root, and as a path from the working folder. */
+  namesOf(url: string): { inRoot: string; onDisk: string } | undefined {
+    if (!url.startsWith(`${SITE_ORIGIN}/`)) return undefined;
+    const inRoot = decodePath(new URL(url).pathname).slice(1);
+    return { inRoot, onDisk: shown(join(this.root, inRoot)) };
+  }
+
+  private mayBeNamed(path: string): boolean {
+    return path === this.page || (isInside(this.root, path) && !isDotted(dirname(this.page), path));
+  }
+
+  private async mayBeRead(path: string): Promise<boolean> {
+    const [real, root, folder] = await Promise.all([path, this.root, dirname(this.page)].map((each) => realpath(each)));
+    for (const hidden of this.hiddenFolders) {
+      if (isInside(await realpath(hidden).catch(() => hidden), real)) return false;
+    }
+    return path === this.page || ((isInside(root, real) || isInside(folder, real)) && !isDotted(folder, real));
+  }
+}
+
+/** The way starts at the page's own folder, since that may itself lie below a dotted one. */
+function isDotted(folder: string, path: string): boolean {
+  return relative(folder, path)
+    .split(sep)
+    .some((name) => name.startsWith('.') && name !== '..');
+}
+
+function decodePath(pathname: string): string {
+  try {
+    return decodeURIComponent(pathname);
+  } catch {
+    return pathname;
+  }
+}

@@ -1,0 +1,194 @@
+import { EventEmitter, once } from 'node:events';
+import type { Protocol } from 'devtools-protocol';
+import { ProgramCrash } from '../../harness/support/errors.js';
+import type { RenderOptions } from '../renderer.js';
+import type { Browser } from './browser.js';
+import { ProtocolError, type Session } from './devtools.js';
+import { HELPERS } from './in-page/shared.js';
+import { proxySettings } from './routes.js';
+import { type Gateway, openGateway } from './server.js';
+import { isUrl, Site } from './site.js';
+import { Traffic } from './traffic.js';
+
+/** `page` is where the page's scripts run. `isolated` has the same DOM, and nothing that they have overridden. */
+export type World = 'page' | 'isolated';
+
+type InPage<A extends unknown[], R> = (...args: A) => R;
+
+const ISOLATED = 'fidelity';
+const CLOSE_SECONDS = 20;
+
+/** One page, in a browser context of its own, so that it shares no cookie, storage or cache with another. */
+export class Tab {
+  readonly traffic: Traffic;
+  readonly sheets = new Map<string, Protocol.CSS.CSSStyleSheetHeader>();
+  /** Counts the documents that the main frame has shown. */
+  documents = 0;
+  isLoading = false;
+  isParsed = false;
+  private startedWorker = false;
+  private readonly contexts = new Map<number, { world: World; frameId: string; uniqueId: string }>();
+  private readonly changes = new EventEmitter().setMaxListeners(0);
+
+  private constructor(
+    readonly browser: Browser,
+    readonly session: Session,
+    readonly ids: { context: string; target: string },
+    readonly url: string,
+    readonly site: Site | undefined,
+    private readonly gateway: Gateway,
+  ) {
+    this.traffic = new Traffic(session, () => this.changes.emit('change'));
+    this.watchFrames();
+    session.on('CSS.styleSheetAdded', ({ header }) => this.sheets.set(header.styleSheetId, header));
+    session.on('CSS.styleSheetRemoved', ({ styleSheetId }) => this.sheets.delete(styleSheetId));
+    session.on('Target.attachedToTarget', () => {
+      this.startedWorker = true;
+    });
+    session.on('Page.javascriptDialogOpening', ({ type }) => {
+      session.send('Page.handleJavaScriptDialog', { accept: type === 'beforeunload' }).catch(() => {});
+    });
+    session.on('Inspector.targetCrashed', () => {
+      session.end(new ProgramCrash("Chromium's process for the page ended. It was killed, or ran out of memory."));
+    });
+  }
+
+  static async open(browser: Browser, location: string, options: RenderOptions): Promise<Tab> {
+    const site = isUrl(location) ? undefined : new Site(location, options);
+    const url = site?.url ?? location;
+    let tab: Tab;
+    const gateway = await openGateway(site, () => tab.until(() => tab.isParsed));
+    try {
+      const proxy = proxySettings(url, options, gateway.port);
+      const { browserContextId } = await browser.session.send('Target.createBrowserContext', proxy);
+      const [{ targetId }] = await Promise.all([
+        browser.session.send('Target.createTarget', { url: 'about:blank', browserContextId }),
+        browser.session.send('Browser.setDownloadBehavior', { behavior: 'deny', browserContextId }),
+      ]);
+      const session = await browser.session.attach(targetId);
+      tab = new Tab(browser, session, { context: browserContextId, target: targetId }, url, site, gateway);
+      return tab;
+    } catch (error) {
+      gateway.close();
+      throw error;
+    }
+  }
+
+  get hasWorker(): boolean {
+    return this.startedWorker || this.gateway.servedWorker;
+  }
+
+  /** Starts to listen, and has `scripts` run in every document before the page's own. */
+  async instrument(scripts: string[]): Promise<void> {
+    const { session } = this;
+    await Promise.all([
+      session.send('Page.enable'),
+      session.send('Runtime.enable'),
+      session.send('Log.enable'),
+      session.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
+      session.send('Network.setBypassServiceWorker', { bypass: true }),
+      session.send('DOM.enable'),
+      session.send('CSS.enable'),
+      session.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false, flatten: true }),
+      session.send('Page.addScriptToEvaluateOnNewDocument', { source: HELPERS.join('\n'), worldName: ISOLATED }),
+      ...scripts.map((source) => session.send('Page.addScriptToEvaluateOnNewDocument', { source })),
+    ]);
+  }
+
+  /** Waits for a condition on the traffic or the frames, or for `seconds` if they are given. */
+  async until(holds: () => boolean, seconds?: number): Promise<void> {
+    const { ended } = this.session;
+    let isOver = false;
+    const wake = (): void => void this.changes.emit('change');
+    const giveUp = (): void => {
+      isOver = true;
+      wake();
+    };
+    const timer = seconds === undefined ? undefined : setTimeout(giveUp, seconds * 1000);
+    while (!ended.aborted && !isOver && !holds()) await once(this.changes, 'change');
+    clearTimeout(timer);
+    ended.throwIfAborted();
+  }
+
+  /** Runs a function in the main frame. */
+  async run<A extends unknown[], R>(world: World, work: InPage<A, R>, ...args: A): Promise<Awaited<R>> {
+    return (await this.call(this.mainContext(world), work, args, true)).value;
+  }
+
+  /** Runs a function in every frame. An iframe may go away meanwhile. */
+  async runInFrames<A extends unknown[], R>(world: World, work: InPage<A, R>, ...args: A): Promise<Awaited<R>[]> {
+    const iframes = [...this.contexts.values()].filter(
+      (each) => each.world === world && each.frameId !== this.ids.target,
+    );
+    const inIframes = iframes.map(({ uniqueId }) =>
+      this.call(uniqueId, work, args, true).then(
+        ({ value }) => [value],
+        () => [],
+      ),
+    );
+    return [await this.run(world, work, ...args), ...(await Promise.all(inIframes)).flat()];
+  }
+
+  /** The protocol's id of the node that a function returns. */
+  async nodeIdOf<A extends unknown[]>(find: InPage<A, Node>, ...args: A): Promise<number> {
+    const { objectId } = await this.call(this.mainContext('isolated'), find, args, false);
+    return (await this.session.send('DOM.requestNode', { objectId: objectId as string })).nodeId;
+  }
+
+  /** Also ends a page that loops for ever. A browser that cannot do that is stopped. */
+  async close(): Promise<void> {
+    this.session.end(new Error('The page has been closed.'));
+    const timer = setTimeout(() => this.browser.stop().catch(() => {}), CLOSE_SECONDS * 1000);
+    await this.browser.session
+      .send('Target.disposeBrowserContext', { browserContextId: this.ids.context })
+      .catch(() => {});
+    clearTimeout(timer);
+    this.gateway.close();
+  }
+
+  private mainContext(world: World): string {
+    const context = [...this.contexts.values()].findLast(
+      (each) => each.world === world && each.frameId === this.ids.target,
+    );
+    if (!context) throw new ProtocolError('The page is between two documents.');
+    return context.uniqueId;
+  }
+
+  private async call(
+    uniqueContextId: string,
+    work: unknown,
+    args: unknown[],
+    returnByValue: boolean,
+  ): Promise<Protocol.Runtime.RemoteObject> {
+    const { result, exceptionDetails } = await this.session.send('Runtime.callFunctionOn', {
+      functionDeclaration: String(work),
+      arguments: args.map((value) => ({ value })),
+      uniqueContextId,
+      returnByValue,
+      awaitPromise: true,
+    });
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    return result;
+  }
+
+  private watchFrames(): void {
+    const { session, contexts } = this;
+    const update = (frameId: string, state: Partial<Pick<Tab, 'isLoading' | 'isParsed' | 'documents'>>): void => {
+      if (frameId === this.ids.target) Object.assign(this, state);
+      this.changes.emit('change');
+    };
+    session.ended.addEventListener('abort', () => this.changes.emit('change'));
+    session.on('Page.frameStartedLoading', ({ frameId }) => update(frameId, { isLoading: true }));
+    session.on('Page.frameStoppedLoading', ({ frameId }) => update(frameId, { isLoading: false, isParsed: true }));
+    session.on('Page.domContentEventFired', () => update(this.ids.target, { isParsed: true }));
+    session.on('Page.frameNavigated', ({ frame }) =>
+      update(frame.id, { isParsed: false, documents: this.documents + 1 }),
+    );
+    session.on('Runtime.executionContextsCleared', () => contexts.clear());
+    session.on('Runtime.executionContextDestroyed', ({ executionContextId }) => contexts.delete(executionContextId));
+    session.on('Runtime.executionContextCreated', ({ context: { id, uniqueId, name, auxData } }) => {
+      const world = auxData?.isDefault ? 'page' : name === ISOLATED && 'isolated';
+      if (world) contexts.set(id, { world, frameId: auxData.frameId, uniqueId });
+    });
+  }
+}
