@@ -21,7 +21,8 @@ import { withholdServiceWorkers } from './still/service-workers.js';
 import type { Tab } from './tab.js';
 import { hasFailed } from './traffic.js';
 
-const FIRST_SCRIPTS = [installSensors, installClock, seedRandomness, widenObservers, withholdServiceWorkers];
+/** The sensors watch the clock's timers, so they come after it. */
+const FIRST_SCRIPTS = [installClock, installSensors, seedRandomness, widenObservers, withholdServiceWorkers];
 const MAX_CAPTURES = 5;
 /** An element thrown far to the right must not make the picture endless. */
 const MAX_OVERFLOW = 4000;

@@ -10,17 +10,21 @@ export interface SensorReport {
 
 /**
  * Watches whether a page's scripts depend on its size. What they read is kept, and read again after a resize: if all
- * is the same, a fresh load would have taken the same course. That fails where a script has since changed what it
- * measured, so such a write counts as dependence. A page that evades all this spoils only its own picture.
+ * is the same, a fresh load would have taken the same course. That fails where a script measured an element and then
+ * changed the page, so this counts as dependence. A page that evades all this spoils only its own picture.
  */
 export function installSensors(): void {
   type Native = (this: unknown, ...args: unknown[]) => unknown;
   const MAX_READS = 200;
-  const reads: { name: string; target: unknown; again(): string; value: string }[] = [];
+  const reads: { name: string; again(): string; value: string }[] = [];
   const mediaQueries = new Set<string>();
   const state = { mutations: 0, listensToScroll: false, readsPositions: false };
   let dependence: string | undefined;
-  let hasJustRead = false;
+  const measured = new Set<Element>();
+  const measurers = new Set<string>();
+  /** While a timer runs: the scripts that set it. */
+  let timerSetters: string[] | undefined;
+  const runningScripts = (): string[] => String(new Error().stack).match(/https?:\/\/\S+?(?=:\d+:\d+)/g) ?? [];
   const depend = (reason: string): void => {
     dependence ??= reason;
   };
@@ -44,27 +48,27 @@ export function installSensors(): void {
       Object.defineProperty(owner, name, descriptor);
     }
   };
+  const asksSize = (list: unknown): boolean =>
+    list instanceof MediaQueryList && /width|height|orientation|aspect-ratio/.test(list.media);
   const record = (name: string, target: unknown, args: unknown[], real: Native): void => {
     if (/^(innerHeight|getBoundingClientRect|offsetTop)$/.test(name)) state.readsPositions = true;
     if (reads.length === MAX_READS) depend('measures often');
     if (dependence) return;
     const again = (): string => JSON.stringify(Reflect.apply(real, target, args));
-    reads.push({ name, target, again, value: again() });
-    hasJustRead = true;
-    // Twice, so that the observer hears of this task's changes first.
-    queueMicrotask(() =>
-      queueMicrotask(() => {
-        hasJustRead = false;
-      }),
-    );
+    reads.push({ name, again, value: again() });
+    if (!(target instanceof Element)) return;
+    measured.add(target);
+    for (const script of runningScripts()) measurers.add(script);
   };
   spy(window, 'innerWidth innerHeight outerWidth outerHeight', record);
   spy(Screen.prototype, 'width height availWidth availHeight', record);
   spy(VisualViewport.prototype, 'width height', record);
-  spy(MediaQueryList.prototype, 'matches', record);
+  spy(MediaQueryList.prototype, 'matches', (...read) => asksSize(read[1]) && record(...read));
   spy(Element.prototype, 'clientWidth clientHeight clientTop clientLeft scrollWidth scrollHeight', record);
   spy(Element.prototype, 'getBoundingClientRect checkVisibility', record);
-  spy(HTMLElement.prototype, 'offsetWidth offsetHeight offsetTop offsetLeft innerText outerText', record);
+  spy(HTMLElement.prototype, 'offsetWidth offsetHeight offsetTop offsetLeft', record);
+  // The text that is shown can depend on the size, unless there is none.
+  spy(HTMLElement.prototype, 'innerText outerText', (...read) => (read[1] as Node).hasChildNodes() && record(...read));
   spy(HTMLImageElement.prototype, 'width height x y', record);
 
   spy(window, 'getComputedStyle scroll scrollTo scrollBy', depend);
@@ -84,29 +88,42 @@ export function installSensors(): void {
   spy(SVGLength.prototype, 'value', depend);
   spy(ResizeObserver.prototype, 'observe', depend);
   spy(IntersectionObserver.prototype, 'observe', depend);
-  spy(MediaQueryList.prototype, 'addListener', depend);
-  spy(CSSStyleSheet.prototype, 'insertRule replace replaceSync cssRules', (name) => reads.length > 0 && depend(name));
+  spy(MediaQueryList.prototype, 'addListener', (name, self) => asksSize(self) && depend(name));
+  spy(CSSStyleSheet.prototype, 'insertRule replace replaceSync cssRules', (name) => measured.size > 0 && depend(name));
   spy(window, 'matchMedia', (_name, _self, [query]) => mediaQueries.add(String(query)));
   spy(EventTarget.prototype, 'addEventListener', (_name, self, [type]) => {
     if (type === 'scroll') state.listensToScroll = true;
-    if (type === 'resize' || self instanceof MediaQueryList) depend('listens to resizing');
+    if (type === 'resize' || asksSize(self)) depend('listens to resizing');
   });
 
-  const couldHideAChange = ({ type, target, attributeName, addedNodes }: MutationRecord): boolean => {
-    const isStyle = (node: Node): boolean =>
-      node instanceof Element && node.matches('style, link, [style], :has([style])');
-    if (attributeName === 'style' || target.nodeName === 'STYLE' || [...addedNodes].some(isStyle)) return true;
-    return reads.some(({ target: measured }) => {
-      if (!(measured instanceof Node)) return false;
-      const changesText = type === 'characterData' || [...addedNodes].some((node) => node instanceof Text);
-      if (type === 'attributes') return target.contains(measured) || measured.contains(target);
-      return target === measured || (changesText && measured.contains(target));
-    });
-  };
+  const timers = window as unknown as Record<string, Native>;
+  for (const name of ['setTimeout', 'requestAnimationFrame']) {
+    const schedule = timers[name];
+    timers[name] = (work, ...rest) => {
+      if (dependence || typeof work !== 'function') return schedule(work, ...rest);
+      const setters = [...new Set([...runningScripts(), ...(timerSetters ?? [])])];
+      const run = (...args: unknown[]): void => {
+        timerSetters = setters;
+        try {
+          work.apply(window, args);
+        } finally {
+          // Queued last, so that the observer hears of the timer's changes first.
+          queueMicrotask(() => {
+            timerSetters = undefined;
+          });
+        }
+      };
+      return schedule(run, ...rest);
+    };
+  }
+  const restylesMeasured = ({ target, attributeName }: MutationRecord): boolean =>
+    attributeName === 'style' || measured.has(target as Element);
   const observer = new MutationObserver((records) => {
     state.mutations += records.length;
-    if (dependence || reads.length === 0) return;
-    if (hasJustRead || records.some(couldHideAChange)) depend(`writes after reading ${reads[0].name}`);
+    if (dependence || measured.size === 0) return;
+    // Such as an icon library, which does its own work beside a script that measures.
+    const isUnrelated = timerSetters?.length && !timerSetters.some((script) => measurers.has(script));
+    if (!isUnrelated || records.some(restylesMeasured)) depend('writes after measuring');
   });
   const observe = (root: Node): void =>
     observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
