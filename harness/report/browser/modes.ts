@@ -19,7 +19,7 @@ let blinker: number | undefined;
 
 function layer(picture: PagePicture | undefined, name: string, ifMissing = NOT_HERE): HTMLElement {
   if (!picture) return el('div', `layer ${name}`, el('p', 'absent', ifMissing));
-  const loaded = Object.assign(image(picture.url, name, ifMissing), { loading: 'eager' });
+  const loaded = Object.assign(image(picture.url, name.split(' ')[0], ifMissing), { loading: 'eager' });
   return el('div', `layer ${name}`, placed(loaded, picture));
 }
 

@@ -113,8 +113,10 @@ function setZoom(wanted: number): void {
 export function fitWidth(): void {
   isFitted = true;
   if (!ports[0]) return;
+  const middle = pointAt(middleOfPort());
+  const isAtTop = ports[0].scrollTop === 0;
   setZoom(Math.min(1, ports[0].clientWidth / extent.width));
-  syncFrom(ports[0]);
+  moveTo(isAtTop ? { x: 0, y: 0 } : middle, middleOfPort());
 }
 
 export function zoomBy(factor: number, around?: Point): void {
