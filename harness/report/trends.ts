@@ -1,5 +1,5 @@
 import type { Environment } from '../run/results.js';
-import { listed } from '../support/text.js';
+import { inNaturalOrder, listed } from '../support/text.js';
 import { changeOf, formatScore, scoreText } from './figures.js';
 import { type History, type RecordedRun, runsBySuite, type Step, type SuiteFigures, suiteOf } from './history.js';
 
@@ -34,6 +34,14 @@ export interface Worsening {
   environmentChanges: string[];
 }
 
+/** What `fidelity trend --json` prints. */
+export interface Trend {
+  format: 1;
+  suites: SuiteTrend[];
+  worse: Worsening[];
+  views: ViewTrend[];
+}
+
 const ENVIRONMENT_WORDS: Record<keyof Environment, string> = {
   platform: 'platform',
   browser: 'browser',
@@ -62,6 +70,7 @@ export function viewTrends(history: History, isWanted: (id: string) => boolean):
   const bySuite = runsBySuite(history.runs);
   return [...history.views]
     .filter(([id]) => isWanted(id))
+    .sort(([a], [b]) => inNaturalOrder(a, b))
     .map(([id, steps]) => ({ id, scores: scoresAt(steps, bySuite.get(suiteOf(id)) ?? []) }));
 }
 
