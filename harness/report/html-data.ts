@@ -136,8 +136,8 @@ function isText(value: unknown): value is string {
 
 /** Always relative, whatever the names hold. */
 function urlOf(path: string): string {
-  const wellFormed = Buffer.from(path).toString();
-  return wellFormed.split(/[/\\]/).filter(Boolean).map(encodeURIComponent).join('/');
+  const escaped = encodeURIComponent(path.replace(/\p{Cs}/gu, '\ufffd'));
+  return escaped.replace(/(%2F)+/g, '/').replace(/^\//, '');
 }
 
 function capped<T>(items: T[], describe: (item: T) => PageNote): PageNote[] {
@@ -149,17 +149,16 @@ function pageView(result: Result, mostRegions: number): Omit<PageView, 'place'> 
   const { id, suite, view, status, score, pass, ceiling, message, warnings } = result;
   const regions = result.regions
     .slice(0, mostRegions)
-    .map(({ x, y, width, height, kind, hint, cost, crop, selector }) => ({
-      ...{ x, y, width, height, kind, hint, cost, selector },
-      crop: crop && urlOf(crop),
-    }));
-  return {
-    ...{ id, suite, view, status, score, pass, ceiling, message, warnings, regions },
+    .map(({ x, y, width, height, kind, hint, cost, crop, selector }) => {
+      return { x, y, width, height, kind, hint, cost, selector, crop: crop && urlOf(crop) };
+    });
+  const derived = {
     caseId: caseId(result),
     regionCount: regionCount(result),
     pictures: picturesOf(result, '.'),
     facts: factsOf(result),
   };
+  return { id, suite, view, status, score, pass, ceiling, message, warnings, regions, ...derived };
 }
 
 function picturesOf({ images, sizes }: Result, folder: string): PagePictures {

@@ -7,16 +7,19 @@ import type { Background } from './markdown.js';
 
 const ENTRY = new URL('browser/main.js', import.meta.url);
 const IMPORT = /^import\s[^;]*?from '([^']+)';$/gm;
+/** Cleaning every string is slow, and seldom needed. */
+const UNPRINTABLE_IN_JSON = /\\[ubfr]|[\p{Cc}\u202a-\u202e\u2066-\u2069]/u;
 
 let shell: string[] | undefined;
 
 /** One page that needs nothing but the pictures beside it. */
 export function formatHtml(report: Report, background: Background = {}): string {
   shell ??= buildShell();
-  const data = JSON.stringify(pageData(report, background), (_key, value) =>
-    typeof value === 'string' ? printable(value) : value,
-  );
-  return shell.join(data.replaceAll('<', '\\u003c'));
+  const data = pageData(report, background);
+  let json = JSON.stringify(data);
+  if (UNPRINTABLE_IN_JSON.test(json))
+    json = JSON.stringify(data, (_key, value) => (typeof value === 'string' ? printable(value) : value));
+  return shell.join(json.replaceAll('<', '\\u003c'));
 }
 
 /** The page before and after its data. */

@@ -61,7 +61,7 @@ export function tallyText(results: readonly Result[]): string {
     [count('fail'), 'failed'],
     [count('pass'), 'passed'],
   ];
-  return listed(parts.filter(([n]) => n > 0).map(([n, word]) => `${n.toLocaleString('en-US')} ${word}`));
+  return listed(parts.filter(([n]) => n > 0).map(([n, word]) => counted(n, word, word)));
 }
 
 /** The run in one line, without its verdict. */

@@ -27,7 +27,7 @@ export async function workflowFiles(options: WorkflowOptions): Promise<Record<st
   const values: Record<string, string> = {
     SETUP: setup.join(`\n${' '.repeat(10)}`),
     FIDELITY: command,
-    FOLDER: folder.replaceAll("'", "''"),
+    FOLDER: JSON.stringify(folder).slice(1, -1),
     PREFIX: folder === '.' ? '' : `${folder}/`,
     GATE_FLAGS: gateFlags.join(' '),
   };
