@@ -1,0 +1,45 @@
+import { visibleChildren } from './frames.js';
+import { boxStyle, colourOf, layoutStyle, placeStyle, strokeStyle, textStyle } from './styles.js';
+
+const SHAPES = ['VECTOR', 'STAR', 'REGULAR_POLYGON', 'LINE', 'BOOLEAN_OPERATION'];
+
+export function pageOf(frame) {
+  return `<!doctype html>
+<meta charset="utf-8">
+<title>${escaped(frame.name)}</title>
+<style>body { margin: 0 } div { box-sizing: border-box }</style>
+${element(frame)}
+`;
+}
+
+function element(node, parent) {
+  const place = placeStyle(node, parent);
+  if (node.type === 'TEXT') return div({ ...place, ...textStyle(node) }, `<div>${escaped(node.characters)}</div>`);
+  if (SHAPES.includes(node.type)) return div(place, drawing(node));
+
+  const children = visibleChildren(node).map((child) => element(child, node));
+  // A layer of its own, because Figma's strokes take no room and lie above the children.
+  const stroke = strokeStyle(node);
+  if (stroke) children.push(div(stroke, ''));
+  return div({ ...place, ...boxStyle(node), ...layoutStyle(node) }, children.join('\n'));
+}
+
+/** Needs a response with `geometry=paths`, in which strokes are outlines too. */
+function drawing(node) {
+  const paths = (geometry = [], paints = []) =>
+    geometry.map(({ path, windingRule }) => {
+      const rule = windingRule === 'EVENODD' ? 'evenodd' : 'nonzero';
+      return `<path d="${escaped(path)}" fill="${colourOf(paints)}" fill-rule="${rule}"/>`;
+    });
+  const all = [...paths(node.fillGeometry, node.fills), ...paths(node.strokeGeometry, node.strokes)];
+  return `<svg style="position: absolute; overflow: visible; width: 1px; height: 1px">${all.join('')}</svg>`;
+}
+
+function div(style, content) {
+  const declarations = Object.entries(style).filter(([, value]) => value !== undefined && value !== '');
+  return `<div style="${escaped(declarations.map(([name, value]) => `${name}: ${value}`).join('; '))}">${content}</div>`;
+}
+
+function escaped(text = '') {
+  return String(text).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
+}
