@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { digestOfData } from '../harness/support/digest.js';
 import { ProgramCrash } from '../harness/support/errors.js';
 import { statOrNothing } from '../harness/support/files.js';
-import { badEnding, type ProgramSpec, runProgram, startProgram } from '../harness/support/programs.js';
+import { badEnding, type ProgramSpec, programsEnded, runProgram, startProgram } from '../harness/support/programs.js';
 import { makeTempFolder } from '../harness/support/reaper.js';
-import { VERSION } from '../harness/support/version.js';
+import { BUILD } from '../harness/support/version.js';
 import type { Host, HostedProgram } from './renderer.js';
 
 const START_SECONDS = 120;
@@ -39,7 +39,7 @@ export function createHost(programs: Programs, folders: HostFolders): ClosableHo
       if (dispose) disposals.push(() => value.then(dispose));
       return value;
     },
-    derive: (key, produce) => derive(join(folders.derived, digestOfData([VERSION, key])), produce),
+    derive: (key, produce) => derive(join(folders.derived, digestOfData([BUILD, key])), produce),
     async close() {
       // What crashed cannot be closed, and its processes are killed anyway.
       for (const dispose of disposals.splice(0).reverse()) await dispose().catch(() => {});
@@ -98,6 +98,7 @@ export async function withHost<T>(work: (host: Host) => Promise<T>): Promise<T> 
   } finally {
     await host.close();
     lifetime.abort();
+    await programsEnded();
     await scratch.remove();
   }
 }

@@ -63,7 +63,7 @@ export interface View {
   name: string;
   /** Known without rendering. A page set against this view is rendered in this frame. */
   frame?: Frame;
-  /** A slide that the deck hides. A candidate may leave it out, together with all other hidden slides. */
+  /** A slide that the deck hides. Where a candidate leaves these out, its other views are still matched rightly. */
   hidden?: boolean;
 }
 
@@ -99,6 +99,8 @@ export interface Rendering {
 export interface OpenSource {
   /** Empty for a page that has whatever width is asked of it. */
   views: View[];
+  /** Views that exist but cannot be scored, such as hidden slides that a reference lacks. A candidate may have them. */
+  skipped?: string[];
   /**
    * `frame` is what the other side, or the list of widths, asks for. A page obeys it. A vector document takes only its
    * scale, so that a wrong page size shows. A picture ignores it. A fault of one view throws here, not in `open`.
@@ -106,6 +108,8 @@ export interface OpenSource {
   render(view: string, frame?: Frame): Promise<Rendering>;
   /** Of a page: the widths in px at which its CSS or scripts' media queries switch. Each is the first width of a range. */
   breakpoints?(): Promise<number[]>;
+  /** Lines up a picture file on the other side in the way that this source lined up its own export. */
+  alignCounterpart?(view: string, picture: Picture): Promise<Picture>;
   close(): Promise<void>;
 }
 

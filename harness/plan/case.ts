@@ -40,6 +40,8 @@ export interface Case {
   original: string;
   /** Where `original` is fetched from, if it is not there yet. */
   remote?: RemoteOriginal;
+  /** Why the original cannot be used, where planning found that out. The other cases still run. */
+  problem?: string;
   /** An absolute path or a URL, which may still hold `{out}`, `{view}` and `{port}`. */
   candidate: string;
   /** Where the converter and the server run: the config's folder. */
@@ -48,6 +50,8 @@ export interface Case {
   inputs?: string[];
   server?: SuiteConfig['server'];
   settings: Settings;
-  /** Measures only these views: a filter or a shard narrowed the case. */
+  /** Measures only the views that match one of these names or globs. */
   only?: string[];
+  /** Measures only every `count`th view, starting at `index` (from 0), so that machines can share one case. */
+  part?: { index: number; count: number };
 }

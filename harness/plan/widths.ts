@@ -12,6 +12,8 @@ export interface Widths {
   fixed: number[];
   /** Whether both sides of each breakpoint are added. */
   auto: boolean;
+  /** False for the default, which a folder of screenshots need not cover. */
+  given: boolean;
 }
 
 export function parseWidths(setting: WidthsSetting): Widths {
@@ -27,7 +29,7 @@ export function parseWidths(setting: WidthsSetting): Widths {
   const isAuto = (part: string): boolean => part.toLowerCase() === 'auto';
   const fixed = [...new Set(parts.filter((part) => !isAuto(part)).flatMap(expand))].sort((a, b) => a - b);
   if (fixed.length > MAX_WIDTHS) throw new FidelityError(`${fixed.length} widths are past the limit of ${MAX_WIDTHS}.`);
-  return { fixed: fixed.length > 0 ? fixed : DEFAULT_WIDTHS, auto: parts.some(isAuto) };
+  return { fixed: fixed.length > 0 ? fixed : DEFAULT_WIDTHS, auto: parts.some(isAuto), given: fixed.length > 0 };
 }
 
 function expand(part: string): number[] {

@@ -51,6 +51,11 @@ export interface Measurement {
   unstable?: boolean;
   /** The width came from `auto`, so it answers to the pass line and has no ceiling. */
   auto?: boolean;
+  /**
+   * What a ceiling is bound to. `original` covers the files behind this view, and is absent where it was not rendered.
+   * `settings` covers all else that decides its score: metric, tolerances, ignore rules, masks and render options.
+   */
+  digests?: { original?: string; settings: string };
 }
 
 export interface Result extends Measurement {
@@ -61,16 +66,14 @@ export interface Result extends Measurement {
   ceiling?: number;
 }
 
-/** Digests that are the same on every machine that holds the same files. */
-export interface CaseInputs {
-  /** The original's files, its reference, and for a page all that it loaded. */
-  original: string;
-  /** All that decides a score besides the two sources: tolerances, ignore rules and masks, render options. */
-  settings: string;
-  /** The candidate's files or, with a converter, its command and the project's files that it names or declares. */
-  candidate: string;
-  /** The files behind `original` and `candidate`, from the config's folder, so that they can be hashed again. */
-  files: { original: string[]; candidate: string[] };
+/** What a run read, as digests that are the same on every machine that holds the same files. */
+export interface Inputs {
+  /** By case id: its paths, converter and settings. */
+  cases: Record<string, string>;
+  /** By path from the config's folder. Null for a file that was looked for and absent. A folder's digest covers its names. */
+  files: Record<string, string | null>;
+  /** The files that git tracks, where a converter or server does not declare its `inputs`. */
+  code?: string;
 }
 
 /** What besides the inputs can move a score. A program is listed only if the run could need it. */
@@ -125,8 +128,7 @@ export interface Report {
   /** Of one shard: which it is, and a digest of the plan that all shards share. */
   shard?: { index: number; count: number; plan: string };
   environment?: Environment;
-  /** By case id. */
-  inputs?: Record<string, CaseInputs>;
+  inputs?: Inputs;
 }
 
 export const EXIT_CODES: Record<Status, number> = { pass: 0, fail: 1, error: 2 };

@@ -6,6 +6,8 @@ const KEPT_BYTES = 64 * 1024;
 const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
 const SECRET_NAME = /^(FIGMA_\w*TOKEN|GOOGLE_\w*(TOKEN|CREDENTIALS|KEY)|FIDELITY_\w*(TOKEN|KEY|SEAL|HOLDOUT|QUEUE))$/i;
 
+const dying = new Set<Promise<unknown>>();
+
 export interface ProgramSpec {
   /** The program and its arguments. No shell is involved. */
   command: string[];
@@ -67,6 +69,8 @@ export async function startProgram(spec: ProgramSpec, signal?: AbortSignal): Pro
     if (hasExited) return;
     killed ??= reason;
     killGroup(child);
+    dying.add(ended);
+    void ended.then(() => dying.delete(ended));
   };
 
   for (const stream of ['stdout', 'stderr'] as const) {
@@ -81,7 +85,6 @@ export async function startProgram(spec: ProgramSpec, signal?: AbortSignal): Pro
   const timer = spec.timeout ? setTimeout(() => kill('timeout'), spec.timeout * 1000) : undefined;
   const onAbort = (): void => kill('stopped');
   signal?.addEventListener('abort', onAbort);
-  if (signal?.aborted) onAbort();
 
   const ended = new Promise<ProgramResult>((resolve) => {
     child.once('exit', () => {
@@ -98,6 +101,7 @@ export async function startProgram(spec: ProgramSpec, signal?: AbortSignal): Pro
       resolve({ exitCode, signal: exitSignal, killed, stdout, stderr, seconds: (performance.now() - started) / 1000 });
     });
   });
+  if (signal?.aborted) onAbort();
 
   return {
     pid,
@@ -125,6 +129,11 @@ export async function startProgram(spec: ProgramSpec, signal?: AbortSignal): Pro
 /** Runs a program to its end. It throws only where the program cannot be started. */
 export async function runProgram(spec: ProgramSpec, signal?: AbortSignal): Promise<ProgramResult> {
   return (await startProgram(spec, signal)).ended;
+}
+
+/** Waits for the programs that were just killed, so that their folders can be removed. */
+export async function programsEnded(): Promise<void> {
+  await Promise.all(dying);
 }
 
 /** How a program ended badly, such as "exited with 3", or undefined where it ended well. */

@@ -1,3 +1,19 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 
-export const VERSION: string = createRequire(import.meta.url)('../../../package.json').version;
+const require = createRequire(import.meta.url);
+
+export const VERSION: string = require('../../../package.json').version;
+
+/** A digest of the built code. */
+export const BUILD: string = require('../../build.json').digest;
+
+/** Of a dependency, without loading it. Not every package exports its package.json. */
+export function installedVersion(name: string): string | undefined {
+  const manifest = require.resolve
+    .paths(name)
+    ?.map((folder) => join(folder, name, 'package.json'))
+    .find(existsSync);
+  return manifest && require(manifest).version;
+}

@@ -12,7 +12,10 @@ const PNG_END = Buffer.from('0000000049454e44ae426082', 'hex');
 
 /** A user's picture, upright, in sRGB and over the backdrop. Only its header is looked at until `decode`. */
 export async function readPicture(path: string, backdrop: string, scale = 1): Promise<Picture> {
-  const bytes = await readSourceFile(path);
+  return pictureOfFile(await readSourceFile(path), path, backdrop, scale);
+}
+
+export async function pictureOfFile(bytes: Buffer, path: string, backdrop: string, scale: number): Promise<Picture> {
   const name = shown(path);
   const isPng = contentKind(bytes) === 'a PNG picture';
   if (isPng && bytes.length >= 24) checkPixelCount(name, bytes.readUInt32BE(16), bytes.readUInt32BE(20));

@@ -1,0 +1,16 @@
+import { compare, type SettingsInput } from '../index.js';
+import { type IgnoreFlags, settingsOf, withRenderFlags, withVerdictFlags } from './settings-flags.js';
+import { type CheckFlags, type DefineCommand, printReport, withCheckFlags, withCheckOptions } from './shared.js';
+
+export const define: DefineCommand = (command) => {
+  withRenderFlags(withCheckFlags(withVerdictFlags(command)))
+    .argument('<original>', 'a picture, folder of pictures, page, SVG, URL, PDF, deck or Figma file')
+    .argument('<candidate>', 'what was made of it')
+    .action(async (original: string, candidate: string, flags: CheckFlags & IgnoreFlags & SettingsInput) => {
+      const { json: _json, all: _all, ...settings } = flags;
+      const report = await withCheckOptions(flags, (options) =>
+        compare(original, candidate, { ...settingsOf(settings), ...options }),
+      );
+      printReport(report, flags);
+    });
+};

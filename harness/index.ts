@@ -1,0 +1,12 @@
+export { type CheckOptions, errorReport } from './api/check.js';
+export { type CompareOptions, compare } from './api/compare.js';
+export { type RunOptions, run } from './api/run.js';
+export type { Config, IgnoreRule, SettingsInput } from './plan/schema.js';
+export { formatSummary } from './report/terminal.js';
+export type { Progress } from './run/measure.js';
+export * from './run/results.js';
+export { DEFAULT_TOLERANCE, scorePictures } from './score/index.js';
+export type * from './score/types.js';
+export { FidelityError } from './support/errors.js';
+export { likelyMeant, oneLine, printable } from './support/text.js';
+export { VERSION } from './support/version.js';

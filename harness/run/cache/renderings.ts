@@ -1,0 +1,52 @@
+import { pictureOfPng } from '../../../renderers/picture.js';
+import type { Rendering } from '../../../renderers/renderer.js';
+import type { Layout } from '../../score/types.js';
+import { FileDigests } from './file-digests.js';
+import type { CacheStore } from './store.js';
+
+interface Stored extends Omit<Rendering, 'picture' | 'layout'> {
+  scale: number;
+  layout?: Layout;
+}
+
+/** Pictures of pages, so that an edit to the candidate does not have the original drawn again. */
+export class RenderingCache {
+  private readonly digests = new FileDigests();
+
+  constructor(
+    private readonly store: CacheStore,
+    private readonly environment: string,
+    /** A converter's output, which is somewhere else each time. */
+    private readonly out?: string,
+  ) {}
+
+  async rendering(request: unknown, live: () => Promise<Rendering>): Promise<Rendering> {
+    if (this.out && JSON.stringify(request).includes(JSON.stringify(this.out).slice(1, -1))) return live();
+    const key = ['rendering', this.environment, request];
+    const hit = await this.store.read<Stored>(key);
+    if (hit && (await this.digests.areUnchanged(hit.value.loaded ?? {}))) {
+      const { scale, layout, ...facts } = hit.value;
+      const loadLayout = async (): Promise<Layout> =>
+        layout ?? (await (await this.kept(key, await live())).layout?.()) ?? { elements: [], texts: [] };
+      return { ...facts, picture: pictureOfPng(hit.files.png, scale), layout: loadLayout };
+    }
+    return this.kept(key, await live());
+  }
+
+  /** Stores a rendering, and again with its layout once that is asked for. */
+  private async kept(key: unknown, rendering: Rendering): Promise<Rendering> {
+    const { picture, layout: loadLayout, ...facts } = rendering;
+    if (!facts.loaded || facts.unstable || !picture.png) return rendering;
+    const files = { png: picture.png };
+    const write = (layout?: Layout): Promise<void> =>
+      this.store.write<Stored>(key, { value: { ...facts, scale: picture.scale, layout }, files });
+    await write();
+    if (!loadLayout) return rendering;
+    const layout = async (): Promise<Layout> => {
+      const loaded = await loadLayout.call(rendering);
+      await write(loaded);
+      return loaded;
+    };
+    return { ...rendering, layout };
+  }
+}

@@ -1,0 +1,91 @@
+import { dirname, join, resolve } from 'node:path';
+import { isUrl } from '../../renderers/kinds.js';
+import type { LoadedFiles } from '../../renderers/renderer.js';
+import type { Case } from '../plan/case.js';
+import { digestOfData, digestOfFile } from '../support/digest.js';
+import { listFiles, statOrNothing } from '../support/files.js';
+import { askGit } from '../support/git.js';
+import { converterFiles } from './convert/converter-files.js';
+import { digestOfCase, portable } from './digests.js';
+import type { Inputs } from './results.js';
+
+/** Changing these cannot change what a converter writes. */
+const NOT_CODE = /^(baselines|reports|holdout|corpus|\.github)\/|^fidelity\.seal\.json$|\.md$/;
+
+/** Binds a report to what its run read. `files` are the ones that rendering loaded. */
+export async function describeInputs(cases: Case[], files: LoadedFiles, folder: string): Promise<Inputs> {
+  const entries = new Map(Object.entries(files).map(([path, digest]) => [portable(path, folder), digest]));
+  const masks = cases.flatMap(({ settings }) =>
+    settings.ignore.flatMap(({ mask }) => (mask && !mask.includes('{view}') ? mask : [])),
+  );
+  for (const path of new Set([...cases.flatMap(locationsOf), ...masks])) {
+    if (!entries.has(portable(path, folder))) entries.set(portable(path, folder), await digestOfPath(path));
+  }
+  const hasUndeclaredCode = cases.some((each) => (each.convert || each.server) && !each.inputs);
+  return {
+    cases: Object.fromEntries(cases.map((each) => [each.id, digestOfCase(each)])),
+    files: Object.fromEntries([...entries].sort(([a], [b]) => (a < b ? -1 : 1))),
+    code: hasUndeclaredCode ? await digestOfCode(folder) : undefined,
+  };
+}
+
+/** What differs between the inputs of a report and the project as it is now, in a few words each. `cases` is today's plan. */
+export async function changedInputs(inputs: Inputs, cases: Case[], folder: string): Promise<string[]> {
+  const changes: string[] = [];
+  const planned = new Map(cases.map((each) => [each.id, each]));
+  for (const [id, digest] of Object.entries(inputs.cases)) {
+    const now = planned.get(id);
+    if (!now) changes.push(`the case ${id} is gone`);
+    else if (digestOfCase(now) !== digest) changes.push(`the settings of ${id} changed`);
+  }
+  for (const [path, digest] of Object.entries(inputs.files)) {
+    const now = await digestOfPath(resolve(folder, path));
+    const isAbsentAsBefore = digest === null && (await digestOfFile(resolve(folder, path))) === null;
+    if (now !== digest && !isAbsentAsBefore) changes.push(`${path} ${now === null ? 'is gone' : 'changed'}`);
+  }
+  const declaring = new Map(
+    cases.filter((each) => each.inputs && each.id in inputs.cases).map((each) => [each.suite, each]),
+  );
+  for (const each of declaring.values()) {
+    const paths = Object.keys(await converterFiles(each)).map((path) => portable(path, folder));
+    changes.push(...paths.filter((path) => !(path in inputs.files)).map((path) => `${path} is new`));
+  }
+  const code = inputs.code && (await digestOfCode(folder));
+  if (code && code !== inputs.code) changes.push('files that git tracks changed, and the converter may depend on them');
+  return changes;
+}
+
+/** The original and the candidate themselves: for a path with `{view}`, the folder that holds the views. */
+function locationsOf({ original, candidate }: Case): string[] {
+  const holder = candidate.includes('{view}')
+    ? dirname(`${candidate.slice(0, candidate.indexOf('{view}'))}x`)
+    : candidate;
+  return [original, ...(isUrl(candidate) || candidate.startsWith('{out}') ? [] : [holder])].filter(
+    (path) => !isUrl(path),
+  );
+}
+
+async function digestOfPath(path: string): Promise<string | null> {
+  if (!(await statOrNothing(path))?.isDirectory()) return digestOfFile(path).catch(() => null);
+  const names = await listFiles(path, (name) => /^\.|^(node_modules|reports|baselines|thumbs\.db)$/i.test(name));
+  return digestOfData(names.map((name) => name.normalize('NFC')));
+}
+
+/** The tracked files as they are in the work tree, whether committed or not. Undefined outside git. */
+async function digestOfCode(folder: string): Promise<string | undefined> {
+  const [staged, modified] = await Promise.all([
+    askGit(folder, ['ls-files', '-sz']),
+    askGit(folder, ['ls-files', '-mz']),
+  ]);
+  if (staged === undefined || modified === undefined) return undefined;
+  const blobs = new Map(staged.split('\0').map((line) => [line.slice(line.indexOf('\t') + 1), line.split(' ')[1]]));
+  const edited: string[] = [];
+  for (const path of new Set(modified.split('\0'))) {
+    blobs.delete(path);
+    if ((await statOrNothing(join(folder, path)))?.isFile()) edited.push(path);
+  }
+  const listing = edited.map((path) => `${join(folder, path)}\n`).join('');
+  const hashes = edited.length > 0 ? await askGit(folder, ['hash-object', '--stdin-paths'], listing) : '';
+  for (const [index, hash] of (hashes ?? '').split('\n').entries()) if (hash) blobs.set(edited[index], hash);
+  return digestOfData([...blobs].filter(([path]) => path !== '' && !NOT_CODE.test(path)).sort());
+}

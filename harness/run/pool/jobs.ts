@@ -1,0 +1,24 @@
+import type { MessagePort } from 'node:worker_threads';
+import type { Case } from '../../plan/case.js';
+import type { CacheScope } from '../cache/views.js';
+import type { Pair } from '../pairing/pair.js';
+
+export interface SurveyJob {
+  type: 'survey';
+  subject: Case;
+  failure?: string;
+}
+
+/** One case with a batch of its views. An `Outcome` is posted to `port` as each is done. */
+export interface MeasureJob {
+  type: 'measure';
+  subject: Case;
+  pairs: Pair[];
+  /** The report's folder. */
+  folder: string;
+  cache?: CacheScope;
+}
+
+export type Job = SurveyJob | MeasureJob;
+
+export type PostedJob = Job & { port: MessagePort };

@@ -1,0 +1,103 @@
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
+import type { Piscina } from 'piscina';
+import type { HostFolders } from '../../../renderers/host.js';
+import { messageOf } from '../../support/errors.js';
+import type { Survey } from '../pairing/survey.js';
+import { unmeasured } from '../unmeasured.js';
+import type { Outcome } from '../view/measure-view.js';
+import type { Job, MeasureJob, SurveyJob } from './jobs.js';
+import { servePrograms } from './program-link.js';
+
+/** Each side may use its time limit twice, and the score needs some too. Past that, a worker is stuck. */
+const stuckAfter = (timeout: number): number => 4 * timeout + 120;
+
+/** Worker threads, each with its own browser. None starts until a job needs it. */
+export class Pool {
+  private piscina?: Promise<Piscina>;
+
+  constructor(
+    readonly size: number,
+    private readonly folders: HostFolders,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  get wasUsed(): boolean {
+    return this.piscina !== undefined;
+  }
+
+  async survey(job: SurveyJob): Promise<Survey> {
+    let survey: Survey = [];
+    const attempt = (): Promise<void> => this.run(job, (item) => (survey = item as Survey));
+    await attempt().catch(attempt);
+    return survey;
+  }
+
+  /** Calls `onOutcome` exactly once for each pair, in order. A view that takes its worker down gets one more try. */
+  async measure(job: MeasureJob, onOutcome: (index: number, outcome: Outcome) => void): Promise<void> {
+    let next = 0;
+    let diedAt = -1;
+    while (next < job.pairs.length) {
+      try {
+        await this.run({ ...job, pairs: job.pairs.slice(next) }, (item) => onOutcome(next++, item as Outcome));
+      } catch (error) {
+        this.signal.throwIfAborted();
+        if (diedAt !== next) diedAt = next;
+        else
+          onOutcome(next++, unmeasured({ fault: 'other', message: `Its worker stopped twice: ${messageOf(error)}` }));
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    await (await this.piscina)?.destroy();
+  }
+
+  private async run(job: Job, onItem: (item: unknown) => unknown): Promise<void> {
+    this.signal.throwIfAborted();
+    this.piscina ??= this.start();
+    const { port1, port2 } = new MessageChannel();
+    const watchdog = new AbortController();
+    const seconds = stuckAfter(job.subject.settings.render.timeout);
+    const stop = (): void => watchdog.abort(`It made no progress for ${seconds} s.`);
+    let timer: NodeJS.Timeout | undefined;
+    const ended = new Promise<void>((resolve) => {
+      port1.on('message', (message: { item?: unknown; ended?: true }) => {
+        timer = timer?.refresh() ?? setTimeout(stop, seconds * 1000);
+        if (message.item) onItem(message.item);
+        if (message.ended) resolve();
+      });
+    });
+    this.signal.addEventListener('abort', stop);
+    try {
+      await (await this.piscina).run({ ...job, port: port2 }, { transferList: [port2], signal: watchdog.signal });
+      await ended;
+    } catch (error) {
+      throw watchdog.signal.aborted ? new Error(watchdog.signal.reason) : error;
+    } finally {
+      this.signal.removeEventListener('abort', stop);
+      clearTimeout(timer);
+      port1.removeAllListeners('message').close();
+    }
+  }
+
+  private async start(): Promise<Piscina> {
+    const { Piscina } = await import('piscina');
+    const piscina = new Piscina({
+      filename: new URL('./worker.js', import.meta.url).href,
+      minThreads: 0,
+      maxThreads: this.size,
+      idleTimeout: Number.POSITIVE_INFINITY,
+      workerData: this.folders,
+      // An idle worker must go on serving its browser.
+      atomics: 'disabled',
+      // A test runner's or loader's flags are not for our workers.
+      execArgv: [],
+    });
+    piscina.on('message', (message: { programs?: MessagePort }) => {
+      if (message?.programs) servePrograms(message.programs, this.signal);
+    });
+    // An idle worker that dies is replaced; one that dies in a job rejects that job.
+    piscina.on('error', () => {});
+    return piscina;
+  }
+}

@@ -1,0 +1,44 @@
+import { MessageChannel, parentPort } from 'node:worker_threads';
+import { workerData } from 'piscina';
+import { createHost, type HostFolders } from '../../../renderers/host.js';
+import { ProgramCrash } from '../../support/errors.js';
+import { RenderingCache } from '../cache/renderings.js';
+import { ViewCache } from '../cache/views.js';
+import { faultOf, type Pair } from '../pairing/pair.js';
+import { survey } from '../pairing/survey.js';
+import { unmeasured } from '../unmeasured.js';
+import { measureView, type Outcome } from '../view/measure-view.js';
+import { savePictures } from '../view/pictures.js';
+import { OpenSources } from '../view/sources.js';
+import type { MeasureJob, PostedJob } from './jobs.js';
+import { borrowPrograms } from './program-link.js';
+
+const { port1, port2 } = new MessageChannel();
+parentPort?.postMessage({ programs: port2 }, [port2]);
+const host = createHost(borrowPrograms(port1), workerData as HostFolders);
+
+export default async function work({ port, ...job }: PostedJob): Promise<void> {
+  port.postMessage({ started: true });
+  if (job.type === 'survey') port.postMessage({ item: await survey(job.subject, host, job.failure) });
+  else await measure(job, (item) => port.postMessage({ item }));
+  port.postMessage({ ended: true });
+}
+
+async function measure({ subject, pairs, folder, cache }: MeasureJob, post: (outcome: Outcome) => void): Promise<void> {
+  const views = cache && new ViewCache(cache, subject.settings);
+  const renderings = cache && views && new RenderingCache(views.store, cache.environment, cache.out?.folder);
+  const sources = new OpenSources(subject.settings, host, renderings);
+  const attempt = async (pair: Pair, isLast: boolean): Promise<Outcome> => {
+    try {
+      const measured = await measureView(pair, subject.settings, sources);
+      await views?.write(pair, measured);
+      return savePictures(measured, subject, pair.view, folder);
+    } catch (error) {
+      if (!(error instanceof ProgramCrash)) return unmeasured(faultOf(error));
+      await sources.close();
+      return isLast ? unmeasured(faultOf(error)) : attempt(pair, true);
+    }
+  };
+  for (const pair of pairs) post(await attempt(pair, false));
+  await sources.close();
+}

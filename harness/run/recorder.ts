@@ -1,0 +1,96 @@
+import { isUrl } from '../../renderers/kinds.js';
+import type { LoadedFiles } from '../../renderers/renderer.js';
+import type { Case } from '../plan/case.js';
+import { isInside, shown } from '../support/files.js';
+import { FileDigests } from './cache/file-digests.js';
+import { digestOfOriginal, digestOfSettings } from './digests.js';
+import type { Pair, Unpaired } from './pairing/pair.js';
+import type { Measurement } from './results.js';
+import type { Outcome } from './view/measure-view.js';
+
+/** Collects the outcomes of one case, in whatever order they come, and turns them into measurements. */
+export class Recorder {
+  /** The converter's output folder, which messages call `{out}`. */
+  out?: string;
+  /** Every file that the case read, apart from the converter's output. */
+  readonly files: LoadedFiles = {};
+  private views?: (Pair | Unpaired)[];
+  private readonly outcomes = new Map<string, Outcome>();
+
+  constructor(
+    private readonly subject: Case,
+    private readonly onView: (id: string) => void,
+  ) {}
+
+  get knowsViews(): boolean {
+    return this.views !== undefined;
+  }
+
+  expect(views: (Pair | Unpaired)[]): void {
+    this.views = views;
+  }
+
+  read(files: LoadedFiles = {}): void {
+    for (const [path, digest] of Object.entries(files))
+      if (!this.out || !isInside(this.out, path)) this.files[path] = digest;
+  }
+
+  add(view: string, outcome: Outcome): void {
+    if (this.outcomes.has(view)) return;
+    this.outcomes.set(view, outcome);
+    this.read(outcome.loaded.original);
+    this.read(outcome.loaded.candidate);
+    this.onView(this.idOf(view));
+  }
+
+  failRest(outcome: Outcome): void {
+    this.views ??= [{ view: '', fault: 'other', message: '' }];
+    for (const { view } of this.views) this.add(view, outcome);
+  }
+
+  async measurements(): Promise<Measurement[]> {
+    const { subject } = this;
+    const digests = new FileDigests();
+    const measurements: Measurement[] = [];
+    for (const planned of this.views ?? []) {
+      const { view } = planned;
+      const { found, loaded } = this.outcomes.get(view) as Outcome;
+      const pair = 'fault' in planned ? undefined : planned;
+      for (const { source } of pair ? [pair.original, pair.candidate] : []) {
+        const isUnrecorded = !isUrl(source.location) && !(source.location in this.files);
+        if (isUnrecorded) this.read({ [source.location]: await digests.of(source.location) });
+      }
+      const isScored = pair && found.score !== null;
+      measurements.push({
+        id: this.idOf(view),
+        suite: subject.suite,
+        case: subject.name,
+        view,
+        ...found,
+        message: found.message && this.withoutOut(found.message),
+        warnings: found.warnings.map((warning) => this.withoutOut(warning)),
+        auto: pair?.auto,
+        digests: {
+          original: isScored
+            ? await digestOfOriginal(pair.original.source.location, loaded.original, digests)
+            : undefined,
+          settings: await digestOfSettings(subject, view, digests),
+        },
+      });
+    }
+    return measurements;
+  }
+
+  private idOf(view: string): string {
+    return view === '' ? this.subject.id : `${this.subject.id}@${view}`;
+  }
+
+  /** A cached warning names the output folder of an earlier run. */
+  private withoutOut(text: string): string {
+    if (!this.out) return text;
+    return text
+      .replaceAll(this.out, '{out}')
+      .replaceAll(shown(this.out), '{out}')
+      .replace(/[^\s("]*fidelity-\w{6}\/c\w{6}\/out/g, '{out}');
+  }
+}

@@ -1,0 +1,56 @@
+import type { Box, IndexedPixels, Pixels } from '../../score/types.js';
+import { quickPng } from './png.js';
+
+const MARGIN = 12;
+const GAP = 8;
+const GREY = 128;
+/** Of a large region, the top left is shown: the diff picture has the rest. */
+const MAX_SOURCE = { width: 280, height: 120 };
+const MAX_PANEL_WIDTH = 560;
+
+type Panel = Pixels | IndexedPixels;
+
+/** A region enlarged, with original, candidate and diff side by side. */
+export function cropOf(region: Box, scale: number, panels: [Pixels, Pixels, IndexedPixels]): Buffer {
+  const source = sourceBox(region, scale, panels[2]);
+  const zoom = Math.max(Math.ceil(2 / scale), Math.min(4, Math.floor(MAX_PANEL_WIDTH / 2 / source.width)));
+  const width = 3 * source.width * zoom + 2 * GAP;
+  const height = source.height * zoom;
+  const data = new Uint8Array(width * height * 3).fill(GREY);
+  for (let y = 0; y < source.height; y++) {
+    const row = y * zoom * width * 3;
+    panels.forEach((panel, index) => {
+      copyRow(panel, source, y, zoom, data, row + index * (source.width * zoom + GAP) * 3);
+    });
+    for (let copy = 1; copy < zoom; copy++) data.copyWithin(row + copy * width * 3, row, row + width * 3);
+  }
+  return quickPng({ width, height, data, channels: 3 });
+}
+
+/** In device pixels. */
+function sourceBox(region: Box, scale: number, canvas: Panel): Box {
+  const span = (start: number, length: number, most: number, limit: number): [number, number] => {
+    const from = Math.min(limit - 1, Math.max(0, Math.floor((start - MARGIN) * scale)));
+    const to = Math.min(limit, Math.ceil((start + length + MARGIN) * scale), from + Math.round(most * scale));
+    return [from, Math.max(1, to - from)];
+  };
+  const [x, width] = span(region.x, region.width, MAX_SOURCE.width, canvas.width);
+  const [y, height] = span(region.y, region.height, MAX_SOURCE.height, canvas.height);
+  return { x, y, width, height };
+}
+
+function copyRow(panel: Panel, source: Box, y: number, zoom: number, into: Uint8Array, start: number): void {
+  if (source.y + y >= panel.height) return;
+  const count = Math.min(source.width, panel.width - source.x);
+  const first = (source.y + y) * panel.width + source.x;
+  const colours = 'palette' in panel ? panel.palette : panel.data;
+  const channels = 'palette' in panel ? 0 : panel.channels;
+  for (let x = 0, out = start; x < count; x++) {
+    const at = channels === 0 ? panel.data[first + x] * 3 : (first + x) * channels;
+    for (let copy = 0; copy < zoom; copy++) {
+      into[out++] = colours[at];
+      into[out++] = colours[at + 1];
+      into[out++] = colours[at + 2];
+    }
+  }
+}

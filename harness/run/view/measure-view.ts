@@ -1,0 +1,131 @@
+import { encodePng } from '../../../renderers/picture.js';
+import type { LoadedFiles, Picture } from '../../../renderers/renderer.js';
+import type { Settings } from '../../plan/case.js';
+import type { IgnoreRule } from '../../plan/schema.js';
+import { rulesForView } from '../../plan/settings.js';
+import { explainRegions, scorePictures } from '../../score/index.js';
+import type { Layout, Pixels, Score, Size } from '../../score/types.js';
+import { FidelityError } from '../../support/errors.js';
+import { blaming, type Pair } from '../pairing/pair.js';
+import type { Measurement } from '../results.js';
+import { cropOf } from './crop.js';
+import { areaOf, describeRule } from './ignore.js';
+import { quickPng } from './png.js';
+import { type RenderedPair, renderPair } from './render-pair.js';
+import type { OpenSources } from './sources.js';
+
+const LISTED_REGIONS = 100;
+const CROPPED_REGIONS = 3;
+const SUSPICIOUS_SHARE = 50;
+
+/** What one view came to, apart from where it stands in a run. Picture paths are names in `pictures`. */
+export interface Outcome {
+  found: Omit<Measurement, 'id' | 'suite' | 'case' | 'view'>;
+  /** What each side was drawn from. A side that depends on more than files is left out. */
+  loaded: { original?: LoadedFiles; candidate?: LoadedFiles };
+}
+
+export interface MeasuredView extends Outcome {
+  pictures: Record<string, Uint8Array>;
+}
+
+export async function measureView(pair: Pair, settings: Settings, sources: OpenSources): Promise<MeasuredView> {
+  const rendered = await renderPair(pair, settings, sources);
+  const { original, candidate, pictures } = rendered;
+  const { scale } = pictures.original;
+  const [left, right] = await decodeBoth(pictures.original, pictures.candidate);
+  const rules = rulesForView(settings.ignore, pair.view);
+  const areaRules = rules.filter((rule) => !rule.text);
+  const ignore = await Promise.all(areaRules.map((rule) => areaOf(rule, original, pictures.original)));
+  const ignoreText = rules.some((rule) => rule.text) ? await layoutsOf(rendered) : undefined;
+
+  const { metric, threshold, tolerance } = settings;
+  const score = scorePictures(left, right, { scale, metric, threshold, tolerance, ignore, ignoreText });
+  if (areaRules.length > 0 && score.ignoredShare >= 100) {
+    throw new FidelityError('The ignore rules cover all of the content, so nothing is left to measure. Narrow them.');
+  }
+  const diff = score.score > 0 ? score.drawDiff() : undefined;
+  const files: Record<string, Uint8Array> = {
+    'original.png': pictures.original.png ?? (await encodePng(left)),
+    'candidate.png': pictures.candidate.png ?? (await encodePng(right)),
+    ...(diff && { 'diff.png': quickPng(diff) }),
+  };
+  const listed = score.regions.slice(0, LISTED_REGIONS);
+  const explained = listed.length > 0 ? explainRegions(listed, ignoreText ?? (await layoutsOf(rendered))) : [];
+  const regions = explained.map((region, index) => {
+    if (!diff || index >= CROPPED_REGIONS) return region;
+    const crop = `region-${index + 1}.png`;
+    files[crop] = cropOf(region, scale, [left, right, diff]);
+    return { ...region, crop };
+  });
+
+  const sizes = { original: sizeOf(pictures.original), candidate: sizeOf(pictures.candidate) };
+  return {
+    found: {
+      score: score.score,
+      warnings: warningsOf(rendered, score, sizes, areaRules),
+      sizes,
+      scale,
+      regions,
+      regionCount: score.regions.length,
+      defectArea: score.defectArea,
+      lostArea: score.lostArea,
+      ignored: rules.length > 0 ? ignoredParts(rules, areaRules, score) : undefined,
+      images: { original: 'original.png', candidate: 'candidate.png', diff: diff && 'diff.png' },
+      renderers: { original: original.renderer, candidate: candidate.renderer },
+      fonts: { original: original.fonts, candidate: candidate.fonts },
+      unstable: original.unstable || candidate.unstable || undefined,
+    },
+    loaded: { original: original.loaded, candidate: candidate.loaded },
+    pictures: files,
+  };
+}
+
+/** The original goes first, so that two damaged files are an error and not the candidate's failure. */
+async function decodeBoth(original: Picture, candidate: Picture): Promise<[Pixels, Pixels]> {
+  const isSame = original.png && candidate.png && Buffer.compare(original.png, candidate.png) === 0;
+  const left = original.decode();
+  const right = isSame ? left : blaming('candidate', () => candidate.decode());
+  right.catch(() => {});
+  return [await left, await right];
+}
+
+async function layoutsOf({ original, candidate }: RenderedPair): Promise<{ original?: Layout; candidate?: Layout }> {
+  return {
+    original: await original.layout?.(),
+    candidate: await blaming('candidate', async () => candidate.layout?.()),
+  };
+}
+
+function sizeOf({ width, height, scale }: Picture): Size {
+  return { width: Math.round(width / scale), height: Math.round(height / scale) };
+}
+
+function ignoredParts(rules: IgnoreRule[], areaRules: IgnoreRule[], score: Score): Measurement['ignored'] {
+  const shareOf = (rule: IgnoreRule): number =>
+    rule.text ? score.ignoredAsText : score.ignoredByRule[areaRules.indexOf(rule)];
+  return {
+    share: score.ignoredShare,
+    rules: rules.map((rule) => ({ rule: describeRule(rule), reason: rule.reason, share: shareOf(rule) })),
+  };
+}
+
+function warningsOf(
+  rendered: RenderedPair,
+  score: Score,
+  sizes: Record<string, Size>,
+  areaRules: IgnoreRule[],
+): string[] {
+  const [original, candidate] = [sizes.original, sizes.candidate].map(({ width, height }) => `${width} × ${height}`);
+  return [
+    ...rendered.original.warnings.map((warning) => `Original: ${warning}`),
+    ...rendered.candidate.warnings.map((warning) => `Candidate: ${warning}`),
+    rendered.pictures.warning,
+    original !== candidate &&
+      `The sizes differ: the original is ${original} px, and the candidate ${candidate} px. Content in the overhang is mismatch.`,
+    areaRules.length > 0 &&
+      score.ignoredShare > SUSPICIOUS_SHARE &&
+      `${Math.round(score.ignoredShare)}% of the content is ignored, so the score says little.`,
+    ...score.warnings,
+  ].filter((warning) => typeof warning === 'string');
+}

@@ -1,0 +1,28 @@
+import { basename, extname } from 'node:path';
+import { digestOf } from '../../harness/support/digest.js';
+import type { Renderer } from '../renderer.js';
+import { readSourceFile } from '../source-file.js';
+import { pictureOfFile } from './decode.js';
+
+/** A file's name without its extension, the same whether macOS or Linux wrote its accents. */
+export function viewNameOf(path: string): string {
+  return path.slice(0, path.length - extname(path).length).normalize('NFC');
+}
+
+/** The 2 of `home@2x.png`. */
+export function scaleInName(path: string): number | undefined {
+  const scale = Number(/@(\d+(?:\.\d+)?)x$/i.exec(viewNameOf(path))?.[1]);
+  return scale >= 0.25 && scale <= 8 ? scale : undefined;
+}
+
+export const imageRenderer: Renderer = {
+  open: async ({ location }, options) => ({
+    views: [{ name: viewNameOf(basename(location)) }],
+    async render() {
+      const bytes = await readSourceFile(location);
+      const picture = await pictureOfFile(bytes, location, options.backdrop, scaleInName(location) ?? options.scale);
+      return { picture, warnings: [], fonts: [], renderer: 'picture', loaded: { [location]: digestOf(bytes) } };
+    },
+    close: async () => {},
+  }),
+};
