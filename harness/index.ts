@@ -1,8 +1,13 @@
 export { type CheckOptions, errorReport } from './api/check.js';
 export { type CompareOptions, compare } from './api/compare.js';
+export * from './api/judging.js';
+export * from './api/machine.js';
+export * from './api/reporting.js';
 export { type RunOptions, run } from './api/run.js';
+export * from './api/scaling.js';
+export * from './calibrate/index.js';
+export * from './loop/index.js';
 export type { Config, IgnoreRule, SettingsInput } from './plan/schema.js';
-export { formatSummary } from './report/terminal.js';
 export type { Progress } from './run/measure.js';
 export * from './run/results.js';
 export { DEFAULT_TOLERANCE, scorePictures } from './score/index.js';
