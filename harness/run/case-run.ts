@@ -1,4 +1,5 @@
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { randomBytes } from 'node:crypto';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { LoadedFiles } from '../../renderers/renderer.js';
 import type { Case } from '../plan/case.js';
@@ -16,6 +17,7 @@ import type { StartedServer } from './convert/server.js';
 import { faultOf, type Pair } from './pairing/pair.js';
 import { isQuickToSurvey, type Survey, survey } from './pairing/survey.js';
 import { Recorder } from './recorder.js';
+import type { Measurement } from './results.js';
 import type { Session } from './session.js';
 import { unmeasured } from './unmeasured.js';
 import { picturesOf, savePictures } from './view/pictures.js';
@@ -29,7 +31,11 @@ export interface CaseContext extends Session {
   converterFilesOf(subject: Case): Promise<LoadedFiles>;
   onViews(count: number): void;
   onView(id: string): void;
+  inspect?: Inspector;
 }
+
+/** Looks at a measured case while its converter's output and its server still exist. `{out}` and `{port}` are filled in. */
+export type Inspector = (subject: Case, measurements: Measurement[], context: CaseContext) => Promise<void>;
 
 interface Made {
   /** The case with `{out}` and `{port}` filled in. */
@@ -41,12 +47,28 @@ interface Made {
 /** Takes one case from its converter to its measurements. Every view gets exactly one, unless the run is interrupted. */
 export async function runCase(subject: Case, context: CaseContext): Promise<Recorder> {
   const recorder = new Recorder(subject, context.onView);
-  let folder: string | undefined;
+  const folder = subject.convert && join(context.scratch, `c${randomBytes(6).toString('hex')}`);
+  try {
+    const made = await measureCase(subject, folder, recorder, context);
+    if (made && context.inspect) await context.inspect(made.subject, await recorder.measurements(), context);
+  } finally {
+    if (folder) await rm(folder, { recursive: true, force: true }).catch(() => {});
+  }
+  return recorder;
+}
+
+async function measureCase(
+  subject: Case,
+  folder: string | undefined,
+  recorder: Recorder,
+  context: CaseContext,
+): Promise<Made | undefined> {
+  let made: Made | undefined;
   try {
     await fetchIfRemote(subject, context.signal);
     if (subject.convert || subject.server) recorder.read(await context.converterFilesOf(subject));
-    folder = subject.convert && (await mkdtemp(join(context.scratch, 'c')));
-    const made = await makeCandidate(subject, folder, context);
+    if (folder) await mkdir(folder);
+    made = await makeCandidate(subject, folder, context);
     recorder.out = made.out;
     const views = narrowed(await surveyOf(made, context), subject);
     recorder.expect(views);
@@ -62,10 +84,8 @@ export async function runCase(subject: Case, context: CaseContext): Promise<Reco
     context.signal.throwIfAborted();
     if (!recorder.knowsViews) context.onViews(1);
     recorder.failRest(unmeasured(faultOf(error)));
-  } finally {
-    if (folder) await rm(folder, { recursive: true, force: true }).catch(() => {});
   }
-  return recorder;
+  return made;
 }
 
 async function fetchIfRemote({ problem, remote, original }: Case, signal: AbortSignal): Promise<void> {

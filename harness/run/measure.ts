@@ -1,6 +1,6 @@
 import type { LoadedFiles } from '../../renderers/renderer.js';
 import type { Case } from '../plan/case.js';
-import { type CaseContext, runCase } from './case-run.js';
+import { type CaseContext, type Inspector, runCase } from './case-run.js';
 import { converterFiles } from './convert/converter-files.js';
 import { startServer } from './convert/server.js';
 import type { Environment, Measurement } from './results.js';
@@ -20,6 +20,7 @@ export interface MeasureOptions extends SessionOptions {
   /** Where the pictures go. */
   folder: string;
   onProgress?: (progress: Progress) => void;
+  inspect?: Inspector;
 }
 
 export interface Measured {
@@ -39,12 +40,13 @@ export function measureCases(cases: Case[], options: MeasureOptions): Promise<Me
 export async function measureInSession(
   cases: Case[],
   session: Session,
-  options: Pick<MeasureOptions, 'folder' | 'onProgress'>,
+  options: Pick<MeasureOptions, 'folder' | 'onProgress' | 'inspect'>,
 ): Promise<Measured> {
   const progress: Progress = { done: 0, total: 0, casesLeft: cases.length };
   const context: CaseContext = {
     ...session,
     folder: options.folder,
+    inspect: options.inspect,
     hasCompany: cases.length >= 2 * session.pool.size,
     serverOf: oncePerSuite(({ server, cwd }) =>
       startServer(server as NonNullable<Case['server']>, cwd, session.signal),
