@@ -91,6 +91,6 @@ export class Recorder {
     return text
       .replaceAll(this.out, '{out}')
       .replaceAll(shown(this.out), '{out}')
-      .replace(/[^\s("]*fidelity-\w{6}\/c\w{6}\/out/g, '{out}');
+      .replace(/[^\s("]*fidelity-\w{6}\/c\w{12}\/out/g, '{out}');
   }
 }
