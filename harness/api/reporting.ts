@@ -7,3 +7,8 @@ export { formatHtml } from '../report/html.js';
 export { formatJunit } from '../report/junit.js';
 export { formatMarkdown } from '../report/markdown.js';
 export { formatSummary, type SummaryOptions } from '../report/terminal.js';
+export { formatTrend } from '../report/trend-terminal.js';
+export type { SuiteTrend, Trend, ViewTrend, Worsening } from '../report/trends.js';
+export { type InitOptions, type InitResult, init } from './init.js';
+export { openInBrowser, type ShownReport, type ShowOptions, show } from './show.js';
+export { type TrendOptions, trend } from './trend.js';

@@ -29,8 +29,8 @@ export async function writeReportFiles(report: Report, { into, ...background }: 
 }
 
 /** One result a line, in pieces: a very large run does not fit into one string. */
-function* jsonChunks({ results, ...rest }: Report): Generator<string> {
-  yield `${JSON.stringify(rest).slice(0, -1)},"results":[`;
+function* jsonChunks({ format, status, results, ...rest }: Report): Generator<string> {
+  yield `${JSON.stringify({ format, status, ...rest }).slice(0, -1)},"results":[`;
   for (let start = 0; start < results.length; start += RESULTS_PER_CHUNK) {
     const lines = results.slice(start, start + RESULTS_PER_CHUNK).map((result) => JSON.stringify(result));
     yield `${start > 0 ? ',' : ''}\n${lines.join(',\n')}`;

@@ -1,0 +1,175 @@
+import { constants } from 'node:fs';
+import { appendFile, copyFile, lstat, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { dirname, join, relative, resolve } from 'node:path';
+import { CONFIG_NAME } from '../plan/config.js';
+import { errorCode, FidelityError } from '../support/errors.js';
+import { shown, statOrNothing, withSlashes } from '../support/files.js';
+import { counted, listed } from '../support/text.js';
+import { findCandidate, findConverter } from './init/candidates.js';
+import { configText, EXAMPLE_PAGE, type SuitePlan } from './init/config-text.js';
+import { filesBelow, groupsOf, type Import, importsOf } from './init/survey.js';
+import { setupOf, workflowFiles } from './init/workflows.js';
+
+export interface InitOptions {
+  /** The project's folder. Default: the working folder. */
+  cwd?: string;
+  /** Also writes GitHub workflows for the nightly run and the merge gate. */
+  workflows?: boolean;
+}
+
+export interface InitResult {
+  format: 1;
+  /** Paths from the project's folder. */
+  written: string[];
+  /** What was there already, and is untouched. */
+  kept: string[];
+  /** What was found, and what is left to do. */
+  notes: string[];
+}
+
+const IGNORED = ['/reports/', '/corpus/downloads/'];
+const SCHEMA = 'node_modules/fidelity-harness/dist/schema.json';
+const MAX_COPIED_BYTES = 2 ** 30;
+
+/** Looks at a project's files and makes it a Fidelity project. It never overwrites, moves or removes a file. */
+export async function init({ cwd = '.', workflows = false }: InitOptions = {}): Promise<InitResult> {
+  const folder = resolve(cwd);
+  const result: InitResult = { format: 1, written: [], kept: [], notes: [] };
+  const create = async (path: string, content: string): Promise<void> => {
+    const file = resolve(folder, path);
+    await mkdir(dirname(file), { recursive: true });
+    const isNew = await unlessThere(writeFile(file, content, { flag: 'wx' }));
+    (isNew ? result.written : result.kept).push(withSlashes(relative(folder, file)));
+  };
+  for (const name of ['.', 'corpus', 'holdout', 'baselines', 'reports']) {
+    if ((await statOrNothing(join(folder, name)))?.isDirectory() !== false) continue;
+    throw new FidelityError(`${shown(join(folder, name))} is a file, and Fidelity needs a folder there. Rename it.`);
+  }
+
+  if (await lstat(join(folder, CONFIG_NAME)).catch(() => undefined)) result.kept.push(CONFIG_NAME);
+  else {
+    const suites = await planSuites(folder, result, create);
+    const fonts = (await filesBelow(join(folder, 'fonts'), [])).some((name) => /\.(ttf|otf|ttc|woff2?)$/i.test(name));
+    const home = withSlashes(relative(folder, (await folderAbove(folder, SCHEMA)) ?? folder));
+    await create(CONFIG_NAME, configText(suites, { schema: `${home || '.'}/${SCHEMA}`, fonts }));
+    for (const name of ['baselines/', 'holdout/']) {
+      if (await mkdir(join(folder, name), { recursive: true })) result.written.push(name);
+    }
+  }
+  ((await addIgnoreEntries(folder)) ? result.written : result.kept).push('.gitignore');
+  if (workflows) {
+    const root = (await folderAbove(folder, '.git')) ?? folder;
+    const hasDecks = /ppt|pps|odp/i.test(await readFile(join(folder, CONFIG_NAME), 'utf8'));
+    const setup = await setupOf([folder, root], hasDecks);
+    const files = await workflowFiles({ ...setup, folder: withSlashes(relative(root, folder)) || '.' });
+    for (const [path, content] of Object.entries(files)) await create(join(root, path), content);
+    result.notes.push(
+      'The workflows need fidelity-harness in package.json, and the gate needs ceilings: "fidelity ratchet".',
+    );
+  }
+  return result;
+}
+
+async function planSuites(
+  folder: string,
+  { notes, written }: InitResult,
+  create: (path: string, content: string) => Promise<void>,
+): Promise<SuitePlan[]> {
+  const corpusGroups = async () => groupsOf(await filesBelow(join(folder, 'corpus'), ['downloads', 'fetched']));
+  let files = await filesBelow(folder, ['corpus', 'holdout', 'baselines', 'reports']);
+  let groups = await corpusGroups();
+  if (groups.length === 0) {
+    const imports = importsOf(files);
+    await copyIntoCorpus(folder, imports);
+    for (const { from, to, files: copied } of imports) {
+      written.push(`${to}/`);
+      notes.push(
+        `Originals live in corpus/, so ${counted(copied.length, 'file')} went from ${from}/ to ${to}/, as copies.`,
+      );
+    }
+    const sources = new Set(
+      imports.flatMap(({ from, files: copied }) => copied.map((path) => withSlashes(join(from, path)))),
+    );
+    files = files.filter((path) => !sources.has(path));
+    groups = await corpusGroups();
+  }
+  if (groups.length === 0) {
+    for (const side of ['corpus', 'candidates']) await create(`${side}/pages/example/index.html`, EXAMPLE_PAGE);
+    notes.push('No originals were found, so the suite holds an example. Put your own into corpus/.');
+    return [
+      {
+        name: 'pages',
+        kind: 'pages',
+        glob: 'pages/*/index.html',
+        cases: ['example'],
+        candidate: 'candidates/pages/{case}/index.html',
+      },
+    ];
+  }
+  return groups.map((group) => {
+    const candidate = findCandidate(group, files);
+    const convert = findConverter(files);
+    const suite = `Suite "${group.name}" has ${counted(group.cases.length, 'original')} (${listed(group.cases, 3)})`;
+    if (candidate) {
+      const advice = convert ? ` To score fresh output of ${convert[1]} instead, set "convert".` : '';
+      notes.push(`${suite}, set against ${candidate}.${advice}`);
+      return { ...group, candidate };
+    }
+    if (convert) {
+      notes.push(`${suite}, converted by "${convert.join(' ')}". Check that these are its arguments.`);
+      return { ...group, convert };
+    }
+    const wanted = `candidates/${group.name}/{case}${['pages', 'shots'].includes(group.kind) ? '/index.html' : ''}`;
+    notes.push(`${suite}, but no output was found. It fails until there is some at ${wanted}, or "convert" is set.`);
+    return { ...group, candidate: wanted };
+  });
+}
+
+async function copyIntoCorpus(folder: string, imports: Import[]): Promise<void> {
+  const copies = imports.flatMap(({ from, to, files }) =>
+    files.map((path) => [join(folder, from, path), join(folder, to, path)]),
+  );
+  let bytes = 0;
+  for (const [source] of copies) {
+    bytes += (await stat(source)).size;
+    if (bytes <= MAX_COPIED_BYTES) continue;
+    const places = listed(imports.map(({ from }) => `${from}/`));
+    throw new FidelityError(
+      `The originals in ${places} are over 1 GiB, too much to copy. Move them into corpus/, and run "fidelity init" again.`,
+    );
+  }
+  for (const [source, target] of copies) {
+    await mkdir(dirname(target), { recursive: true });
+    await unlessThere(copyFile(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE));
+  }
+}
+
+/** Whether the file was new. */
+async function unlessThere(writing: Promise<void>): Promise<boolean> {
+  try {
+    await writing;
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+/** The nearest folder, this one or above, that holds `path`. */
+async function folderAbove(folder: string, path: string): Promise<string | undefined> {
+  if (await statOrNothing(join(folder, path))) return folder;
+  return folder === dirname(folder) ? undefined : folderAbove(dirname(folder), path);
+}
+
+/** Whether any was missing. */
+async function addIgnoreEntries(folder: string): Promise<boolean> {
+  const file = join(folder, '.gitignore');
+  const text = (await statOrNothing(file)) ? await readFile(file, 'utf8') : '';
+  const bare = (entry: string): string => entry.trim().replace(/^\/|\/\*{0,2}$/g, '');
+  const present = new Set(text.split('\n').map(bare));
+  const missing = IGNORED.filter((entry) => !present.has(bare(entry)));
+  if (missing.length === 0) return false;
+  const lines = [...(text === '' || text.endsWith('\n') ? [] : ['']), '# Fidelity', ...missing, ''];
+  await appendFile(file, lines.join(text.includes('\r\n') ? '\r\n' : '\n'));
+  return true;
+}

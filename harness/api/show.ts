@@ -1,0 +1,103 @@
+import { spawn } from 'node:child_process';
+import { dirname, join, relative, resolve } from 'node:path';
+import { loadProject, type ProjectOptions } from '../plan/config.js';
+import { formatCsv } from '../report/csv.js';
+import { type History, readHistory } from '../report/history.js';
+import { formatHtml } from '../report/html.js';
+import { formatJunit } from '../report/junit.js';
+import { type Background, formatMarkdown } from '../report/markdown.js';
+import type { Report } from '../run/results.js';
+import { FidelityError } from '../support/errors.js';
+import { shown, statOrNothing, withSlashes, writeAtomically } from '../support/files.js';
+import { environmentWithoutSecrets } from '../support/programs.js';
+import { readStoredRun, type StoredRun } from './show-stored.js';
+
+export interface ShowOptions extends ProjectOptions {
+  /** A report's folder, or its JSON file. Default: the newest of the last run and the last comparison. */
+  report?: string;
+  /** An earlier run, given in the same way, for before and after. */
+  against?: string;
+}
+
+export interface ShownReport {
+  report: Report;
+  /** The absolute path of its HTML page, which is written if need be. */
+  page(): Promise<string>;
+  text(format: 'markdown' | 'junit' | 'csv'): Promise<string>;
+}
+
+/** The page that is written where a report's own index.html does not do. */
+const SHOWN_PAGE = 'shown.html';
+const OPENER_SECONDS = 3;
+
+/** Finds a stored report, and gives it in any format. It measures nothing. */
+export async function show(options: ShowOptions = {}): Promise<ShownReport> {
+  const { cwd = '.', against } = options;
+  const run = await readStoredRun(options.report ? resolve(cwd, options.report) : await newestReport(options), cwd);
+  const earlier = against === undefined ? undefined : await readStoredRun(resolve(cwd, against), cwd);
+  const background = async (): Promise<Background> => ({
+    previous: earlier && {
+      report: earlier.report,
+      path: earlier.hasPictures ? withSlashes(relative(run.folder, earlier.folder)) || '.' : undefined,
+    },
+    history: await historyEndingWith(run),
+  });
+  return {
+    report: run.report,
+    async page() {
+      const own = join(run.folder, 'index.html');
+      if (!earlier && run.hasPictures && (await statOrNothing(own))) return own;
+      const page = join(run.folder, SHOWN_PAGE);
+      await writeAtomically(page, formatHtml(run.report, await background()));
+      return page;
+    },
+    text: async (format) =>
+      ({ markdown: formatMarkdown, junit: formatJunit, csv: formatCsv })[format](run.report, await background()),
+  };
+}
+
+async function newestReport(options: ShowOptions): Promise<string> {
+  const here = resolve(options.cwd ?? '.', 'reports');
+  const project = await loadProject(options).catch((error: unknown) => {
+    if (options.config) throw error;
+  });
+  const folders = [...new Set([project?.reports ?? here, here])].flatMap((root) => [
+    join(root, 'latest'),
+    join(root, 'compare'),
+  ]);
+  const times = await Promise.all(
+    folders.map(async (folder) => (await statOrNothing(join(folder, 'report.json')))?.mtimeMs ?? 0),
+  );
+  if (Math.max(...times) > 0) return folders[times.indexOf(Math.max(...times))];
+  throw new FidelityError(
+    `There is no report in ${shown(dirname(folders[0]))}/ yet. "fidelity run" or "fidelity compare" writes one.`,
+  );
+}
+
+/** A history that has gone on since would tell of other scores than the report's. */
+async function historyEndingWith({ folder, report }: StoredRun): Promise<History | undefined> {
+  const history = await readHistory(dirname(folder)).catch(() => undefined);
+  return report.startedAt && history?.runs.at(-1)?.startedAt === report.startedAt ? history : undefined;
+}
+
+/** Whether a browser took the file. `BROWSER` names one, and `BROWSER=none` says that there is none. */
+export function openInBrowser(file: string): Promise<boolean> {
+  const { BROWSER, CI, DISPLAY, WAYLAND_DISPLAY } = process.env;
+  const ofLinux = DISPLAY || WAYLAND_DISPLAY ? 'xdg-open' : undefined;
+  const ofSystem = ({ darwin: 'open', win32: 'explorer' } as Record<string, string>)[process.platform] ?? ofLinux;
+  const opener = BROWSER || (CI ? undefined : ofSystem);
+  if (!opener || opener === 'none') return Promise.resolve(false);
+  return new Promise((settle) => {
+    // Unlike our other children, the browser is the user's, and outlives us.
+    const child = spawn(opener, [file], { detached: true, stdio: 'ignore', env: environmentWithoutSecrets() });
+    const timer = setTimeout(() => settle(true), OPENER_SECONDS * 1000);
+    const end = (opened: boolean): void => {
+      clearTimeout(timer);
+      settle(opened);
+    };
+    child
+      .on('error', () => end(false))
+      .on('exit', (code) => end(code === 0 || opener === 'explorer'))
+      .unref();
+  });
+}

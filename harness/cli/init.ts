@@ -1,0 +1,22 @@
+import { init, oneLine } from '../index.js';
+import { type DefineCommand, printJson } from './shared.js';
+
+export const define: DefineCommand = (command) => {
+  command
+    .argument('[folder]', "the project's folder (default: the working folder)")
+    .option('--workflows', 'also write GitHub workflows for the nightly run and the merge gate')
+    .option('--json', 'print what was done as JSON, and nothing else')
+    .action(async (cwd: string | undefined, { workflows, json }: { workflows?: boolean; json?: boolean }) => {
+      const result = await init({ cwd, workflows });
+      const lines = [
+        ...result.written.map((path) => `wrote  ${path}`),
+        ...result.kept.map((path) => `kept   ${path} (it was there already)`),
+        '',
+        ...result.notes,
+        'Next: "fidelity run" scores the corpus, and "fidelity show" opens the report.',
+      ];
+      if (json) printJson(result);
+      else console.log(lines.map(oneLine).join('\n'));
+      process.exitCode = 0;
+    });
+};

@@ -1,0 +1,76 @@
+import { writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { isUrl } from '../../renderers/kinds.js';
+import { type CompareOptions, compare } from '../api/compare.js';
+import { formatSummary } from '../report/terminal.js';
+import type { Report } from '../run/results.js';
+import { FidelityError } from '../support/errors.js';
+import { makeTempFolder } from '../support/reaper.js';
+import { type Comparison, captureLive, isLive } from './live.js';
+
+/** A path, a URL, or a picture's bytes. */
+export type Original = string | URL | Uint8Array;
+
+/** The settings of `compare`, such as `pass`, `maxRegions`, `widths` and `ignore`. */
+export interface MatchOptions extends CompareOptions {
+  /** Whether all of a Playwright `Page` is captured, or only its viewport. Default: all. */
+  fullPage?: boolean;
+}
+
+/** What both test runners want back from a matcher. */
+export interface MatchOutcome {
+  pass: boolean;
+  message(): string;
+}
+
+/** Throws where any view has no score, so that `.not` cannot take a missing file for a mismatch. */
+export async function matchOriginal(
+  candidate: unknown,
+  original: Original,
+  options: MatchOptions,
+): Promise<MatchOutcome & { report: Report }> {
+  const scratch = await makeTempFolder();
+  let report: Report;
+  try {
+    const pair = await comparisonOf(candidate, original, options, scratch.path);
+    report = await compare(pair.original, pair.candidate, pair.options);
+  } finally {
+    await scratch.remove();
+  }
+  const summary = (): string => formatSummary(report, { colour: false });
+  if (report.status === 'error' || report.results.some(({ score }) => score === null)) {
+    throw new FidelityError(`Could not measure the candidate against its original.\n${summary()}`);
+  }
+  const pass = report.status === 'pass';
+  const headline = pass
+    ? 'The candidate matches its original, and should not.'
+    : 'The candidate does not match its original.';
+  return { pass, report, message: () => `${headline}\n${summary()}\nReport: ${join(report.folder, 'index.html')}` };
+}
+
+async function comparisonOf(
+  candidate: unknown,
+  original: Original,
+  options: MatchOptions,
+  folder: string,
+): Promise<Comparison> {
+  const { fullPage: _fullPage, ...settings } = options;
+  const locate = async (source: unknown, side: string): Promise<string> => {
+    if (ArrayBuffer.isView(source)) {
+      await writeFile(join(folder, `${side}.png`), source as Uint8Array);
+      return join(folder, `${side}.png`);
+    }
+    const text = source instanceof URL ? source.href : source;
+    if (typeof text !== 'string' || text === '') {
+      const got =
+        source instanceof Promise ? 'a promise, which needs "await"' : text === '' ? 'an empty string' : typeof text;
+      const live = side === 'candidate' ? ', or a Playwright Page or Locator' : '';
+      throw new FidelityError(`The ${side} should be a path, a URL or a picture's bytes${live}, but is ${got}.`);
+    }
+    return isUrl(text) ? text : text.startsWith('file://') ? fileURLToPath(text) : resolve(options.cwd ?? '.', text);
+  };
+  const location = await locate(original, 'original');
+  if (isLive(candidate)) return captureLive(candidate, location, options, folder);
+  return { original: location, candidate: await locate(candidate, 'candidate'), options: settings };
+}

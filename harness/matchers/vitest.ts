@@ -1,0 +1,32 @@
+import { rm } from 'node:fs/promises';
+import { relative, resolve } from 'node:path';
+import { expect } from 'vitest';
+import { safeFileName } from '../support/files.js';
+import { type MatchOptions, type MatchOutcome, matchOriginal, type Original } from './match.js';
+
+export type { MatchOptions, Original };
+
+// Vitest's assertions extend Chai's, which, unlike its own, have the same type parameters in every version.
+declare global {
+  namespace Chai {
+    interface Assertion {
+      /** Passes where every view of the candidate is at or below the pass line. Throws where one has no score. */
+      toMatchOriginal(original: Original, options?: MatchOptions): Promise<void>;
+    }
+  }
+}
+
+const callsByTest = new Map<string, number>();
+
+expect.extend({
+  async toMatchOriginal(candidate: unknown, original: Original, options: MatchOptions = {}): Promise<MatchOutcome> {
+    const { task } = this as { task?: { file?: { projectName?: string } } };
+    const name = [this.currentTestName, relative('.', this.testPath ?? '.'), task?.file?.projectName].join(' ');
+    const call = (callsByTest.get(name) ?? 0) + 1;
+    callsByTest.set(name, call);
+    const own = resolve(options.cwd ?? '.', 'reports/tests', safeFileName(`${name} ${call}`));
+    const { pass, message } = await matchOriginal(candidate, original, { ...options, out: options.out ?? own });
+    if (pass !== Boolean(this.isNot)) await rm(own, { recursive: true, force: true });
+    return { pass, message };
+  },
+});
