@@ -1,0 +1,65 @@
+// Installs what is missing to work on this repository, and builds it. It imports no package, as none may be there yet.
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { createInterface } from 'node:readline/promises';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { describeSystem, missingPrograms } from './machine.js';
+import { stepsFor } from './steps.js';
+
+function run(command) {
+  console.error(`$ ${command.join(' ')}`);
+  const { status, error } = spawnSync(command[0], command.slice(1), { stdio: ['inherit', 2, 2] });
+  if (status !== 0) throw new Error(`"${command.join(' ')}" failed${error ? `: ${error.message}` : '.'}`);
+}
+
+function packagesAreCurrent() {
+  const packagesIn = (file) => JSON.parse(readFileSync(file, 'utf8')).packages;
+  try {
+    const installed = packagesIn('node_modules/.package-lock.json');
+    return Object.entries(packagesIn('package-lock.json')).every(
+      ([path, { version, optional, devOptional }]) =>
+        path === '' || optional || devOptional || installed[path]?.version === version,
+    );
+  } catch {
+    return false;
+  }
+}
+
+async function askForSudo(command) {
+  if (!process.stdin.isTTY) {
+    throw new Error(`"${command.join(' ')}" needs your consent. Run it yourself, or "npm run setup -- --yes".`);
+  }
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(`Run "${command.join(' ')}"? [y/N] `).finally(() => terminal.close());
+  if (!/^y(es)?$/i.test(answer.trim())) throw new Error('It was not allowed to use sudo.');
+}
+
+async function setUp() {
+  const flags = { yes: { type: 'boolean' }, tests: { type: 'boolean' }, 'dry-run': { type: 'boolean' } };
+  const { values } = parseArgs({ options: flags });
+  process.chdir(fileURLToPath(new URL('../..', import.meta.url)));
+  if (!packagesAreCurrent()) {
+    console.error('Set-up installs the npm packages of package-lock.json into node_modules/.');
+    if (values['dry-run']) return;
+    run(['npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+  }
+  if (!values['dry-run']) run(['npm', 'run', '--silent', 'build']);
+
+  const missing = await missingPrograms(values);
+  for (const { name, purpose } of missing) console.error(`Set-up installs ${name}, ${purpose}.`);
+  for (const { command, isNeeded } of stepsFor(missing, describeSystem())) {
+    if (values['dry-run']) console.error(`It would run: ${command.join(' ')}`);
+    else if (!isNeeded || (await isNeeded())) {
+      if (command[0] === 'sudo' && !values.yes) await askForSudo(command);
+      run(command);
+    }
+  }
+  const left = missing.length === 0 || values['dry-run'] ? [] : await missingPrograms(values);
+  if (left.length > 0) throw new Error(`Still missing: ${left.map(({ name }) => name).join(', ')}.`);
+}
+
+await setUp().catch((error) => {
+  console.error(`Set-up stopped. ${error.message}`);
+  process.exit(2);
+});

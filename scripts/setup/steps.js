@@ -1,0 +1,31 @@
+// The commands that install missing programs on each kind of system.
+import { hasChromium } from './machine.js';
+
+const PLAYWRIGHT = [process.execPath, 'node_modules/playwright-core/cli.js'];
+
+/** Each step has a `command`. One that has `isNeeded` is left out if that says no when its turn comes. */
+export function stepsFor(missing, { installer, isDebian, isRoot }) {
+  const asRoot = (...command) => ({ command: isRoot ? command : ['sudo', ...command] });
+  // Only Debian packages the headless shell. Ubuntu's Chromium is a snap, which cannot read our temporary folders.
+  const browser = isDebian ? undefined : missing.find(({ name }) => name === 'Chromium');
+  const packaged = missing.filter((program) => program !== browser);
+  const steps = [];
+  if (packaged.length > 0 && installer === 'apt-get') {
+    const install = `apt-get install -qy --no-install-recommends ${packaged.flatMap(({ apt }) => apt).join(' ')}`;
+    // One command, so that consent is asked once. A broken third-party source must not stop the rest.
+    steps.push(asRoot('sh', '-c', `apt-get update -q; DEBIAN_FRONTEND=noninteractive ${install}`));
+  } else if (installer === 'brew' && packaged.every(({ brew }) => brew)) {
+    steps.push(...packaged.map(({ brew }) => ({ command: ['brew', 'install', ...brew] })));
+  } else if (packaged.length > 0) {
+    const names = packaged.map(({ name }) => name).join(', ');
+    throw new Error(
+      `It knows apt-get and Homebrew only. Install ${names} with your package manager, and run it again.`,
+    );
+  }
+  if (browser) steps.push({ command: [...PLAYWRIGHT, 'install', 'chromium-headless-shell'] });
+  if (browser && installer === 'apt-get') {
+    const libraries = asRoot(...PLAYWRIGHT, 'install-deps', 'chromium-headless-shell');
+    steps.push({ ...libraries, isNeeded: async () => !(await hasChromium()) });
+  }
+  return steps;
+}
