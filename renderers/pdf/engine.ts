@@ -3,10 +3,10 @@ import { stat } from 'node:fs/promises';
 import { fontFiles } from '../fonts.js';
 import type { Host } from '../renderer.js';
 import { type CjkLanguage, closestFace, type Face, facesIn, facesNamed, installedFaces } from './faces.js';
-import { allocate, loadWasm, redirect, stringAt, type Wasm } from './wasm.js';
+import { allocate, loadWasm, redirect, stringAt, type Wasm, withMemory } from './wasm.js';
 
 /** The fields of FPDF_SYSFONTINFO, in words from its start. */
-const FONT_INFO = { version: 0, mapFont: 3, getFontData: 5, getFaceName: 6, length: 9 };
+const FONT_INFO = { version: 0, enumFonts: 2, mapFont: 3, getFontData: 5, getFaceName: 6, length: 9 };
 const COLLECTION_TAG = 0x74746366;
 const LANGUAGE_OF_CHARSET: Record<number, CjkLanguage> = { 128: 'ja', 129: 'ko', 134: 'zh-cn', 136: 'zh-tw' };
 
@@ -33,11 +33,11 @@ export async function engineFor(folders: string[], host: Host): Promise<Engine> 
 async function createEngine(folders: string[], discard: () => void): Promise<Engine> {
   const [wasm, own] = await Promise.all([loadWasm(), facesIn(folders)]);
   let installed: Face[] | undefined;
-  const find = (pick: (faces: Face[]) => Face[]): Face[] => {
-    if (pick(own).length > 0) return pick(own);
+  const system = (): Face[] => {
     installed ??= installedFaces();
-    return pick(installed);
+    return installed;
   };
+  const find = (pick: (faces: Face[]) => Face[]): Face[] => (pick(own).length > 0 ? pick(own) : pick(system()));
   const named = (name: string): Face[] =>
     STANDARD_FONT.test(name) ? facesNamed(own, name) : find((faces) => facesNamed(faces, name));
   const choose = (name: string, language?: CjkLanguage): Face[] => {
@@ -48,12 +48,28 @@ async function createEngine(folders: string[], discard: () => void): Promise<Eng
   // This build's function table cannot grow, so we take over the slots of a font lookup that nothing else uses.
   const unused = wasm._FPDF_GetDefaultSystemFontInfo() >>> 2;
   const slots = wasm.HEAPU32.slice(unused, unused + FONT_INFO.length);
+  announceFonts(wasm, slots, () => [...own, ...system()]);
   serveFonts(wasm, slots, choose);
   const readBlock = slots[FONT_INFO.getFaceName];
   redirect(wasm, readBlock, (file, position, address, length) =>
     Number(readSync(file, wasm.HEAPU8, address >>> 0, length, position >>> 0) === length),
   );
   return { wasm, readBlock, discard, hasFont: (name) => STANDARD_FONT.test(name) || named(name).length > 0 };
+}
+
+/** PDFium asks for bold and italic only of families that it has been told about. */
+function announceFonts(wasm: Wasm, slots: Uint32Array, faces: () => Face[]): void {
+  const announce = (_self: number, mapper: number): number => {
+    const names = new Set(faces().flatMap((face) => face.keys));
+    for (const name of [...names].filter((key) => /^[!-~]+$/.test(key))) {
+      withMemory(wasm, name.length + 1, (address) => {
+        wasm.HEAPU8.set(Buffer.from(name), address);
+        wasm._FPDF_AddInstalledFont(mapper, address, 0);
+      });
+    }
+    return 0;
+  };
+  redirect(wasm, slots[FONT_INFO.enumFonts], announce, 0);
 }
 
 function serveFonts(wasm: Wasm, slots: Uint32Array, choose: (name: string, language?: CjkLanguage) => Face[]): void {
@@ -75,6 +91,7 @@ function serveFonts(wasm: Wasm, slots: Uint32Array, choose: (name: string, langu
   });
   const info = allocate(wasm, FONT_INFO.length * 4);
   wasm.HEAPU32[(info >>> 2) + FONT_INFO.version] = 1;
-  for (const field of [FONT_INFO.mapFont, FONT_INFO.getFontData]) wasm.HEAPU32[(info >>> 2) + field] = slots[field];
+  for (const field of [FONT_INFO.enumFonts, FONT_INFO.mapFont, FONT_INFO.getFontData])
+    wasm.HEAPU32[(info >>> 2) + field] = slots[field];
   wasm._FPDF_SetSystemFontInfo(info);
 }

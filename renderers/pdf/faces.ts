@@ -8,7 +8,7 @@ import { fontFiles } from '../fonts.js';
 const DESKTOP_FONT = /\.(ttf|otf|ttc)$/i;
 
 /** A letter that tells whether a font is made for the language. */
-const TELLTALES = { ja: 'あ', ko: '한', 'zh-cn': '这', 'zh-tw': '這' };
+const TELLTALES = { ja: 'の', ko: '한', 'zh-cn': '书', 'zh-tw': '書' };
 export type CjkLanguage = keyof typeof TELLTALES;
 
 export interface Face {

@@ -36,10 +36,10 @@ function scaled({ width, height }: Size, factor: number): Size {
   return { width: Math.max(1, Math.round(width * factor)), height: Math.max(1, Math.round(height * factor)) };
 }
 
-/** The place of a numbered view, from 0. */
+/** The place of a view, from 0. */
 export function indexOfView(views: View[], view: string, name: string): number {
-  const index = Number(view) - 1;
-  if (views[index]?.name !== view) throw new SourceFault(`${name} has no view "${view}": it has ${views.length}.`);
+  const index = views.findIndex((each) => each.name === view);
+  if (index < 0) throw new SourceFault(`${name} has no view "${view}": it has ${views.length}.`);
   return index;
 }
 

@@ -41,14 +41,15 @@ export function stringAt(wasm: Wasm, address: number): string {
   return Buffer.from(bytes).toString();
 }
 
-/** Makes the C function pointer `slot` call `callback`, which takes `callback.length` integers and returns one. */
-export function redirect(wasm: Wasm, slot: number, callback: Call): void {
+/** Makes the C function pointer `slot` call `callback`, which takes `callback.length` integers. */
+export function redirect(wasm: Wasm, slot: number, callback: Call, returns: 0 | 1 = 1): void {
   // A table holds only WebAssembly functions, so a module imports the callback and exports it again.
-  const [i32, f] = [0x7f, 0x66];
+  const f = 'f'.charCodeAt(0);
+  const integers = (count: number): number[] => new Array(count).fill(0x7f);
   const section = (id: number, ...content: number[]): number[] => [id, content.length, ...content];
   const bytes = new Uint8Array([
     ...[0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-    ...section(1, 1, 0x60, callback.length, ...new Array(callback.length).fill(i32), 1, i32),
+    ...section(1, 1, 0x60, callback.length, ...integers(callback.length), returns, ...integers(returns)),
     ...section(2, 1, 1, f, 1, f, 0, 0),
     ...section(7, 1, 1, f, 0, 0),
   ]);

@@ -1,5 +1,12 @@
 import type { Size } from '../../harness/score/types.js';
 
+export interface DeckFile {
+  bytes: Buffer;
+  digest: string;
+  /** As messages give it. */
+  name: string;
+}
+
 export interface Slide {
   hidden: boolean;
   /** The font families that its text asks for, its layout's and its charts' text included. */

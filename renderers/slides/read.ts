@@ -7,18 +7,11 @@ import type { Host, RenderOptions } from '../renderer.js';
 import { contentKind } from '../source-file.js';
 import { openZip } from '../zip.js';
 import { Archive } from './archive.js';
-import type { Deck, Outline } from './deck.js';
+import type { Deck, DeckFile, Outline } from './deck.js';
 import { requireLibreOffice } from './find.js';
 import { convert } from './libreoffice.js';
 import { odpDeck } from './odp.js';
 import { pptxDeck } from './pptx.js';
-
-export interface DeckFile {
-  bytes: Buffer;
-  digest: string;
-  /** As messages give it. */
-  name: string;
-}
 
 /** The deck, by what its content is. A binary .ppt goes through LibreOffice's own format, which we can edit. */
 export async function readDeck(file: DeckFile, options: RenderOptions, host: Host): Promise<Deck> {

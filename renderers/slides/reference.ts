@@ -6,8 +6,8 @@ import { SourceFault } from '../../harness/support/errors.js';
 import { listFiles, shown, statOrNothing } from '../../harness/support/files.js';
 import { counted, listed } from '../../harness/support/text.js';
 import { PICTURE_FILE, readPicture } from '../image/decode.js';
-import { openPdf, type PageFrame } from '../pdf/pages.js';
-import type { Host, LoadedFiles, Rendering, RenderOptions } from '../renderer.js';
+import { indexOfView, openPdf, type PageFrame } from '../pdf/pages.js';
+import type { Host, LoadedFiles, OpenSource, Rendering, RenderOptions } from '../renderer.js';
 import type { Slide } from './deck.js';
 
 /** Exports round their size, but a slide printed on paper is far further off. */
@@ -20,7 +20,7 @@ export interface Reference {
   close(): void;
 }
 
-export interface ReferencePage {
+interface ReferencePage {
   /** The number in a picture's name. */
   number?: number;
   /** A picture's width in pixels, which fixes the scale. */
@@ -49,12 +49,48 @@ export async function openReference(deck: string, options: RenderOptions, host: 
   return hasFolder ? pictureReference(folder, options) : undefined;
 }
 
+/** The deck's slides, drawn from its reference. */
+export function withReference(
+  reference: Reference,
+  deck: { name: string; slides: Slide[]; frame: PageFrame; loaded: LoadedFiles },
+): OpenSource {
+  const { frame } = deck;
+  const slides = pagesBySlide(reference, deck.slides, deck.name).map((page, index) => {
+    const scale = page?.pixelWidth ? page.pixelWidth / frame.width : frame.scale;
+    const { hidden } = deck.slides[index];
+    return { page, view: { name: String(index + 1), frame: { ...frame, scale }, ...(hidden && { hidden }) } };
+  });
+  const exported = slides.filter(({ page }) => page);
+  const views = exported.map(({ view }) => view);
+  const skipped = slides.filter(({ page }) => !page).map(({ view }) => view.name);
+  return {
+    views,
+    ...(skipped.length > 0 && { skipped }),
+    async render(view, asked) {
+      const page = exported[indexOfView(views, view, deck.name)].page as ReferencePage;
+      const drawn = await page.draw({ ...frame, scale: asked?.scale ?? frame.scale });
+      const loaded = { ...deck.loaded, ...drawn.loaded };
+      if (skipped.length === 0) return { ...drawn, loaded };
+      const warnings = [leftOutWarning(reference, skipped), ...drawn.warnings];
+      // A picture that is added later can change which slide this one stands for, and no list of files shows that.
+      return { ...drawn, warnings, loaded: page.number === undefined ? loaded : undefined };
+    },
+    close: async () => reference.close(),
+  };
+}
+
+function leftOutWarning({ path }: Reference, skipped: string[]): string {
+  const [slides, are] = skipped.length === 1 ? ['slide', 'is'] : ['slides', 'are'];
+  return `${shown(path)} leaves out the hidden ${slides} ${listed(skipped)}, which ${are} not scored.`;
+}
+
 async function pdfReference(path: string, options: RenderOptions, host: Host): Promise<Reference> {
   const { pages, sizes, digest } = await openPdf(path, options, host);
+  const loaded = { [path]: digest, [path.slice(0, -'.pdf'.length)]: null };
   const pageAt = (size: Size, index: number): ReferencePage => ({
     async draw(frame) {
       checkShape(`Page ${index + 1} of ${shown(path)}`, size, frame);
-      return { ...(await pages.draw(index, frame)), renderer: basename(path), loaded: { [path]: digest } };
+      return { ...(await pages.draw(index, frame)), renderer: basename(path), loaded };
     },
   });
   return { path, pages: sizes.map(pageAt), close: pages.close };
@@ -81,7 +117,7 @@ async function pictureReference(folder: string, options: RenderOptions): Promise
           warnings: [],
           fonts: [],
           renderer: `${basename(folder)}/${file}`,
-          loaded: { [path]: digest },
+          loaded: { [path]: digest, [`${folder}.pdf`]: null },
         };
       },
     });
@@ -107,7 +143,7 @@ function checkShape(name: string, size: Size, frame: Size): void {
 }
 
 /** The reference's page for each slide. A hidden slide has none where the export left out just the hidden ones. */
-export function pagesBySlide(reference: Reference, slides: Slide[], deckName: string): (ReferencePage | undefined)[] {
+function pagesBySlide(reference: Reference, slides: Slide[], deckName: string): (ReferencePage | undefined)[] {
   const { pages } = reference;
   const name = shown(reference.path);
   const all = slides.map((_, index) => index + 1);

@@ -6,10 +6,9 @@ import { digestOfFonts, digestOfSystemFonts } from '../fonts.js';
 import { facesIn, fontKey, installedFaces } from '../pdf/faces.js';
 import { type PageFrame, type PdfPages, pagesOf } from '../pdf/pages.js';
 import type { Host, Rendering, RenderOptions } from '../renderer.js';
-import type { Outline, Slide } from './deck.js';
+import type { DeckFile, Outline, Slide } from './deck.js';
 import { type LibreOffice, requireLibreOffice } from './find.js';
 import { convert } from './libreoffice.js';
-import type { DeckFile } from './read.js';
 
 /** Added to the time limit, so that a long deck needs no setting. */
 const SECONDS_PER_SLIDE = 1;
