@@ -1,12 +1,11 @@
 import type { Size } from '../../harness/score/types.js';
-import { digestOf } from '../../harness/support/digest.js';
 import { SourceFault } from '../../harness/support/errors.js';
-import { shown } from '../../harness/support/files.js';
 import { oneLine } from '../../harness/support/text.js';
 import { pictureOfPixels } from '../picture.js';
 import type { Frame, Host, Rendering, RenderOptions, View } from '../renderer.js';
-import { contentKind, readSourceFile } from '../source-file.js';
+import { contentKind } from '../source-file.js';
 import { deriveData } from './derived.js';
+import { documentFile } from './document-file.js';
 import { engineFor } from './engine.js';
 import { familyOf } from './faces.js';
 import { PdfFile } from './file.js';
@@ -49,17 +48,21 @@ export async function openPdf(
   options: RenderOptions,
   host: Host,
 ): Promise<{ pages: PdfPages; sizes: Size[]; digest: string }> {
-  const digest = digestOf(checked(await readSourceFile(path), shown(path)));
-  const pages = pagesOf(path, shown(path), options, host);
+  const { name, digest, read } = await documentFile(path);
+  const pages = pagesOf(path, name, options, host);
   try {
-    return { pages, digest, sizes: await deriveData(host, ['pdf sizes', digest], pages.sizes) };
+    const sizes = await deriveData(host, ['pdf sizes', digest], async () => {
+      checkIsWholePdf(await read(), name);
+      return pages.sizes();
+    });
+    return { pages, sizes, digest };
   } catch (error) {
     pages.close();
     throw error;
   }
 }
 
-function checked(bytes: Buffer, name: string): Buffer {
+function checkIsWholePdf(bytes: Buffer, name: string): void {
   const kind = contentKind(bytes);
   if (!bytes.subarray(0, HEADER_WINDOW).includes('%PDF-') || kind === 'a zip archive') {
     const cause = kind ? `it is ${kind}` : 'it has no PDF header';
@@ -70,7 +73,6 @@ function checked(bytes: Buffer, name: string): Buffer {
   if (end < 0 || bytes.includes(' obj', end)) {
     throw new SourceFault(`${name} is truncated (the PDF has no end). Export or copy it again.`);
   }
-  return bytes;
 }
 
 export function pagesOf(path: string, name: string, options: RenderOptions, host: Host): PdfPages {

@@ -1,5 +1,5 @@
 import { DOMParser, type Document, type Element, XMLSerializer } from '@xmldom/xmldom';
-import { zipSync } from 'fflate';
+import { ZipDeflate, Zip as ZipWriter } from 'fflate';
 import { messageOf, SourceFault } from '../../harness/support/errors.js';
 import { decodeText, oneLine } from '../../harness/support/text.js';
 import type { Zip } from '../zip.js';
@@ -38,15 +38,27 @@ export class Archive {
     return root;
   }
 
-  /** A copy in which `edit` has seen each part that `wanted` picks. `edit` says whether it changed anything. */
-  rewrite(wanted: (part: string, content: Uint8Array) => boolean, edit: (root: Element) => boolean): Uint8Array {
-    const parts: Record<string, Uint8Array> = Object.create(null);
+  /** A copy, piece by piece, in which `edit` has seen each part that `wanted` picks. `edit` says whether it changed anything. */
+  *rewrite(
+    wanted: (part: string, content: Uint8Array) => boolean,
+    edit: (root: Element) => boolean,
+  ): Generator<Uint8Array> {
+    const chunks: Uint8Array[] = [];
+    const copy = new ZipWriter((error, chunk) => {
+      if (error) throw error;
+      chunks.push(chunk);
+    });
     for (const part of this.zip.names) {
       const content = this.zip.read(part) as Uint8Array;
       const root = wanted(part, content) ? this.xml(part) : undefined;
-      parts[part] = root && edit(root) ? Buffer.from(new XMLSerializer().serializeToString(root)) : content;
+      // A streamed entry gives its size last, and newer LibreOffices allow that only for deflated ones.
+      const entry = new ZipDeflate(part, { level: 0 });
+      copy.add(entry);
+      entry.push(root && edit(root) ? Buffer.from(new XMLSerializer().serializeToString(root)) : content, true);
+      yield Buffer.concat(chunks.splice(0));
     }
-    return zipSync(parts, { level: 0 });
+    copy.end();
+    yield* chunks;
   }
 
   locked(): SourceFault {

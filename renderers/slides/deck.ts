@@ -1,12 +1,5 @@
 import type { Size } from '../../harness/score/types.js';
 
-export interface DeckFile {
-  bytes: Buffer;
-  digest: string;
-  /** As messages give it. */
-  name: string;
-}
-
 export interface Slide {
   hidden: boolean;
   /** The font families that its text asks for, its layout's and its charts' text included. */
@@ -33,7 +26,7 @@ export interface Deck {
   format: 'pptx' | 'odp';
   outline(): Outline;
   /** A copy that draws the same on any day, and refers to nothing outside itself. */
-  selfContained(): Uint8Array;
+  selfContained(): Iterable<Uint8Array>;
   /** Those that LibreOffice does not load by itself. */
   embeddedFonts(): EmbeddedFont[];
 }

@@ -1,18 +1,15 @@
-import { digestOf } from '../../harness/support/digest.js';
 import { ProgramCrash } from '../../harness/support/errors.js';
-import { shown } from '../../harness/support/files.js';
 import { deriveData } from '../pdf/derived.js';
+import { type DocumentFile, documentFile } from '../pdf/document-file.js';
 import { frameOfPoints, indexOfView } from '../pdf/pages.js';
 import type { Host, LoadedFiles, OpenSource, Renderer, RenderOptions } from '../renderer.js';
-import { readSourceFile } from '../source-file.js';
-import type { DeckFile, Outline } from './deck.js';
+import type { Outline } from './deck.js';
 import { absentReferences, openReference, withReference } from './reference.js';
 import { openStandIn, type StandIn } from './stand-in.js';
 
 export const slidesRenderer: Renderer = {
   async open({ location, side }, options, host) {
-    const bytes = await readSourceFile(location);
-    const file = { bytes, digest: digestOf(bytes), name: shown(location) };
+    const file = await documentFile(location);
     const outline = await deriveData(host, ['deck outline', file.digest], async () => {
       const { checkedOutline, readDeck } = await import('./read.js');
       return checkedOutline(await readDeck(file, options, host), file.name);
@@ -33,7 +30,7 @@ export const slidesRenderer: Renderer = {
 };
 
 function withLibreOffice(
-  file: DeckFile,
+  file: DocumentFile,
   outline: Outline,
   loaded: LoadedFiles,
   options: RenderOptions,

@@ -38,7 +38,7 @@ export interface Conversion {
   office: LibreOffice;
   /** The deck as messages name it. */
   name: string;
-  content: Uint8Array;
+  content: Iterable<Uint8Array>;
   from: 'pptx' | 'ppt' | 'odp';
   to: keyof typeof FILTERS;
   /** The file to write. */

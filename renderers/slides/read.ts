@@ -3,35 +3,42 @@ import { join } from 'node:path';
 import { SourceFault } from '../../harness/support/errors.js';
 import { digestOfFonts } from '../fonts.js';
 import { MAX_VIEWS } from '../limits.js';
+import type { DocumentFile } from '../pdf/document-file.js';
 import type { Host, RenderOptions } from '../renderer.js';
 import { contentKind } from '../source-file.js';
 import { openZip } from '../zip.js';
 import { Archive } from './archive.js';
-import type { Deck, DeckFile, Outline } from './deck.js';
+import type { Deck, Outline } from './deck.js';
 import { requireLibreOffice } from './find.js';
 import { convert } from './libreoffice.js';
 import { odpDeck } from './odp.js';
 import { pptxDeck } from './pptx.js';
 
 /** The deck, by what its content is. A binary .ppt goes through LibreOffice's own format, which we can edit. */
-export async function readDeck(file: DeckFile, options: RenderOptions, host: Host): Promise<Deck> {
-  const { bytes, name } = file;
+export async function readDeck(file: DocumentFile, options: RenderOptions, host: Host): Promise<Deck> {
+  const { name } = file;
+  const bytes = await file.read();
   const kind = contentKind(bytes);
   const isBinary = kind === 'a binary Office file';
   if (!isBinary && kind !== 'a zip archive') throw notADeck(name, kind ? `it is ${kind}` : 'its content is unknown');
-  const archive = new Archive(openZip(isBinary ? await modernised(file, options, host) : bytes, name), name);
+  const archive = new Archive(openZip(isBinary ? await modernised(file, bytes, options, host) : bytes, name), name);
   const deck = odpDeck(archive, isBinary) ?? pptxDeck(archive);
   if (!deck) throw notADeck(name, 'it is a zip archive with no presentation in it');
   return deck;
 }
 
-async function modernised({ bytes, digest, name }: DeckFile, options: RenderOptions, host: Host): Promise<Buffer> {
+async function modernised(
+  { digest, name }: DocumentFile,
+  bytes: Buffer,
+  options: RenderOptions,
+  host: Host,
+): Promise<Buffer> {
   (await import('./ppt.js')).checkBinaryDeck(bytes, name);
   const office = await requireLibreOffice(name);
   const { fonts, timeout: seconds } = options;
   const folder = await host.derive(['ppt as odp', digest, office.version, await digestOfFonts(fonts)], (draft) =>
     convert(
-      { office, name, content: bytes, from: 'ppt', to: 'odp', target: join(draft, 'deck.odp'), fonts, seconds },
+      { office, name, content: [bytes], from: 'ppt', to: 'odp', target: join(draft, 'deck.odp'), fonts, seconds },
       host,
     ),
   );

@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { FidelityError } from '../../harness/support/errors.js';
 import { counted, oneLine } from '../../harness/support/text.js';
 import { digestOfFonts, digestOfSystemFonts } from '../fonts.js';
+import type { DocumentFile } from '../pdf/document-file.js';
 import { facesIn, fontKey, installedFaces } from '../pdf/faces.js';
 import { type PageFrame, type PdfPages, pagesOf } from '../pdf/pages.js';
 import type { Host, Rendering, RenderOptions } from '../renderer.js';
-import type { DeckFile, Outline, Slide } from './deck.js';
+import type { Outline, Slide } from './deck.js';
 import { type LibreOffice, requireLibreOffice } from './find.js';
 import { convert } from './libreoffice.js';
 
@@ -31,7 +32,7 @@ export interface StandIn {
 }
 
 interface Job {
-  file: DeckFile;
+  file: DocumentFile;
   outline: Outline;
   options: RenderOptions;
   host: Host;
