@@ -19,7 +19,7 @@ interface Entry {
 
 /** A design is never drawn here: its file says which frames there are, and Figma's exports say how they look. */
 export const figmaRenderer: Renderer = {
-  async open({ location, side }, options, host): Promise<OpenSource & { alignCounterpart: unknown }> {
+  async open({ location, side }, options, host): Promise<OpenSource> {
     if (side === 'candidate') {
       throw new SourceFault(
         `${shown(location)} cannot be a candidate, since only Figma can draw a design. Export its frames as PNG, and give that folder instead.`,
@@ -36,7 +36,11 @@ export const figmaRenderer: Renderer = {
     }
 
     return {
-      views: [...entries].map(([name, entry]) => ({ name, frame: frameOfView(entry, options) })),
+      views: [...entries].map(([name, entry]) => ({
+        name,
+        frame: frameOfView(entry, options),
+        ...(entry.exported instanceof SourceFault && { fault: entry.exported.message }),
+      })),
       async render(view): Promise<Rendering> {
         const entry = entries.get(view);
         if (!entry) throw new SourceFault(`${shown(location)} has no frame "${view}".`);
