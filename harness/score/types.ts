@@ -56,6 +56,10 @@ export interface Region extends Box {
   hint: string;
   /** Of a recolouring, as #rrggbb. */
   colours?: { original: string; candidate: string };
+  /** Of a recolouring: whether the colours are those of text or lines, or of a filled area. */
+  paint?: 'ink' | 'background';
+  /** How far this defect pushes what follows it. Those effects are part of its cost, and are no regions of their own. */
+  pushes?: Point;
   /** Of a resize: candidate minus original. */
   growth?: Size;
   /** The points of the score that this defect costs. */

@@ -1,0 +1,45 @@
+import type { Box, Point, Size } from './types.js';
+
+export const rightOf = (box: Box): number => box.x + box.width;
+export const bottomOf = (box: Box): number => box.y + box.height;
+export const areaOf = (size: Size): number => size.width * size.height;
+export const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
+
+export function between(left: number, top: number, right: number, bottom: number): Box {
+  return { x: left, y: top, width: Math.max(0, right - left), height: Math.max(0, bottom - top) };
+}
+
+export function union(a: Box, b: Box): Box {
+  const [right, bottom] = [Math.max(rightOf(a), rightOf(b)), Math.max(bottomOf(a), bottomOf(b))];
+  return between(Math.min(a.x, b.x), Math.min(a.y, b.y), right, bottom);
+}
+
+export function intersection(a: Box, b: Box): Box {
+  const [right, bottom] = [Math.min(rightOf(a), rightOf(b)), Math.min(bottomOf(a), bottomOf(b))];
+  return between(Math.max(a.x, b.x), Math.max(a.y, b.y), right, bottom);
+}
+
+export function grown(box: Box, x: number, y: number = x): Box {
+  return between(box.x - x, box.y - y, rightOf(box) + x, bottomOf(box) + y);
+}
+
+export function shifted(box: Box, by: Point): Box {
+  return { x: box.x + by.x, y: box.y + by.y, width: box.width, height: box.height };
+}
+
+/** The smallest box of whole pixels around a box. */
+export function whole(box: Box): Box {
+  const noise = 1e-6;
+  const [right, bottom] = [Math.ceil(rightOf(box) - noise), Math.ceil(bottomOf(box) - noise)];
+  return between(Math.floor(box.x + noise), Math.floor(box.y + noise), right, bottom);
+}
+
+/** The space between two boxes on each axis, negative where they overlap on it. */
+export function gapBetween(a: Box, b: Box): Point {
+  return { x: Math.max(a.x - rightOf(b), b.x - rightOf(a)), y: Math.max(a.y - bottomOf(b), b.y - bottomOf(a)) };
+}
+
+/** The share of `inner` that lies in `outer`. */
+export function shareInside(inner: Box, outer: Box): number {
+  return areaOf(intersection(inner, outer)) / (areaOf(inner) || 1);
+}

@@ -1,0 +1,120 @@
+import { between, bottomOf, clamp, rightOf } from './boxes.js';
+import { BLUE, CANDIDATE, type Canvas, CELL, LUMA, ORIGINAL, RED, SHARP, type Side, SLACK, SPAN } from './canvas.js';
+import type { Box, Pixels } from './types.js';
+
+/** Puts one row of a picture, at the canvas's resolution, where a kernel can read it. */
+interface RowSource {
+  channels: number;
+  read(y: number): number;
+}
+
+/** Fills the canvas's planes from both pictures. */
+export function loadPictures(canvas: Canvas, blur: boolean): void {
+  canvas.bytes.fill(0, canvas.at(0, 0, SLACK), canvas.at(0, 0, SLACK + 1));
+  loadSide(canvas, ORIGINAL, blur);
+  loadSide(canvas, CANDIDATE, blur);
+  fillOverhang(canvas, ORIGINAL, CANDIDATE);
+  fillOverhang(canvas, CANDIDATE, ORIGINAL);
+}
+
+function loadSide(canvas: Canvas, side: Side, blur: boolean): void {
+  const { kernels, stride: gap, scratchAt } = canvas;
+  const area = canvas.areaOf(side);
+  const last = bottomOf(area) - 1;
+  const source = rowSource(canvas, canvas.pictureOf(side), area, scratchAt + 10 * gap);
+  const ring = (y: number): number => scratchAt + 16 + 3 * gap * (clamp(y, area.y, last) % 3);
+  const convert = (y: number): void => kernels.convertRow(ring(y), gap, source.read(y), source.channels, area.width);
+
+  convert(area.y);
+  for (let y = area.y; y <= last; y++) {
+    if (y < last) convert(y + 1);
+    kernels.smoothRow(canvas.at(area.x, y, side), ring(y - 1), ring(y), ring(y + 1), gap, area.width, blur);
+    kernels.extendRow(canvas.at(0, y, side), area.x, area.width);
+  }
+  for (let y = 0; y < area.y; y++) repeatRow(canvas, side, area.y, y);
+  for (let y = last + 1; y < canvas.rows * CELL; y++) repeatRow(canvas, side, last, y);
+}
+
+function repeatRow(canvas: Canvas, side: Side, from: number, to: number): void {
+  for (let plane = LUMA; plane <= SHARP; plane++) {
+    const [target, source] = [canvas.at(0, to, side + plane), canvas.at(0, from, side + plane)];
+    if (plane === SPAN) canvas.bytes.fill(0, target, target + canvas.stride);
+    else canvas.bytes.copyWithin(target, source, source + canvas.stride);
+  }
+}
+
+function rowSource(canvas: Canvas, { data, width, height, channels }: Pixels, area: Box, at: number): RowSource {
+  const { bytes, kernels, step, anchor, anchorOnCanvas } = canvas;
+  const rowBytes = width * channels;
+  const plain = new Uint8Array(data.buffer, data.byteOffset, data.length);
+  const copy = (y: number): number => {
+    bytes.set(plain.subarray(y * rowBytes, (y + 1) * rowBytes), at);
+    return at;
+  };
+  if (step === 1) return { channels, read: (y) => copy(y - area.y) };
+
+  const sums = 16 * Math.ceil((at + rowBytes + 16) / 16);
+  const shrunk = sums + 16 * Math.ceil((2 * rowBytes + 32) / 16);
+  const tapsAt = shrunk + 4 * canvas.stride;
+  const tapCount = Math.ceil(step) + (Number.isInteger(step) ? 0 : 1);
+  const taps = new Uint32Array(bytes.buffer, tapsAt, 2 * tapCount * area.width);
+  for (let x = 0, n = 0; x < area.width; x++) {
+    eachTap(area.x + x - anchorOnCanvas.x, step, tapCount, (column, weight) => {
+      taps[n++] = 2 * channels * clamp(anchor.x + column, 0, width - 1);
+      taps[n++] = weight;
+    });
+  }
+  const read = (y: number): number => {
+    bytes.fill(0, sums, shrunk);
+    eachTap(y - anchorOnCanvas.y, step, tapCount, (row, weight) => {
+      if (weight) kernels.addRow(sums, copy(clamp(anchor.y + row, 0, height - 1)), rowBytes, weight);
+    });
+    kernels.shrinkRow(shrunk, sums, tapsAt, tapCount, area.width);
+    return shrunk;
+  };
+  return { channels: 4, read };
+}
+
+/** The device pixels under one pixel of the canvas, both counted from the anchor, with weights that add up to 256. */
+function eachTap(index: number, step: number, count: number, visit: (device: number, weight: number) => void): void {
+  const start = index * step;
+  const covered = (edge: number): number => Math.round(256 * clamp((edge - start) / step, 0, 1));
+  for (let device = Math.floor(start), n = 0; n < count; n++, device++)
+    visit(device, covered(device + 1) - covered(device));
+}
+
+/** Continues the smaller picture in its background colour, so that only the other's content differs there. */
+function fillOverhang(canvas: Canvas, side: Side, other: Side): void {
+  const [own, others] = [canvas.areaOf(side), canvas.areaOf(other)];
+  const [right, bottom] = [rightOf(own), bottomOf(own)];
+  const fill = (rest: Box, lastLine: Box, overhang: Box): void => {
+    const [there, page] = [commonColour(canvas, other, overhang), commonColour(canvas, side, own)];
+    const colour = there === page ? page : commonColour(canvas, side, lastLine);
+    for (const plane of [LUMA, BLUE, RED]) canvas.fill(side + plane, rest, (colour >> (8 * plane)) & 255);
+    canvas.fill(side + SHARP, rest, colour & 255);
+  };
+  if (right < rightOf(others)) {
+    const rest = between(right, 0, canvas.stride, canvas.rows * CELL);
+    fill(rest, { ...own, x: right - 1, width: 1 }, between(right, own.y, rightOf(others), bottomOf(others)));
+  }
+  if (bottom < bottomOf(others)) {
+    const rest = between(0, bottom, canvas.stride, canvas.rows * CELL);
+    fill(rest, { ...own, y: bottom - 1, height: 1 }, between(own.x, bottom, rightOf(others), bottomOf(others)));
+  }
+}
+
+function commonColour(canvas: Canvas, side: Side, box: Box): number {
+  const { bytes, planeBytes } = canvas;
+  const counts = new Map<number, number>();
+  let [common, most] = [0, 0];
+  for (let y = box.y; y < bottomOf(box); y += Math.ceil(box.height / 40)) {
+    for (let x = box.x; x < rightOf(box); x += Math.ceil(box.width / 40)) {
+      const at = canvas.at(x, y, side);
+      const colour = bytes[at] | (bytes[at + planeBytes] << 8) | (bytes[at + 2 * planeBytes] << 16);
+      const count = (counts.get(colour) ?? 0) + 1;
+      counts.set(colour, count);
+      if (count > most) [common, most] = [colour, count];
+    }
+  }
+  return common;
+}
