@@ -1,5 +1,5 @@
 import { constants } from 'node:fs';
-import { appendFile, copyFile, lstat, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { copyFile, lstat, mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import { CONFIG_NAME } from '../plan/config.js';
 import { errorCode, FidelityError } from '../support/errors.js';
@@ -7,6 +7,7 @@ import { shown, statOrNothing, withSlashes } from '../support/files.js';
 import { counted, listed } from '../support/text.js';
 import { findCandidate, findConverter } from './init/candidates.js';
 import { configText, EXAMPLE_PAGE, type SuitePlan } from './init/config-text.js';
+import { addIgnoreEntries } from './init/ignore-entries.js';
 import { filesBelow, groupsOf, type Import, importsOf } from './init/survey.js';
 import { setupOf, workflowFiles } from './init/workflows.js';
 
@@ -27,11 +28,9 @@ export interface InitResult {
   notes: string[];
 }
 
-const IGNORED = ['/reports/', '/corpus/downloads/'];
 const SCHEMA = 'node_modules/fidelity-harness/dist/schema.json';
 const MAX_COPIED_BYTES = 2 ** 30;
 
-/** Looks at a project's files and makes it a Fidelity project. It never overwrites, moves or removes a file. */
 export async function init({ cwd = '.', workflows = false }: InitOptions = {}): Promise<InitResult> {
   const folder = resolve(cwd);
   const result: InitResult = { format: 1, written: [], kept: [], notes: [] };
@@ -100,7 +99,7 @@ async function planSuites(
       {
         name: 'pages',
         kind: 'pages',
-        glob: 'pages/*/index.html',
+        originals: 'pages/*/index.html',
         cases: ['example'],
         candidate: 'candidates/pages/{case}/index.html',
       },
@@ -159,17 +158,4 @@ async function unlessThere(writing: Promise<void>): Promise<boolean> {
 async function folderAbove(folder: string, path: string): Promise<string | undefined> {
   if (await statOrNothing(join(folder, path))) return folder;
   return folder === dirname(folder) ? undefined : folderAbove(dirname(folder), path);
-}
-
-/** Whether any was missing. */
-async function addIgnoreEntries(folder: string): Promise<boolean> {
-  const file = join(folder, '.gitignore');
-  const text = (await statOrNothing(file)) ? await readFile(file, 'utf8') : '';
-  const bare = (entry: string): string => entry.trim().replace(/^\/|\/\*{0,2}$/g, '');
-  const present = new Set(text.split('\n').map(bare));
-  const missing = IGNORED.filter((entry) => !present.has(bare(entry)));
-  if (missing.length === 0) return false;
-  const lines = [...(text === '' || text.endsWith('\n') ? [] : ['']), '# Fidelity', ...missing, ''];
-  await appendFile(file, lines.join(text.includes('\r\n') ? '\r\n' : '\n'));
-  return true;
 }

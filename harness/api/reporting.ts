@@ -12,7 +12,7 @@ export { formatSummary, type SummaryOptions } from '../report/terminal.js';
 export { formatTrend } from '../report/trend-terminal.js';
 export type { SuiteTrend, Trend, ViewTrend, Worsening } from '../report/trends.js';
 export type { InitOptions, InitResult } from './init.js';
-export type { ShownReport, ShowOptions } from './show.js';
+export type { ShownReport, ShowOptions, TextFormat } from './show.js';
 export type { TrendOptions } from './trend.js';
 
 /** Looks at a project's files and makes it a Fidelity project. It never overwrites, moves or removes a file. */

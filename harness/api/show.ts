@@ -6,6 +6,7 @@ import { type History, readHistory } from '../report/history.js';
 import { formatHtml } from '../report/html.js';
 import { formatJunit } from '../report/junit.js';
 import { type Background, formatMarkdown } from '../report/markdown.js';
+import { formatSummary } from '../report/terminal.js';
 import type { Report } from '../run/results.js';
 import { FidelityError } from '../support/errors.js';
 import { shown, statOrNothing, withSlashes, writeAtomically } from '../support/files.js';
@@ -19,18 +20,25 @@ export interface ShowOptions extends ProjectOptions {
   against?: string;
 }
 
+export type TextFormat = 'text' | 'markdown' | 'junit' | 'csv';
+
 export interface ShownReport {
   report: Report;
   /** The absolute path of its HTML page, which is written if need be. */
   page(): Promise<string>;
-  text(format: 'markdown' | 'junit' | 'csv'): Promise<string>;
+  text(format: TextFormat): Promise<string>;
 }
 
 /** The page that is written where a report's own index.html does not do. */
 const SHOWN_PAGE = 'shown.html';
 const OPENER_SECONDS = 3;
+const FORMATS: Record<TextFormat, (report: Report, background: Background) => string> = {
+  text: (report) => `${formatSummary(report, { colour: false, all: true })}\n`,
+  markdown: formatMarkdown,
+  junit: formatJunit,
+  csv: formatCsv,
+};
 
-/** Finds a stored report, and gives it in any format. It measures nothing. */
 export async function show(options: ShowOptions = {}): Promise<ShownReport> {
   const { cwd = '.', against } = options;
   const run = await readStoredRun(options.report ? resolve(cwd, options.report) : await newestReport(options), cwd);
@@ -51,8 +59,7 @@ export async function show(options: ShowOptions = {}): Promise<ShownReport> {
       await writeAtomically(page, formatHtml(run.report, await background()));
       return page;
     },
-    text: async (format) =>
-      ({ markdown: formatMarkdown, junit: formatJunit, csv: formatCsv })[format](run.report, await background()),
+    text: async (format) => FORMATS[format](run.report, await background()),
   };
 }
 
@@ -80,7 +87,6 @@ async function historyEndingWith({ folder, report }: StoredRun): Promise<History
   return report.startedAt && history?.runs.at(-1)?.startedAt === report.startedAt ? history : undefined;
 }
 
-/** Whether a browser took the file. `BROWSER` names one, and `BROWSER=none` says that there is none. */
 export function openInBrowser(file: string): Promise<boolean> {
   const { BROWSER, CI, DISPLAY, WAYLAND_DISPLAY } = process.env;
   const ofLinux = DISPLAY || WAYLAND_DISPLAY ? 'xdg-open' : undefined;

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { loadProject, type ProjectOptions } from '../plan/config.js';
 import { matchesGlob } from '../plan/settings.js';
 import { HISTORY_FILE, readHistory, suiteOf } from '../report/history.js';
@@ -16,10 +16,10 @@ export interface TrendOptions extends ProjectOptions {
   all?: boolean;
 }
 
-/** How the scores have moved over the recorded runs, and what got worse since when. It measures nothing. */
 export async function trend(options: TrendOptions = {}): Promise<Trend> {
   const { filters = [], cwd = '.' } = options;
-  const folder = options.reports ? resolve(cwd, options.reports) : (await loadProject(options)).reports;
+  const given = options.reports ? resolve(cwd, options.reports) : (await loadProject(options)).reports;
+  const folder = basename(given) === HISTORY_FILE ? dirname(given) : given;
   const history = await readHistory(folder);
   if (history.runs.length === 0) {
     throw new FidelityError(

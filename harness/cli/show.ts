@@ -1,9 +1,9 @@
 import { Option } from 'commander';
-import { oneLine, openInBrowser, type ShowOptions, show } from '../index.js';
+import { oneLine, openInBrowser, type ShowOptions, show, type TextFormat } from '../index.js';
 import { type DefineCommand, printJson, withConfigFlag } from './shared.js';
 
 interface Flags extends Pick<ShowOptions, 'config' | 'against'> {
-  format?: 'markdown' | 'junit' | 'csv';
+  format?: TextFormat;
   json?: boolean;
   open: boolean;
 }
@@ -12,7 +12,7 @@ export const define: DefineCommand = (command) => {
   withConfigFlag(command)
     .argument('[report]', "a report's folder or JSON file (default: the last run or comparison)")
     .option('--against <report>', 'an earlier run, for before and after')
-    .addOption(new Option('--format <name>', 'print the report instead').choices(['markdown', 'junit', 'csv']))
+    .addOption(new Option('--format <name>', 'print the report instead').choices(['text', 'markdown', 'junit', 'csv']))
     .addOption(new Option('--json', 'print the report as JSON instead').conflicts('format'))
     .option('--no-open', "only print the page's path")
     .action(async (report: string | undefined, { config, against, format, json, open }: Flags) => {

@@ -43,7 +43,7 @@ function indented(lines: string[]): string[] {
 }
 
 function suiteLines(
-  { name, kind, glob, candidate, convert }: SuitePlan,
+  { name, kind, originals, candidate, convert }: SuitePlan,
   explains: boolean,
   hasNext: boolean,
 ): string[] {
@@ -68,7 +68,7 @@ function suiteLines(
     ...comment(
       "Matched below corpus/, and below holdout/. {case} is a match's path from the first *, without extension.",
     ),
-    `"originals": ${JSON.stringify(glob)},`,
+    `"originals": ${JSON.stringify(originals)},`,
     ...(kind === 'pages' ? ['"widths": [390, 768, 1280], // or a sweep: "320..1400:40"'] : []),
     ...comment(`"ignore": [{ ${ignored}, "reason": "shows the time" }],`),
     ...output,

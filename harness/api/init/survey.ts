@@ -8,8 +8,8 @@ export type Kind = 'slides' | 'pdf' | 'figma' | 'pages' | 'shots' | 'images';
 export interface Group {
   name: string;
   kind: Kind;
-  /** Below corpus/. */
-  glob: string;
+  /** A glob, or paths, below corpus/. */
+  originals: string | string[];
   /** What `{case}` stands for. */
   cases: string[];
 }
@@ -23,7 +23,7 @@ export interface Import {
 }
 
 const EXTENSIONS: [Kind, RegExp][] = [
-  ['slides', /\.(pptx|ppsx|ppt|odp)$/i],
+  ['slides', /\.(pptx|ppsx|ppt|odp|gslides)$/i],
   ['pdf', /\.pdf$/i],
   ['figma', /\.fig$/i],
   ['pages', /\.html?$/i],
@@ -55,6 +55,16 @@ export async function filesBelow(cwd: string, without: string[]): Promise<string
 
 export function kindOfFile(path: string): Kind | undefined {
   return REFERENCE.test(path) ? undefined : EXTENSIONS.find(([, pattern]) => pattern.test(path))?.[0];
+}
+
+/** Like `kindOfFile`, but it also knows a Figma file in JSON, by the exports beside it. */
+function kindsAmong(paths: string[]): (path: string) => Kind | undefined {
+  const exported = new Set(paths.filter((path) => REFERENCE.test(path)).map(referredStem));
+  return (path) => (/\.json$/i.test(path) && exported.has(withoutExtension(path)) ? 'figma' : kindOfFile(path));
+}
+
+function referredStem(reference: string): string {
+  return reference.slice(0, reference.search(REFERENCE));
 }
 
 export function isOutput(path: string): boolean {
@@ -102,12 +112,12 @@ export function groupsOf(files: string[]): Group[] {
 
 function groupsInFolder(folder: string, paths: string[]): Group[] {
   const base = folder && `${folder.replace(/[()[\]{}!]/g, '\\$&')}/`;
-  const byKind = groupedBy(paths, kindOfFile) as Map<Kind, string[]>;
+  const byKind = groupedBy(paths, kindsAmong(paths)) as Map<Kind, string[]>;
   const shots = screenshotFolders(byKind.get('images') ?? []);
   if (folder && shots.length > 0 && !byKind.has('pages')) {
     const depth = shots[0] === '.' ? 0 : shots[0].split('/').length;
     const glob = depth === 0 ? `${folder}/` : base + '*/'.repeat(depth);
-    return [{ name: folder, kind: 'shots', glob, cases: depth === 0 ? [folder] : shots }];
+    return [{ name: folder, kind: 'shots', originals: glob, cases: depth === 0 ? [folder] : shots }];
   }
   // Pictures beside a page or a document are its assets.
   if (byKind.size > 1) byKind.delete('images');
@@ -119,7 +129,13 @@ function groupsInFolder(folder: string, paths: string[]): Group[] {
     return [...groupedBy(some, (path) => (hasTwins ? extensionOf(path) : '')).values()].map((part) => {
       const extensions = [...new Set(part.map(extensionOf))].sort();
       const ending = extensions.length > 1 ? `{${extensions.join(',')}}` : extensions[0];
-      return { name: folder || kind, kind, glob: `${base && `${base}**/`}*.${ending}`, cases: part.map(caseOf) };
+      const glob = `${base && `${base}**/`}*.${ending}`;
+      // Most JSON is not a design, so the glob would match too much.
+      const isTooWide = paths.some(
+        (path) => extensionOf(path) === 'json' && extensions.includes('json') && !part.includes(path),
+      );
+      const originals = isTooWide ? part.map((path) => posix.join(folder, path)) : glob;
+      return { name: folder || kind, kind, originals, cases: part.map(caseOf) };
     });
   });
 }
@@ -137,11 +153,12 @@ function screenshotFolders(images: string[]): string[] {
 /** What looks like originals in a project that has no corpus yet. A folder's name counts for more than a file's kind. */
 export function importsOf(projectFiles: string[]): Import[] {
   const files = projectFiles.filter((path) => !isOutput(path));
+  const kindOf = kindsAmong(files);
   const shots = new Set(screenshotFolders(files.filter((path) => kindOfFile(path) === 'images')));
   const decks = new Set(files.filter((path) => kindOfFile(path) === 'slides').map(withoutExtension));
   // A PDF beside the deck of the same name was made from it.
   const isDocument = (path: string): boolean =>
-    DOCUMENTS.includes(kindOfFile(path) as Kind) && !(kindOfFile(path) === 'pdf' && decks.has(withoutExtension(path)));
+    DOCUMENTS.includes(kindOf(path) as Kind) && !(kindOfFile(path) === 'pdf' && decks.has(withoutExtension(path)));
   const isShot = (path: string): boolean => path.includes('/') && shots.has(posix.dirname(path));
   const folderNamed = (path: string, pattern: RegExp): string | undefined => {
     const depth = foldersOf(path).findLastIndex((name) => pattern.test(name));
@@ -152,7 +169,7 @@ export function importsOf(projectFiles: string[]): Import[] {
           .join('/');
   };
   const named = (path: string): string | undefined =>
-    (kindOfFile(path) && folderNamed(path, OF_ORIGINALS)) ??
+    (kindOf(path) && folderNamed(path, OF_ORIGINALS)) ??
     (isDocument(path) ? folderNamed(path, OF_EXAMPLES) : undefined);
   const unnamed = (path: string): string | undefined =>
     isDocument(path) || isShot(path) ? (foldersOf(path)[0] ?? '.') : undefined;
@@ -161,8 +178,7 @@ export function importsOf(projectFiles: string[]): Import[] {
   return [...(byName.size > 0 ? byName : groupedBy(files, unnamed))].map(([from, found]) => {
     const prefix = from === '.' ? '' : `${from}/`;
     const stems = new Set(found.map(withoutExtension));
-    const isReference = (path: string): boolean =>
-      REFERENCE.test(path) && stems.has(path.slice(0, path.search(REFERENCE)));
+    const isReference = (path: string): boolean => REFERENCE.test(path) && stems.has(referredStem(path));
     // A page needs its styles, fonts and pictures, and a screenshot its manifest.
     const needsAll = found.some(
       (path) => kindOfFile(path) === 'pages' || (isShot(path) && OF_ORIGINALS.test(posix.basename(from))),
