@@ -2,7 +2,7 @@ import { SourceFault } from '../../harness/support/errors.js';
 import { listed, oneLine } from '../../harness/support/text.js';
 import type { RenderOptions } from '../renderer.js';
 import { readFontRules } from './font-rules.js';
-import { type AssetState, readAssets } from './in-page/assets.js';
+import { type AssetState, readAssets, readFailedScriptedFaces } from './in-page/assets.js';
 import { openOrigins, originOf } from './routes.js';
 import { SITE_ORIGIN } from './site.js';
 import type { Tab } from './tab.js';
@@ -77,8 +77,9 @@ export class Diagnosis {
     const { exchanges, undecodedFonts } = this.tab.traffic;
     const fonts = exchanges.filter(({ type }) => type === 'Font');
     const isBad = (font: Exchange): boolean => hasFailed(font) || font.hops.some((url) => undecodedFonts.has(url));
-    const families = [...new Set(states.flatMap(({ failedFaces }) => failedFaces))];
-    if (families.length === 0 && !fonts.some(isBad)) return [];
+    const scripted = fonts.some(isBad) ? await this.tab.runInFrames('page', readFailedScriptedFaces) : [];
+    const families = [...new Set([...states.flatMap(({ failedFaces }) => failedFaces), ...scripted.flat()])];
+    if (families.length === 0) return [];
     const rules = await readFontRules(this.tab);
     const causeOf = (url: string): string => {
       const font = fonts.find((each) => each.url === url && hasFailed(each));
@@ -88,7 +89,7 @@ export class Diagnosis {
     const isTried = (url: string): boolean =>
       /^(data|file|blob):/.test(url) || fonts.some((font) => font.url === url && isBad(font));
     const unruled = fonts.filter(({ url }) => /^https?:/.test(url) && !rules.some(({ urls }) => urls.includes(url)));
-    const missing = families.flatMap((family): Missing[] => {
+    return families.flatMap((family): Missing[] => {
       const own = rules.filter((rule) => rule.family.toLowerCase() === family.toLowerCase());
       const rule = own.find(({ urls }) => urls.some(isTried));
       const url = own.length > 0 ? rule?.urls.find(isTried) : unruled.find(isBad)?.url;
@@ -96,13 +97,6 @@ export class Diagnosis {
         ? [{ url, message: `The font "${family}" did not load (${causeOf(url)}${this.place(rule?.sheet)}).` }]
         : [];
     });
-    // A script adds its face to the page only once it has loaded. A preload has the document as its asker.
-    const scripted = unruled.filter(({ asker }) => !asker);
-    const last = scripted.at(-1);
-    if (missing.length === 0 && last && isBad(last)) {
-      missing.push({ url: last.url, message: `A font that a script asked for did not load (${causeOf(last.url)}).` });
-    }
-    return missing;
   }
 
   private lesserTroubles(states: AssetState[]): string[] {

@@ -8,6 +8,7 @@ import { ProtocolError } from './devtools.js';
 import { emulate, setViewport, type Viewport } from './emulation.js';
 import { Diagnosis } from './faults.js';
 import { FontCensus } from './fonts-used.js';
+import { watchScriptedFaces } from './in-page/assets.js';
 import { boxOfExposed, exposeElement } from './in-page/element.js';
 import { readLayout, readSelected } from './in-page/layout.js';
 import { installSensors, readSensors } from './in-page/sensors.js';
@@ -22,7 +23,14 @@ import type { Tab } from './tab.js';
 import { hasFailed } from './traffic.js';
 
 /** The sensors watch the clock's timers, so they come after it. */
-const FIRST_SCRIPTS = [installClock, installSensors, seedRandomness, widenObservers, withholdServiceWorkers];
+const FIRST_SCRIPTS = [
+  installClock,
+  installSensors,
+  seedRandomness,
+  watchScriptedFaces,
+  widenObservers,
+  withholdServiceWorkers,
+];
 const MAX_CAPTURES = 5;
 /** An element thrown far to the right must not make the picture endless. */
 const MAX_OVERFLOW = 4000;
@@ -72,10 +80,10 @@ export class LoadedPage {
     }
   }
 
-  async load(scripts: string[]): Promise<void> {
+  async load(): Promise<void> {
     const { tab, options } = this;
     await Promise.all([
-      tab.instrument([...FIRST_SCRIPTS.map((script) => `(${script})()`), ...scripts]),
+      tab.instrument(FIRST_SCRIPTS.map((script) => `(${script})()`)),
       emulate(tab.session, options),
       setViewport(tab.session, this.viewport),
     ]);

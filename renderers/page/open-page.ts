@@ -71,7 +71,7 @@ export class OpenPage {
       const [tab] = await Promise.all([Tab.open(browser, source.location, options), this.close()]);
       const page = new LoadedPage(tab, source.location, options, viewport);
       this.page = page;
-      await page.inTime(() => page.load([]));
+      await page.inTime(() => page.load());
       return await page.inTime(() => work(page));
     } catch (error) {
       await this.close();

@@ -6,7 +6,7 @@ import { addCss, countMatches } from './in-page/survey.js';
 import { stillAnimations } from './still/animations.js';
 import { hideCaret } from './still/caret.js';
 import { advanceClock } from './still/clock.js';
-import { awaitFonts } from './still/fonts.js';
+import { awaitFonts, findHastyFonts, makeFontsPatient } from './still/fonts.js';
 import { hasLazyMarkup, paintSkippedContent, scrollPageTo } from './still/lazy.js';
 import { stillVideos } from './still/video.js';
 import type { Tab } from './tab.js';
@@ -62,16 +62,18 @@ export class Settler {
     const { tab, options } = this;
     await this.awaitTraffic();
     if (options.css) await tab.run('isolated', addCss, options.css);
-    const [skipped, , animated] = await Promise.all([
+    const [skipped, hasty, , animated] = await Promise.all([
       tab.runInFrames('isolated', paintSkippedContent),
+      tab.runInFrames('isolated', findHastyFonts),
       tab.runInFrames('isolated', hideCaret),
       tab.runInFrames('isolated', stillAnimations),
       tab.runInFrames('isolated', stillVideos),
       tab.runInFrames('isolated', awaitFonts),
     ]);
     this.hasRestyled ||= skipped.includes(true);
+    if (hasty.includes(true)) await makeFontsPatient(tab);
     await this.awaitTraffic();
-    return animated.includes(true);
+    return animated.includes(true) || hasty.includes(true);
   }
 
   /** A number that differs once the DOM has changed or anything has been requested or received. */

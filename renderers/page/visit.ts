@@ -43,7 +43,7 @@ export async function visitPage<T>(
     // The tab answers them.
     page.on('dialog', () => {});
     await loaded.inTime(async () => {
-      await loaded.load([]);
+      await loaded.load();
       await loaded.checkAssets();
       await tab.runInFrames('page', releaseClock);
     });

@@ -27,3 +27,20 @@ export function readAssets(): AssetState {
     isQuirks: document.compatMode === 'BackCompat',
   };
 }
+
+/** A script may add its font face to the page only once that has loaded, so a failed one would leave no trace. */
+export function watchScriptedFaces(): void {
+  const faces: FontFace[] = [];
+  window.FontFace = new Proxy(FontFace, {
+    construct(...call) {
+      faces.push(Reflect.construct(...call));
+      return faces[faces.length - 1];
+    },
+  });
+  Object.defineProperty(window, Symbol.for('fidelity.faces'), { value: faces });
+}
+
+export function readFailedScriptedFaces(): string[] {
+  const faces = (window as unknown as Record<symbol, FontFace[] | undefined>)[Symbol.for('fidelity.faces')] ?? [];
+  return faces.filter(({ status }) => status === 'error').map(({ family }) => family.replace(/^"|"$/g, ''));
+}
