@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import type { CriticOptions, Critics } from '../critics/index.js';
 import { unappliedRules } from '../judge/idle-rules.js';
 import type { Case, Project } from '../plan/case.js';
 import { planCases } from '../plan/cases.js';
@@ -17,7 +18,7 @@ import { askGit } from '../support/git.js';
 import { type CheckOptions, errorReport, reportOf } from './check.js';
 import { type ReportTarget, withReportFolder } from './report-folder.js';
 
-export interface RunOptions extends CheckOptions, ProjectOptions {
+export interface RunOptions extends CheckOptions, ProjectOptions, CriticOptions {
   /** Suites, cases (`pages/blog`), views (`pages/blog@390`) or globs of them. */
   filters?: string[];
   /** Settings that win over the config's. */
@@ -44,16 +45,27 @@ export async function runProject(project: Project, options: RunOptions, verdict?
     const overrides = validated(settingsSchema, options.overrides ?? {}, () => 'run');
     const cases = await planCases(project, { filters, overrides });
     const commit = askGit(project.folder, ['rev-parse', 'HEAD']);
-    const measured = await measureCases(cases, { ...options, folder });
-    const report: Report = {
+    const critics = await criticsOf(project, options);
+    const measured = await measureCases(critics?.confine(cases) ?? cases, {
+      ...options,
+      folder,
+      inspect: critics?.inspect,
+    });
+    const scored: Report = {
       ...reportOf(cases, measured, folder, started),
       warnings: filters.length > 0 ? [] : unappliedRules(project, cases, measured.measurements),
       commit: (await commit)?.trim(),
       partial: filters.length > 0 ? filters : undefined,
       inputs: await describeInputs(cases, measured.files, project.folder),
     };
+    const report = (await critics?.judge(scored)) ?? scored;
     return publish(project, verdict ? await verdict(report, cases) : report, folder);
   });
+}
+
+async function criticsOf(project: Project, options: CriticOptions): Promise<Critics | undefined> {
+  if (!project.config.critics && !options.guarded) return undefined;
+  return new (await import('../critics/index.js')).Critics(project, options);
 }
 
 export function targetOf(project: Project, { out, cwd = '.' }: Pick<RunOptions, 'out' | 'cwd'>): ReportTarget {

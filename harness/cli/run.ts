@@ -9,14 +9,18 @@ import {
   withConfigFlag,
 } from './shared.js';
 
-type Flags = CheckFlags & SettingsInput & Pick<RunOptions, 'config'>;
+type Flags = CheckFlags & SettingsInput & Pick<RunOptions, 'config' | 'guarded'>;
 
 export const define: DefineCommand = (command) => {
   withVerdictFlags(withCheckFlags(withConfigFlag(command)))
     .argument('[filter...]', 'suites, cases (pages/blog), views (pages/blog@390) or globs of them')
+    .option('--guarded', 'check as the loop does: no pasted pictures, and no network for the candidate')
     .action(async (filters: string[], flags: Flags) => {
-      const { config, widths, pass, maxRegions, metric, threshold } = flags;
+      const { config, guarded, widths, pass, maxRegions, metric, threshold } = flags;
       const overrides = { widths, pass, maxRegions, metric, threshold };
-      printReport(await withCheckOptions(flags, (options) => run({ ...options, config, filters, overrides })), flags);
+      printReport(
+        await withCheckOptions(flags, (options) => run({ ...options, config, guarded, filters, overrides })),
+        flags,
+      );
     });
 };

@@ -27,6 +27,8 @@ export interface Settings {
   widths: Widths;
   convertTimeout: number;
   render: RenderOptions;
+  /** The candidate may not use the network, whatever the original may. */
+  confined?: boolean;
 }
 
 /** One original with its candidate. Plain data, so that it can travel to a thread or another machine. */

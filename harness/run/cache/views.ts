@@ -47,9 +47,9 @@ export class ViewCache {
   }
 
   private keyOf(pair: Pair): unknown {
-    const { metric, threshold, tolerance, ignore, render, widths } = this.settings;
+    const { metric, threshold, tolerance, ignore, render, widths, confined } = this.settings;
     const viewport = pair.width ?? widths.fixed.at(-1);
-    const request = JSON.stringify([pair, metric, threshold, tolerance, ignore, render, viewport]);
+    const request = JSON.stringify([pair, metric, threshold, tolerance, ignore, render, viewport, confined]);
     const { out, environment } = this.scope;
     const placed = out ? request.replaceAll(JSON.stringify(out.folder).slice(1, -1), out.digest) : request;
     // Messages name files from the working folder.

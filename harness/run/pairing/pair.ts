@@ -54,8 +54,8 @@ export function faultOf(error: unknown): Fault {
 }
 
 /** Selectors are resolved on the original only, so that a candidate cannot hide itself. */
-export function optionsFor({ source, viewSelector }: Side, { render, ignore }: Settings): RenderOptions {
-  if (source.side === 'candidate') return { ...render, viewSelector };
+export function optionsFor({ source, viewSelector }: Side, { render, ignore, confined }: Settings): RenderOptions {
+  if (source.side === 'candidate') return { ...render, viewSelector, ...(confined && { network: 'local' }) };
   const selectors = ignore.flatMap((rule) => rule.selector ?? []);
   return { ...render, viewSelector, selectors, waitFor: undefined, hiddenFolders: [] };
 }

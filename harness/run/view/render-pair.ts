@@ -66,7 +66,7 @@ function withScaleOfWidth(picture: Picture, { source, view = '' }: Side): Pictur
   return scale === 2 || scale === 3 ? { ...picture, scale } : picture;
 }
 
-function frameOf(picture: Picture, leader: Side, follower: Side, { render }: Settings): Frame {
+export function frameOf(picture: Omit<Picture, 'decode'>, leader: Side, follower: Side, { render }: Settings): Frame {
   const [width, height] = [picture.width, picture.height].map((length) =>
     Math.max(1, Math.round(length / picture.scale)),
   );

@@ -1,0 +1,83 @@
+import type { Case, Project } from '../plan/case.js';
+import type { Inspector } from '../run/case-run.js';
+import { type CriticResult, type Report, worstStatus } from '../run/results.js';
+import { counted } from '../support/text.js';
+import { runCommandCritic } from './command.js';
+import { type ConfiguredCritics, configuredCritics, type ModelCritic } from './configured.js';
+import { askModel } from './model/ask.js';
+import { diffOfProject } from './model/diff.js';
+import { type Outcome, resultOf, timed } from './outcome.js';
+import { PageCritics } from './page/page-critics.js';
+
+export { type Agreement, measureAgreement } from './model/agreement.js';
+
+export interface CriticOptions {
+  /** Checks as the loop does: pasted pictures fail, and the candidate loads nothing from outside its root. */
+  guarded?: boolean;
+  /** What model critics review. Default: the changes since `base`. */
+  diff?: string;
+  /** The commit that those changes start from. Default: the critic's own `base`. */
+  base?: string;
+  signal?: AbortSignal;
+}
+
+/** The critics of one run. Those of pages look at each case as it is measured, and the others follow in `judge`. */
+export class Critics {
+  readonly inspect: Inspector;
+  private readonly configured: ConfiguredCritics;
+  private readonly pages: PageCritics;
+
+  constructor(
+    private readonly project: Project,
+    private readonly options: CriticOptions = {},
+  ) {
+    this.configured = configuredCritics(project.config, options.guarded);
+    this.pages = new PageCritics(this.configured);
+    this.inspect = (...seen) => this.pages.inspect(...seen);
+  }
+
+  /** The cases as they are to be measured. */
+  confine(cases: Case[]): Case[] {
+    if (!this.options.guarded) return cases;
+    return cases.map((each) => ({ ...each, settings: { ...each.settings, confined: true } }));
+  }
+
+  /** The report with every critic's result, and with the worst status of them all. */
+  async judge(report: Report): Promise<Report> {
+    const { project, options } = this;
+    const critics = this.pages.results();
+    const run = async (name: string, excuse: string | undefined, work: () => Promise<Outcome>): Promise<void> => {
+      const message = report.partial ? 'It judges the whole project, and this run is of a part.' : excuse;
+      critics.push(message ? resultOf(name, { status: 'skipped', message }) : await timed(name, work, options.signal));
+    };
+    for (const critic of this.configured.commands) {
+      await run(critic.name, undefined, () => runCommandCritic(critic, project.folder, options.signal));
+    }
+    const excuse = this.whyNoModel(critics);
+    for (const critic of this.configured.models) await run(critic.name, excuse, () => this.review(critic));
+    if (critics.length === 0) return report;
+    const statuses = critics.flatMap(({ status }) => (status === 'skipped' ? [] : [status]));
+    const seconds = report.startedAt && Math.round((Date.now() - Date.parse(report.startedAt)) / 10) / 100;
+    return {
+      ...report,
+      status: worstStatus([report.status, ...statuses]),
+      critics,
+      seconds: seconds || report.seconds,
+    };
+  }
+
+  private whyNoModel(cheaper: CriticResult[]): string | undefined {
+    const failed = cheaper.find(({ status }) => status === 'fail' || status === 'error');
+    if (failed) return `A model is asked only once the cheaper critics pass, and ${failed.name} does not.`;
+    const isAgentsOwnCheck = this.options.guarded && this.options.diff === undefined && process.env.FIDELITY_ATTEMPT;
+    return isAgentsOwnCheck ? 'The loop asks the model after this attempt.' : undefined;
+  }
+
+  private async review(critic: ModelCritic): Promise<Outcome> {
+    const { project, options } = this;
+    const diff = options.diff ?? (await diffOfProject(project, options.base ?? critic.base));
+    if (diff.trim() === '') return { message: 'Nothing has changed, so there is nothing to review.' };
+    const { findings, dropped } = await askModel(critic, diff, project.folder, options.signal);
+    return { findings, warnings: dropped > 0 ? [`Dropped ${counted(dropped, 'remark')} outside the rubric.`] : [] };
+  }
+}

@@ -1,0 +1,86 @@
+import type { Frame } from '../../../renderers/renderer.js';
+import type { Case } from '../../plan/case.js';
+import type { CaseContext } from '../../run/case-run.js';
+import type { Pair } from '../../run/pairing/pair.js';
+import { survey } from '../../run/pairing/survey.js';
+import type { CriticResult, Finding, Measurement } from '../../run/results.js';
+import { frameOf } from '../../run/view/render-pair.js';
+import { messageOf } from '../../support/errors.js';
+import type { ConfiguredCritics } from '../configured.js';
+import { resultOf } from '../outcome.js';
+import { PageCase, type PageView } from './page-case.js';
+
+type Name = 'codeQuality' | 'pastedPictures';
+
+interface Tally {
+  /** By case id, so that the order does not depend on which case finished first. */
+  findings: Map<string, Finding[]>;
+  errors: string[];
+  seconds: number;
+}
+
+/** The critics that look at candidate pages in a browser. */
+export class PageCritics {
+  private readonly tallies = new Map<Name, Tally>();
+
+  constructor(private readonly configured: ConfiguredCritics) {
+    for (const name of ['codeQuality', 'pastedPictures'] as const) {
+      if (configured[name]) this.tallies.set(name, { findings: new Map(), errors: [], seconds: 0 });
+    }
+  }
+
+  async inspect(subject: Case, measurements: Measurement[], context: CaseContext): Promise<void> {
+    let opening: Promise<PageCase> | undefined;
+    for (const [name, tally] of this.tallies) {
+      if (this.configured[name]?.suites?.includes(subject.suite) === false) continue;
+      const started = performance.now();
+      try {
+        opening ??= viewsOf(subject, measurements, context).then((views) => new PageCase(subject, views, context));
+        const pages = await opening;
+        if (pages.views.length > 0) tally.findings.set(subject.id, await this.findingsOf(name, pages));
+      } catch (error) {
+        context.signal.throwIfAborted();
+        tally.errors.push(`${subject.id}: ${messageOf(error)}`);
+      }
+      tally.seconds += (performance.now() - started) / 1000;
+    }
+  }
+
+  results(): CriticResult[] {
+    return [...this.tallies].map(([name, { findings: byCase, errors, seconds }]) => {
+      const findings = [...byCase.keys()].sort().flatMap((id) => byCase.get(id) ?? []);
+      if (errors.length > 0) return resultOf(name, { status: 'error', message: errors.sort()[0], findings }, seconds);
+      if (byCase.size > 0) return resultOf(name, { findings }, seconds);
+      return resultOf(name, { status: 'skipped', message: 'No candidate that was measured is a page.' }, seconds);
+    });
+  }
+
+  private async findingsOf(name: Name, pages: PageCase): Promise<Finding[]> {
+    const { codeQuality = {}, pastedPictures = {} } = this.configured;
+    if (name === 'codeQuality') return (await import('./code-quality.js')).findPoorCode(pages, codeQuality);
+    return (await import('./pasted.js')).findPastedPictures(pages, pastedPictures);
+  }
+}
+
+/** The views that a candidate page has a score for. */
+async function viewsOf(subject: Case, measurements: Measurement[], { host }: CaseContext): Promise<PageView[]> {
+  const scored = new Map(measurements.filter(({ score }) => score !== null).map((each) => [each.view, each]));
+  if (scored.size === 0) return [];
+  const views: PageView[] = [];
+  for (const pair of await survey(subject, host)) {
+    const measurement = scored.get(pair.view);
+    if ('fault' in pair) {
+      if (measurement || pair.view === '') throw new Error(pair.message);
+    } else if (measurement && pair.candidate.source.kind === 'page') {
+      views.push({ pair, measurement, frame: frameFor(pair, measurement, subject) });
+    }
+  }
+  return views;
+}
+
+/** The frame in which the candidate was measured. */
+function frameFor(pair: Pair, { sizes, scale = 1 }: Measurement, { settings }: Case): Frame {
+  if (pair.width !== undefined) return { width: pair.width, scale };
+  const { width = 1, height = 1 } = sizes?.original ?? {};
+  return frameOf({ width: width * scale, height: height * scale, scale }, pair.original, pair.candidate, settings);
+}
