@@ -31,8 +31,11 @@ export function joinEffects(mismatch: Mismatch, defects: Defect[]): Defect[] {
     const isPush = Math.abs(offset.x) <= 1 && pushesRest(mismatch, move, offset, moves);
     const pushes = isPush ? { x: 0, y: offset.y - above } : offset;
     if (isPush) above = offset.y;
-    const cause =
-      isPush || Math.abs(offset.y) <= 1 ? [...all].find((other) => causes(other, move, pushes, isPush)) : undefined;
+    const isDown = Math.abs(offset.x) <= 1;
+    // Where only one column moved, just a block that came or went above it is sure to be the cause.
+    const mayCause = ({ kind, box }: Defect): boolean =>
+      isPush || Math.abs(offset.y) <= 1 || (isDown && kind !== 'changed' && gapBetween(box, move.box).x < 0);
+    const cause = [...all].find((other) => mayCause(other) && causes(other, move, pushes, isDown));
     if (cause) {
       charge(cause, move);
       cause.pushes = pushes;
@@ -192,13 +195,13 @@ function takeInRims({ canvas }: Mismatch, move: Defect, offset: Point, all: Set<
 
 /** Whether a defect lies just before a move, and is of the size that would push it so far. */
 function causes(defect: Defect, move: Defect, pushes: Point, isDown: boolean): boolean {
-  if (defect.offset || defect.pushes) return false;
+  if (defect.offset || defect.pushes || defect.kind === 'recoloured') return false;
   const [axis, across, length] = isDown ? (['y', 'x', 'height'] as const) : (['x', 'y', 'width'] as const);
   const [by, size, gap] = [pushes[axis], defect.box[length], gapBetween(defect.box, move.box)];
   const isBefore = defect.box[axis] <= move.box[axis] + CELL + (by < 0 ? CLOSE : by);
   if (!isBefore || gap[axis] > (isDown ? MARGIN : CLOSE) || (gap[across] > 0 && !isDown)) return false;
   if (defect.growth) return Math.abs(defect.growth[length] - by) <= 1;
-  if (defect.kind === 'changed') return !isDown || Math.abs(by) >= size / 16;
+  if (defect.kind === 'changed') return isDown ? Math.abs(by) >= size / 16 : Math.abs(by) <= size + CLOSE;
   const expected = defect.kind === 'missing' ? -by : by;
   return expected >= 0.7 * size - 2 && expected <= size + MARGIN;
 }

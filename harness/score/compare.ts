@@ -1,15 +1,21 @@
 import { Aligner } from './aligner.js';
 import { between, bottomOf, grown, intersection, rightOf } from './boxes.js';
 import { CANDIDATE, type Canvas, CELL, DELTA, IGNORED, ORIGINAL, SLACK } from './canvas.js';
+import { clustersOf } from './clusters.js';
 import type { Contents } from './content.js';
 import { Moments } from './moments.js';
 import { hasOtherInk, isRepainted } from './tone.js';
 import type { Box, Tolerance } from './types.js';
 
-/** What `markRow` says of a cell whose chroma differs. */
+/** What `markRow` says of a cell that differs, whose chroma does, and whose luma does before the blur. */
+const BLURRED = 1;
 const CHROMA = 2;
+const UNBLURRED = 4;
 /** Near strong contrast, this share of the edge tolerance covers the ringing of JPEG and of resampling. */
 const RINGING = 0.15;
+const LETTER_CELLS = 6;
+/** The share of the edge tolerance that a lone difference gets. */
+const LONE_EDGE = 0.75;
 
 /** The cells in which something differs that the tolerance does not forgive, in reading order. */
 export function findWrongCells(canvas: Canvas, contents: Contents, tolerance: Tolerance): number[] {
@@ -17,19 +23,33 @@ export function findWrongCells(canvas: Canvas, contents: Contents, tolerance: To
   for (const strip of seams(canvas, judge.radius)) canvas.fill(SLACK, strip, IGNORED);
   const differing = judge.differingCells();
   let wrong = differing.filter((cell) => judge.isWrong(cell));
+  const isNoisy = judge.forgaveMuch();
+  if (judge.forgiven && !isNoisy) wrong = withLoneDifferences(wrong, differing, canvas.columns, judge.stricter());
 
   // Where most things are a little off, a line at the rim may have slid in or out. Otherwise it is a lost border.
-  const inner = grown(canvas.area, -judge.radius - 1);
+  const inner = grown(canvas.area, -judge.radius - (canvas.step > 1 ? 2 : 1));
   const isAtRim = (cell: number): boolean => {
     const [x, y] = [canvas.cellX(cell), canvas.cellY(cell)];
     return x - 4 < inner.x || y - 4 < inner.y || x + CELL + 4 > rightOf(inner) || y + CELL + 4 > bottomOf(inner);
   };
-  if (judge.radius && inner.width > 2 && inner.height > 2 && wrong.some(isAtRim) && judge.forgaveMuch()) {
+  if (judge.radius && inner.width > 2 && inner.height > 2 && isNoisy && wrong.some(isAtRim)) {
     for (const strip of around(canvas, inner)) canvas.fill(SLACK, strip, IGNORED);
     wrong = wrong.filter((cell) => !isAtRim(cell) || (judge.stillDiffers(cell) && judge.isWrong(cell)));
   }
   if (wrong.length) for (const strip of around(canvas, canvas.area)) canvas.fill(DELTA, strip, 0);
   return wrong;
+}
+
+/**
+ * Smoothing and noise spread over all of a text. A difference the size of one letter, with nothing else differing around
+ * it, is neither, so it is judged again with less slack. That tells a 6 from an 8.
+ */
+function withLoneDifferences(wrong: number[], differing: number[], columns: number, judge: CellJudge): number[] {
+  const known = new Set(wrong);
+  const lone = clustersOf(differing, columns)
+    .filter((cells) => cells.length <= LETTER_CELLS && !cells.some((cell) => known.has(cell)))
+    .flat();
+  return [...wrong, ...lone.filter((cell) => judge.isWrong(cell))].sort((a, b) => a - b);
 }
 
 /** The lines along which the smaller picture ends, where only one of the two is blurred with what follows. */
@@ -66,7 +86,8 @@ class CellJudge {
   private readonly peaks: Uint8Array;
   private readonly aligner: Aligner;
   private readonly moments: Moments;
-  private forgiven = 0;
+  /** How many cells differed, and were forgiven. */
+  forgiven = 0;
 
   constructor(
     private readonly canvas: Canvas,
@@ -81,6 +102,10 @@ class CellJudge {
     this.peaks = new Uint8Array(canvas.cellCount);
     this.aligner = new Aligner(canvas, shift, tolerance.subpixel);
     this.moments = new Moments(canvas);
+  }
+
+  stricter(): CellJudge {
+    return new CellJudge(this.canvas, this.contents, { ...this.tolerance, edge: LONE_EDGE * this.tolerance.edge });
   }
 
   differingCells(): number[] {
@@ -103,6 +128,15 @@ class CellJudge {
   }
 
   isWrong(cell: number): boolean {
+    const { canvas, marks } = this;
+    if (marks[cell] & BLURRED && this.exceedsSlack(cell)) return true;
+    if (marks[cell] & UNBLURRED && canvas.kernels.markLoneLines(canvas.cellAt(cell), this.colour, this.radius))
+      return true;
+    if (marks[cell] & BLURRED) this.forgiven++;
+    return false;
+  }
+
+  private exceedsSlack(cell: number): boolean {
     const { canvas, aligner, moments } = this;
     const floor = this.prepare(cell);
     const chromaDiffers = (this.marks[cell] & CHROMA) !== 0;
@@ -122,12 +156,12 @@ class CellJudge {
       aligner.search(window, 0);
       if (hasOtherInk(moments, window, aligner.halfX, aligner.halfY, chromaDiffers, this.tolerance)) return true;
     }
-    this.forgiven++;
     return false;
   }
 
   /** Whether a good part of the content differed, and was forgiven. */
   forgaveMuch(): boolean {
+    if (!this.forgiven) return false;
     let inked = 0;
     for (let cell = 0; cell < this.canvas.cellCount; cell++) if (this.contents.original.count(cell)) inked++;
     return this.forgiven > inked / 20;
@@ -137,10 +171,12 @@ class CellJudge {
   private prepare(cell: number): number {
     if (this.floors[cell]) return this.floors[cell] - 1;
     const { canvas, contents, tolerance } = this;
+    // A candidate must not buy slack with grain of its own.
+    const isGrain = contents.candidate.count(cell) === CELL * CELL && contents.original.count(cell) < CELL;
     let peak = 0;
     for (let row = cell - canvas.columns; row <= cell + canvas.columns; row += canvas.columns) {
       for (let near = row - 1; near <= row + 1; near++) {
-        peak = Math.max(peak, contents.original.peak(near), contents.candidate.peak(near));
+        peak = Math.max(peak, contents.original.peak(near), isGrain ? 0 : contents.candidate.peak(near));
       }
     }
     const floor = Math.min(IGNORED - 1, this.colour + Math.floor(RINGING * tolerance.edge * peak));

@@ -1,14 +1,14 @@
 // Turns wrong cells into defects, and sets what each costs. A missing block costs its whole weight, and all else less.
-import { areaOf, clamp, gapBetween } from './boxes.js';
-import { CANDIDATE, LUMA } from './canvas.js';
+import { areaOf, clamp, gapBetween, grown, shareInside, shifted, union } from './boxes.js';
+import { CANDIDATE, CELL, LUMA } from './canvas.js';
 import { clustersOf } from './clusters.js';
 import { FLAT_WEIGHT } from './content.js';
-import { absorb, type Defect } from './defect.js';
+import { absorb, type Defect, weightOf } from './defect.js';
 import { type Mismatch, Tally } from './mismatch.js';
 import { Moments } from './moments.js';
 import type { Move } from './moves.js';
 import { NEAR } from './offsets.js';
-import type { Point } from './types.js';
+import type { Box, Point } from './types.js';
 
 /** How many times the original's ink a wrong block may have, before the rest counts as added. */
 const CLUTTER = 1.6;
@@ -18,14 +18,21 @@ const NO_INK = 0.12;
 const LEAST_WEIGHT = 0.25;
 /** The search for pairs is quadratic. */
 const MAX_PAIRED = 500;
+const MAX_COLLIDING = 100;
+
+/** An area in px that is known to be nearly right, and the most that it may cost, as a share of its weight. */
+export interface CostLimit {
+  box: Box;
+  share: number;
+}
 
 /** From 0.3 at 2 px to 0.7 at 32 px, and towards 0.9 beyond. */
 export function moveShare(px: number): number {
   return px <= 32 ? 0.2 + 0.1 * Math.log2(Math.max(px, 0.5)) : 0.9 - 0.2 * Math.sqrt(32 / px);
 }
 
-export function defectsOf(mismatch: Mismatch, moves: Move[]): Defect[] {
-  return new Accountant(mismatch, moves).defects();
+export function defectsOf(mismatch: Mismatch, moves: Move[], limits: CostLimit[] = []): Defect[] {
+  return new Accountant(mismatch, moves, limits).defects();
 }
 
 class Accountant {
@@ -33,11 +40,19 @@ class Accountant {
   private readonly left: Int32Array;
   private readonly arrived: Int32Array;
   private readonly moments: Moments;
+  private readonly limits = new Map<number, number>();
 
   constructor(
     private readonly mismatch: Mismatch,
     private readonly moves: Move[],
+    limits: CostLimit[],
   ) {
+    const { canvas } = mismatch;
+    for (const { box, share } of limits) {
+      const { x, y, width, height } = canvas.cellsUnder(canvas.fromPx(box));
+      for (let n = 0; n < width * height; n++)
+        this.limits.set((y + Math.floor(n / width)) * canvas.columns + x + (n % width), share);
+    }
     this.left = new Int32Array(mismatch.canvas.cellCount);
     this.arrived = new Int32Array(mismatch.canvas.cellCount);
     this.moments = new Moments(mismatch.canvas);
@@ -57,7 +72,31 @@ class Accountant {
       if (host?.offset) absorb(host, this.crumb(cells, host.offset));
       else others.push(this.otherDefect(cells));
     }
-    return [...moved, ...this.paired(others)];
+    const rests = new Set(others);
+    for (const move of moved.slice(0, MAX_COLLIDING)) this.takeInCollisions(move, rests);
+    return [...moved, ...this.paired([...rests])];
+  }
+
+  /** A block that lands on its neighbour spoils both. That is one defect, and still cheaper than to delete the block. */
+  private takeInCollisions(move: Defect, others: Set<Defect>): void {
+    const { box, offset } = move;
+    if (!offset || Math.max(Math.abs(offset.x), Math.abs(offset.y)) * this.mismatch.canvas.unit > NEAR) return;
+    const reach = grown(union(box, shifted(box, offset)), CELL / 2);
+    const ahead = { x: 3 * offset.x, y: 3 * offset.y };
+    const hit = [...others].filter(
+      (other) => shareInside(other.box, reach) > 0.9 && shareInside(shifted(other.box, ahead), box) < 0.3,
+    );
+    const share = this.shareOf(offset);
+    const room = (0.6 * (1 - share) * weightOf(move)) / share;
+    const discount = Math.min(1, room / hit.reduce((sum, other) => sum + weightOf(other), 0));
+    // The rest of a line or of a page moves up to a shorter word or a lost block, which is then the defect to name.
+    const mayBePulled = Math.abs(offset.y) <= 1 || (Math.abs(offset.x) <= 1 && offset.y < 0 && box.height > 100);
+    for (const other of hit) {
+      Object.assign(other, { wrong: discount * other.wrong, extra: discount * other.extra });
+      if (mayBePulled) continue;
+      absorb(move, { ...other, lost: 0 });
+      others.delete(other);
+    }
   }
 
   /** The original's ink in a cell that no move explains. What a moved block merely covers is explained. */
@@ -167,7 +206,7 @@ class Accountant {
     const { original, candidate } = mismatch.contents;
     const inkA = this.originalInk(cell);
     const inkB = this.candidateInk(cell);
-    const flatArea = this.left[cell] || this.arrived[cell] ? 0 : mismatch.of(cell, Tally.flatArea);
+    const flatArea = this.left[cell] || this.arrived[cell] ? 0 : this.flatAreaOf(cell);
     const isLost = defect.kind === 'missing' || (inkB < NO_INK * inkA && !this.hasInkNear(cell, inkA));
     const error = mismatch.of(cell, Tally.error);
     const colourError = error / mismatch.of(cell, Tally.area) / 255;
@@ -175,12 +214,21 @@ class Accountant {
     const kept = isLost ? 0 : ink ? this.keptShape(cell, inkA, inkB) : 1;
     const recoloured = 0.1 + 0.8 * Math.sqrt(Math.max(colourError, ink && Math.abs(inkA - inkB) / ink));
     const changed = isLost || surplus ? 1 : 0.6 + 0.35 * Math.min(1, error / (0.3 * ink || 1));
-    const share = kept * recoloured + (1 - kept) * changed;
+    const limit = this.limits.size ? this.limits.get(cell) : undefined;
+    const share = Math.min(limit ?? 1, kept * recoloured + (1 - kept) * changed);
 
     if (inkA) defect.wrong += share * original.weight(cell);
-    if (inkB && surplus) defect.extra += (1 - kept) * surplus * candidate.weight(cell);
+    if (inkB && surplus && !limit) defect.extra += (1 - kept) * surplus * candidate.weight(cell);
     defect.extra += share * Math.max(FLAT_WEIGHT * flatArea, inkA && original.count(cell) ? 0 : LEAST_WEIGHT);
-    if (isLost) defect.lost += (inkA ? original.count(cell) : 0) + flatArea;
+    if (isLost && !limit) defect.lost += (inkA ? original.count(cell) : 0) + flatArea;
+  }
+
+  /** Grain over a wrong colour is as wrong as the plain colour. */
+  private flatAreaOf(cell: number): number {
+    const { mismatch } = this;
+    const { original, candidate } = mismatch.contents;
+    const grainy = candidate.count(cell) === CELL * CELL ? mismatch.of(cell, Tally.area) - original.count(cell) : 0;
+    return Math.max(grainy, mismatch.of(cell, Tally.flatArea));
   }
 
   /** 1 where both pictures have the same shapes around a cell, whatever their colours. */

@@ -1,10 +1,10 @@
 import { between, bottomOf, grown, intersection, rightOf, whole } from './boxes.js';
-import { type Canvas, CELL, DELTA, ORIGINAL, SHARP } from './canvas.js';
+import { CANDIDATE, type Canvas, CELL, DELTA, ORIGINAL, SHARP } from './canvas.js';
 import type { Box, IndexedPixels, Region } from './types.js';
 
 /** Sixteen colours, so that the PNG can have four bits a pixel: eight faded greys, and then the marks. */
 const GREYS = Array.from({ length: 8 }, (_, level) => Array<number>(3).fill(171 + 12 * level));
-const PALETTE = [...GREYS, [255, 0, 0], [255, 130, 130], [160, 0, 200], [70, 130, 220]].flat();
+const PALETTE = [...GREYS, [255, 0, 0], [255, 175, 175], [160, 0, 200], [70, 130, 220]].flat();
 const WHITE = 7;
 export const RED = 8;
 /** The faint rim of a difference. Without it, red text is a blot. */
@@ -38,8 +38,9 @@ export function fadedOriginal(canvas: Canvas): IndexedPixels {
 export function paintCells(picture: IndexedPixels, canvas: Canvas, cells: number[]): void {
   const { bytes, step, planeBytes } = canvas;
   const { data, width, height } = picture;
-  const sharpA = (SHARP - DELTA) * planeBytes;
-  const sharpB = sharpA + 5 * planeBytes;
+  const [lumaA, lumaB, sharpA, sharpB] = [ORIGINAL, CANDIDATE, ORIGINAL + SHARP, CANDIDATE + SHARP].map(
+    (plane) => (plane - DELTA) * planeBytes,
+  );
   for (const cell of cells) {
     const left = canvas.deviceX(canvas.cellX(cell));
     const top = canvas.deviceY(canvas.cellY(cell));
@@ -51,7 +52,8 @@ export function paintCells(picture: IndexedPixels, canvas: Canvas, cells: number
       for (let x = Math.max(0, Math.ceil(left)); x < right; x++) {
         const at = row + (step === 1 ? x - left : ((x - left) / step) | 0);
         if (!bytes[at]) continue;
-        const isRim = bytes[at + sharpA] === bytes[at + sharpB] && bytes[at + sharpA - planeBytes] === 255;
+        const inLuma = Math.abs(bytes[at + lumaA] - bytes[at + lumaB]);
+        const isRim = 2 * Math.abs(bytes[at + sharpA] - bytes[at + sharpB]) < inLuma;
         data[y * width + x] = isRim ? PALE_RED : RED;
       }
     }

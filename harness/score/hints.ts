@@ -22,14 +22,14 @@ export function pushWords(pushes: Point | undefined): string {
   return `, which ${x > 0 ? 'pushes' : 'pulls'} what follows ${px(x)} to the ${x > 0 ? 'right' : 'left'}`;
 }
 
-/** One sentence on a region. `subject` names it, and `ink` says what its strokes are, where a layout tells. */
-export function hintFor(region: Region, subject?: string, ink = 'text or line'): string {
+/** One sentence on a region. Where a layout tells, `subject` names it, `ink` its strokes and `above` what precedes it. */
+export function hintFor(region: Region, subject?: string, ink = 'text or line', above = 'what is above'): string {
   const { x, y, width, height, kind, offset, growth, colours, pushes } = region;
   const place = `${width} × ${height} px at ${x}, ${y}`;
   const name = subject ?? `the area of ${place}`;
   const within = subject ? ` in ${subject}` : '';
   if (offset && pushes) {
-    const cause = `what is above is ${growthWords({ width: 0, height: pushes.y })}, or the gap is`;
+    const cause = `${above} is ${growthWords({ width: 0, height: pushes.y })}, or the gap is`;
     return `everything from ${subject ?? `y = ${y}`} down is ${offsetWords(offset)}: ${cause}`;
   }
   if (offset) return `${name} is ${offsetWords(offset)}`;

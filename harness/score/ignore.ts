@@ -1,6 +1,7 @@
 import { bottomOf, grown, intersection, rightOf } from './boxes.js';
 import { CANDIDATE, type Canvas, DELTA, IGNORED, ORIGINAL, SLACK, SPAN } from './canvas.js';
 import { FLAT_SPAN, FLAT_WEIGHT, FULL_SPAN } from './content.js';
+import type { TextVerdicts } from './text/forgive.js';
 import type { Box, IgnoredArea } from './types.js';
 
 /** Percentages of the content. */
@@ -31,11 +32,16 @@ export function boxesOf(area: IgnoredArea): Box[] {
  * Takes areas out of the comparison, and says how much content each held. Ignored areas stop being content.
  * Text whose shapes are forgiven stays content, as it was checked in other ways.
  */
-export function ignoreAreas(canvas: Canvas, rules: Box[][], text: Box[], colour: number): IgnoredShares {
-  if (!rules.length && !text.length) return { ignoredShare: 0, ignoredByRule: [], ignoredAsText: 0 };
+export function ignoreAreas(
+  canvas: Canvas,
+  rules: Box[][],
+  text: TextVerdicts | undefined,
+  colour: number,
+): IgnoredShares {
+  if (!rules.length && !text) return { ignoredShare: 0, ignoredByRule: [], ignoredAsText: 0 };
   const onCanvas = (boxes: Box[]): Box[] =>
     boxes.filter((box) => box.width > 0 && box.height > 0).map((box) => canvas.fromPx(box));
-  const [areas, lines] = [rules.map(onCanvas), onCanvas(text)];
+  const [areas, lines] = [rules.map(onCanvas), onCanvas(text?.forgiven ?? [])];
   const all = contentUnder(canvas, [canvas.area], colour) || 1;
   const share = (boxes: Box[]): number => Math.ceil((1e4 * contentUnder(canvas, boxes, colour)) / all - 1e-6) / 100 + 0;
   const shares = {

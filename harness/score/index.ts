@@ -10,6 +10,7 @@ import { Mismatch, Tally } from './mismatch.js';
 import { findMoves } from './moves.js';
 import { plainRatio } from './plain-ratio.js';
 import { refineKind, regionsOf, roundUp } from './regions.js';
+import { judgeText } from './text/forgive.js';
 import type { IndexedPixels, Pixels, Score, ScoreOptions, Tolerance } from './types.js';
 
 export { explainRegions } from './explain.js';
@@ -22,10 +23,11 @@ export function scorePictures(original: Pixels, candidate: Pixels, options: Scor
   const canvas = new Canvas(original, candidate, options.scale ?? 1);
   loadPictures(canvas, tolerance.subpixel);
   const rules = (options.ignore ?? []).map(boxesOf);
-  const shares = ignoreAreas(canvas, rules, [], tolerance.colour);
+  const text = options.ignoreText && judgeText(canvas, options.ignoreText, tolerance);
+  const shares = ignoreAreas(canvas, rules, text, tolerance.colour);
   const contents = weighPictures(canvas);
   const mismatch = new Mismatch(canvas, contents, findWrongCells(canvas, contents, tolerance));
-  const parts = defectsOf(mismatch, findMoves(mismatch, tolerance));
+  const parts = defectsOf(mismatch, findMoves(mismatch, tolerance), text?.misplaced);
   for (const part of parts) refineKind(mismatch, part, tolerance);
   const defects = joinEffects(mismatch, parts);
 
@@ -33,15 +35,16 @@ export function scorePictures(original: Pixels, candidate: Pixels, options: Scor
   const content = contents.original.total() + sum('extra');
   const points = 100 / Math.max(content, sum('wrong') + sum('extra'));
   const explained = regionsOf(mismatch, defects, points, tolerance);
+  const ignored = [...rules.flat(), ...(text?.forgiven ?? [])];
   const { metric, threshold = 0.1 } = options;
   const plain =
     metric === 'pixelmatch'
-      ? plainRatio(original, candidate, { scale: canvas.scale, threshold, ignored: rules.flat(), explained })
+      ? plainRatio(original, candidate, { scale: canvas.scale, threshold, ignored, explained })
       : undefined;
   const regions = plain?.regions ?? explained;
   const drawDiff = (): IndexedPixels => {
     const picture = fadedOriginal(canvas);
-    hatch(picture, rules.flat(), canvas.scale);
+    hatch(picture, ignored, canvas.scale);
     outline(picture, regions, canvas.scale);
     if (plain) paintMask(picture, plain.differs);
     else paintCells(picture, canvas, mismatch.cells);

@@ -20,12 +20,14 @@ export interface Kernels {
 
   /** For each cell of a span plane, 32 bits: its weight (16), its pixels of content (8) and its highest span (8). */
   weighRow(at: number, cells: number, target: number): void;
-  /** Writes the delta plane, and for each of an even number of cells 1 if it differs, or 3 if its chroma does. */
+  /** Writes the delta plane, and for each of an even number of cells 1 if it differs, + 2 in chroma, + 4 before the blur. */
   markRow(at: number, cells: number, colour: number, target: number): void;
   /** A cell's slack: `edge` (of 256) of the highest span within a pixel, and at least `floor`. */
   setSlack(at: number, floor: number, edge: number): void;
   /** 2 if a pixel lies outside the other picture's range within `radius`, else 1 if luma differs in place, else 0. */
   compareCell(at: number, channels: number, radius: number, floor: number): number;
+  /** Whether only one picture has a hairline right through the cell's window. Adds its pixels to the delta plane. */
+  markLoneLines(at: number, colour: number, radius: number): number;
   /** Leaves a cell's `Tally` in the results. */
   tallyCell(at: number): void;
 

@@ -1,7 +1,8 @@
+import { grown, shareInside } from './boxes.js';
 import { CELL } from './canvas.js';
 import { clustersOf, sampleOf } from './clusters.js';
 import { type Mismatch, Tally } from './mismatch.js';
-import { OffsetFinder } from './offsets.js';
+import { NEAR, OffsetFinder } from './offsets.js';
 import type { Point, Tolerance } from './types.js';
 
 /** A block of the original that is in the candidate, but elsewhere. */
@@ -17,11 +18,15 @@ const SMALL_CLUSTER = 64;
 /** A match of this many cells is no coincidence, as that of a letter or two may be. */
 const CONVINCING = 24;
 const RECENT_OFFSETS = 6;
+/** How many of the largest moves take in what lies apart from them. */
+const SWEEPING = 4;
 
 export function findMoves(mismatch: Mismatch, tolerance: Tolerance): Move[] {
   const tracker = new Tracker(mismatch, tolerance);
   for (const cluster of clustersOf(mismatch.cells, mismatch.canvas.columns)) tracker.explain(cluster);
-  return tracker.settle();
+  const moves = tracker.settle();
+  tracker.sweep(moves.slice(0, SWEEPING));
+  return moves;
 }
 
 class Tracker {
@@ -91,6 +96,31 @@ class Tracker {
       });
   }
 
+  /** Gives a move the bits in its area that went with it, but touch nothing else of it: a dot, a stretch of a rule. */
+  sweep(moves: Move[]): void {
+    if (!moves.length) return;
+    const { mismatch, finder, visits } = this;
+    const visit = ++this.visit;
+    for (const cell of this.moves.flatMap(({ sources, targets }) => (targets.length ? [sources, targets] : [])).flat())
+      visits[cell] = visit;
+    const rest = mismatch.cells.filter((cell) => visits[cell] !== visit);
+    const areas = moves.map(({ sources, targets }) => grown(mismatch.boxOf([...sources, ...targets]), 3 * CELL));
+    for (const cells of clustersOf(rest, mismatch.canvas.columns)) {
+      const [box, sample] = [mismatch.boxOf(cells), sampleOf(cells, 12)];
+      const [left, came] = [Tally.originalOwn, Tally.candidateOwn].map((field) => mismatch.sum(cells, field));
+      const move = moves.find(({ offset }, n) => {
+        if (shareInside(box, areas[n]) < 1) return false;
+        const back = { x: -offset.x, y: -offset.y };
+        const found = left * finder.shareFound(sample, false, offset) + came * finder.shareFound(sample, true, back);
+        return found > 0.8 * (left + came);
+      });
+      for (const cell of move ? cells : []) {
+        if (left) move?.sources.push(cell);
+        move?.targets.push(cell);
+      }
+    }
+  }
+
   private isOpen(cell: number): boolean {
     return !this.owners[cell] && !this.searched[cell] && this.mismatch.of(cell, Tally.originalOwn) > 0;
   }
@@ -117,6 +147,9 @@ class Tracker {
     const inked = cells.filter((cell) => !this.owners[cell] && mismatch.of(cell, Tally.originalOwn));
     const found = mismatch.sum(inked, Tally.originalOwn);
     if (!found || found < refused || (found < 0.7 * ink && inked.length < CONVINCING)) return false;
+    // A digit that gave way to another is not the same digit somewhere far away.
+    const isReplaced = mismatch.sum(inked, Tally.candidateInk) > 0.5 * mismatch.sum(inked, Tally.originalInk);
+    if (reach > NEAR && isReplaced && inked.length < CONVINCING && !this.recent.includes(offset)) return false;
     if (!this.arrives(sampleOf(inked, 32), offset, inked.length < CONVINCING)) return false;
 
     const owner = this.moves.push({ offset, sources: cells, targets: [] });

@@ -19,7 +19,8 @@ export function refineKind(mismatch: Mismatch, defect: Defect, { colour }: Toler
   const agreement = edgeAgreement(mismatch.canvas, sampleOf(inked, 16), colour);
   const isOneSided = mismatch.oneSidedness(cells) > 0.75;
   const isFlat = mismatch.sum(cells, Tally.flatArea) > 0.5 * mismatch.sum(cells, Tally.area);
-  if (agreement > 0.75) defect.kind = 'recoloured';
+  // Most edges of a letter are also those of the letter that it is mistaken for.
+  if (agreement > (cells.length > 6 ? 0.75 : 0.93)) defect.kind = 'recoloured';
   else if (isOneSided && inkB < 0.45 * inkA) defect.kind = 'missing';
   else if (isOneSided && inkA < 0.45 * inkB) defect.kind = 'added';
   else if (isOneSided && isFlat) defect.kind = 'recoloured';

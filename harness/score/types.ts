@@ -43,6 +43,11 @@ export interface Layout {
   texts: TextRun[];
 }
 
+export interface Layouts {
+  original?: Layout;
+  candidate?: Layout;
+}
+
 export type RegionKind = 'moved' | 'missing' | 'added' | 'recoloured' | 'resized' | 'changed';
 
 /** One located defect, in px. */
@@ -91,7 +96,7 @@ export interface ScoreOptions {
   threshold?: number;
   ignore?: IgnoredArea[];
   /** Forgives glyph shapes. Place, extent and colour of text still count, and its wording where both layouts give it. */
-  ignoreText?: { original?: Layout; candidate?: Layout };
+  ignoreText?: Layouts;
 }
 
 export interface Score {

@@ -44,6 +44,7 @@ export function markRow(at: usize, cells: usize, colour: i32, target: usize): vo
   for (let cell: usize = 0; cell < cells; cell += 2) {
     let any = zero;
     let anyChroma = zero;
+    let anySharp = zero;
     let from = at + 8 * cell;
     for (let y = 0; y < 8; y++) {
       const other = from + candidate;
@@ -57,16 +58,21 @@ export function markRow(at: usize, cells: usize, colour: i32, target: usize): vo
       v128.store(from + delta, kept);
       any = v128.or(any, kept);
       anyChroma = i8x16.max_u(anyChroma, i8x16.min_u(chroma, kept));
+      const unblurred = distance(v128.load(from + sharp), v128.load(other + sharp));
+      anySharp = i8x16.max_u(anySharp, v128.andnot(unblurred, ignored));
       from += stride;
     }
     anyChroma = i8x16.sub_sat_u(anyChroma, limit);
-    store<u8>(target + cell, marks(i64x2.extract_lane(any, 0), i64x2.extract_lane(anyChroma, 0)));
-    store<u8>(target + cell, marks(i64x2.extract_lane(any, 1), i64x2.extract_lane(anyChroma, 1)), 1);
+    anySharp = i8x16.sub_sat_u(i8x16.sub_sat_u(anySharp, limit), limit);
+    const marks = v128.or(flag(any, 1), v128.or(flag(anyChroma, 2), flag(anySharp, 4)));
+    v128.store8_lane(target + cell, marks, 0);
+    v128.store8_lane(target + cell + 1, marks, 8);
   }
 }
 
-function marks(any: i64, anyChroma: i64): i32 {
-  return <i32>(any !== 0) | ((<i32>(anyChroma !== 0)) << 1);
+/** `bit` in each half that is not all zero. */
+function flag(bytes: v128, bit: i8): v128 {
+  return v128.and(i64x2.ne(bytes, i64x2.splat(0)), i8x16.splat(bit));
 }
 
 export function setSlack(at: usize, floor: i32, edge: i32): void {

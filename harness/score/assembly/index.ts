@@ -1,6 +1,7 @@
 // The score's inner loops, in AssemblyScript. ../kernels.ts says what each one does.
 export { compareCell, markRow, setSlack, tallyCell, weighRow } from './cells';
 export { configure } from './layout';
+export { markLoneLines } from './lines';
 export { cellError, searchOffsets } from './motion';
 export { fadeRow } from './paint';
 export { addRow, convertRow, extendRow, shrinkRow, smoothRow } from './rows';
