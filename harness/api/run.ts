@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { CriticOptions, Critics } from '../critics/index.js';
 import { unappliedRules } from '../judge/idle-rules.js';
+import { checkSeal } from '../judge/seal.js';
 import type { Case, Project } from '../plan/case.js';
 import { planCases } from '../plan/cases.js';
 import { loadProject, type ProjectOptions } from '../plan/config.js';
@@ -12,7 +13,7 @@ import { recordRun } from '../report/history.js';
 import { describeInputs } from '../run/inputs.js';
 import { measureCases } from '../run/measure.js';
 import type { Report } from '../run/results.js';
-import { messageOf } from '../support/errors.js';
+import { FidelityError, messageOf } from '../support/errors.js';
 import { shown } from '../support/files.js';
 import { askGit } from '../support/git.js';
 import { type CheckOptions, errorReport, reportOf } from './check.js';
@@ -23,6 +24,12 @@ export interface RunOptions extends CheckOptions, ProjectOptions, CriticOptions 
   filters?: string[];
   /** Settings that win over the config's. */
   overrides?: SettingsInput;
+  /** The digest that the project's seal must have. Default: `FIDELITY_SEAL`. */
+  seal?: string;
+  /** Scores what is held out instead, and gives totals alone. The ledger counts the look. */
+  holdout?: boolean;
+  /** With `holdout`: gives the results too, which spends those cases and widths. */
+  reveal?: boolean;
 }
 
 /** Replaces the pass line's verdict before the report is written, as the gate does. */
@@ -31,7 +38,10 @@ export type Verdict = (report: Report, cases: Case[]) => Report | Promise<Report
 /** Scores the corpus against the pass line. Whatever prevents that is in the report, with the status `error`. */
 export async function run(options: RunOptions = {}): Promise<Report> {
   try {
-    return await runProject(await loadProject(options), options);
+    if (options.reveal && !options.holdout) throw new FidelityError('--reveal goes with --holdout.');
+    const project = await loadProject(options);
+    if (options.holdout) return await (await import('./holdout.js')).runHoldout(project, options);
+    return await runProject(project, options);
   } catch (error) {
     return errorReport(error);
   }
@@ -42,6 +52,7 @@ export async function runProject(project: Project, options: RunOptions, verdict?
   const started = new Date();
   const { filters = [] } = options;
   return withReportFolder(targetOf(project, options), async (folder) => {
+    await checkSeal(project, options.seal);
     const overrides = validated(settingsSchema, options.overrides ?? {}, () => 'run');
     const cases = await planCases(project, { filters, overrides });
     const commit = askGit(project.folder, ['rev-parse', 'HEAD']);

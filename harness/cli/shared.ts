@@ -40,6 +40,17 @@ export function withCheckFlags(command: Command): Command {
     .option('--json', 'print the report as JSON, and nothing else');
 }
 
+/** The filters and flags of every command that measures the corpus. */
+export function withCorpusFlags(command: Command): Command {
+  return withCheckFlags(withConfigFlag(command))
+    .argument('[filter...]', 'suites, cases (pages/blog), views (pages/blog@390) or globs of them')
+    .option('--seal <digest>', 'the digest that the seal must have (default: FIDELITY_SEAL)');
+}
+
+export function withJudgingFlags(command: Command): Command {
+  return withCorpusFlags(command).option('--report <file>', "take the scores from a finished run's report");
+}
+
 /** Runs `work` with a progress line, and stops it cleanly on Ctrl-C. */
 export async function withCheckOptions<T>(flags: CheckFlags, work: (options: CheckOptions) => Promise<T>): Promise<T> {
   const progress = progressLine(flags.json === true);
@@ -82,10 +93,10 @@ export function printJson(value: unknown): void {
 }
 
 /** Prints a report, and sets the exit code by it. */
-export function printReport(report: Report, { json, all }: OutputFlags): void {
+export function printReport(report: Report, { json, all }: OutputFlags, format = formatSummary): void {
   process.exitCode = EXIT_CODES[report.status];
   if (json) printJson(report);
-  else if (report.status === 'error' && report.results.length === 0)
+  else if (report.status === 'error' && report.results.length === 0 && !report.holdout)
     console.error(`fidelity: ${printable(report.message ?? '')}`);
-  else console.log(formatSummary(report, { colour: usesColour(), columns: process.stdout.columns, all }));
+  else console.log(format(report, { colour: usesColour(), columns: process.stdout.columns, all }));
 }

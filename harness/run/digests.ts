@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 import { isUrl } from '../../renderers/kinds.js';
-import type { LoadedFiles } from '../../renderers/renderer.js';
+import type { LoadedFiles, Source } from '../../renderers/renderer.js';
 import type { Case } from '../plan/case.js';
 import { rulesForView } from '../plan/settings.js';
 import { digestOfData } from '../support/digest.js';
@@ -33,6 +33,13 @@ export async function digestOfOriginal(
   if (isUrl(location)) return digestOfData(location);
   const digests = loaded ? Object.values(loaded).filter((digest) => digest !== null) : [await files.of(location)];
   return digestOfData(digests.sort());
+}
+
+/** What a local page was drawn from. One that was resized has also loaded what the widths before needed. */
+export function pageFiles({ kind, location }: Source, loaded: LoadedFiles = {}, cwd: string): string[] | undefined {
+  if (kind !== 'page' || isUrl(location)) return undefined;
+  const paths = new Set([location, ...Object.keys(loaded).filter((path) => loaded[path] !== null)]);
+  return [...paths].map((path) => portable(path, cwd)).sort();
 }
 
 export function digestOfCase(subject: Case): string {

@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
+import { fontFiles } from '../../renderers/fonts.js';
 import { isUrl } from '../../renderers/kinds.js';
 import type { LoadedFiles } from '../../renderers/renderer.js';
 import type { Case } from '../plan/case.js';
@@ -18,7 +19,9 @@ export async function describeInputs(cases: Case[], files: LoadedFiles, folder: 
   const masks = cases.flatMap(({ settings }) =>
     settings.ignore.flatMap(({ mask }) => (mask && !mask.includes('{view}') ? mask : [])),
   );
-  for (const path of new Set([...cases.flatMap(locationsOf), ...masks])) {
+  const fontFolders = [...new Set(cases.flatMap(({ settings }) => settings.render.fonts))];
+  const fonts = [...fontFolders, ...(await fontFiles(fontFolders).catch(() => []))];
+  for (const path of new Set([...cases.flatMap(locationsOf), ...masks, ...fonts])) {
     if (!entries.has(portable(path, folder))) entries.set(portable(path, folder), await digestOfPath(path));
   }
   const hasUndeclaredCode = cases.some((each) => (each.convert || each.server) && !each.inputs);

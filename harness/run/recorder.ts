@@ -3,7 +3,7 @@ import type { LoadedFiles } from '../../renderers/renderer.js';
 import type { Case } from '../plan/case.js';
 import { isInside, shown } from '../support/files.js';
 import { FileDigests } from './cache/file-digests.js';
-import { digestOfOriginal, digestOfSettings } from './digests.js';
+import { digestOfOriginal, digestOfSettings, pageFiles } from './digests.js';
 import type { Pair, Unpaired } from './pairing/pair.js';
 import type { Measurement } from './results.js';
 import type { Outcome } from './view/measure-view.js';
@@ -75,6 +75,7 @@ export class Recorder {
             ? await digestOfOriginal(pair.original.source.location, loaded.original, digests)
             : undefined,
           settings: await digestOfSettings(subject, view, digests),
+          files: isScored ? pageFiles(pair.original.source, loaded.original, subject.cwd) : undefined,
         },
       });
     }

@@ -54,8 +54,9 @@ export interface Measurement {
   /**
    * What a ceiling is bound to. `original` covers the files behind this view, and is absent where it was not rendered.
    * `settings` covers all else that decides its score: metric, tolerances, ignore rules, masks and render options.
+   * `files` are the paths that an original page loaded.
    */
-  digests?: { original?: string; settings: string };
+  digests?: { original?: string; settings: string; files?: string[] };
 }
 
 export interface Result extends Measurement {
@@ -64,6 +65,10 @@ export interface Result extends Measurement {
   pass: number;
   /** Set by the gate. */
   ceiling?: number;
+  /** It failed without a score, as it did when the ceilings were recorded. That blocks no merge. */
+  knownFailure?: true;
+  /** Added by the gate, for a ceiling whose view did not run. */
+  obsolete?: true;
 }
 
 /** What a run read, as digests that are the same on every machine that holds the same files. */
@@ -105,7 +110,52 @@ export interface CriticResult {
   /** Of a critic that measures a number. Lower is better. */
   value?: number;
   ceiling?: number;
+  /** How far above the value its ceiling is recorded. Default: 5% of the value. */
+  margin?: number;
   seconds: number;
+}
+
+/** One way in which a branch asks less of the check than its base did. */
+export interface Loosening {
+  kind: 'ceiling' | 'tolerance' | 'ignore' | 'example' | 'critic' | 'seal';
+  what: string;
+  /** The one that was stored with a raised ceiling or an ignore rule. */
+  reason?: string;
+}
+
+export interface GateDetails {
+  /** What differs from the machine that recorded the ceilings that broke. */
+  environment: string[];
+  /** The status if the breaks that another machine can explain are left out. */
+  statusOnAnyMachine: Status;
+  loosened: Loosening[];
+}
+
+export interface CeilingChange {
+  /** Of a view or a case, or `critics/NAME`. */
+  id: string;
+  /** `confirmed`: the case keeps its ceilings, and they now stand for this environment. */
+  change: 'recorded' | 'lowered' | 'raised' | 'known failure' | 'pruned' | 'confirmed';
+  from?: number;
+  to?: number;
+}
+
+export interface HoldoutFigures {
+  views: number;
+  passed: number;
+  /** Views without a score. They are in no mean. */
+  unmeasured: number;
+  mean: number | null;
+  /** Of the visible views of the same suites. */
+  visibleMean: number | null;
+  gap: number | null;
+  overfitted: boolean;
+}
+
+export interface HoldoutTotals extends HoldoutFigures {
+  /** Since the last rotation, this one included. */
+  looks: number;
+  suites: Record<string, HoldoutFigures>;
 }
 
 /** What `--json` prints, and `report.json` holds. */
@@ -129,6 +179,11 @@ export interface Report {
   shard?: { index: number; count: number; plan: string };
   environment?: Environment;
   inputs?: Inputs;
+  gate?: GateDetails;
+  /** What `ratchet` wrote. */
+  ratcheted?: CeilingChange[];
+  /** Of a run of the holdout, whose `results` are empty unless they were revealed. */
+  holdout?: HoldoutTotals;
 }
 
 export const EXIT_CODES: Record<Status, number> = { pass: 0, fail: 1, error: 2 };

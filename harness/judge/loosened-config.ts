@@ -1,0 +1,106 @@
+import type { RenderOptions } from '../../renderers/renderer.js';
+import type { Project, Settings } from '../plan/case.js';
+import type { Config, IgnoreRule, SuiteConfig } from '../plan/schema.js';
+import { pathFrom, resolveSettings } from '../plan/settings.js';
+import type { Loosening } from '../run/results.js';
+import { describeRule } from '../run/view/ignore.js';
+import { DEFAULT_TOLERANCE } from '../score/index.js';
+import { digestOfData } from '../support/digest.js';
+import { isInside } from '../support/files.js';
+import { listed } from '../support/text.js';
+
+/** Each changes what is in the pictures, and no direction is the stricter one. */
+const FRAMING = ['element', 'width', 'scale', 'viewportHeight', 'colorScheme', 'backdrop', 'root', 'fonts'] as const;
+
+/** The ways in which the project's config asks less than `before` did. */
+export function loosenedConfig(before: Config, project: Project): Loosening[] {
+  const { config, folder } = project;
+  const found: Loosening[] = [];
+  for (const [name, was] of Object.entries(before.suites)) {
+    if (!Object.hasOwn(config.suites, name)) {
+      found.push({ kind: 'example', what: `The suite "${name}" was dropped` });
+      continue;
+    }
+    const suite = config.suites[name];
+    const [old, now] = [resolveSettings([before, was], folder), resolveSettings([config, suite], folder)];
+    const inSuite = (kind: Loosening['kind'], what: string, reason?: string): Loosening => ({
+      kind,
+      what: `Suite "${name}": ${what}`,
+      reason,
+    });
+    found.push(
+      ...[...looserLines(old, now), ...otherRendering(old.render, now.render)].map((what) =>
+        inSuite('tolerance', what),
+      ),
+      ...newRules(old, now).map((rule) => inSuite('ignore', `it now ignores ${describeRule(rule)}`, rule.reason)),
+      ...[...fewerWidths(old, now), ...weakerSuite(was, suite, project)].map((what) => inSuite('example', what)),
+    );
+  }
+  if (before.holdout !== config.holdout) found.push({ kind: 'example', what: '"holdout" names another folder' });
+  for (const [name, critic] of Object.entries(before.critics ?? {})) {
+    const now = config.critics?.[name];
+    if (critic === false || digestOfData(now) === digestOfData(critic)) continue;
+    found.push({ kind: 'critic', what: `The critic "${name}" was ${now === undefined ? 'dropped' : 'changed'}` });
+  }
+  return found;
+}
+
+function wentFrom(name: string, from: unknown, to: unknown): string {
+  return `"${name}" went from ${JSON.stringify(from) ?? 'unset'} to ${JSON.stringify(to) ?? 'unset'}`;
+}
+
+function looserLines(old: Settings, now: Settings): string[] {
+  const [from, to] = [old, now].map(({ pass, maxRegions, threshold, tolerance }) => {
+    const { shift, subpixel, colour, edge } = { ...DEFAULT_TOLERANCE, ...tolerance };
+    return {
+      pass,
+      maxRegions,
+      threshold,
+      'tolerance.shift': shift,
+      'tolerance.subpixel': subpixel,
+      'tolerance.colour': colour,
+      'tolerance.edge': edge,
+    };
+  });
+  const names = Object.keys(from) as (keyof typeof from)[];
+  return [
+    ...names
+      .filter((name) => Number(to[name] ?? Infinity) > Number(from[name] ?? Infinity))
+      .map((name) => wentFrom(name, from[name], to[name])),
+    ...(old.metric === now.metric ? [] : [wentFrom('metric', old.metric, now.metric)]),
+  ];
+}
+
+function otherRendering(old: RenderOptions, now: RenderOptions): string[] {
+  const origins = now.network === 'local' ? now.allowOrigins.filter((each) => !old.allowOrigins.includes(each)) : [];
+  return [
+    ...FRAMING.filter((name) => digestOfData(old[name]) !== digestOfData(now[name])).map((name) =>
+      name === 'root' || name === 'fonts' ? `"${name}" changed` : wentFrom(name, old[name], now[name]),
+    ),
+    ...(now.allowMissingAssets && !old.allowMissingAssets ? ['"allowMissingAssets" was set'] : []),
+    ...(old.network === 'local' && now.network !== 'local' ? [wentFrom('network', old.network, now.network)] : []),
+    ...(old.network === 'local' && origins.length > 0 ? [`"allowOrigins" gained ${listed(origins)}`] : []),
+  ];
+}
+
+function newRules(old: Settings, now: Settings): IgnoreRule[] {
+  const keyOf = ({ reason: _reason, ...rule }: IgnoreRule): string => digestOfData(rule);
+  const known = new Set(old.ignore.map(keyOf));
+  return now.ignore.filter((rule) => !known.has(keyOf(rule)));
+}
+
+function fewerWidths({ widths: old }: Settings, { widths: now }: Settings): string[] {
+  const dropped = old.fixed.filter((width) => !now.fixed.includes(width)).map(String);
+  if (old.auto && !now.auto) dropped.push('auto');
+  return dropped.length > 0 ? [`"widths" lost ${listed(dropped)}`] : [];
+}
+
+function weakerSuite(was: SuiteConfig, now: SuiteConfig, { folder, corpus, holdout }: Project): string[] {
+  const isExample = (path: string): boolean => [corpus, holdout].some((root) => isInside(root, pathFrom(folder, path)));
+  return [
+    ...(now.optional && !was.optional ? ['it became optional'] : []),
+    ...(now.candidate && now.candidate !== was.candidate && isExample(now.candidate)
+      ? ['its "candidate" now lies among the originals']
+      : []),
+  ];
+}

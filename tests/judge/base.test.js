@@ -1,0 +1,134 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { blocksPng } from '../helpers/pictures.js';
+import { fidelity } from '../helpers/project.js';
+import { CONFIG, commitAll, helpersFor, ratcheted } from './projects.js';
+
+async function branch(files) {
+  const project = await ratcheted({ a: 9, b: 0 }, files);
+  commitAll(project);
+  project.git('checkout', '-qb', 'work');
+  return project;
+}
+
+const configure = (settings) => async (project) => {
+  project.write({ 'fidelity.config.json': { ...CONFIG, ...settings } });
+  await project.cli('ratchet', '--prune', '--raise', '**', '--reason', 'it was too strict');
+};
+const suite = (settings) => configure({ suites: { shots: { ...CONFIG.suites.shots, ...settings } } });
+
+test.each([
+  [
+    'a raised ceiling',
+    async (project) => {
+      await project.drop('b', 9);
+      await project.cli('ratchet', '--raise', 'shots/b', '--reason', 'the new header');
+    },
+    /shots\/b@b: its ceiling rose from 0.05 to .*Reason: the new header/,
+  ],
+  [
+    'a ceiling that was deleted and recorded anew',
+    async (project) => {
+      await project.drop('b', 9);
+      rmSync(join(project.folder, 'baselines'), { recursive: true });
+      await project.cli('ratchet');
+    },
+    /shots\/b@b: its ceiling rose.*No reason is given/,
+  ],
+  [
+    'a ceiling that was turned into a known failure',
+    async (project) => {
+      for (const path of ['out/b.png', 'baselines/shots/b.json']) rmSync(join(project.folder, path));
+      await project.cli('ratchet');
+    },
+    /shots\/b@b: its ceiling became a known failure/,
+  ],
+  [
+    'ceilings that claim another machine',
+    (project) => project.replace('baselines/shots/a.json', /"platform":"[^"]+"/, '"platform":"other"'),
+    /shots\/a: its ceilings now come from another environment/,
+  ],
+  [
+    'a dropped example',
+    async (project) => {
+      rmSync(join(project.folder, 'corpus/shots/a.png'));
+      await project.cli('ratchet', '--prune');
+    },
+    /corpus\/shots\/a.png was dropped/,
+  ],
+  ['a narrower glob', suite({ originals: 'shots/b.png' }), /"originals" no longer matches shots\/a/],
+  ['a candidate among the originals', suite({ candidate: 'corpus/shots/{case}.png' }), /lies among the originals/],
+  ['a wider tolerance', configure({ tolerance: { shift: 3 } }), /"tolerance.shift" went from 1 to 3/],
+  ['a higher pass line', suite({ pass: 50 }), /"pass" went from 2 to 50/],
+  [
+    'a new ignore rule',
+    configure({ ignore: [{ rect: { x: 0, y: 70, width: 120, height: 60 }, reason: 'an advert' }] }),
+    /it now ignores rectangle .*Reason: an advert/,
+  ],
+])('%s passes the gate, but not against its base, unless that is allowed', async (_, loosen, listed) => {
+  const project = await branch();
+  await loosen(project);
+  expect((await project.cli('gate')).code).toBe(0);
+  const { code, stdout } = await project.cli('gate', '--base', 'main');
+  expect([code, stdout]).toEqual([1, expect.stringMatching(listed)]);
+  commitAll(project);
+  const allowed = await project.call('gate', '--base', 'main', '--allow-loosening');
+  expect([allowed.code, allowed.report.message]).toEqual([0, expect.stringMatching(listed)]);
+});
+
+test('improving, tightening and adding examples loosen nothing, whatever the base has gained since', async () => {
+  const project = await branch();
+  project.git('checkout', '-q', 'main');
+  await project.drop('a', 0);
+  await project.cli('ratchet');
+  commitAll(project);
+  project.git('checkout', '-q', 'work');
+  project.write({
+    'corpus/shots/c.png': await blocksPng(),
+    'fidelity.config.json': { ...CONFIG, pass: 1, maxRegions: 3 },
+  });
+  await Promise.all([project.drop('a', 4), project.drop('c', 20)]);
+  await project.cli('ratchet');
+  expect((await project.call('gate', '--base', 'main')).report).toMatchObject({
+    status: 'pass',
+    gate: { loosened: [] },
+  });
+});
+
+test('--allow-loosening excuses no broken ceiling', async () => {
+  const project = await branch();
+  await project.drop('b', 9);
+  expect((await project.cli('gate', '--base', 'main', '--allow-loosening')).code).toBe(1);
+});
+
+test('a dropped held-out file is counted, and not named', async () => {
+  const project = await branch({ 'holdout/shots/secret.png': await blocksPng() });
+  rmSync(join(project.folder, 'holdout/shots/secret.png'));
+  const { code, stdout } = await project.call('gate', '--base', 'main');
+  expect([code, stdout.includes('1 held-out file'), stdout.includes('secret')]).toEqual([1, true, false]);
+});
+
+test('a project in a subfolder is held to its own base', async () => {
+  const outer = await ratcheted(
+    {},
+    { 'app/fidelity.config.json': CONFIG, 'app/corpus/shots/a.png': await blocksPng() },
+  );
+  const project = helpersFor(join(outer.folder, 'app'));
+  await project.drop('a', 0);
+  await project.cli('ratchet');
+  commitAll(outer);
+  project.replace('baselines/shots/a.json', '"score":0.05', '"score":9');
+  const { code, stdout } = await fidelity(outer.folder, ['gate', '-c', 'app', '--base', 'HEAD']);
+  expect([code, stdout]).toEqual([1, expect.stringContaining('rose from 0.05 to 9')]);
+});
+
+test('a ref that is not there, or no repository, cannot be measured against', async () => {
+  const project = await ratcheted({ a: 0 });
+  expect(await project.cli('gate', '--base', 'main')).toMatchObject({ code: 2, stderr: expect.stringMatching(/not in a git repository/) });
+  commitAll(project);
+  for (const ref of ['origin/main', '--output=x', '']) {
+    const { code, stderr } = await project.cli('gate', `--base=${ref}`);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('is not a commit here')]);
+  }
+});

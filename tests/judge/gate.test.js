@@ -1,0 +1,289 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { blocksPng, boxesPng } from '../helpers/pictures.js';
+import { startFidelity } from '../helpers/project.js';
+import { CONFIG, commitAll, page, pageProject, pictureProject, ratcheted, statuses } from './projects.js';
+
+const ceilingOf = (project, name) => project.json(`baselines/shots/${name}.json`).views[name];
+
+describe('ratchet', () => {
+  test('records a ceiling just above each score, and only ever lowers it', async () => {
+    const project = await pictureProject({ a: 12 });
+    const before = await project.call('gate');
+    expect([before.code, before.report.results[0].message]).toEqual([1, expect.stringContaining('fidelity ratchet')]);
+
+    const { code, report } = await project.call('ratchet');
+    const [{ score }] = report.results;
+    expect([code, score > 2, report.ratcheted[0].change]).toEqual([0, true, 'recorded']);
+    expect(ceilingOf(project, 'a').score).toBeCloseTo(score + 0.05, 1);
+    expect((await project.cli('gate')).code).toBe(0);
+
+    await project.drop('a', 3);
+    await project.cli('ratchet');
+    const lowered = project.text('baselines/shots/a.json');
+    expect(ceilingOf(project, 'a').score).toBeLessThan(score);
+    await project.drop('a', 12);
+    const worse = await project.cli('ratchet');
+    expect([worse.code, project.text('baselines/shots/a.json')]).toEqual([1, lowered]);
+    expect(worse.stdout).toContain('--raise');
+  });
+
+  test('raises only what the glob names, and only with a reason, which it stores', async () => {
+    const project = await ratcheted({ a: 0, b: 0 });
+    await Promise.all([project.drop('a', 9), project.drop('b', 9)]);
+    expect(await project.cli('ratchet', '--raise', 'shots/a')).toMatchObject({ code: 2, stderr: expect.stringMatching(/--reason/) });
+    const typo = await project.cli('ratchet', '--raise', 'shot/a', '--reason', 'x');
+    expect([typo.code, typo.stderr]).toEqual([2, expect.stringContaining('Did you mean "shots/a"?')]);
+    await project.cli('ratchet', '--raise', 'shots/a@*', '--reason', 'new "logo"');
+    expect(ceilingOf(project, 'a').raised).toEqual({ from: 0.05, reason: 'new "logo"' });
+    expect(statuses((await project.call('gate')).report)).toEqual({ 'shots/a@a': 'pass', 'shots/b@b': 'fail' });
+  });
+
+  test('records no error, and still records the rest', async () => {
+    const project = await pictureProject({ a: 0, b: 0 });
+    project.write({ 'corpus/shots/b.png': '' });
+    expect((await project.cli('ratchet')).code).toBe(2);
+    expect(readdirSync(join(project.folder, 'baselines/shots'))).toEqual(['a.json']);
+  });
+
+  test('records no view that does not come to rest', async () => {
+    const project = await pictureProject({ a: 0, b: 0 });
+    const { report } = await project.call('run');
+    report.results[1].unstable = true;
+    project.write({ 'ci.json': report });
+    const { code, report: after } = await project.call('ratchet', '--report', 'ci.json');
+    expect([code, after.results[1].message]).toEqual([1, expect.stringContaining('come to rest')]);
+    expect(readdirSync(join(project.folder, 'baselines/shots'))).toEqual(['a.json']);
+  });
+
+  test('a crash is a known failure until it works, and a ceiling never becomes one', async () => {
+    const convert = ['node', 'convert.js', '{original}', '{out}'];
+    const works = `require('fs').copyFileSync(process.argv[2], process.argv[3] + '/a.png')`;
+    const config = { suites: { shots: { originals: 'shots/*.png', convert } } };
+    const project = await ratcheted({ a: 0 }, { 'fidelity.config.json': config, 'convert.js': 'process.exit(3)' });
+    expect(ceilingOf(project, 'a')).toEqual({ knownFailure: expect.stringContaining('exited with 3') });
+    const known = await project.call('gate');
+    expect([known.code, known.report.results[0]]).toMatchObject([
+      0,
+      { status: 'fail', score: null, knownFailure: true },
+    ]);
+
+    project.write({ 'convert.js': works });
+    expect((await project.call('gate')).report).toMatchObject({ status: 'pass', results: [{ warnings: [expect.stringContaining('ratchet')] }] });
+    await project.cli('ratchet');
+    project.write({ 'convert.js': 'process.exit(3)' });
+    expect((await project.cli('ratchet', '--raise', '**', '--reason', 'it crashes')).code).toBe(1);
+    expect([ceilingOf(project, 'a').score, (await project.cli('gate')).code]).toEqual([0.05, 1]);
+  });
+
+  test('two writers at once, and one that was killed, lose nothing', async () => {
+    const names = ['a', 'b', 'c', 'd'];
+    const files = {};
+    for (const name of names) Object.assign(files, { [`corpus/s/one/${name}.png`]: await blocksPng() });
+    for (const name of names) Object.assign(files, { [`out/one/${name}.png`]: await blocksPng(4) });
+    const config = { suites: { s: { originals: 's/*/', candidate: 'out/{case}' } } };
+    const project = await pictureProject({}, { ...files, 'fidelity.config.json': config });
+    project.write({ 'baselines/s/.one.json.0123456789ab.tmp': '{"format": 1, "sui' });
+    const runs = await Promise.all(names.map((name) => project.cli('ratchet', `s/one@${name}`)));
+    expect(runs.map(({ code }) => code)).toEqual([0, 0, 0, 0]);
+    expect(Object.keys(project.json('baselines/s/one.json').views)).toEqual(names);
+
+    const many = await ratcheted(Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`p${index}`, 9])));
+    for (let index = 0; index < 40; index++) await many.drop(`p${index}`, 0);
+    const { child, done } = startFidelity(many.folder, ['ratchet']);
+    const watch = setInterval(() => ceilingOf(many, 'p0').score === 0.05 && child.kill('SIGKILL'), 1);
+    await done.finally(() => clearInterval(watch));
+    expect([(await many.cli('gate')).code, (await many.cli('ratchet')).code]).toEqual([0, 0]);
+    expect(ceilingOf(many, 'p39').score).toBe(0.05);
+  });
+
+  test('branches that improve different cases merge without conflict', async () => {
+    const project = await ratcheted({ a: 9, b: 9 });
+    commitAll(project);
+    for (const name of ['a', 'b']) {
+      project.git('checkout', '-qb', name, 'main');
+      await project.drop(name, 0);
+      await project.cli('ratchet');
+      commitAll(project);
+    }
+    project.git('merge', '-q', '--no-edit', 'a');
+    expect([ceilingOf(project, 'a').score, ceilingOf(project, 'b').score]).toEqual([0.05, 0.05]);
+  });
+});
+
+describe('gate', () => {
+  test('an average that improves excuses nothing', async () => {
+    const project = await ratcheted({ a: 30, b: 0 });
+    await Promise.all([project.drop('a', 0), project.drop('b', 3)]);
+    const { code, report } = await project.call('gate');
+    expect([code, statuses(report)]).toEqual([1, { 'shots/a@a': 'pass', 'shots/b@b': 'fail' }]);
+  });
+
+  test('one moved word on a 23,000 px page fails', async () => {
+    const tall = (drop) => {
+      const words = Array.from({ length: 760 * 8 }, (_, index) => {
+        const [column, row] = [index % 8, Math.floor(index / 8)];
+        return [10 + column * 48, 20 + row * 30 + (index === 3001 ? drop : 0), 22 + ((index * 7) % 15), 10];
+      });
+      return boxesPng(words, { width: 400, height: 23_000 });
+    };
+    const project = await ratcheted({}, { 'corpus/shots/a.png': await tall(0), 'out/a.png': await tall(0) });
+    project.write({ 'out/a.png': await tall(5) });
+    const { code, report } = await project.call('gate');
+    expect([code, report.results[0].message]).toEqual([1, expect.stringContaining('defect area')]);
+  });
+
+  test('a ceiling whose view did not run fails until it is pruned, and a filtered run says that it is partial', async () => {
+    const project = await ratcheted({ a: 0, b: 0 });
+    rmSync(join(project.folder, 'corpus/shots/b.png'));
+    const { code, report } = await project.call('gate');
+    expect([code, report.results[1]]).toMatchObject([1, { id: 'shots/b@b', score: null, message: expect.stringMatching(/--prune/) }]);
+    const partial = await project.cli('gate', 'shots/a');
+    expect([partial.code, partial.stdout]).toEqual([0, expect.stringContaining('Partial run')]);
+    await project.cli('ratchet', 'shots/a', '--prune');
+    expect((await project.cli('ratchet')).code).toBe(1);
+    expect((await project.cli('ratchet', '--prune')).code).toBe(0);
+    expect(existsSync(join(project.folder, 'baselines/shots/b.json'))).toBe(false);
+  });
+
+  test.each([
+    ['original', async () => ({ 'corpus/shots/a.png': await blocksPng(9) }), /The original changed/],
+    ['tolerance', () => ({ 'fidelity.config.json': { ...CONFIG, tolerance: { shift: 8 } } }), /tolerance/],
+  ])(
+    'a changed %s fails although the score fell, and a plain ratchet does not bless it',
+    async (_, change, message) => {
+      const project = await ratcheted({ a: 9 });
+      project.write(await change());
+      expect((await project.cli('ratchet')).code).toBe(1);
+      const { code, report } = await project.call('gate');
+      expect([code, report.results[0].message]).toEqual([1, expect.stringMatching(message)]);
+      expect((await project.cli('ratchet', '--raise', 'shots', '--reason', 'meant')).code).toBe(0);
+    },
+  );
+
+  test("a page's ceilings hold whichever widths run, and name the file of the original that changed", async () => {
+    const html = page('', '<link rel=stylesheet href=a.css>');
+    const css = '@media (min-width: 700px) { nav { background: url(wide.png) } }';
+    const side = async (folder) => ({
+      [`${folder}/index.html`]: html,
+      [`${folder}/a.css`]: css,
+      [`${folder}/wide.png`]: await blocksPng(),
+    });
+    const project = pageProject(
+      { widths: [400, 800] },
+      { ...(await side('corpus/pages/p')), ...(await side('site/p')) },
+    );
+    await project.cli('ratchet', '--workers', '1');
+    expect((await project.cli('gate', 'pages/p@800', '--no-cache')).code).toBe(0);
+    project.write({ 'corpus/pages/p/a.css': `${css} ` });
+    const { code, stdout } = await project.cli('gate');
+    expect([code, stdout]).toEqual([1, expect.stringContaining('corpus/pages/p/a.css')]);
+  });
+
+  test('a button that shows only from 1024 to 1100 px is caught by auto widths, which get no ceilings', async () => {
+    const fitted = 'button{display:none}@media (min-width:1024px) and (max-width:1100px){button{display:block}}';
+    const files = { 'corpus/pages/p/index.html': page(), 'site/p/index.html': page(fitted) };
+    expect((await pageProject({ widths: [1024] }, files).cli('run')).code).toBe(0);
+    const project = pageProject({ widths: [1024, 'auto'] }, files);
+    const { code, report } = await project.call('ratchet');
+    const verdicts = report.results.map(({ view, status }) => `${view} ${status}`);
+    expect([code, verdicts]).toEqual([1, ['1023 fail', '1024 pass', '1100 pass', '1101 fail']]);
+    expect(Object.keys(project.json('baselines/pages/p.json').views)).toEqual(['1024']);
+  });
+
+  test('a ceiling that breaks in another environment is exit 2, which names the difference', async () => {
+    const project = pageProject(
+      { widths: [400] },
+      { 'corpus/pages/p/index.html': page(), 'site/p/index.html': page() },
+    );
+    await project.cli('ratchet');
+    project.replace('baselines/pages/p.json', /"browser":"[^"]+"/, '"browser":"Chromium 99"');
+    expect((await project.cli('gate')).code).toBe(0);
+
+    project.write({ 'site/p/index.html': page('h1{margin-left:9px}') });
+    const { code, report } = await project.call('gate');
+    expect([code, report.message]).toEqual([2, expect.stringMatching(/the browser \(Chromium 99 then, .*\d+.* now\)/)]);
+    const allowed = await project.call('gate', '--allow-environment-change');
+    expect([allowed.code, allowed.report.status]).toEqual([0, 'error']);
+
+    project.replace('baselines/pages/p.json', /"projectFonts":"\w+"/, '"projectFonts":"other"');
+    expect((await project.cli('gate', '--allow-environment-change')).code).toBe(2);
+    project.write({ 'site/p/index.html': page('', '<link rel=stylesheet href=gone.css>') });
+    expect((await project.cli('gate', '--allow-environment-change')).code).toBe(1);
+  });
+
+  test.each([
+    ['conflict markers', (text) => `<<<<<<< HEAD\n${text}=======\n${text}>>>>>>> other\n`, /a\.json:1: .*conflict/],
+    ['a newer format', (text) => text.replace('"format": 1', '"format": 2'), /a\.json has format 2.*Upgrade/],
+    ['a score that is no number', (text) => text.replace(/"score":[\d.]+/, '"score":"high"'), /a\.json:\d+/],
+    ['half a file', (text) => text.slice(0, 40), /a\.json:\d+/],
+  ])('ceilings with %s are an error, and stay as they are', async (_, damage, message) => {
+    const project = await ratcheted({ a: 0 });
+    const damaged = damage(project.text('baselines/shots/a.json'));
+    project.write({ 'baselines/shots/a.json': damaged });
+    for (const command of ['gate', 'ratchet']) {
+      const { code, stderr } = await project.cli(command);
+      expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
+    }
+    expect(project.text('baselines/shots/a.json')).toBe(damaged);
+  });
+
+  test("a critic's number ratchets like a score", async () => {
+    const project = await pictureProject({ a: 0 }, { 'ms.txt': 'p90 200' });
+    const latency = { command: ['cat', 'ms.txt'], number: 'p90 (\\d+)' };
+    project.write({ 'fidelity.config.json': { ...CONFIG, critics: { latency } } });
+    const codeWith = async (text, ...args) => {
+      project.write({ 'ms.txt': text });
+      return (await project.cli(...args)).code;
+    };
+    expect([await codeWith('p90 200', 'gate'), await codeWith('p90 200', 'ratchet')]).toEqual([1, 0]);
+    expect([await codeWith('p90 205', 'gate'), await codeWith('p90 100', 'ratchet')]).toEqual([0, 0]);
+    expect([await codeWith('p90 200', 'gate'), await codeWith('p90 200', 'ratchet')]).toEqual([1, 1]);
+    expect(await codeWith('p90 200', 'ratchet', '--raise', 'latency', '--reason', 'a slower runner')).toBe(0);
+    project.write({ 'fidelity.config.json': CONFIG });
+    expect([(await project.cli('gate')).code, (await project.cli('ratchet', '--prune')).code]).toEqual([1, 0]);
+  });
+});
+
+describe('--report', () => {
+  test("takes the scores from another checkout's run, and judges them again", async () => {
+    const [ci, laptop] = [await pictureProject({ a: 9 }), await pictureProject({ a: 9 })];
+    const { report } = await ci.call('gate');
+    laptop.write({ 'ci.json': { ...report, results: [{ ...report.results[0], score: 40 }] } });
+    expect((await laptop.cli('ratchet', '--report', 'ci.json')).code).toBe(0);
+    expect(ceilingOf(laptop, 'a').score).toBe(40.05);
+    expect((await laptop.cli('gate', '--report', join(ci.folder, 'reports/latest'), '--out', 'judged')).code).toBe(0);
+    const judged = laptop.json('judged/report.json');
+    expect([judged.status, existsSync(join(laptop.folder, 'judged', judged.results[0].images.diff))]).toEqual([
+      'pass',
+      true,
+    ]);
+  });
+
+  test.each([
+    ['candidate', async () => ({ 'out/a.png': await blocksPng(20) }), 'out/a.png changed'],
+    ['original', async () => ({ 'corpus/shots/a.png': await blocksPng(20) }), 'corpus/shots/a.png changed'],
+    ['corpus', async () => ({ 'corpus/shots/b.png': await blocksPng() }), 'shots/b is new'],
+    [
+      'config',
+      () => ({ 'fidelity.config.json': { ...CONFIG, tolerance: { colour: 9 } } }),
+      'settings of shots/a changed',
+    ],
+  ])('is refused once the %s has changed', async (_, change, cause) => {
+    const project = await ratcheted({ a: 0 });
+    project.write(await change());
+    for (const command of ['gate', 'ratchet']) {
+      const { code, stderr } = await project.cli(command, '--report', 'reports/latest/report.json');
+      expect([code, stderr]).toEqual([2, expect.stringMatching(new RegExp(`is stale: .*${cause}`))]);
+    }
+  });
+
+  test('is refused where a case was cut out of it', async () => {
+    const project = await pictureProject({ a: 0, b: 9 });
+    const { report } = await project.call('run');
+    project.write({ 'cut.json': { ...report, results: report.results.slice(0, 1) } });
+    const { code, stderr } = await project.cli('gate', '--report', 'cut.json');
+    expect([code, stderr]).toEqual([2, expect.stringContaining('no result for shots/b')]);
+  });
+});
