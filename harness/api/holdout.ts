@@ -20,7 +20,7 @@ import { makeTempFolder } from '../support/reaper.js';
 import { counted, inNaturalOrder } from '../support/text.js';
 import { reportOf } from './check.js';
 import { withReportFolder } from './report-folder.js';
-import type { RunOptions } from './run.js';
+import { criticsOf, type RunOptions } from './run.js';
 
 /** Each look tells a little about the holdout, and whoever looks begins to fit it. */
 const MANY_LOOKS = 10;
@@ -53,15 +53,37 @@ export async function runHoldout(project: Project, options: RunOptions): Promise
       return ledger.looks.length - ledger.looksBeforeRotation;
     });
     const onProgress: RunOptions['onProgress'] = (progress) => options.onProgress?.({ ...progress, id: undefined });
-    const seen = await measureCases(visible, { ...options, onProgress, folder: join(scratch.path, 'visible') });
+    const critics = await criticsOf(project, options);
+    const confined = (some: Case[]): Case[] => critics?.confine(some) ?? some;
+    const seen = await measureCases(confined(visible), {
+      ...options,
+      onProgress,
+      folder: join(scratch.path, 'visible'),
+    });
     // The cache would keep held-out pictures where an agent can read them.
-    const hidden = await measureCases(cases, { ...options, onProgress, folder, cache: false });
-    const report = reportOf(cases, hidden, folder, started);
+    const hidden = await measureCases(confined(cases), {
+      ...options,
+      onProgress,
+      folder,
+      cache: false,
+      inspect: critics?.inspect,
+    });
+    // As a partial run, it gets only the critics that look at a case.
+    const scored = { ...reportOf(cases, hidden, folder, started), partial: ['holdout'] };
+    const report = (await critics?.judge(scored)) ?? scored;
     if (reveal) await updateLedger(project, (ledger) => spend(ledger, holdout, cases, report.results, project));
     const totals = totalsOf(report.results, reportOf(visible, seen, folder, started).results, looks);
     const warnings = [...holdout.warnings, ...warningsOf(totals, report.results, reveal)];
     const partial = options.filters?.length ? options.filters : undefined;
-    return { ...report, commit, partial, warnings, holdout: totals };
+    const verdicts = report.critics?.filter(({ status }) => status !== 'skipped');
+    const unnamed = verdicts?.map(({ name, status, seconds }) => ({
+      name,
+      status,
+      seconds,
+      findings: [],
+      warnings: [],
+    }));
+    return { ...report, commit, partial, warnings, critics: reveal ? verdicts : unnamed, holdout: totals };
   };
   try {
     if (!reveal) return { ...(await measure(scratch.path)), folder: '', results: [] };

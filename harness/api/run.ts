@@ -74,7 +74,7 @@ export async function runProject(project: Project, options: RunOptions, verdict?
   });
 }
 
-async function criticsOf(project: Project, options: CriticOptions): Promise<Critics | undefined> {
+export async function criticsOf(project: Project, options: CriticOptions): Promise<Critics | undefined> {
   if (!project.config.critics && !options.guarded) return undefined;
   return new (await import('../critics/index.js')).Critics(project, options);
 }

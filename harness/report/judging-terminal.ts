@@ -2,7 +2,7 @@ import type { CeilingChange, HoldoutFigures, HoldoutTotals, Loosening, Report } 
 import { counted, listed, oneLine, printable } from '../support/text.js';
 import { formatChange, formatLimit, scoreText } from './figures.js';
 import { formatSummary, painter, type SummaryOptions, tableOf, withoutLogCommands } from './terminal.js';
-import { scopeNotes, VERDICTS } from './wording.js';
+import { criticOutcome, scopeNotes, VERDICTS } from './wording.js';
 
 const MOST_CHANGES = 20;
 
@@ -63,6 +63,7 @@ export function formatHoldout(report: Report, options: SummaryOptions): string {
   const closing = `${totals.passed} of ${counted(totals.views, 'held-out view')} passed. This was look ${totals.looks}.`;
   const lines = [
     table,
+    ...(report.critics ?? []).map((critic) => `Critic ${oneLine(critic.name)}: ${criticOutcome(critic)}`),
     ...(report.warnings ?? []).map((warning) => `Warning: ${oneLine(warning)}`),
     ...scopeNotes(report).map(oneLine),
     `${paint(report.status, VERDICTS[report.status])}  ${closing}`,

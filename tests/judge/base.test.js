@@ -125,7 +125,10 @@ test('a project in a subfolder is held to its own base', async () => {
 
 test('a ref that is not there, or no repository, cannot be measured against', async () => {
   const project = await ratcheted({ a: 0 });
-  expect(await project.cli('gate', '--base', 'main')).toMatchObject({ code: 2, stderr: expect.stringMatching(/not in a git repository/) });
+  expect(await project.cli('gate', '--base', 'main')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/not in a git repository/),
+  });
   commitAll(project);
   for (const ref of ['origin/main', '--output=x', '']) {
     const { code, stderr } = await project.cli('gate', `--base=${ref}`);

@@ -32,7 +32,10 @@ describe('ratchet', () => {
   test('raises only what the glob names, and only with a reason, which it stores', async () => {
     const project = await ratcheted({ a: 0, b: 0 });
     await Promise.all([project.drop('a', 9), project.drop('b', 9)]);
-    expect(await project.cli('ratchet', '--raise', 'shots/a')).toMatchObject({ code: 2, stderr: expect.stringMatching(/--reason/) });
+    expect(await project.cli('ratchet', '--raise', 'shots/a')).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/--reason/),
+    });
     const typo = await project.cli('ratchet', '--raise', 'shot/a', '--reason', 'x');
     expect([typo.code, typo.stderr]).toEqual([2, expect.stringContaining('Did you mean "shots/a"?')]);
     await project.cli('ratchet', '--raise', 'shots/a@*', '--reason', 'new "logo"');
@@ -70,7 +73,10 @@ describe('ratchet', () => {
     ]);
 
     project.write({ 'convert.js': works });
-    expect((await project.call('gate')).report).toMatchObject({ status: 'pass', results: [{ warnings: [expect.stringContaining('ratchet')] }] });
+    expect((await project.call('gate')).report).toMatchObject({
+      status: 'pass',
+      results: [{ warnings: [expect.stringContaining('ratchet')] }],
+    });
     await project.cli('ratchet');
     project.write({ 'convert.js': 'process.exit(3)' });
     expect((await project.cli('ratchet', '--raise', '**', '--reason', 'it crashes')).code).toBe(1);
@@ -138,7 +144,10 @@ describe('gate', () => {
     const project = await ratcheted({ a: 0, b: 0 });
     rmSync(join(project.folder, 'corpus/shots/b.png'));
     const { code, report } = await project.call('gate');
-    expect([code, report.results[1]]).toMatchObject([1, { id: 'shots/b@b', score: null, message: expect.stringMatching(/--prune/) }]);
+    expect([code, report.results[1]]).toMatchObject([
+      1,
+      { id: 'shots/b@b', score: null, message: expect.stringMatching(/--prune/) },
+    ]);
     const partial = await project.cli('gate', 'shots/a');
     expect([partial.code, partial.stdout]).toEqual([0, expect.stringContaining('Partial run')]);
     await project.cli('ratchet', 'shots/a', '--prune');

@@ -87,7 +87,10 @@ test('the holdout may lie outside the project, and what was revealed moves into 
     spent: { cases: ['shots/secret'] },
   });
 
-  expect((await call('holdout', 'rotate')).report).toMatchObject({ moved: ['shots/secret'], seal: expect.stringMatching(/^\w{64}$/) });
+  expect((await call('holdout', 'rotate')).report).toMatchObject({
+    moved: ['shots/secret'],
+    seal: expect.stringMatching(/^\w{64}$/),
+  });
   expect([readdirSync(join(outside, 'shots')), readdirSync(join(project.folder, 'corpus/shots'))]).toEqual([
     ['other.png'],
     ['a.png', 'secret.png'],
