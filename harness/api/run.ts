@@ -18,8 +18,9 @@ import { shown } from '../support/files.js';
 import { askGit } from '../support/git.js';
 import { type CheckOptions, errorReport, reportOf } from './check.js';
 import { type ReportTarget, withReportFolder } from './report-folder.js';
+import { measureOnQueue, type SpreadOptions, shardOf } from './spread.js';
 
-export interface RunOptions extends CheckOptions, ProjectOptions, CriticOptions {
+export interface RunOptions extends CheckOptions, ProjectOptions, CriticOptions, SpreadOptions {
   /** Suites, cases (`pages/blog`), views (`pages/blog@390`) or globs of them. */
   filters?: string[];
   /** Settings that win over the config's. */
@@ -39,6 +40,9 @@ export type Verdict = (report: Report, cases: Case[]) => Report | Promise<Report
 export async function run(options: RunOptions = {}): Promise<Report> {
   try {
     if (options.reveal && !options.holdout) throw new FidelityError('--reveal goes with --holdout.');
+    if (options.holdout && (options.shard ?? options.queue) !== undefined) {
+      throw new FidelityError('The holdout stays on one machine, so --holdout takes no --shard and no --queue.');
+    }
     const project = await loadProject(options);
     if (options.holdout) return await (await import('./holdout.js')).runHoldout(project, options);
     return await runProject(project, options);
@@ -54,22 +58,22 @@ export async function runProject(project: Project, options: RunOptions, verdict?
   return withReportFolder(targetOf(project, options), async (folder) => {
     await checkSeal(project, options.seal);
     const overrides = validated(settingsSchema, options.overrides ?? {}, () => 'run');
-    const cases = await planCases(project, { filters, overrides });
+    const { cases, label } = await shardOf(await planCases(project, { filters, overrides }), project, options);
     const commit = askGit(project.folder, ['rev-parse', 'HEAD']);
     const critics = await criticsOf(project, options);
-    const measured = await measureCases(critics?.confine(cases) ?? cases, {
-      ...options,
-      folder,
-      inspect: critics?.inspect,
-    });
-    const scored: Report = {
+    const { queue } = options;
+    const measured =
+      queue === undefined
+        ? await measureCases(critics?.confine(cases) ?? cases, { ...options, folder, inspect: critics?.inspect })
+        : await measureOnQueue(cases, project, { ...options, queue, overrides, folder });
+    const scored = label({
       ...reportOf(cases, measured, folder, started),
-      warnings: filters.length > 0 ? [] : unappliedRules(project, cases, measured.measurements),
+      warnings: filters.length > 0 || options.shard ? [] : unappliedRules(project, cases, measured.measurements),
       commit: (await commit)?.trim(),
       partial: filters.length > 0 ? filters : undefined,
       inputs: await describeInputs(cases, measured.files, project.folder),
-    };
-    const report = (await critics?.judge(scored)) ?? scored;
+    });
+    const report = (await critics?.judge(scored, measured.critics)) ?? scored;
     return publish(project, verdict ? await verdict(report, cases) : report, folder);
   });
 }

@@ -1,20 +1,54 @@
-import { formatHoldout, type RunOptions, run, type SettingsInput } from '../index.js';
+import { type Command, Option } from 'commander';
+import { formatHoldout, oneLine, type RunOptions, run, type SettingsInput, watch } from '../index.js';
 import { withVerdictFlags } from './settings-flags.js';
-import { type CheckFlags, type DefineCommand, printReport, withCheckOptions, withCorpusFlags } from './shared.js';
+import {
+  type CheckFlags,
+  type DefineCommand,
+  numberFlag,
+  printReport,
+  withCheckOptions,
+  withCorpusFlags,
+} from './shared.js';
 
-type Flags = CheckFlags & SettingsInput & Pick<RunOptions, 'config' | 'seal' | 'holdout' | 'reveal' | 'guarded'>;
+type Flags = CheckFlags & SettingsInput & Omit<RunOptions, 'cache'> & { watch?: boolean };
 
 export const define: DefineCommand = (command) => {
-  withVerdictFlags(withCorpusFlags(command))
+  withSpreadFlags(withVerdictFlags(withCorpusFlags(command)))
+    .option('--guarded', 'check as the loop does: no pasted pictures, and no network for the candidate')
     .option('--holdout', 'score what is held out, and give totals and the gap to the visible set')
     .option('--reveal', 'with --holdout: show the details, which spends them')
-    .option('--guarded', 'check as the loop does: no pasted pictures, and no network for the candidate')
+    .addOption(new Option('--watch', 'run again after every change').conflicts(['holdout', 'reveal', 'shard', 'queue']))
     .action(async (filters: string[], flags: Flags) => {
-      const { config, seal, holdout, reveal, guarded, widths, pass, maxRegions, metric, threshold } = flags;
+      const { config, seal, guarded, holdout, reveal, shard, queue, queueWait } = flags;
+      const { widths, pass, maxRegions, metric, threshold } = flags;
       const overrides = { widths, pass, maxRegions, metric, threshold };
-      const report = await withCheckOptions(flags, (options) =>
-        run({ ...options, config, filters, overrides, seal, holdout, reveal, guarded }),
-      );
+      const own = { config, filters, overrides, seal, guarded, holdout, reveal, shard, queue, queueWait };
+      if (flags.watch) return watchAndPrint(own, flags);
+      const report = await withCheckOptions(flags, (options) => run({ ...options, ...own }));
       printReport(report, flags, report.holdout && formatHoldout);
     });
 };
+
+function withSpreadFlags(command: Command): Command {
+  return command
+    .option('--shard <I/N>', 'measure only the Ith of N even parts, for "fidelity merge"')
+    .option('--queue <url>', 'have the workers on this Redis measure, such as redis://host:6379')
+    .option('--queue-wait <seconds>', 'how long to wait for a worker, or for Redis (default: 60)', numberFlag);
+}
+
+/** The exit code is that of the last run. */
+function watchAndPrint(own: RunOptions, flags: Flags): Promise<void> {
+  return withCheckOptions(flags, (options) =>
+    watch({
+      ...options,
+      ...own,
+      onReport(report, changed) {
+        if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+        if (changed.length > 0)
+          console.error(`\n${oneLine(changed[0])}${changed.length > 1 ? ' and more' : ''} changed.`);
+        printReport(report, flags);
+        if (!options.signal?.aborted) console.error('Watching for changes. Ctrl-C stops.');
+      },
+    }),
+  );
+}

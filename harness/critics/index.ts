@@ -42,12 +42,18 @@ export class Critics {
     return cases.map((each) => ({ ...each, settings: { ...each.settings, confined: true } }));
   }
 
+  /** Of the cases that have been inspected. */
+  pageResults(): CriticResult[] {
+    return this.pages.results();
+  }
+
   /** The report with every critic's result, and with the worst status of them all. */
-  async judge(report: Report): Promise<Report> {
+  async judge(report: Report, ofPages = this.pageResults()): Promise<Report> {
     const { project, options } = this;
-    const critics = this.pages.results();
+    const critics = [...ofPages];
     const run = async (name: string, excuse: string | undefined, work: () => Promise<Outcome>): Promise<void> => {
-      const message = report.partial ? 'It judges the whole project, and this run is of a part.' : excuse;
+      const isPart = report.partial || (report.shard && report.shard.index > 1);
+      const message = isPart ? 'It judges the whole project, and this run is of a part.' : excuse;
       critics.push(message ? resultOf(name, { status: 'skipped', message }) : await timed(name, work, options.signal));
     };
     for (const critic of this.configured.commands) {

@@ -17,6 +17,12 @@ export function withIdleRuleWarnings(measurements: Measurement[]): Measurement[]
   });
 }
 
+/** For a shard's results, since another shard may have found what a rule is for. */
+export function withoutIdleRuleWarnings(measurements: Measurement[]): Measurement[] {
+  const isIdle = (warning: string): boolean => /^The ignore rule ".* matches nothing in the original\.$/s.test(warning);
+  return measurements.map((each) => ({ ...each, warnings: each.warnings.filter((warning) => !isIdle(warning)) }));
+}
+
 /** The rules whose `cases` or `views` fit nothing in a whole run. */
 export function unappliedRules({ config }: Project, cases: Case[], measurements: Measurement[]): string[] {
   if (measurements.some(({ score }) => score === null)) return [];

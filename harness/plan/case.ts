@@ -54,6 +54,6 @@ export interface Case {
   settings: Settings;
   /** Measures only the views that match one of these names or globs. */
   only?: string[];
-  /** Measures only every `count`th view, starting at `index` (from 0), so that machines can share one case. */
-  part?: { index: number; count: number };
+  /** Measures only the views from the share `from / of` up to `to / of`, so that machines can share one case. */
+  part?: { from: number; to: number; of: number };
 }

@@ -88,7 +88,7 @@ async function measureCase(
   return made;
 }
 
-async function fetchIfRemote({ problem, remote, original }: Case, signal: AbortSignal): Promise<void> {
+export async function fetchIfRemote({ problem, remote, original }: Case, signal: AbortSignal): Promise<void> {
   if (problem) throw new FidelityError(problem);
   if (remote) await (await import('../../renderers/remote/fetch.js')).fetchOriginal(remote, original, signal);
 }
@@ -141,7 +141,10 @@ function narrowed(views: Survey, { only, part, id }: Case): Survey {
       )}.`,
     );
   }
-  return part ? named.filter((_, index) => index % part.count === part.index) : named;
+  // A fault of the whole case belongs to every part, or a part would look complete without its views.
+  if (!part || named[0].view === '') return named;
+  const [start, end] = [part.from, part.to].map((share) => Math.round((share * named.length) / part.of));
+  return named.slice(start, end);
 }
 
 async function measurePairs(pairs: Pair[], made: Made, recorder: Recorder, context: CaseContext): Promise<void> {

@@ -1,5 +1,6 @@
 import { digestOfFonts, digestOfSystemFonts } from '../../renderers/fonts.js';
 import type { SourceKind } from '../../renderers/renderer.js';
+import type { Case } from '../plan/case.js';
 import { digestOfData } from '../support/digest.js';
 import { installedVersion, VERSION } from '../support/version.js';
 import type { Environment } from './results.js';
@@ -50,7 +51,7 @@ export class EnvironmentProbe {
       browser: (await this.browser)?.version,
       libreoffice: (await this.libreoffice)?.version,
       systemFonts: (await this.systemFonts) ?? '',
-      projectFonts: digestOfData([...new Set(projectFonts)].sort()),
+      projectFonts: digestOfSet(projectFonts),
       fidelity: VERSION,
     };
   }
@@ -60,4 +61,30 @@ export class EnvironmentProbe {
     if (!this.fontsByFolders.has(key)) this.fontsByFolders.set(key, digestOfFonts(folders));
     return this.fontsByFolders.get(key) as Promise<string>;
   }
+}
+
+/** `Environment.projectFonts` as a run of all these cases gives it, for a machine that measures only some. */
+export async function projectFontsOf(cases: Case[]): Promise<string> {
+  const lists = new Map(cases.map(({ settings: { render } }) => [render.fonts.join('\0'), render.fonts]));
+  return digestOfSet(await Promise.all([...lists.values()].map((fonts) => digestOfFonts(fonts).catch(() => ''))));
+}
+
+/** What two machines came to together. A program that only one of them needed is no difference. */
+export function joinEnvironments(a: Environment, b: Environment): { joined: Environment; difference?: string } {
+  const names = { platform: 'platform', browser: 'Chromium', libreoffice: 'LibreOffice', fidelity: 'Fidelity' };
+  const differs = (key: keyof Environment): boolean => Boolean(a[key] && b[key] && a[key] !== b[key]);
+  const key = (Object.keys(names) as (keyof typeof names)[]).find(differs);
+  const { browser = b.browser, libreoffice = b.libreoffice } = a;
+  return {
+    joined: { ...a, browser, libreoffice, systemFonts: a.systemFonts || b.systemFonts },
+    difference: key
+      ? `${names[key]} ${b[key]}, not ${a[key]}`
+      : differs('systemFonts')
+        ? 'other installed fonts'
+        : undefined,
+  };
+}
+
+function digestOfSet(digests: string[]): string {
+  return digestOfData([...new Set(digests)].sort());
 }

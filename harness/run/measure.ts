@@ -3,7 +3,7 @@ import type { Case } from '../plan/case.js';
 import { type CaseContext, type Inspector, runCase } from './case-run.js';
 import { converterFiles } from './convert/converter-files.js';
 import { startServer } from './convert/server.js';
-import type { Environment, Measurement } from './results.js';
+import type { CriticResult, Environment, Measurement } from './results.js';
 import { type Session, type SessionOptions, withSession } from './session.js';
 
 export interface Progress {
@@ -29,6 +29,8 @@ export interface Measured {
   /** Every file that was read, by absolute path. */
   files: LoadedFiles;
   environment: Environment;
+  /** What the critics of pages found, where they ran on other machines. */
+  critics?: CriticResult[];
 }
 
 /** Converts, renders and scores on this machine. A case's fault is one of its measurements; only an interruption throws. */
@@ -44,14 +46,10 @@ export async function measureInSession(
 ): Promise<Measured> {
   const progress: Progress = { done: 0, total: 0, casesLeft: cases.length };
   const context: CaseContext = {
-    ...session,
+    ...sharedContext(session),
     folder: options.folder,
     inspect: options.inspect,
     hasCompany: cases.length >= 2 * session.pool.size,
-    serverOf: oncePerSuite(({ server, cwd }) =>
-      startServer(server as NonNullable<Case['server']>, cwd, session.signal),
-    ),
-    converterFilesOf: oncePerSuite(converterFiles),
     onViews(count) {
       progress.total += count;
       progress.casesLeft--;
@@ -78,6 +76,17 @@ export async function measureInSession(
   for (const ending of lanes) if (ending.status === 'rejected') throw ending.reason;
   session.signal.throwIfAborted();
   return { measurements: byCase.flat(), files, environment: await session.environment.describe() };
+}
+
+/** A suite's server starts once, and its converter's files are read once, for all the cases that share this. */
+export function sharedContext(session: Session): Session & Pick<CaseContext, 'serverOf' | 'converterFilesOf'> {
+  return {
+    ...session,
+    serverOf: oncePerSuite(({ server, cwd }) =>
+      startServer(server as NonNullable<Case['server']>, cwd, session.signal),
+    ),
+    converterFilesOf: oncePerSuite(converterFiles),
+  };
 }
 
 function oncePerSuite<T>(make: (subject: Case) => Promise<T>): (subject: Case) => Promise<T> {

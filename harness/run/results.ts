@@ -175,8 +175,8 @@ export interface Report {
   commit?: string;
   /** The filters, where the run covered only a part of the corpus. */
   partial?: string[];
-  /** Of one shard: which it is, and a digest of the plan that all shards share. */
-  shard?: { index: number; count: number; plan: string };
+  /** Of one shard: which it is, a digest of the plan that all shards share, and how many results it has. */
+  shard?: { index: number; count: number; plan: string; views?: number };
   environment?: Environment;
   inputs?: Inputs;
   gate?: GateDetails;

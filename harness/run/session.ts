@@ -35,12 +35,15 @@ export interface Session {
   signal: AbortSignal;
 }
 
+export function workerCount(workers = Math.min(availableParallelism(), MAX_DEFAULT_WORKERS)): number {
+  if (Number.isInteger(workers) && workers >= 1 && workers <= MAX_WORKERS) return workers;
+  throw new FidelityError(`The number of workers lies between 1 and ${MAX_WORKERS}, not ${workers}.`);
+}
+
 /** However `work` ends, no thread, program or temporary folder is left. */
 export async function withSession<T>(options: SessionOptions, work: (session: Session) => Promise<T>): Promise<T> {
-  const { workers = Math.min(availableParallelism(), MAX_DEFAULT_WORKERS), cache = true } = options;
-  if (!Number.isInteger(workers) || workers < 1 || workers > MAX_WORKERS) {
-    throw new FidelityError(`The number of workers lies between 1 and ${MAX_WORKERS}, not ${workers}.`);
-  }
+  const { cache = true } = options;
+  const workers = workerCount(options.workers);
   const limit = cacheLimit();
   const cacheFolder = cache === false ? undefined : await usable(cache === true ? defaultCacheFolder() : cache);
   const scratch = await makeTempFolder();

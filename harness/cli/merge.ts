@@ -1,0 +1,13 @@
+import { type MergeOptions, merge } from '../index.js';
+import { type DefineCommand, type OutputFlags, printReport, withConfigFlag } from './shared.js';
+
+export const define: DefineCommand = (command) => {
+  withConfigFlag(command)
+    .argument('<file...>', 'the folder or report.json of each shard')
+    .option('--out <dir>', 'the folder for the report and its pictures')
+    .option('--all', 'list every view, hint and warning')
+    .option('--json', 'print the report as JSON, and nothing else')
+    .action(async (files: string[], flags: MergeOptions & OutputFlags) => {
+      printReport(await merge(files, { config: flags.config, out: flags.out }), flags);
+    });
+};
