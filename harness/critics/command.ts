@@ -18,7 +18,7 @@ const PLACE = /(?:^|[\s('"])((?:file:\/\/)?[^\s:('"]+\.\w+)(?::(\d+)|\((\d+),\d+
 const NUMBER = /(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d*\.?\d+)(?:e[+-]?\d+)?/gi;
 
 export async function runCommandCritic(critic: CommandCritic, cwd: string, signal?: AbortSignal): Promise<Outcome> {
-  const { command, name, max, timeout = DEFAULT_TIMEOUT } = critic;
+  const { command, name, max, margin, timeout = DEFAULT_TIMEOUT } = critic;
   const result = await runProgram({ command, cwd, timeout, keepBytes: KEPT_BYTES }, signal);
   const output = printable(`${result.stdout}\n${result.stderr}`);
   const ending = badEnding(result, timeout);
@@ -35,9 +35,9 @@ export async function runCommandCritic(critic: CommandCritic, cwd: string, signa
     const wanted = critic.number === true ? 'no number on stdout' : `no number that matches /${critic.number}/`;
     throw new FidelityError(`${call} printed ${wanted}. Fix the command, or "number".${quoted(output)}`);
   }
-  if (max === undefined || value <= max) return { value };
+  if (max === undefined || value <= max) return { value, margin };
   const message = `${call} measured ${value}, and "max" allows ${max}.`;
-  return { value, findings: [{ rule: name, message, fix: `Bring it down to ${max} or less.` }] };
+  return { value, margin, findings: [{ rule: name, message, fix: `Bring it down to ${max} or less.` }] };
 }
 
 function numberIn(output: string, how: true | string): number | undefined {

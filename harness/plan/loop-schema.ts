@@ -33,6 +33,7 @@ const ownCritic = z
       .union([z.literal(true), text])
       .describe('Reads a number from the output: true for the last one, or a regular expression with one group.'),
     max: z.number().describe('The highest number that passes.'),
+    margin: z.number().min(0).describe('How far above the number its ceiling is recorded. Default: 5% of it.'),
     rubric: z.array(text).describe('Three to five rules, by which a model reviews the diff.'),
     endpoint: z.url({ protocol: /^https?$/ }).describe('An OpenAI-compatible API. Its key is FIDELITY_CRITIC_KEY.'),
     model: text.describe("The model's name."),
@@ -54,13 +55,14 @@ function problemOf(critic: Record<string, unknown>): string | undefined {
     if (length < 3 || length > 5) return `A rubric has three to five rules, not ${length}. Split or join them.`;
     if (!critic.command === !critic.endpoint) return 'A critic with a "rubric" has either "command" or "endpoint".';
     if (critic.endpoint && !critic.model) return 'An "endpoint" needs a "model".';
-    const stray = firstOf('number', 'max');
+    const stray = firstOf('number', 'max', 'margin');
     return stray && `A critic with a "rubric" gives a verdict, so it has no "${stray}".`;
   }
   const stray = firstOf('endpoint', 'model', 'base', 'labels');
   if (stray) return `"${stray}" needs a "rubric".`;
   if (!critic.command) return 'A critic needs a "command" or a "rubric". Built in are pastedPictures and codeQuality.';
-  if (critic.max !== undefined && !critic.number) return '"max" needs "number", which says how to read the output.';
+  const limit = firstOf('max', 'margin');
+  if (limit && !critic.number) return `"${limit}" needs "number", which says how to read the output.`;
   return typeof critic.number === 'string' ? problemOfPattern(critic.number) : undefined;
 }
 

@@ -11,12 +11,11 @@ import {
   type Sheet,
   widthQueriesOf,
 } from './css-rules.js';
+import { DEFAULT_MAX_BREAKPOINTS, DEFAULT_MIN_RANGE } from './limits.js';
 import { isAllowed, type PageCase, type PageView, type SeenPage } from './page-case.js';
 import { type Snippet, snippetsOf } from './snippets.js';
 import { findWidthScripts } from './width-scripts.js';
 
-export const DEFAULT_MAX_BREAKPOINTS = 10;
-export const DEFAULT_MIN_RANGE = 64;
 /** A badge, a caption on a photo or a fixed header is placed too, but is a small part of a page. */
 const MAX_PLACED = { share: 0.5, boxes: 3 };
 

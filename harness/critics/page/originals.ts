@@ -12,6 +12,7 @@ const THUMB = 48;
 
 /** A picture in a few figures. */
 export interface Thumbnail {
+  width: number;
   aspect: number;
   isOpaque: boolean;
   grey: Uint8Array;
@@ -61,7 +62,7 @@ export async function thumbnailOf(picture: string | Uint8Array): Promise<Thumbna
       (_, at) => (data[at * 4] + 2 * data[at * 4 + 1] + data[at * 4 + 2]) / 4,
     );
     const opaque = grey.reduce((count, _, at) => count + Number(data[at * 4 + 3] > 200), 0);
-    return { aspect: width / height, isOpaque: opaque >= 0.9 * grey.length, grey };
+    return { width, aspect: width / height, isOpaque: opaque >= 0.9 * grey.length, grey };
   } catch {
     return undefined;
   }

@@ -132,7 +132,12 @@ async function findInView(page: SeenPage, view: PageView, bare: Bare, known: Kno
     );
   });
   const opaque = foreign.filter(({ url }) => thumbnails.get(url)?.isOpaque);
-  const slices = opaque.filter((picture) => drawn.some((line) => holds(picture, line)));
+  // A photo may have words in it too. A slice is as flat as a page, or has the screenshot's own pixels.
+  const mayBeSlice = (picture: ShownPicture): boolean =>
+    bare.areKnown ||
+    Math.abs((thumbnails.get(picture.url)?.width ?? 0) - picture.width * view.frame.scale) <= 1 ||
+    describeArea(bare.original, bare.bare, [picture]).flat > FLAT_AS_A_SCREENSHOT;
+  const slices = opaque.filter((picture) => drawn.some((line) => holds(picture, line)) && mayBeSlice(picture));
   if (slices.length > 0)
     return slices.slice(0, 10).map((picture) => pasted(picture.url, 'a slice, with text,', picture));
 
