@@ -252,7 +252,9 @@ export class LoadedPage {
         `Nothing in ${this.name} matched "${this.options[stage]}" ${late}.${clue} Check "${stage}", or raise "timeout".`,
       );
     }
-    const awaited = this.tab.traffic.awaited.map(({ url }) => this.diagnosis.shown(url));
+    // A document that has arrived stays open for as long as a script holds up its parser.
+    const unanswered = this.tab.traffic.awaited.filter(({ type, status }) => type !== 'Document' || !status);
+    const awaited = unanswered.map(({ url }) => this.diagnosis.shown(url));
     const cause = awaited.length > 0 ? `It still waits for ${listed(awaited, 3)}` : 'A script may loop for ever';
     return new SourceFault(`${this.name} did not finish loading ${late}. ${cause}. Fix that, or raise "timeout".`);
   }
