@@ -86,10 +86,10 @@ export function ownPrograms(signal: AbortSignal): Programs {
 }
 
 /** Lends a host on the main thread, without the cache, for work outside the pool. */
-export async function withHost<T>(work: (host: Host) => Promise<T>): Promise<T> {
+export async function withHost<T>(work: (host: Host) => Promise<T>, signal?: AbortSignal): Promise<T> {
   const scratch = await makeTempFolder();
   const lifetime = new AbortController();
-  const host = createHost(ownPrograms(lifetime.signal), {
+  const host = createHost(ownPrograms(signal ? AbortSignal.any([signal, lifetime.signal]) : lifetime.signal), {
     scratch: scratch.path,
     derived: join(scratch.path, 'derived'),
   });

@@ -64,14 +64,14 @@ export function capturePage(
         const text = await visit.page.evaluate(readText);
         texts.push(text.filter((line) => !lines.has(line)));
         for (const line of text) lines.add(line);
-        for (const asset of await assetsOf(visit)) assets.set(digestOf(asset.bytes), asset);
+        for (const asset of await assetsOf(visit, warnings)) assets.set(digestOf(asset.bytes), asset);
       });
     }
     const paths = await writeAssets([...assets.values()], folders.visible);
     await writeFile(join(folders.visible, 'text.md'), textFile(texts, [...families].sort()));
     const count = (folder: string): number => paths.filter((path) => path.startsWith(`assets/${folder}/`)).length;
     return { fonts: count('fonts'), images: count('images'), warnings: [...warnings] };
-  });
+  }, signal);
 }
 
 /** The widest first, since it shows the most. Others add what only a narrow page shows. */
@@ -121,7 +121,7 @@ function readDrawings(): string[] {
   });
 }
 
-async function assetsOf({ page, read }: Visit): Promise<Asset[]> {
+async function assetsOf({ page, read }: Visit, warnings: Set<string>): Promise<Asset[]> {
   const session = await page.context().newCDPSession(page);
   await session.send('Page.enable');
   const { frameTree } = await session.send('Page.getResourceTree');
@@ -130,10 +130,11 @@ async function assetsOf({ page, read }: Visit): Promise<Asset[]> {
   for (const { url, type, mimeType, failed } of frameTree.resources) {
     if (failed || (type !== 'Font' && type !== 'Image')) continue;
     // A missing image often answers with a page, and that is code.
-    const bytes = /html|javascript|css/.test(mimeType) ? undefined : await read(url);
-    if (!bytes?.length) continue;
+    if (type === 'Image' && /html|javascript|css/.test(mimeType)) continue;
     const folder = type === 'Font' ? 'fonts' : 'images';
-    assets.push({ folder, name: fileNameOf(url, mimeType, folder), bytes });
+    const [name, bytes] = [fileNameOf(url, mimeType, folder), await read(url)];
+    if (bytes?.length) assets.push({ folder, name, bytes });
+    else warnings.add(`The browser kept no copy of ${name}. Save it into assets/${folder}/ yourself.`);
   }
   const drawings = await page.evaluate(readDrawings);
   return [

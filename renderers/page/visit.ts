@@ -1,4 +1,4 @@
-import type { Page } from 'playwright-core';
+import type { Page, Response } from 'playwright-core';
 import type { Frame, Host, LoadedFiles, Picture, RenderOptions, Source } from '../renderer.js';
 import { type Browser, browserFor } from './browser.js';
 import { checkSource } from './index.js';
@@ -42,6 +42,13 @@ export async function visitPage<T>(
     page.setDefaultTimeout(options.timeout * 1000);
     // The tab answers them.
     page.on('dialog', () => {});
+    // The page lets go of a font's bytes once it has decoded them.
+    const fonts = new Map<string, Response>();
+    page.on('response', (response) => {
+      const request = response.request();
+      if (request.resourceType() !== 'font') return;
+      for (const url of [response.url(), request.redirectedFrom()?.url()]) if (url) fonts.set(url, response);
+    });
     await loaded.inTime(async () => {
       await loaded.load();
       await loaded.checkAssets();
@@ -56,7 +63,11 @@ export async function visitPage<T>(
       screenshot: () => loaded.inTime(screenshot),
       loaded: () => ({ ...tab.site?.loaded }),
       root: tab.site?.root,
-      read: (url) => readResource(tab, url),
+      read: async (url) =>
+        (await fonts
+          .get(url)
+          ?.body()
+          .catch(() => undefined)) ?? readResource(tab, url),
     });
   } catch (error) {
     // Playwright words a crash as any other failure.

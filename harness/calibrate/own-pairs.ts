@@ -1,0 +1,111 @@
+import { readdir } from 'node:fs/promises';
+import { extname, join, relative } from 'node:path';
+import { kindOf } from '../../renderers/kinds.js';
+import type { Host } from '../../renderers/renderer.js';
+import { FIXTURE_FOLDERS } from '../judge/sealed-files.js';
+import type { Case, Project } from '../plan/case.js';
+import { resolveSettings } from '../plan/settings.js';
+import { AD_HOC_SUITE, survey } from '../run/pairing/survey.js';
+import { renderPair } from '../run/view/render-pair.js';
+import { OpenSources } from '../run/view/sources.js';
+import { FidelityError } from '../support/errors.js';
+import { isClutter, shown, statOrNothing, withSlashes } from '../support/files.js';
+import { inNaturalOrder } from '../support/text.js';
+import type { Scoreboard } from './scoreboard.js';
+
+const MAX_PAIRS = 2000;
+const ROLES = { original: /^(original|expected|reference|before|a)$/i, candidate: /^(candidate|actual|after|b)$/i };
+
+export interface OwnPair {
+  id: string;
+  name: (typeof FIXTURE_FOLDERS)[number];
+  original: string;
+  candidate: string;
+}
+
+/** The pairs in `should-match/` and `should-fail/`, beside the config or in the corpus. */
+export async function findOwnPairs(project: Project): Promise<OwnPair[]> {
+  const pairs: OwnPair[] = [];
+  for (const name of FIXTURE_FOLDERS) {
+    for (const folder of [project.folder, project.corpus].map((root) => join(root, name))) {
+      if (!(await statOrNothing(folder))?.isDirectory()) continue;
+      for (const [place, pair] of await pairsIn(folder)) {
+        pairs.push({ id: withSlashes(relative(project.folder, place)), name, ...pair });
+      }
+    }
+  }
+  if (pairs.length > MAX_PAIRS) throw new FidelityError(`${pairs.length} pairs are past the limit of ${MAX_PAIRS}.`);
+  return pairs;
+}
+
+/** `NAME/original.png` with `NAME/candidate.png`, or `NAME-expected.png` with `NAME-actual.png`. */
+async function pairsIn(folder: string): Promise<[string, Pick<OwnPair, 'original' | 'candidate'>][]> {
+  const sides = new Map<string, { original?: string; candidate?: string }>();
+  const [below, strays]: string[][] = [[], []];
+  for (const name of (await readdir(folder)).filter((each) => !isClutter(each)).sort(inNaturalOrder)) {
+    const path = join(folder, name);
+    const isFolder = (await statOrNothing(path))?.isDirectory();
+    if (!isFolder && !kindOf(name)) continue;
+    const stem = (isFolder ? name : name.slice(0, -extname(name).length)).replace(/@[\d.]+x$/i, '');
+    const [, pair = '', word] = /^(?:(.*)[-_. ])?([^-_. ]*)$/s.exec(stem) as string[];
+    // A folder called "a" is more likely a pair's name.
+    const role = (['original', 'candidate'] as const).find(
+      (each) => ROLES[each].test(word) && !(isFolder && word.length === 1),
+    );
+    if (role) sides.set(join(folder, pair), { ...sides.get(join(folder, pair)), [role]: path });
+    else if (isFolder) below.push(path);
+    else if (word !== 'diff' && kindOf(name) !== 'figma') strays.push(path);
+  }
+  const refusal = (path: string): FidelityError =>
+    new FidelityError(`${shown(path)} is in no pair. Name the two NAME/original.png and NAME/candidate.png.`);
+  const pairs = [...sides].map(
+    ([place, { original, candidate }]): [string, { original: string; candidate: string }] => {
+      if (!original || !candidate) throw refusal((original ?? candidate) as string);
+      return [place, { original, candidate }];
+    },
+  );
+  // Beside a pair of pages, all else is what they load.
+  if (pairs.some(([place, { original }]) => place === folder && kindOf(original) !== 'image')) return pairs;
+  if (strays.length > 0) throw refusal(strays[0]);
+  for (const path of below) pairs.push(...(await pairsIn(path)));
+  return pairs;
+}
+
+/** Scores a pair by the settings at the top of the config. Ignore rules are about the corpus, and do not apply. */
+export async function scoreOwnPair(
+  pair: OwnPair,
+  project: Project,
+  cases: Case[],
+  host: Host,
+  board: Scoreboard,
+): Promise<void> {
+  const suites = new Set(cases.map(({ suite }) => suite));
+  // With one suite there is no doubt whose settings the pairs are about.
+  const { pass, metric, threshold, tolerance } =
+    suites.size === 1 ? project.config.suites[cases[0].suite] : project.config;
+  const settings = {
+    ...resolveSettings([project.config, { pass, metric, threshold, tolerance }], project.folder),
+    ignore: [],
+  };
+  const { id, name, original, candidate } = pair;
+  const subject: Case = { id, suite: AD_HOC_SUITE, name: id, original, candidate, cwd: project.folder, settings };
+  const views = await survey(subject, host);
+  const sources = new OpenSources(settings, host);
+  try {
+    for (const view of views) {
+      if ('fault' in view) throw new FidelityError(view.message);
+      const { pictures } = await renderPair(view, settings, sources);
+      await board.add({
+        name,
+        id: views.length > 1 ? `${id}@${view.view}` : id,
+        expects: name === 'should-match' ? 'match' : 'either',
+        original: await pictures.original.decode(),
+        candidate: await pictures.candidate.decode(),
+        settings,
+        options: { scale: pictures.original.scale },
+      });
+    }
+  } finally {
+    await sources.close();
+  }
+}

@@ -1,0 +1,104 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { encodePng } from '../../renderers/picture.js';
+import type { Settings } from '../plan/case.js';
+import { PICTURES } from '../run/view/pictures.js';
+import { quickPng } from '../run/view/png.js';
+import { DEFAULT_TOLERANCE, scorePictures } from '../score/index.js';
+import type { Box, Pixels, Score, ScoreOptions } from '../score/types.js';
+import { digestOfData } from '../support/digest.js';
+import { safeFileName } from '../support/files.js';
+import { overlaps } from './blocks.js';
+import { holdsAt, type Scored } from './search.js';
+import type { Expectation, Fixture, Trial } from './types.js';
+
+const MOST_PICTURES = 30;
+/** In px: how far beside a fault its region may lie. */
+const REACH = 8;
+
+export interface Entry {
+  name: string;
+  id: string;
+  /** `either`: a fault that may be local or not, as the user's own are. */
+  expects: Expectation | 'either';
+  original: Pixels;
+  candidate: Pixels;
+  places?: Box[];
+  settings: Settings;
+  options: Pick<ScoreOptions, 'ignore' | 'ignoreText'> & { scale: number };
+}
+
+export function trialOf({ metric, tolerance }: Settings): Trial {
+  return { metric, tolerance: { ...DEFAULT_TOLERANCE, ...tolerance } };
+}
+
+/** Scores each fixture as the config would, and under every trial, while its pixels are at hand. */
+export class Scoreboard {
+  readonly fixtures: Fixture[] = [];
+  readonly trials: { trial: Trial; scored: Scored[] }[];
+  private pictures = 0;
+
+  constructor(
+    trials: Trial[],
+    private readonly folder: string,
+  ) {
+    this.trials = trials.map((trial) => ({ trial, scored: [] }));
+  }
+
+  /** Gives the score under the config's own settings. With `isQuick`, trials of the same metric take that one. */
+  async add(entry: Entry, isQuick = false): Promise<Score> {
+    const { name, id, original, candidate, settings, options } = entry;
+    const score = (trial: Trial): Score =>
+      scorePictures(original, candidate, { ...options, ...trial, threshold: settings.threshold });
+    const own = trialOf(settings);
+    const found = score(own);
+    // Passing with a region is what a small fault does, so it is held to that.
+    const expects = entry.expects === 'either' ? (found.score > settings.pass ? 'fail' : 'region') : entry.expects;
+    const scoredOf = ({ score: value, regions }: Score): Scored => ({
+      name,
+      id,
+      expects,
+      score: value,
+      regions: regions.length,
+      isLocated: regions.some(
+        (region) => !entry.places || entry.places.some((place) => isOn(region, place, options.scale)),
+      ),
+    });
+    const { isLocated: _isLocated, ...figures } = scoredOf(found);
+    const holds = holdsAt(scoredOf(found), settings.pass);
+    const images = holds || this.pictures >= MOST_PICTURES ? undefined : await this.save(entry, found);
+    this.fixtures.push({ ...figures, pass: settings.pass, holds, images });
+
+    const keyOf = (trial: Trial): string => (isQuick ? trial.metric : digestOfData(trial));
+    const known = new Map([[keyOf(own), scoredOf(found)]]);
+    for (const { trial, scored } of this.trials) {
+      // A trial that has lost is not worth more time.
+      const last = scored.at(-1);
+      if (last && last.expects !== 'fail' && !holdsAt(last, 100)) continue;
+      if (!known.has(keyOf(trial))) known.set(keyOf(trial), scoredOf(score(trial)));
+      scored.push(known.get(keyOf(trial)) as Scored);
+    }
+    return found;
+  }
+
+  private async save({ name, id, original, candidate }: Entry, score: Score): Promise<Fixture['images']> {
+    this.pictures++;
+    const stem = `${PICTURES}/${safeFileName(`${id}-${name}`.replace(/[/ ]/g, '-'))}`;
+    const images = { original: `${stem}.original.png`, candidate: `${stem}.candidate.png`, diff: `${stem}.diff.png` };
+    const diff = quickPng(score.drawDiff());
+    await mkdir(join(this.folder, PICTURES), { recursive: true });
+    await writeFile(join(this.folder, images.diff), diff);
+    await writeFile(join(this.folder, images.original), await encodePng(original));
+    await writeFile(join(this.folder, images.candidate), await encodePng(candidate));
+    return images;
+  }
+}
+
+function isOn(region: Box, { x, y, width, height }: Box, scale: number): boolean {
+  return overlaps(region, {
+    x: x / scale - REACH,
+    y: y / scale - REACH,
+    width: width / scale + 2 * REACH,
+    height: height / scale + 2 * REACH,
+  });
+}

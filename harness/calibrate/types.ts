@@ -1,0 +1,74 @@
+import type { Agreement } from '../critics/index.js';
+import type { Status } from '../run/results.js';
+import type { Box, Tolerance } from '../score/types.js';
+
+/** What the check must do with a fixture: pass it without a region, score it above the pass line, or give a region. */
+export type Expectation = 'match' | 'fail' | 'region';
+
+/** One planted version of one view, or one of the user's own pairs. */
+export interface Fixture {
+  /** Such as "blank" or "should-match". */
+  name: string;
+  /** The view that it was planted in, or the user's pair. */
+  id: string;
+  expects: Expectation;
+  score: number;
+  regions: number;
+  pass: number;
+  /** Whether the check did what it must. */
+  holds: boolean;
+  /** Of one that does not hold. Relative to the report's folder. */
+  images?: { original: string; candidate: string; diff: string };
+}
+
+/** The settings that the search varies. */
+export interface Trial {
+  metric: 'content' | 'pixelmatch';
+  tolerance: Tolerance;
+}
+
+export interface Separation {
+  worstAcceptable?: Pick<Fixture, 'name' | 'id' | 'score'>;
+  /** Of those that must score above the pass line. */
+  bestBad?: Pick<Fixture, 'name' | 'id' | 'score'>;
+  /** The second score minus the first. */
+  margin: number | null;
+}
+
+export interface Proposal extends Trial {
+  pass: number;
+  margin: number;
+  /** Whether the config has these values already, or was given them now. */
+  state: 'current' | 'proposed' | 'written';
+}
+
+/** A view whose two renderings differ. */
+export interface Movement {
+  id: string;
+  score: number;
+  places: Box[];
+  /** Ignore rules that would cover them, as they would stand in the config. */
+  rules: object[];
+}
+
+export interface Calibration extends Separation {
+  format: 1;
+  /** `fail`: the check does not hold. `error`: something could not be measured, so nothing is proved. */
+  status: Status;
+  folder: string;
+  message: string;
+  /** Always empty: a calibration judges the check, and no candidate. */
+  results: [];
+  /** Why the check does not hold, or could not be proved. */
+  problems: string[];
+  warnings: string[];
+  /** How many views were rendered twice, and in how many of them every fault was planted. */
+  views: { rendered: number; planted: number };
+  unstable: Movement[];
+  fixtures: Fixture[];
+  proposal?: Proposal;
+  critics?: Agreement[];
+  /** What one run of the corpus costs without the cache. */
+  secondsPerCheck?: number;
+  plot?: string;
+}

@@ -1,0 +1,55 @@
+import { formatScore } from '../report/figures.js';
+import { counted } from '../support/text.js';
+import type { Fixture, Movement } from './types.js';
+
+/** The fixtures of one name and expectation, in the order of first appearance, with the acceptable ones first. */
+export function groupsOf(fixtures: Fixture[]): Fixture[][] {
+  const groups = new Map<string, Fixture[]>();
+  for (const fixture of fixtures) {
+    const key = `${fixture.expects} ${fixture.name}`;
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(fixture);
+  }
+  const rank = ([{ expects }]: Fixture[]): number => ['match', 'fail', 'region'].indexOf(expects);
+  return [...groups.values()].sort((a, b) => rank(a) - rank(b));
+}
+
+/** One sentence for each planted fault, about its worst view, and one for each of the user's pairs. */
+export function fixtureProblems(fixtures: Fixture[]): string[] {
+  return groupsOf(fixtures.filter(({ holds }) => !holds)).flatMap((group) => {
+    if (group[0].name.startsWith('should-')) return group.map((each) => `${each.id} ${faultOf(each)}.`);
+    const sign = group[0].expects === 'match' ? -1 : 1;
+    const [worst] = [...group].sort((a, b) => sign * (a.score - b.score));
+    const more = group.length > 1 ? `, as in ${counted(group.length - 1, 'more view')}` : '';
+    return `"${worst.name}" in ${worst.id} ${faultOf(worst)}${more}.`;
+  });
+}
+
+function faultOf({ expects, score, regions, pass }: Fixture): string {
+  if (expects === 'fail') return `is bad, but scores ${formatScore(score)} and passes the line of ${pass}`;
+  if (expects === 'region') return `is a fault, but no region marks it (score ${formatScore(score)})`;
+  const cause = score > pass ? `fails the line of ${pass}` : `has ${counted(regions, 'region')}`;
+  return `is acceptable, but scores ${formatScore(score)} and ${cause}`;
+}
+
+export function movementText(movements: Movement[]): string[] {
+  const byCase = new Map<string, Movement[]>();
+  for (const each of movements) {
+    const id = each.id.slice(0, each.id.lastIndexOf('@'));
+    byCase.set(id, [...(byCase.get(id) ?? []), each]);
+  }
+  return [...byCase.values()].map((group) => {
+    const [{ id, score, places }] = group;
+    const where = places.map(
+      ({ x, y, width, height }) =>
+        `${Math.round(width)} × ${Math.round(height)} px at ${Math.round(x)}, ${Math.round(y)}`,
+    );
+    const rules = [...new Set(group.flatMap((each) => each.rules.map((rule) => JSON.stringify(rule))))].slice(0, 8);
+    const more =
+      group.length > 1 ? `, as do ${counted(group.length - 1, 'more of its views', 'more of its views')}` : '';
+    return (
+      `${id} scores ${formatScore(score)} against a second rendering of itself${more}. It moves in ${where.join('; ') || 'no one place'}. ` +
+      `Stop that, or add to "ignore": ${rules.join(', ')}`
+    );
+  });
+}

@@ -1,0 +1,29 @@
+import { type CalibrateOptions, calibrate, EXIT_CODES, formatCalibration, printable } from '../index.js';
+import {
+  type CheckFlags,
+  type DefineCommand,
+  numberFlag,
+  printJson,
+  usesColour,
+  withCheckFlags,
+  withCheckOptions,
+  withConfigFlag,
+} from './shared.js';
+
+export const define: DefineCommand = (command) => {
+  withCheckFlags(withConfigFlag(command))
+    .argument('[filter...]', 'suites, cases (pages/blog), views (pages/blog@390) or globs of them')
+    .option('--write', 'store the proposed tolerances and pass line in the config')
+    .option('--sample <n>', 'in how many views of each suite every fault is planted (default: 4)', numberFlag)
+    .option('--no-search', 'prove the settings as they are, and propose no others')
+    .action(async (filters: string[], flags: CheckFlags & CalibrateOptions) => {
+      const { config, write, sample, search, json, all } = flags;
+      const result = await withCheckOptions(flags, (options) =>
+        calibrate({ ...options, config, filters, write, sample, search }),
+      );
+      if (json) printJson(result);
+      else if (result.folder === '') console.error(`fidelity: ${printable(result.message)}`);
+      else console.log(await formatCalibration(result, { colour: usesColour(), all }));
+      process.exitCode = EXIT_CODES[result.status];
+    });
+};
