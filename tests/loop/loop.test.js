@@ -20,7 +20,7 @@ test("the agent gets its prompt and dependencies, but no holdout, history or tok
   const read = (name) => readFileSync(join(seen, name), 'utf8');
 
   expect([result.code, result.holdout.status]).toEqual([0, 'pass']);
-  expect(read('prompt')).toMatch(/^# Task[^]+# Attempt 2 of 2[^]+12 px too low[^]+Attempt 1 was kept/);
+  expect(read('prompt')).toMatch(/^# Task[\s\S]+# Attempt 2 of 2[\s\S]+12 px too low[\s\S]+Attempt 1 was kept/);
   expect(read('files')).toContain(/\.fidelity\/\S+region-1\.png/.exec(read('prompt'))[0]);
   expect(read('files')).toMatch(/node_modules\/dep\/index.js/);
   expect(read('files')).toMatch(/draft.txt/);
@@ -30,7 +30,7 @@ test("the agent gets its prompt and dependencies, but no holdout, history or tok
   expect(git(folder, 'status', '--porcelain')).toBe(status);
   expect(readFileSync(join(folder, 'node_modules/dep/index.js'), 'utf8')).toBe('dependency');
   expect(git(folder, 'ls-tree', '-r', '--name-only', result.branch)).toMatch(
-    /baselines\/shots\/a.json[^]+holdout\/hidden-one.png/,
+    /baselines\/shots\/a.json[\s\S]+holdout\/hidden-one.png/,
   );
 });
 
@@ -89,7 +89,7 @@ test("a critic's finding that goes is kept, its script is protected, and the wor
     expect.stringMatching(/^reverted.*protected/),
     'kept: 1 finding of the critic lint went.',
   ]);
-  expect(result.critics.map(({ status }) => status)).toEqual(['pass', 'pass']);
+  expect(result.critics.map(({ status }) => status)).toEqual(['skipped', 'pass', 'pass']);
   expect(result.kinds).toContain('own-model');
 });
 
@@ -142,7 +142,10 @@ test('a loop that ran out goes on with a new budget, and an agent that cannot st
   const folder = pictureProject();
   expect((await loopOf(folder, [CLOSER])).stopped).toBe('attempts');
   const missing = await fidelity(folder, ['loop', '--resume', '--agent', 'no-such-agent']);
-  expect([missing.code, missing.stderr]).toEqual([2, expect.stringMatching(/could not be started[^]+no-such-agent/)]);
+  expect([missing.code, missing.stderr]).toEqual([
+    2,
+    expect.stringMatching(/could not be started[\s\S]+no-such-agent/),
+  ]);
   const { code, report } = await fidelity(folder, ['loop', '--resume', '--json', '--attempts', '1', '--agent', SOLVE]);
   expect([code, report.attempts.length]).toEqual([0, 2]);
 });
@@ -162,7 +165,7 @@ test('it refuses to start where it cannot work, and leaves no branch', async () 
     /exists already/,
   );
   writeFileSync(join(folder, 'corpus/a.png'), 'no picture');
-  expect(await refusal(folder, '--agent', 'true')).toMatch(/did not start[^]*a\.png/);
+  expect(await refusal(folder, '--agent', 'true')).toMatch(/did not start[\s\S]*a\.png/);
   expect(git(folder, 'branch', '--list', 'fidelity*')).toBe('');
   expect(readdirSync(join(folder, 'reports/loop')).filter((name) => /^\d/.test(name))).toEqual([]);
 });
