@@ -1,6 +1,6 @@
 import type { Report, Result } from '../run/results.js';
 import { oneLine } from '../support/text.js';
-import { regionCount } from './wording.js';
+import { regionCount, statusText } from './wording.js';
 
 type Cell = string | number | null | undefined;
 
@@ -9,7 +9,7 @@ const COLUMNS: Record<string, (result: Result) => Cell> = {
   suite: (result) => result.suite,
   case: (result) => result.case,
   view: (result) => result.view,
-  status: (result) => result.status,
+  status: statusText,
   score: (result) => result.score,
   pass: (result) => result.pass,
   ceiling: (result) => result.ceiling,

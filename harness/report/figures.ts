@@ -15,6 +15,11 @@ export function scoreText({ score }: { score: number | null }): string {
   return score === null ? 'no score' : formatScore(score);
 }
 
+/** A failure that the gate has on record blocks nothing, and must not read as a new one. */
+export function statusText({ status, knownFailure }: { status: string; knownFailure?: boolean }): string {
+  return knownFailure ? 'known failure' : status;
+}
+
 export function formatShare(share: number): string {
   return share > 0 && share < 0.1 ? '<0.1%' : `${Number(share.toFixed(1))}%`;
 }

@@ -18,10 +18,10 @@ export interface Defect {
 
 const FIGURES = /(?<![\w#.-])-?\d+(?:[.,]\d+)*/g;
 
-/** Errors, failures without a score, other failures, passes; and among equals the highest score. */
+/** Errors, failures without a score, other failures, known ones, passes; and among equals the highest score. */
 export function worstFirst(results: readonly Result[]): Result[] {
-  const rank = ({ status, score }: Result): number =>
-    status === 'error' ? 0 : score === null ? 1 : status === 'fail' ? 2 : 3;
+  const rank = ({ status, score, knownFailure }: Result): number =>
+    status === 'error' ? 0 : knownFailure ? 3 : score === null ? 1 : status === 'fail' ? 2 : 4;
   return results.toSorted((a, b) => rank(a) - rank(b) || (b.score ?? 0) - (a.score ?? 0));
 }
 

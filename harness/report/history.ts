@@ -118,7 +118,7 @@ async function setAside(file: string, error: unknown): Promise<History> {
 function wholeSuites({ results, partial, shard }: Report): Map<string, Result[]> {
   const named = partial?.length ? new Set(partial.map((filter) => filter.replace(/\/(\*\*)?$/, ''))) : undefined;
   const suites = new Map<string, Result[]>();
-  for (const result of shard ? [] : results) {
+  for (const result of shard ? [] : results.filter(({ obsolete }) => !obsolete)) {
     if (named && !named.has(result.suite)) continue;
     suites.get(result.suite)?.push(result) ?? suites.set(result.suite, [result]);
   }

@@ -34,7 +34,8 @@ export interface PagePicture extends Size {
 
 export type PagePictures = Partial<Record<'original' | 'candidate' | 'diff', PagePicture>>;
 
-export interface PageView extends Pick<Result, 'id' | 'suite' | 'view' | 'status' | 'score' | 'pass' | 'ceiling'> {
+export interface PageView
+  extends Pick<Result, 'id' | 'suite' | 'view' | 'status' | 'score' | 'pass' | 'ceiling' | 'knownFailure'> {
   caseId: string;
   /** Its place in the report's own order. */
   place: number;
@@ -146,7 +147,7 @@ function capped<T>(items: T[], describe: (item: T) => PageNote): PageNote[] {
 }
 
 function pageView(result: Result, mostRegions: number): Omit<PageView, 'place'> {
-  const { id, suite, view, status, score, pass, ceiling, message, warnings } = result;
+  const { id, suite, view, status, score, pass, ceiling, knownFailure, message, warnings } = result;
   const regions = result.regions
     .slice(0, mostRegions)
     .map(({ x, y, width, height, kind, hint, cost, crop, selector }) => {
@@ -158,7 +159,7 @@ function pageView(result: Result, mostRegions: number): Omit<PageView, 'place'> 
     pictures: picturesOf(result, '.'),
     facts: factsOf(result),
   };
-  return { id, suite, view, status, score, pass, ceiling, message, warnings, regions, ...derived };
+  return { id, suite, view, status, score, pass, ceiling, knownFailure, message, warnings, regions, ...derived };
 }
 
 function picturesOf({ images, sizes }: Result, folder: string): PagePictures {

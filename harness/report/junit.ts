@@ -51,7 +51,7 @@ function viewTest(result: Result, report: Report): TestCase {
   return {
     suite: result.suite,
     name: result.id,
-    status: result.status,
+    status: result.knownFailure ? 'skipped' : result.status,
     message: result.status === 'pass' ? `Score ${scoreText(result)}` : reasonText(result),
     details: [...hints, ...result.warnings.map((warning) => `Warning: ${warning}`), ...ignored],
     attachment: diff && result.status !== 'pass' ? withSlashes(shown(join(report.folder, diff))) : undefined,

@@ -1,7 +1,7 @@
 import type { Report, Result } from '../run/results.js';
 import { counted, listed, oneLine } from '../support/text.js';
 import { type Change, changesSince, type PreviousRun } from './changes.js';
-import { formatChange, formatLimit, scoreText } from './figures.js';
+import { formatChange, formatLimit, scoreText, statusText } from './figures.js';
 import { defectsOf, ignoredOf, messagesOf, type Note, standInsOf, warningsOf, worstFew } from './groups.js';
 import type { History } from './history.js';
 import { commitsText, riseText, shortCommit, sparkline, suiteTrends, timeText, worsenings } from './trends.js';
@@ -87,7 +87,7 @@ function table<T>(rows: T[], total: number, columns: Record<string, (row: T) => 
 function viewTable(results: Result[], change?: (result: Result) => Change): string {
   return table(worstFew(results, MOST.rows), results.length, {
     View: ({ id }) => code(id),
-    Status: ({ status }) => `${MARKS[status]} ${status}`,
+    Status: (result) => (result.knownFailure ? statusText(result) : `${MARKS[result.status]} ${result.status}`),
     'Score:': scoreText,
     'Ceiling:': ({ ceiling }) => (ceiling === undefined ? '' : formatLimit(ceiling)),
     'Change:': (result) => {

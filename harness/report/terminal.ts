@@ -21,6 +21,7 @@ import {
   regionCount,
   scopeNotes,
   scoreText,
+  statusText,
   tallyText,
   VERDICTS,
   whereText,
@@ -102,7 +103,7 @@ function viewTable(report: Report, { colour, columns = Infinity, all }: SummaryO
   const hasManyLines = new Set(report.results.map((result) => result.pass)).size > 1;
   const cells: Record<string, (result: Result) => string> = {
     view: ({ id }) => oneLine(id),
-    status: ({ status }) => paint(status, status),
+    status: (result) => paint(result.knownFailure ? 'dim' : result.status, statusText(result)),
     score: scoreText,
     'pass line': ({ pass, ceiling }) => (hasManyLines && ceiling === undefined ? String(pass) : ''),
     ceiling: ({ ceiling }) => (ceiling === undefined ? '' : formatLimit(ceiling)),

@@ -1,8 +1,8 @@
 import type { CriticResult, Finding, Report, Result, Status } from '../run/results.js';
 import { counted, listed } from '../support/text.js';
-import { formatScore } from './figures.js';
+import { formatScore, statusText } from './figures.js';
 
-export { formatLimit, formatScore, formatShare, scoreText } from './figures.js';
+export { formatLimit, formatScore, formatShare, scoreText, statusText } from './figures.js';
 
 export const VERDICTS: Record<Status, string> = { pass: 'PASS', fail: 'FAIL', error: 'COULD NOT MEASURE' };
 
@@ -27,7 +27,8 @@ export function whereText(results: readonly Result[]): string {
 
 /** Why a result did not pass, in one sentence. */
 export function reasonText(result: Result): string {
-  if (result.score === null) return `No score. ${result.message ?? ''}`.trim();
+  if (result.score === null)
+    return `${result.knownFailure ? 'A known failure' : 'No score'}. ${result.message ?? ''}`.trim();
   if (result.message) return result.message;
   const [name, limit] = result.ceiling === undefined ? ['pass line', result.pass] : ['ceiling', result.ceiling];
   if (result.score > limit) return `The score ${formatScore(result.score)} is above the ${name} of ${limit}.`;
@@ -55,10 +56,11 @@ export function scopeNotes({ partial, shard }: Report): string[] {
 
 /** Such as "3 failed, 1 not measured and 24 passed". */
 export function tallyText(results: readonly Result[]): string {
-  const count = (status: Status): number => results.filter((result) => result.status === status).length;
+  const count = (status: string): number => results.filter((result) => statusText(result) === status).length;
   const parts: [number, string][] = [
     [count('error'), 'not measured'],
     [count('fail'), 'failed'],
+    [count('known failure'), 'known to fail'],
     [count('pass'), 'passed'],
   ];
   return listed(parts.filter(([n]) => n > 0).map(([n, word]) => counted(n, word, word)));

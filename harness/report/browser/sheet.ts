@@ -1,4 +1,4 @@
-import { scoreText } from '../figures.js';
+import { scoreText, statusText } from '../figures.js';
 import type { PageView } from '../html-data.js';
 import { byId, changeBadge, data, el, fill, image, link, plural, viewAddress } from './dom.js';
 
@@ -130,7 +130,7 @@ function cardOf(index: number): HTMLElement {
     el(
       'div',
       'summary',
-      el('span', `chip ${view.status}`, view.status),
+      el('span', `chip ${view.status}`, statusText(view)),
       el('span', 'hint', summary),
       changeBadge(view),
     ),

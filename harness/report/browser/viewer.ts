@@ -1,4 +1,4 @@
-import { formatLimit, formatScore, scoreText } from '../figures.js';
+import { formatLimit, formatScore, scoreText, statusText } from '../figures.js';
 import type { PageView } from '../html-data.js';
 import { button, byId, type Child, changeBadge, data, el, fill, image, plural, viewAddress } from './dom.js';
 import { blinkOnce, extentOf, MODES, moveSplit, stopBlinking } from './modes.js';
@@ -111,7 +111,7 @@ function sideOf(view: PageView): Child[] {
       'div',
       `outcome ${view.status}`,
       el('b', 'score', scoreText(view)),
-      el('span', `chip ${view.status}`, view.status),
+      el('span', `chip ${view.status}`, statusText(view)),
       el('small', '', limit),
       changeBadge(view),
     ),
