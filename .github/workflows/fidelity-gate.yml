@@ -42,7 +42,7 @@ jobs:
           node-version: 22
       - name: Set up
         run: |
-          ./fidelity-setup --yes
+          npm run setup -- --yes
       - name: Hold every view to its ceiling
         env:
           APPROVED: >-

@@ -32,7 +32,7 @@ jobs:
           node-version: 22
       - name: Set up
         run: |
-          ./fidelity-setup --yes
+          npm run setup -- --yes
       - name: Fetch the history and last night's pictures
         uses: actions/cache/restore@v5
         with:

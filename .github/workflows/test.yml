@@ -22,5 +22,8 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: ${{ matrix.node }}
-      - run: ./fidelity-setup --yes
+      - name: Install micromamba, with which .ci/run fetches actionlint
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run

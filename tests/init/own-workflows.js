@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { workflowFiles } from '#harness/api/init/workflows.js';
 
 export const OWN_WORKFLOWS = await workflowFiles({
-  setup: ['./fidelity-setup --yes'],
+  setup: ['npm run setup -- --yes'],
   command: 'node dist/harness/cli/main.js',
   gateFlags: ['--allow-environment-change'],
 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { setupOf, workflowFiles } from '#harness/api/init/workflows.js';
-import { folderWith, ROOT } from '../helpers/project.js';
+import { fidelity, folderWith, ROOT } from '../helpers/project.js';
 import { OWN_WORKFLOWS } from './own-workflows.js';
 
 const workflows = async (options) =>
@@ -30,6 +30,14 @@ test('no expression is pasted into a script, and the token can only read', () =>
     expect(workflow.permissions).toEqual({ contents: 'read' });
     for (const { run = '' } of Object.values(workflow.jobs)[0].steps) expect(run).not.toMatch(/\$\{\{|__[A-Z]/);
   }
+});
+
+test('the workflows call only scripts and flags that exist', async () => {
+  const { scripts } = JSON.parse(readFileSync(join(ROOT, 'package.json')));
+  const { run } = parse(OWN_WORKFLOWS['.github/workflows/fidelity-gate.yml']).jobs.gate.steps.find(({ env }) => env);
+  const { stdout: help } = await fidelity(ROOT, ['gate', '--help']);
+  expect(run.match(/--[a-z-]+/g).map((flag) => help.includes(`  ${flag} `))).toEqual([true, true, true]);
+  for (const text of Object.values(OWN_WORKFLOWS)) expect(scripts).toHaveProperty(/npm run (\w+)/.exec(text)[1]);
 });
 
 describe('the nightly run', () => {
