@@ -1,12 +1,15 @@
 import { rm } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect as baseExpect, type Expect, type ExpectMatcherState, type TestInfo, test } from '@playwright/test';
+import { gate } from '../api/gate.js';
 import { worstFirst } from '../report/groups.js';
-import type { Result } from '../run/results.js';
+import type { Report, Result } from '../run/results.js';
+import { digestOfData } from '../support/digest.js';
 import { safeFileName } from '../support/files.js';
+import { type CeilingOptions, GROUP_TITLE, listCeilingTests, partFor, settle } from './ceilings.js';
 import { type MatchOptions, type MatchOutcome, matchOriginal, type Original } from './match.js';
 
-export type { MatchOptions, Original };
+export type { CeilingOptions, MatchOptions, Original };
 
 const MOST_ATTACHED_VIEWS = 3;
 /** Playwright's report shows pictures with these endings in its own diff viewer. */
@@ -31,6 +34,32 @@ async function toMatchOriginal(
 
 /** Playwright's `expect`, with `toMatchOriginal`. `mergeExpects` joins it with others. */
 export const expect: Expect<{ toMatchOriginal: typeof toMatchOriginal }> = baseExpect.extend({ toMatchOriginal });
+
+/** Turns every ceiling into a test. The gate runs once, for all of them, and has no time limit but its own. */
+export function testCeilings(options: CeilingOptions = {}): void {
+  const all = listCeilingTests(options);
+  test.describe(GROUP_TITLE, () => {
+    test.describe.configure({ mode: 'default' });
+    let report: Report;
+    test.beforeAll(async () => {
+      test.setTimeout(0);
+      // Playwright starts a new worker after each failure. That one judges the finished run, unless it is stale.
+      const name = `fidelity-gate-${digestOfData([options, test.info().project.name, process.ppid]).slice(0, 8)}`;
+      const out = options.out ?? join(test.info().project.outputDir, name);
+      const finished = options.out ? undefined : await gate({ report: out, ...options });
+      report = finished?.results.length ? finished : await gate({ ...options, out });
+    });
+    for (const each of all) {
+      test(each.title, async () => {
+        const part = partFor(each, all, report);
+        if (part.status !== 'pass')
+          await attachPictures(test.info(), part.folder, part.results.slice(0, MOST_ATTACHED_VIEWS));
+        const excuse = settle(each, part);
+        test.skip(excuse !== undefined, excuse);
+      });
+    }
+  });
+}
 
 async function attachPictures(info: TestInfo, folder: string, results: Result[]): Promise<void> {
   for (const { id, images } of results) {

@@ -1,10 +1,13 @@
 import { rm } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
-import { expect } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { gate } from '../api/gate.js';
+import type { Report } from '../run/results.js';
 import { safeFileName } from '../support/files.js';
+import { type CeilingOptions, GROUP_TITLE, listCeilingTests, partFor, settle } from './ceilings.js';
 import { type MatchOptions, type MatchOutcome, matchOriginal, type Original } from './match.js';
 
-export type { MatchOptions, Original };
+export type { CeilingOptions, MatchOptions, Original };
 
 // Vitest's assertions extend Chai's, which, unlike its own, have the same type parameters in every version.
 declare global {
@@ -30,3 +33,23 @@ expect.extend({
     return { pass, message };
   },
 });
+
+/** Turns every ceiling into a test. The gate runs once, for all of them, and has no time limit but its own. */
+export function testCeilings(options: CeilingOptions = {}): void {
+  const all = listCeilingTests(options);
+  describe(GROUP_TITLE, () => {
+    let report: Report;
+    beforeAll(async () => {
+      report = await gate(options);
+    }, 0);
+    for (const each of all) {
+      test(each.title, (context) => {
+        const part = partFor(each, all, report);
+        const excuse = settle(each, part);
+        if (excuse) context.skip(excuse);
+        // For projects that require an assertion in each test.
+        context.expect(part.status).toBe('pass');
+      });
+    }
+  });
+}
