@@ -56,6 +56,7 @@ export class Canvas {
   readonly marksAt: number;
   readonly weightsAt: number;
   readonly scratchAt: number;
+  readonly scratchBytes: number;
   private readonly base = 4096;
   private readonly serial = ++latest;
 
@@ -82,8 +83,9 @@ export class Canvas {
     this.marksAt = this.base + PLANES * this.planeBytes;
     this.weightsAt = this.marksAt + 16 * Math.ceil(this.cellCount / 16);
     this.scratchAt = this.weightsAt + 8 * this.cellCount;
+    this.scratchBytes = 128 * (this.size.width + this.stride + Math.ceil(this.step));
 
-    const needed = this.scratchAt + 64 * (this.size.width + this.stride + Math.ceil(this.step));
+    const needed = this.scratchAt + this.scratchBytes;
     if (needed > MAX_BYTES) {
       const { width, height } = this.size;
       throw new RangeError(
@@ -156,6 +158,14 @@ export class Canvas {
 
   deviceY(y: number): number {
     return this.anchor.y + (y - this.anchorOnCanvas.y) * this.step;
+  }
+
+  columnAt(deviceX: number): number {
+    return this.anchorOnCanvas.x + Math.floor((deviceX - this.anchor.x) / this.step);
+  }
+
+  rowAt(deviceY: number): number {
+    return this.anchorOnCanvas.y + Math.floor((deviceY - this.anchor.y) / this.step);
   }
 
   fromDevice(box: Box): Box {

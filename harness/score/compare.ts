@@ -18,10 +18,15 @@ const LETTER_CELLS = 6;
 const LONE_EDGE = 0.75;
 
 /** The cells in which something differs that the tolerance does not forgive, in reading order. */
-export function findWrongCells(canvas: Canvas, contents: Contents, tolerance: Tolerance): number[] {
+export function findWrongCells(
+  canvas: Canvas,
+  contents: Contents,
+  sharedRows: Uint8Array,
+  tolerance: Tolerance,
+): number[] {
   const judge = new CellJudge(canvas, contents, tolerance);
   for (const strip of seams(canvas, judge.radius)) canvas.fill(SLACK, strip, IGNORED);
-  const differing = judge.differingCells();
+  const differing = judge.differingCells(sharedRows);
   let wrong = differing.filter((cell) => judge.isWrong(cell));
   const isNoisy = judge.forgaveMuch();
   if (judge.forgiven && !isNoisy) wrong = withLoneDifferences(wrong, differing, canvas.columns, judge.stricter());
@@ -108,11 +113,17 @@ class CellJudge {
     return new CellJudge(this.canvas, this.contents, { ...this.tolerance, edge: LONE_EDGE * this.tolerance.edge });
   }
 
-  differingCells(): number[] {
+  differingCells(sharedRows: Uint8Array): number[] {
     const { canvas, marks } = this;
     const { columns, kernels } = canvas;
     for (let row = 0; row < canvas.rows; row++) {
-      kernels.markRow(canvas.at(0, row * CELL), columns, this.colour, canvas.marksAt + row * columns);
+      const top = row * CELL;
+      if (sharedRows.subarray(top, top + CELL).includes(0)) {
+        kernels.markRow(canvas.at(0, top), columns, this.colour, canvas.marksAt + row * columns);
+      } else {
+        marks.fill(0, row * columns, (row + 1) * columns);
+        canvas.bytes.fill(0, canvas.at(0, top, DELTA), canvas.at(0, top + CELL, DELTA));
+      }
     }
     const { x, y, width, height } = canvas.cellsUnder(canvas.area);
     const cells: number[] = [];

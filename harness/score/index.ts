@@ -3,7 +3,7 @@ import { joinEffects } from './causes.js';
 import { findWrongCells } from './compare.js';
 import { weighPictures } from './content.js';
 import { defectsOf } from './defects.js';
-import { fadedOriginal, hatch, outline, paintCells, paintMask } from './diff.js';
+import { fadedOriginal, hatch, outline, paintMask } from './diff.js';
 import { boxesOf, ignoreAreas } from './ignore.js';
 import { loadPictures } from './load.js';
 import { Mismatch, Tally } from './mismatch.js';
@@ -21,12 +21,12 @@ export const DEFAULT_TOLERANCE: Tolerance = { shift: 1, subpixel: true, colour: 
 export function scorePictures(original: Pixels, candidate: Pixels, options: ScoreOptions = {}): Score {
   const tolerance = { ...DEFAULT_TOLERANCE, ...options.tolerance };
   const canvas = new Canvas(original, candidate, options.scale ?? 1);
-  loadPictures(canvas, tolerance.subpixel);
+  const sharedRows = loadPictures(canvas, tolerance.subpixel);
   const rules = (options.ignore ?? []).map(boxesOf);
   const text = options.ignoreText && judgeText(canvas, options.ignoreText, tolerance);
   const shares = ignoreAreas(canvas, rules, text, tolerance.colour);
   const contents = weighPictures(canvas);
-  const mismatch = new Mismatch(canvas, contents, findWrongCells(canvas, contents, tolerance));
+  const mismatch = new Mismatch(canvas, contents, findWrongCells(canvas, contents, sharedRows, tolerance));
   const parts = defectsOf(mismatch, findMoves(mismatch, tolerance), text?.misplaced);
   for (const part of parts) refineKind(mismatch, part, tolerance);
   const defects = joinEffects(mismatch, parts);
@@ -43,11 +43,10 @@ export function scorePictures(original: Pixels, candidate: Pixels, options: Scor
       : undefined;
   const regions = plain?.regions ?? explained;
   const drawDiff = (): IndexedPixels => {
-    const picture = fadedOriginal(canvas);
+    const picture = fadedOriginal(canvas, plain ? [] : mismatch.cells);
+    if (plain) paintMask(picture, plain.differs);
     hatch(picture, ignored, canvas.scale);
     outline(picture, regions, canvas.scale);
-    if (plain) paintMask(picture, plain.differs);
-    else paintCells(picture, canvas, mismatch.cells);
     return picture;
   };
   return {

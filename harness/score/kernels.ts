@@ -17,6 +17,9 @@ export interface Kernels {
   smoothRow(at: number, above: number, row: number, below: number, gap: number, width: number, blur: boolean): void;
   /** Continues a row's end pixels through the padding. */
   extendRow(rowStart: number, left: number, width: number): void;
+  areEqual(first: number, second: number, bytes: number): number;
+  /** Gives the candidate a row of the original's five planes. */
+  shareRow(rowStart: number): void;
 
   /** For each cell of a span plane, 32 bits: its weight (16), its pixels of content (8) and its highest span (8). */
   weighRow(at: number, cells: number, target: number): void;
@@ -56,6 +59,8 @@ export interface Kernels {
 
   /** Luma to eight greys. */
   fadeRow(target: number, luma: number, width: number): void;
+  /** Colours a row's differing pixels in the cells that have a byte set in `wrong`. Says whether there were any such cells. */
+  paintRow(target: number, rowStart: number, wrong: number, cells: number, strong: number, pale: number): number;
 }
 
 export interface Machine {

@@ -8,31 +8,92 @@ interface RowSource {
   read(y: number): number;
 }
 
-/** Fills the canvas's planes from both pictures. */
-export function loadPictures(canvas: Canvas, blur: boolean): void {
+/** Fills the canvas's planes from both pictures. Gives 1 for each row of the canvas that is the same in both. */
+export function loadPictures(canvas: Canvas, blur: boolean): Uint8Array {
+  const { kernels } = canvas;
   canvas.bytes.fill(0, canvas.at(0, 0, SLACK), canvas.at(0, 0, SLACK + 1));
-  loadSide(canvas, ORIGINAL, blur);
-  loadSide(canvas, CANDIDATE, blur);
+  const original = new SideLoader(canvas, ORIGINAL, blur, canvas.scratchAt);
+  const candidate = new SideLoader(canvas, CANDIDATE, blur, canvas.scratchAt + canvas.scratchBytes / 2);
+  const isAsWide = canvas.original.width === canvas.candidate.width;
+  const shared = new Uint8Array(canvas.rows * CELL);
+
+  // A row is smoothed once the next is read, so it is the same in both after three equal rows.
+  for (let y = canvas.area.y, equalRows = 0; y <= bottomOf(canvas.area); y++) {
+    const [first, second] = [original.read(y), candidate.read(y)];
+    const isEqual = isAsWide && first && second && original.isSameRow(first, second);
+    equalRows = isEqual ? equalRows + 1 : 0;
+    original.smooth(y - 1);
+    if (equalRows < 3) {
+      candidate.smooth(y - 1);
+    } else {
+      kernels.shareRow(canvas.at(0, y - 1));
+      shared[y - 1] = 1;
+    }
+  }
+  original.pad();
+  candidate.pad();
   fillOverhang(canvas, ORIGINAL, CANDIDATE);
   fillOverhang(canvas, CANDIDATE, ORIGINAL);
+  return shared;
 }
 
-function loadSide(canvas: Canvas, side: Side, blur: boolean): void {
-  const { kernels, stride: gap, scratchAt } = canvas;
-  const area = canvas.areaOf(side);
-  const last = bottomOf(area) - 1;
-  const source = rowSource(canvas, canvas.pictureOf(side), area, scratchAt + 10 * gap);
-  const ring = (y: number): number => scratchAt + 16 + 3 * gap * (clamp(y, area.y, last) % 3);
-  const convert = (y: number): void => kernels.convertRow(ring(y), gap, source.read(y), source.channels, area.width);
+class SideLoader {
+  private readonly area: Box;
+  private readonly last: number;
+  private readonly source: RowSource;
 
-  convert(area.y);
-  for (let y = area.y; y <= last; y++) {
-    if (y < last) convert(y + 1);
-    kernels.smoothRow(canvas.at(area.x, y, side), ring(y - 1), ring(y), ring(y + 1), gap, area.width, blur);
-    kernels.extendRow(canvas.at(0, y, side), area.x, area.width);
+  constructor(
+    private readonly canvas: Canvas,
+    private readonly side: Side,
+    private readonly blur: boolean,
+    private readonly scratchAt: number,
+  ) {
+    this.area = canvas.areaOf(side);
+    this.last = bottomOf(this.area) - 1;
+    this.source = rowSource(canvas, canvas.pictureOf(side), this.area, scratchAt + 10 * canvas.stride);
   }
-  for (let y = 0; y < area.y; y++) repeatRow(canvas, side, area.y, y);
-  for (let y = last + 1; y < canvas.rows * CELL; y++) repeatRow(canvas, side, last, y);
+
+  /** Converts a row, and gives its address. 0 past the picture's end. */
+  read(y: number): number {
+    if (y > this.last) return 0;
+    const { canvas, source } = this;
+    canvas.kernels.convertRow(this.ring(y), canvas.stride, source.read(y), source.channels, this.area.width);
+    return this.ring(y);
+  }
+
+  isSameRow(own: number, other: number): boolean {
+    const { kernels, stride } = this.canvas;
+    for (let at = 0; at < 3 * stride; at += stride)
+      if (!kernels.areEqual(own + at, other + at, this.area.width)) return false;
+    return true;
+  }
+
+  smooth(y: number): void {
+    const { canvas, area, side } = this;
+    if (y < area.y || y > this.last) return;
+    const target = canvas.at(area.x, y, side);
+    canvas.kernels.smoothRow(
+      target,
+      this.ring(y - 1),
+      this.ring(y),
+      this.ring(y + 1),
+      canvas.stride,
+      area.width,
+      this.blur,
+    );
+    canvas.kernels.extendRow(canvas.at(0, y, side), area.x, area.width);
+  }
+
+  pad(): void {
+    const { canvas, area, side, last } = this;
+    for (let y = 0; y < area.y; y++) repeatRow(canvas, side, area.y, y);
+    for (let y = last + 1; y < canvas.rows * CELL; y++) repeatRow(canvas, side, last, y);
+  }
+
+  /** Where the last three converted rows take turns. */
+  private ring(y: number): number {
+    return this.scratchAt + 16 + 3 * this.canvas.stride * (clamp(y, this.area.y, this.last) % 3);
+  }
 }
 
 function repeatRow(canvas: Canvas, side: Side, from: number, to: number): void {

@@ -1,5 +1,5 @@
 import type { Box, IndexedPixels, Pixels } from '../../score/types.js';
-import { quickPng } from './png.js';
+import { pngOfRows, roomForRows, SAME_AS_ABOVE } from './png.js';
 
 const MARGIN = 12;
 const GAP = 8;
@@ -16,15 +16,16 @@ export function cropOf(region: Box, scale: number, panels: [Pixels, Pixels, Inde
   const zoom = Math.max(Math.ceil(2 / scale), Math.min(4, Math.floor(MAX_PANEL_WIDTH / 2 / source.width)));
   const width = 3 * source.width * zoom + 2 * GAP;
   const height = source.height * zoom;
-  const data = new Uint8Array(width * height * 3).fill(GREY);
+  const stride = 1 + 3 * width;
+  const rows = roomForRows(stride * height).fill(0);
   for (let y = 0; y < source.height; y++) {
-    const row = y * zoom * width * 3;
-    panels.forEach((panel, index) => {
-      copyRow(panel, source, y, zoom, data, row + index * (source.width * zoom + GAP) * 3);
-    });
-    for (let copy = 1; copy < zoom; copy++) data.copyWithin(row + copy * width * 3, row, row + width * 3);
+    const row = y * zoom * stride;
+    rows.fill(GREY, row + 1, row + stride);
+    for (let index = 0; index < panels.length; index++)
+      copyRow(panels[index], source, y, zoom, rows, row + 1 + index * (source.width * zoom + GAP) * 3);
+    for (let copy = 1; copy < zoom; copy++) rows[row + copy * stride] = SAME_AS_ABOVE;
   }
-  return quickPng({ width, height, data, channels: 3 });
+  return pngOfRows({ width, height }, rows);
 }
 
 /** In device pixels. */
@@ -43,14 +44,18 @@ function copyRow(panel: Panel, source: Box, y: number, zoom: number, into: Uint8
   if (source.y + y >= panel.height) return;
   const count = Math.min(source.width, panel.width - source.x);
   const first = (source.y + y) * panel.width + source.x;
+  const { data } = panel;
   const colours = 'palette' in panel ? panel.palette : panel.data;
   const channels = 'palette' in panel ? 0 : panel.channels;
   for (let x = 0, out = start; x < count; x++) {
-    const at = channels === 0 ? panel.data[first + x] * 3 : (first + x) * channels;
+    const at = channels === 0 ? data[first + x] * 3 : (first + x) * channels;
+    const red = colours[at];
+    const green = colours[at + 1];
+    const blue = colours[at + 2];
     for (let copy = 0; copy < zoom; copy++) {
-      into[out++] = colours[at];
-      into[out++] = colours[at + 1];
-      into[out++] = colours[at + 2];
+      into[out++] = red;
+      into[out++] = green;
+      into[out++] = blue;
     }
   }
 }

@@ -4,11 +4,12 @@ import type { Settings } from '../../plan/case.js';
 import type { IgnoreRule } from '../../plan/schema.js';
 import { rulesForView } from '../../plan/settings.js';
 import { explainRegions, scorePictures } from '../../score/index.js';
-import type { Layout, Pixels, Score, Size } from '../../score/types.js';
+import type { Layouts, Score, Size } from '../../score/types.js';
 import { FidelityError } from '../../support/errors.js';
 import { blaming, type Pair } from '../pairing/pair.js';
 import type { Measurement } from '../results.js';
 import { cropOf } from './crop.js';
+import { decodeBoth } from './decode.js';
 import { areaOf, describeRule } from './ignore.js';
 import { quickPng } from './png.js';
 import { type RenderedPair, renderPair } from './render-pair.js';
@@ -81,16 +82,7 @@ export async function measureView(pair: Pair, settings: Settings, sources: OpenS
   };
 }
 
-/** The original goes first, so that two damaged files are an error and not the candidate's failure. */
-async function decodeBoth(original: Picture, candidate: Picture): Promise<[Pixels, Pixels]> {
-  const isSame = original.png && candidate.png && Buffer.compare(original.png, candidate.png) === 0;
-  const left = original.decode();
-  const right = isSame ? left : blaming('candidate', () => candidate.decode());
-  right.catch(() => {});
-  return [await left, await right];
-}
-
-async function layoutsOf({ original, candidate }: RenderedPair): Promise<{ original?: Layout; candidate?: Layout }> {
+async function layoutsOf({ original, candidate }: RenderedPair): Promise<Layouts> {
   return {
     original: await original.layout?.(),
     candidate: await blaming('candidate', async () => candidate.layout?.()),

@@ -1,37 +1,49 @@
 import { crc32, deflateSync } from 'node:zlib';
-import type { IndexedPixels, Pixels } from '../../score/types.js';
+import type { IndexedPixels, Size } from '../../score/types.js';
 
 const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
 const [TRUE_COLOUR, INDEXED] = [2, 3];
+/** The filter of a row that repeats the one above, if all its bytes are 0. */
+export const SAME_AS_ABOVE = 2;
+const KEPT_BYTES = 2 ** 24;
+
+let kept = Buffer.alloc(0);
+
+/** Room for a PNG's rows, valid until the next call. New memory for each picture costs more than packing it. */
+export function roomForRows(bytes: number): Buffer {
+  if (bytes > KEPT_BYTES) return Buffer.allocUnsafe(bytes);
+  if (bytes > kept.length) kept = Buffer.allocUnsafe(bytes);
+  return kept.subarray(0, bytes);
+}
 
 /** Written here because sharp can only make a palette by quantising, which costs more than the score. */
-export function quickPng(picture: IndexedPixels | (Pixels & { channels: 3 })): Buffer {
-  const { width, height, data } = picture;
-  const palette = 'palette' in picture ? [chunk('PLTE', picture.palette)] : [];
-  const stride = palette.length > 0 ? width : width * 3;
-  const rows = Buffer.allocUnsafe((stride + 1) * height);
+export function quickPng(picture: IndexedPixels): Buffer {
+  const { width, height, data, palette } = picture;
+  const rows = roomForRows((width + 1) * height);
   for (let y = 0; y < height; y++) {
-    rows[y * (stride + 1)] = 0;
-    rows.set(data.subarray(y * stride, (y + 1) * stride), y * (stride + 1) + 1);
+    rows[y * (width + 1)] = 0;
+    rows.set(data.subarray(y * width, (y + 1) * width), y * (width + 1) + 1);
   }
-  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, palette.length > 0 ? INDEXED : TRUE_COLOUR, 0, 0, 0]);
+  return pngOfRows(picture, rows, palette);
+}
+
+/** Each row starts with its filter. Without a palette, a pixel is red, green and blue. */
+export function pngOfRows({ width, height }: Size, rows: Uint8Array, palette?: Uint8Array): Buffer {
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, palette ? INDEXED : TRUE_COLOUR, 0, 0, 0]);
   header.writeUInt32BE(width, 0);
   header.writeUInt32BE(height, 4);
-  const packed = deflateSync(rows, { level: 1, chunkSize: 2 ** 18 });
   return Buffer.concat([
     SIGNATURE,
-    chunk('IHDR', header),
-    ...palette,
-    chunk('IDAT', packed),
-    chunk('IEND', Buffer.of()),
+    ...chunk('IHDR', header),
+    ...(palette ? chunk('PLTE', palette) : []),
+    ...chunk('IDAT', deflateSync(rows, { level: 1, chunkSize: 2 ** 16 })),
+    ...chunk('IEND', Buffer.of()),
   ]);
 }
 
-function chunk(type: string, data: Uint8Array): Buffer {
-  const bytes = Buffer.allocUnsafe(data.length + 12);
-  bytes.writeUInt32BE(data.length, 0);
-  bytes.write(type, 4, 'latin1');
-  bytes.set(data, 8);
-  bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), data.length + 8);
-  return bytes;
+function chunk(type: string, data: Uint8Array): Uint8Array[] {
+  const [head, check] = [Buffer.from(`size${type}`, 'latin1'), Buffer.alloc(4)];
+  head.writeUInt32BE(data.length);
+  check.writeUInt32BE(data.length > 0 ? crc32(data, crc32(type)) : crc32(type));
+  return [head, data, check];
 }

@@ -3,6 +3,6 @@ export { compareCell, markRow, setSlack, tallyCell, weighRow } from './cells';
 export { configure } from './layout';
 export { markLoneLines } from './lines';
 export { cellError, searchOffsets } from './motion';
-export { fadeRow } from './paint';
-export { addRow, convertRow, extendRow, shrinkRow, smoothRow } from './rows';
+export { fadeRow, paintRow } from './paint';
+export { addRow, areEqual, convertRow, extendRow, shareRow, shrinkRow, smoothRow } from './rows';
 export { markMisfits, windowError, windowFits, windowMoments } from './windows';

@@ -1,4 +1,4 @@
-import { plane, sharp, span, stride } from './layout';
+import { candidate, plane, sharp, span, stride } from './layout';
 import { least, most } from './vectors';
 
 export function addRow(sums: usize, source: usize, bytes: usize, weight: i32): void {
@@ -131,4 +131,18 @@ function spread(at: usize, count: usize, value: u8): void {
   const values = i8x16.splat(value);
   for (let i: usize = 0; i + 16 < count; i += 16) v128.store(at + i, values);
   v128.store(at + count - 16, values);
+}
+
+export function areEqual(first: usize, second: usize, bytes: usize): bool {
+  let at: usize = 0;
+  for (; at + 16 <= bytes; at += 16)
+    if (v128.any_true(v128.xor(v128.load(first + at), v128.load(second + at)))) return false;
+  for (; at < bytes; at++) if (load<u8>(first + at) !== load<u8>(second + at)) return false;
+  return true;
+}
+
+export function shareRow(rowStart: usize): void {
+  for (let from = rowStart; from < rowStart + candidate; from += plane) {
+    for (let x: usize = 0; x < stride; x += 16) v128.store(from + candidate + x, v128.load(from + x));
+  }
 }
