@@ -1,4 +1,5 @@
 import type { Pixels } from '../harness/score/types.js';
+import { decodeQuickly } from './image/quick-png.js';
 import type { Picture } from './renderer.js';
 
 type Sharp = typeof import('sharp').default;
@@ -29,7 +30,9 @@ export function pictureOfPng(png: Uint8Array, scale: number): Picture {
     height,
     scale,
     png,
-    async decode() {
+    async decode(room) {
+      const quick = decodeQuickly(png, room);
+      if (quick) return quick;
       const image = (await loadSharp())(png, { limitInputPixels: false });
       const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
       return { width, height, data, channels: info.channels as 3 | 4 };

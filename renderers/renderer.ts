@@ -72,8 +72,8 @@ export interface Picture extends Size {
   scale: number;
   /** A PNG of exactly these pixels, where one exists already, so that nothing is encoded twice. */
   png?: Uint8Array;
-  /** Throws a `SourceFault` where the data proves damaged. */
-  decode(): Promise<Pixels>;
+  /** Throws a `SourceFault` where the data proves damaged. May put the pixels in `room`. */
+  decode(room?: Uint8Array): Promise<Pixels>;
 }
 
 /** Files by absolute path, with the SHA-256 of what was read, or null for one that was asked for and absent. */

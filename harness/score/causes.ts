@@ -13,6 +13,8 @@ const CLOSE = 24;
 const MARGIN = 160;
 /** Only the largest moves are looked at, since each is set against every other defect. */
 const MAX_PUSHES = 50;
+/** In pixels of full contrast. */
+const DUST = 8;
 
 export function joinEffects(mismatch: Mismatch, defects: Defect[]): Defect[] {
   const moves = byOffset(defects.filter(({ offset }) => offset)).flatMap((parts) => joinParts(mismatch, parts));
@@ -24,10 +26,17 @@ export function joinEffects(mismatch: Mismatch, defects: Defect[]): Defect[] {
     .slice(0, MAX_PUSHES);
 
   let above = 0;
+  let last: { cause: Defect; offset: Point } | undefined;
   for (const move of largest.sort((a, b) => a.box.y - b.box.y)) {
     const { offset } = move;
     if (!offset) continue;
     takeInRims(mismatch, move, offset, all);
+    takeInDust(move, all);
+    if (last && isAbout(last.offset, offset)) {
+      charge(last.cause, move);
+      all.delete(move);
+      continue;
+    }
     const isPush = Math.abs(offset.x) <= 1 && pushesRest(mismatch, move, offset, moves);
     const pushes = isPush ? { x: 0, y: offset.y - above } : offset;
     if (isPush) above = offset.y;
@@ -43,6 +52,7 @@ export function joinEffects(mismatch: Mismatch, defects: Defect[]): Defect[] {
     } else if (isPush && pushes.y) {
       move.pushes = pushes;
     }
+    if (isDown && (cause ?? move).pushes) last = { cause: cause ?? move, offset };
   }
   return [...all];
 }
@@ -188,6 +198,16 @@ function takeInRims({ canvas }: Mismatch, move: Defect, offset: Point, all: Set<
     if (!(left && other.kind !== 'added') && !(entered && other.kind !== 'missing')) continue;
     // A nudge past the rim loses nothing that the next nudge does not bring back.
     if (Math.hypot(offset.x, offset.y) <= 32) other.lost = 0;
+    absorb(move, other);
+    all.delete(other);
+  }
+}
+
+/** Specks in a move's area are the photo that shows through it. In a large area, a wrong digit is no speck. */
+function takeInDust(move: Defect, all: Set<Defect>): void {
+  const limit = move.box.height > 150 ? DUST : 0.05 * weightOf(move);
+  for (const other of all) {
+    if (other.offset || weightOf(other) > limit || shareInside(other.box, move.box) < 1) continue;
     absorb(move, other);
     all.delete(other);
   }

@@ -3,6 +3,7 @@ import { CELL } from './canvas.js';
 import { clustersOf, sampleOf } from './clusters.js';
 import { type Mismatch, Tally } from './mismatch.js';
 import { NEAR, OffsetFinder } from './offsets.js';
+import { findOverlay } from './overlays.js';
 import type { Point, Tolerance } from './types.js';
 
 /** A block of the original that is in the candidate, but elsewhere. */
@@ -18,12 +19,16 @@ const SMALL_CLUSTER = 64;
 /** A match of this many cells is no coincidence, as that of a letter or two may be. */
 const CONVINCING = 24;
 const RECENT_OFFSETS = 6;
+/** Looking for an overlay is slow, and of little use where much else is wrong. */
+const MAX_OVERLAID = 16;
 /** How many of the largest moves take in what lies apart from them. */
 const SWEEPING = 4;
 
 export function findMoves(mismatch: Mismatch, tolerance: Tolerance): Move[] {
   const tracker = new Tracker(mismatch, tolerance);
-  for (const cluster of clustersOf(mismatch.cells, mismatch.canvas.columns)) tracker.explain(cluster);
+  const clusters = clustersOf(mismatch.cells, mismatch.canvas.columns);
+  for (const cluster of clusters) tracker.explain(cluster);
+  if (clusters.length <= MAX_OVERLAID) for (const cluster of clusters) tracker.explainAsOverlay(cluster);
   const moves = tracker.settle();
   tracker.sweep(moves.slice(0, SWEEPING));
   return moves;
@@ -76,6 +81,17 @@ class Tracker {
       failures = offset && this.follow(patch, offset, ink) ? 0 : failures + 1;
       rest = failures >> 2;
     }
+  }
+
+  explainAsOverlay(cluster: number[]): void {
+    const { mismatch, owners } = this;
+    const isEmptied = (cell: number): boolean =>
+      !owners[cell] && mismatch.of(cell, Tally.candidateInk) < 0.2 * mismatch.of(cell, Tally.originalInk);
+    const sources = this.hasCandidateInk ? cluster.filter(isEmptied) : [];
+    const offset = sources.length >= 6 && findOverlay(mismatch, sources);
+    if (!offset) return;
+    const owner = this.moves.push({ offset, sources, targets: [] });
+    for (const cell of sources) owners[cell] = owner;
   }
 
   /** Gives each place in the candidate to one move, the largest first: a lost row is not its twin below, moved. */

@@ -25,7 +25,8 @@ export function isRepainted(
     halfX,
     halfY,
   );
-  if (Math.abs(slope - 1) * peak <= 2 * floor || Math.abs(meanA - meanB) < 1) return false;
+  // With a wide shift, a window may have lost its shapes altogether.
+  if (slope < 0.1 || Math.abs(slope - 1) * peak <= 2 * floor || Math.abs(meanA - meanB) < 1) return false;
   const change = varianceA + varianceB - 2 * covariance;
   return (slope - 1) ** 2 * varianceA > 0.97 * change;
 }

@@ -23,7 +23,7 @@ export async function pictureOfFile(bytes: Buffer, path: string, backdrop: strin
   if (!isPng || !isPlainPng(bytes)) return readAnyPicture(bytes, name, backdrop, scale);
 
   const picture = pictureOfPng(bytes, scale);
-  return { ...picture, decode: () => picture.decode().catch(rethrowAsDamaged(name)) };
+  return { ...picture, decode: (room) => picture.decode(room).catch(rethrowAsDamaged(name)) };
 }
 
 async function readAnyPicture(bytes: Buffer, name: string, backdrop: string, scale: number): Promise<Picture> {

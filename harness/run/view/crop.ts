@@ -17,10 +17,10 @@ export function cropOf(region: Box, scale: number, panels: [Pixels, Pixels, Inde
   const width = 3 * source.width * zoom + 2 * GAP;
   const height = source.height * zoom;
   const stride = 1 + 3 * width;
-  const rows = roomForRows(stride * height).fill(0);
+  const rows = roomForRows(stride * height);
   for (let y = 0; y < source.height; y++) {
     const row = y * zoom * stride;
-    rows.fill(GREY, row + 1, row + stride);
+    rows.fill(0, row, row + zoom * stride).fill(GREY, row + 1, row + stride);
     for (let index = 0; index < panels.length; index++)
       copyRow(panels[index], source, y, zoom, rows, row + 1 + index * (source.width * zoom + GAP) * 3);
     for (let copy = 1; copy < zoom; copy++) rows[row + copy * stride] = SAME_AS_ABOVE;

@@ -2,21 +2,45 @@ import type { Picture } from '../../../renderers/renderer.js';
 import type { Pixels } from '../../score/types.js';
 import { blaming } from '../pairing/pair.js';
 
-const KEPT_PIXELS = 8_000_000;
+const KEPT_BYTES = 2 ** 25;
 
-/** One original is often set against several candidates in a row. */
-let last: { png: Uint8Array; pixels: Pixels } | undefined;
+interface Decoded {
+  pixels: Pixels;
+  png?: Uint8Array;
+  room?: Uint8Array;
+}
 
-const isSame = (a?: Uint8Array, b?: Uint8Array): boolean => Boolean(a && b && Buffer.compare(a, b) === 0);
+/** What the last view left: its memory, and its original, which is often set against several candidates in a row. */
+let kept: Decoded[] = [];
 
-/** Equal bytes are decoded once. The original goes first, so that two damaged files are an error and not a failure. */
-export async function decodeBoth(original: Picture, candidate: Picture): Promise<[Pixels, Pixels]> {
-  const { png } = original;
-  const left = last && isSame(last.png, png) ? last.pixels : original.decode();
-  last = undefined;
-  const right = isSame(png, candidate.png) ? left : blaming('candidate', () => candidate.decode());
-  Promise.resolve(right).catch(() => {});
-  const pixels = await left;
-  if (png && pixels.width * pixels.height <= KEPT_PIXELS) last = { png, pixels };
-  return [pixels, await right];
+/** Lends both pictures' pixels to `use`. They are overwritten afterwards. Equal bytes are decoded once. */
+export async function withPixels<T>(
+  original: Picture,
+  candidate: Picture,
+  use: (original: Pixels, candidate: Pixels) => Promise<T>,
+): Promise<T> {
+  const [lastOriginal, lastCandidate] = kept;
+  kept = [];
+  const left = decode(original, lastOriginal);
+  const isTwin = isSame(original.png, candidate.png);
+  const right = isTwin ? left : blaming('candidate', () => decode(candidate, lastCandidate));
+  // The original goes first, so that two damaged files are an error and not the candidate's failure.
+  right.catch(() => {});
+  const [first, second] = [await left, await right];
+  const result = await use(first.pixels, second.pixels);
+  if (first.room && second.room) kept = [first, isTwin ? lastCandidate : second];
+  return result;
+}
+
+async function decode(picture: Picture, last: Decoded | undefined): Promise<Decoded> {
+  const { png, width, height } = picture;
+  if (last && isSame(last.png, png)) return last;
+  const bytes = 4 * width * height;
+  if (!png || bytes > KEPT_BYTES) return { pixels: await picture.decode() };
+  const room = last?.room && last.room.length >= bytes ? last.room : Buffer.allocUnsafe(bytes);
+  return { pixels: await picture.decode(room), png, room };
+}
+
+function isSame(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return Boolean(a && b && Buffer.compare(a, b) === 0);
 }

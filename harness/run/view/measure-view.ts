@@ -4,12 +4,12 @@ import type { Settings } from '../../plan/case.js';
 import type { IgnoreRule } from '../../plan/schema.js';
 import { rulesForView } from '../../plan/settings.js';
 import { explainRegions, scorePictures } from '../../score/index.js';
-import type { Layouts, Score, Size } from '../../score/types.js';
+import type { Layouts, Pixels, Score, Size } from '../../score/types.js';
 import { FidelityError } from '../../support/errors.js';
 import { blaming, type Pair } from '../pairing/pair.js';
 import type { Measurement } from '../results.js';
 import { cropOf } from './crop.js';
-import { decodeBoth } from './decode.js';
+import { withPixels } from './decode.js';
 import { areaOf, describeRule } from './ignore.js';
 import { quickPng } from './png.js';
 import { type RenderedPair, renderPair } from './render-pair.js';
@@ -32,9 +32,18 @@ export interface MeasuredView extends Outcome {
 
 export async function measureView(pair: Pair, settings: Settings, sources: OpenSources): Promise<MeasuredView> {
   const rendered = await renderPair(pair, settings, sources);
+  const { original, candidate } = rendered.pictures;
+  return withPixels(original, candidate, (...pixels) => measurePixels(pair, settings, rendered, pixels));
+}
+
+async function measurePixels(
+  pair: Pair,
+  settings: Settings,
+  rendered: RenderedPair,
+  [left, right]: [Pixels, Pixels],
+): Promise<MeasuredView> {
   const { original, candidate, pictures } = rendered;
   const { scale } = pictures.original;
-  const [left, right] = await decodeBoth(pictures.original, pictures.candidate);
   const rules = rulesForView(settings.ignore, pair.view);
   const areaRules = rules.filter((rule) => !rule.text);
   const ignore = await Promise.all(areaRules.map((rule) => areaOf(rule, original, pictures.original)));

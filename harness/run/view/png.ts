@@ -1,4 +1,4 @@
-import { crc32, deflateSync } from 'node:zlib';
+import { constants, crc32, deflateSync } from 'node:zlib';
 import type { IndexedPixels, Size } from '../../score/types.js';
 
 const SIGNATURE = Buffer.from('89504e470d0a1a0a', 'hex');
@@ -36,7 +36,14 @@ export function pngOfRows({ width, height }: Size, rows: Uint8Array, palette?: U
     SIGNATURE,
     ...chunk('IHDR', header),
     ...(palette ? chunk('PLTE', palette) : []),
-    ...chunk('IDAT', deflateSync(rows, { level: 1, chunkSize: 2 ** 16 })),
+    ...chunk(
+      'IDAT',
+      deflateSync(rows, {
+        level: 1,
+        strategy: palette ? constants.Z_RLE : constants.Z_DEFAULT_STRATEGY,
+        chunkSize: 2 ** 16,
+      }),
+    ),
     ...chunk('IEND', Buffer.of()),
   ]);
 }
