@@ -54,9 +54,9 @@ async function casesOf(report: Report, project: Project, name: string): Promise<
   const measured = new Set(results.map((result) => `${result.suite}/${result.case}`));
   const lacking = [
     ...cases.filter(({ id }) => !measured.has(id)).map(({ id }) => id),
-    ...Object.keys(project.config.critics ?? {})
-      .filter((critic) => !report.critics?.some((each) => each.name === critic))
-      .map((critic) => `the critic "${critic}"`),
+    ...Object.entries(project.config.critics ?? {})
+      .filter(([critic, setting]) => setting !== false && !report.critics?.some((each) => each.name === critic))
+      .map(([critic]) => `the critic "${critic}"`),
   ];
   if (lacking.length > 0) throw refusal(`is incomplete: it has no result for ${listed(lacking)}. Run again.`);
   return cases;

@@ -47,7 +47,7 @@ test('a live page becomes a task with its text, fonts and images, and without it
       'text.md',
     ],
   ]);
-  expect(project.text('corpus/shots/shop/text.md')).toMatch(/Seeds & bulbs[\s\S]*narrower[\s\S]*Menu[\s\S]*Inter/);
+  expect(project.text('corpus/shots/shop/text.md')).toMatch(/Seeds & bulbs[\s\S]*narrower[\s\S]*Menu[\s\S]*Body/);
   expect(readFileSync(join(task, 'assets/fonts/body.woff2'))).toEqual(site['/body.woff2']);
   expect(project.text('corpus/shots/shop/assets/images/drawing.svg')).toContain('fill="rgb(204, 51, 51)"');
   for (const file of filesIn(task)) expect(readFileSync(join(task, file), 'latin1')).not.toMatch(/secret|127\.0\.0\.1/);
