@@ -1,6 +1,6 @@
 // Reads the pictures themselves, not the canvas, so that colours are exact.
-import { type Canvas, CELL } from './canvas.js';
-import type { Pixels, Region } from './types.js';
+import { type Canvas, CELL, type Side } from './canvas.js';
+import type { Box, Pixels, Region } from './types.js';
 
 /** As 0xrrggbb. Past the picture's end, its last pixel. */
 export function colourAt({ data, width, height, channels }: Pixels, x: number, y: number): number {
@@ -16,6 +16,19 @@ export function colourDistance(a: number, b: number): number {
 
 export function hexOf(colour: number): string {
   return `#${colour.toString(16).padStart(6, '0')}`;
+}
+
+/** The colour just inside the middle of each side of a box of the canvas, if that is one colour. */
+export function fillOf(canvas: Canvas, side: Side, { x, y, width, height }: Box): number | undefined {
+  const [first, ...others] = [
+    [x + width / 2, y + 2],
+    [x + width / 2, y + height - 3],
+    [x + 2, y + height / 2],
+    [x + width - 3, y + height / 2],
+  ].map(([column, row]) =>
+    colourAt(canvas.pictureOf(side), Math.floor(canvas.deviceX(column)), Math.floor(canvas.deviceY(row))),
+  );
+  return others.every((other) => other === first) ? first : undefined;
 }
 
 function eachPixel(canvas: Canvas, cell: number, visit: (x: number, y: number) => void): void {

@@ -15,6 +15,8 @@ const MARGIN = 160;
 const MAX_PUSHES = 50;
 /** In pixels of full contrast. */
 const DUST = 8;
+/** A move up to this high, in pixels, is of one block. */
+const BLOCK_HEIGHT = 300;
 
 export function joinEffects(mismatch: Mismatch, defects: Defect[]): Defect[] {
   const moves = byOffset(defects.filter(({ offset }) => offset)).flatMap((parts) => joinParts(mismatch, parts));
@@ -31,7 +33,7 @@ export function joinEffects(mismatch: Mismatch, defects: Defect[]): Defect[] {
     const { offset } = move;
     if (!offset) continue;
     takeInRims(mismatch, move, offset, all);
-    takeInDust(move, all);
+    takeInDust(mismatch, move, all);
     if (last && isAbout(last.offset, offset)) {
       charge(last.cause, move);
       all.delete(move);
@@ -203,12 +205,16 @@ function takeInRims({ canvas }: Mismatch, move: Defect, offset: Point, all: Set<
   }
 }
 
-/** Specks in a move's area are the photo that shows through it. In a large area, a wrong digit is no speck. */
-function takeInDust(move: Defect, all: Set<Defect>): void {
-  const limit = move.box.height > 150 ? DUST : 0.05 * weightOf(move);
+/** Specks in a move's area, and the photo that shows through it. In a large area, a wrong digit is no speck. */
+function takeInDust({ contents }: Mismatch, move: Defect, all: Set<Defect>): void {
+  const [reach, weight] = [grown(move.box, CELL), weightOf(move)];
+  const isOnPhoto = ({ cells }: Defect): boolean =>
+    cells.filter((cell) => contents.original.flatAround(cell) < 0.35).length > 0.5 * cells.length;
   for (const other of all) {
-    if (other.offset || weightOf(other) > limit || shareInside(other.box, move.box) < 1) continue;
-    absorb(move, other);
+    if (other.offset || weightOf(other) > 0.15 * weight || shareInside(other.box, reach) < 1) continue;
+    const speck = move.box.height > BLOCK_HEIGHT ? DUST : 0.08 * weight;
+    if (weightOf(other) > speck && !isOnPhoto(other)) continue;
+    absorb(move, { ...other, lost: 0 });
     all.delete(other);
   }
 }

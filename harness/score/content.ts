@@ -50,6 +50,14 @@ export class Content {
     return Math.max(own * (1 - texture * (1 - TEXTURE_WEIGHT)), own - (1.5 * texture * weights) / 25) / FULL_SPAN;
   }
 
+  /** The share of flat pixels in and around a cell. */
+  flatAround(cell: number): number {
+    let counts = 0;
+    for (let row = cell - this.columns; row <= cell + this.columns; row += this.columns)
+      counts += this.count(row - 1) + this.count(row) + this.count(row + 1);
+    return 1 - counts / (9 * CELL * CELL);
+  }
+
   total(): number {
     let sum = 0;
     for (let cell = 0; cell < this.cells.length; cell++) if (this.cells[cell] & 0xffff) sum += this.weight(cell);

@@ -1,6 +1,6 @@
 // Puts names to regions: the candidate's element, and the words that each side has there.
 import { areaOf, bottomOf, gapBetween, grown, intersection, shareInside, shifted, union } from './boxes.js';
-import { growthWords, hintFor, offsetWords, pushWords } from './hints.js';
+import { growthWords, hintFor, offsetWords, pushWords, px } from './hints.js';
 import { linesOf, wordingOf } from './text/lines.js';
 import type { Box, ElementBox, Layout, Layouts, Region, TextRun } from './types.js';
 
@@ -56,7 +56,7 @@ function explainPush(region: Region, { original, candidate }: Layouts): Partial<
   });
   const tall = growthWords({ width: 0, height: by });
   // An ancestor grows with whatever is in it, so it is the cause only if it ends above the rest, or starts with it.
-  if (grew && (bottomOf(grew) <= top + 2 || grew.y >= region.y - 32))
+  if (grew && (bottomOf(grew) <= top + 32 || grew.y >= region.y - 32))
     return { selector: grew.selector, hint: `${grew.selector} is ${tall}${pushWords(region.pushes)}` };
 
   const inColumn = elements.filter((element) => gapBetween(element, region).x < 0);
@@ -67,6 +67,10 @@ function explainPush(region: Region, { original, candidate }: Layouts): Partial<
     .filter((element) => bottomOf(element) <= top + 2)
     .reduce<ElementBox | undefined>((a, b) => (!a || bottomOf(b) > bottomOf(a) + 1 ? b : a), undefined);
   if (!first) return {};
+  if (above && Math.abs(above.height - (before.get(above.selector)?.height ?? Infinity)) < 1) {
+    const gap = `the gap between ${above.selector} and ${first.selector} is ${px(by)} too ${by > 0 ? 'large' : 'small'}`;
+    return { selector: first.selector, hint: `${gap}${pushWords(region.pushes)}` };
+  }
   return { selector: first.selector, hint: hintFor(region, first.selector, undefined, above?.selector) };
 }
 

@@ -1,6 +1,6 @@
 import type { Point, Region, Size } from './types.js';
 
-const px = (length: number): string => `${Math.round(Math.abs(length) * 100) / 100} px`;
+export const px = (length: number): string => `${Math.round(Math.abs(length) * 100) / 100} px`;
 const both = (...parts: (string | 0)[]): string => parts.filter(Boolean).join(' and ');
 
 export function offsetWords({ x, y }: Point): string {
@@ -32,7 +32,8 @@ export function hintFor(region: Region, subject?: string, ink = 'text or line', 
     const cause = `${above} is ${growthWords({ width: 0, height: pushes.y })}, or the gap is`;
     return `everything from ${subject ?? `y = ${y}`} down is ${offsetWords(offset)}: ${cause}`;
   }
-  if (offset) return `${name} is ${offsetWords(offset)}`;
+  const repainted = colours ? `, and its background is ${colours.candidate}, should be ${colours.original}` : '';
+  if (offset) return `${name} is ${offsetWords(offset)}${repainted}`;
   if (growth) return `${subject ?? `the block at ${x}, ${y}`} is ${growthWords(growth)}${pushWords(pushes)}`;
   if (colours) {
     const what = region.paint === 'background' ? 'background' : `${ink} colour`;

@@ -1,5 +1,6 @@
-import { coloursOf, edgeAgreement } from './appearance.js';
+import { colourDistance, coloursOf, edgeAgreement, fillOf, hexOf } from './appearance.js';
 import { grown } from './boxes.js';
+import { CANDIDATE, ORIGINAL } from './canvas.js';
 import { sampleOf } from './clusters.js';
 import { type Defect, weightOf } from './defect.js';
 import { hintFor } from './hints.js';
@@ -19,8 +20,11 @@ export function refineKind(mismatch: Mismatch, defect: Defect, { colour }: Toler
   const agreement = edgeAgreement(mismatch.canvas, sampleOf(inked, 16), colour);
   const isOneSided = mismatch.oneSidedness(cells) > 0.75;
   const isFlat = mismatch.sum(cells, Tally.flatArea) > 0.5 * mismatch.sum(cells, Tally.area);
+  // A border that is gone leaves an edge in its place, between what was on its two sides.
+  const isLine = mismatch.sum(cells, Tally.area) < 5 * Math.max(defect.box.width, defect.box.height);
   // Most edges of a letter are also those of the letter that it is mistaken for.
-  if (agreement > (cells.length > 6 ? 0.75 : 0.93)) defect.kind = 'recoloured';
+  if (isLine && inkB < 0.45 * inkA) defect.kind = 'missing';
+  else if (agreement > (cells.length > 6 ? 0.75 : 0.93)) defect.kind = 'recoloured';
   else if (isOneSided && inkB < 0.45 * inkA) defect.kind = 'missing';
   else if (isOneSided && inkA < 0.45 * inkB) defect.kind = 'added';
   else if (isOneSided && isFlat) defect.kind = 'recoloured';
@@ -34,7 +38,8 @@ export function regionsOf(mismatch: Mismatch, defects: Defect[], points: number,
   const pointInPx = ({ x, y }: Point): Point => ({ x: inPx(x), y: inPx(y) });
   const sorted = defects.toSorted((a, b) => weightOf(b) - weightOf(a) || a.box.y - b.box.y || a.box.x - b.box.x);
   return sorted.map((defect, rank) => {
-    if (defect.kind === 'changed' && rank < MEASURED) measureOutline(mismatch, defect, tolerance);
+    const isMeasured = defect.kind === 'changed' && rank < MEASURED;
+    const repaint = isMeasured && measureOutline(mismatch, defect, tolerance);
     const { kind, box, offset, growth, pushes } = defect;
     // The blur spread each difference by a pixel.
     const fringe = (start: number, length: number, room: number, all: number): number =>
@@ -51,6 +56,7 @@ export function regionsOf(mismatch: Mismatch, defects: Defect[], points: number,
       ...(offset && { offset: pointInPx(offset) }),
       ...(growth && { growth: { width: inPx(growth.width), height: inPx(growth.height) } }),
       ...(kind === 'recoloured' && coloursOf(canvas, sampleOf(defect.cells, 48), tolerance.colour)),
+      ...repaint,
       ...(pushes && { pushes: pointInPx(pushes) }),
       hint: '',
       cost: roundUp(points * weightOf(defect)),
@@ -60,15 +66,24 @@ export function regionsOf(mismatch: Mismatch, defects: Defect[], points: number,
   });
 }
 
-function measureOutline({ canvas }: Mismatch, defect: Defect, { shift }: Tolerance): void {
+/** Tells a block of another size or place by its outline, and gives its two fills if they differ too. */
+function measureOutline(
+  { canvas }: Mismatch,
+  defect: Defect,
+  { shift, colour }: Tolerance,
+): Pick<Region, 'colours' | 'paint'> | undefined {
   const outlines = matchingOutlines(canvas, defect.box);
-  if (!outlines) return;
+  if (!outlines) return undefined;
   const { original, candidate } = outlines;
   const growth = { width: candidate.width - original.width, height: candidate.height - original.height };
   const offset = { x: candidate.x - original.x, y: candidate.y - original.y };
   if (Math.max(Math.abs(growth.width), Math.abs(growth.height)) > 2) Object.assign(defect, { kind: 'resized', growth });
   else if (Math.max(Math.abs(offset.x), Math.abs(offset.y)) > shift + 1)
     Object.assign(defect, { kind: 'moved', offset });
+  if (!defect.offset) return undefined;
+  const [a, b] = [fillOf(canvas, ORIGINAL, original), fillOf(canvas, CANDIDATE, candidate)];
+  if (a === undefined || b === undefined || colourDistance(a, b) <= colour) return undefined;
+  return { colours: { original: hexOf(a), candidate: hexOf(b) }, paint: 'background' };
 }
 
 /** To four decimals, which one word on a long page still changes. */
