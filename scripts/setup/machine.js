@@ -51,6 +51,13 @@ export const PROGRAMS = [
     apt: ['redis-server'],
     brew: ['redis'],
   },
+  {
+    name: 'ps',
+    purpose: 'with which tests look for processes that were left behind',
+    isForTests: true,
+    isThere: () => runs('ps', '-p', '1'),
+    apt: ['procps'],
+  },
 ];
 
 export async function missingPrograms({ tests }) {
