@@ -1,6 +1,5 @@
 import { lazily } from '../support/lazy.js';
 
-export type { CalibrateOptions } from './calibrate.js';
 export type * from './types.js';
 
 /** Proves the check on the project's own originals. Whatever prevents that is in the result, with the status `error`. */

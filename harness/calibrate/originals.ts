@@ -11,9 +11,9 @@ import { explainRegions, scorePictures } from '../score/index.js';
 import type { Box, Layout, Pixels, Region } from '../score/types.js';
 import { FidelityError } from '../support/errors.js';
 import { mapContent } from './blocks.js';
+import type { Findings } from './findings.js';
 import { emptyVersions, type Ground, otherVersions } from './plant.js';
 import type { Entry, Scoreboard } from './scoreboard.js';
-import type { Movement } from './types.js';
 
 /** Past this percentage of ignored content, a score says too little about the view. */
 const MOST_IGNORED = 75;
@@ -24,15 +24,6 @@ export interface OriginalView {
   view: string;
   side: Side;
   frame?: Frame;
-}
-
-export interface Findings {
-  /** Why the check does not hold. */
-  problems: string[];
-  /** What could not be measured. */
-  errors: string[];
-  warnings: string[];
-  unstable: Movement[];
 }
 
 export async function viewsOf(subject: Case, host: Host, signal?: AbortSignal): Promise<OriginalView[]> {

@@ -2,6 +2,7 @@ import { formatScore } from '../report/figures.js';
 import type { Calibration, Fixture } from './types.js';
 import { groupsOf } from './wording.js';
 
+export const PLOT_FILE = 'margin.svg';
 export const TICKS = [0, 1, 5, 10, 25, 50, 100];
 const SIZE = { width: 760, left: 170, right: 30, top: 54, row: 28, bottom: 44 };
 const COLOURS = { match: '#1a7f4b', fail: '#c62828', region: '#b26a00' };

@@ -15,6 +15,8 @@ import type { Expectation, Fixture, Trial } from './types.js';
 const MOST_PICTURES = 30;
 /** In px: how far beside a fault its region may lie. */
 const REACH = 8;
+/** Resampling a photo can leave a speck that scores up to this. No setting is to blame, so it is only a warning. */
+const SPECKS = 0.02;
 
 export interface Entry {
   name: string;
@@ -60,11 +62,12 @@ export class Scoreboard {
       expects,
       score: value,
       regions: regions.length,
+      hasOnlySpecks: name !== 'should-match' && value <= SPECKS && regions.length <= (settings.maxRegions ?? Infinity),
       isLocated: regions.some(
         (region) => !entry.places || entry.places.some((place) => isOn(region, place, options.scale)),
       ),
     });
-    const { isLocated: _isLocated, ...figures } = scoredOf(found);
+    const { isLocated: _isLocated, hasOnlySpecks: _hasOnlySpecks, ...figures } = scoredOf(found);
     const holds = holdsAt(scoredOf(found), settings.pass);
     const images = holds || this.pictures >= MOST_PICTURES ? undefined : await this.save(entry, found);
     this.fixtures.push({ ...figures, pass: settings.pass, holds, images });

@@ -12,6 +12,8 @@ const LEAST_GAIN = 0.15;
 export type Scored = Pick<Fixture, 'name' | 'id' | 'expects' | 'score' | 'regions'> & {
   /** Whether a region lies on the fault, where its place is known. */
   isLocated: boolean;
+  /** Whether its regions are specks that would fail no run. */
+  hasOnlySpecks?: boolean;
 };
 
 /** The defaults, and one step to either side for each tolerance. */
@@ -31,8 +33,8 @@ export function trialsAround(own: Trial): Trial[] {
   return [...new Map([own, ...trials].map((trial) => [digestOfData(trial), trial])).values()];
 }
 
-export function holdsAt({ expects, score, regions, isLocated }: Scored, pass: number): boolean {
-  if (expects === 'match') return score <= pass && regions === 0;
+export function holdsAt({ expects, score, regions, isLocated, hasOnlySpecks }: Scored, pass: number): boolean {
+  if (expects === 'match') return score <= pass && (regions === 0 || hasOnlySpecks === true);
   return expects === 'fail' ? score > pass : isLocated;
 }
 
@@ -70,7 +72,7 @@ function lineBetween(acceptable: number, bad: number, own: number): number {
   const limit = own < bad ? own : DEFAULT_PASS;
   const line = limit > acceptable ? Math.min(limit, middle) : middle;
   // A line near the middle stays, or every run would propose another.
-  if (own > acceptable && own < bad && own <= 2 * middle) return own;
+  if (own >= acceptable && own < bad && own <= 2 * middle) return own;
   const rounded = Number(line.toPrecision(2));
   return rounded >= acceptable && rounded < bad ? rounded : Number(((acceptable + bad) / 2).toFixed(3));
 }

@@ -1,6 +1,18 @@
+import type { CheckOptions } from '../api/check.js';
 import type { Agreement } from '../critics/index.js';
+import type { ProjectOptions } from '../plan/config.js';
 import type { Status } from '../run/results.js';
 import type { Box, Tolerance } from '../score/types.js';
+
+export interface CalibrateOptions extends Omit<CheckOptions, 'cache'>, ProjectOptions {
+  filters?: string[];
+  /** In how many views of each suite every fault is planted. Default 4. */
+  sample?: number;
+  /** False leaves out the search for better tolerances, which takes most of the time. */
+  search?: boolean;
+  /** Stores what the search proposes in the config, and proves that. */
+  write?: boolean;
+}
 
 /** What the check must do with a fixture: pass it without a region, score it above the pass line, or give a region. */
 export type Expectation = 'match' | 'fail' | 'region';

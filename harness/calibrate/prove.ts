@@ -1,0 +1,98 @@
+import { withHost } from '../../renderers/host.js';
+import type { Project } from '../plan/case.js';
+import { planCases } from '../plan/cases.js';
+import { shown } from '../support/files.js';
+import { counted } from '../support/text.js';
+import { timeOneCheck } from './cost.js';
+import { type Findings, noting } from './findings.js';
+import { findOwnPairs, scoreOwnPair } from './own-pairs.js';
+import { PLOT_FILE } from './plot.js';
+import { proveOriginals } from './sample.js';
+import { Scoreboard, trialOf } from './scoreboard.js';
+import { bestOf, separationOf, trialsAround } from './search.js';
+import type { CalibrateOptions, Calibration } from './types.js';
+import { fixtureProblems, movementText } from './wording.js';
+
+export async function proveProject(project: Project, options: CalibrateOptions, folder: string): Promise<Calibration> {
+  const { search, signal } = options;
+  const cases = await planCases(project, options);
+  const pairs = await findOwnPairs(project);
+  const findings: Findings = { problems: [], errors: [], warnings: [], unstable: [] };
+  const secondsPerCheck = await timeOneCheck(cases, options, findings);
+  const board = new Scoreboard(search && cases.length > 0 ? trialsAround(trialOf(cases[0].settings)) : [], folder);
+  const views = await withHost(
+    (first) =>
+      withHost(async (second) => {
+        const counts = await proveOriginals(cases, [first, second], board, findings, options);
+        for (const pair of pairs) {
+          await noting(findings, pair.id, signal, () => scoreOwnPair(pair, project, cases, first, board));
+        }
+        return counts;
+      }, signal),
+    signal,
+  );
+  const critics = project.config.critics
+    ? await (await import('../critics/index.js')).measureAgreement(project, { signal })
+    : [];
+  for (const { status, message } of critics) {
+    ({ fail: findings.problems, error: findings.errors, skipped: findings.warnings, pass: [] as string[] })[
+      status
+    ].push(message);
+  }
+
+  const { fixtures } = board;
+  const separation = separationOf(fixtures.map((fixture) => ({ ...fixture, isLocated: fixture.holds })));
+  if (views.planted === 0 && findings.errors.length + findings.problems.length === 0) {
+    findings.errors.push('No view has content in which a fault could be planted, so nothing is proved.');
+  }
+  const speckled = fixtures.find(({ expects, regions, holds }) => expects === 'match' && regions > 0 && holds);
+  if (speckled) {
+    findings.warnings.push(
+      `"${speckled.name}" in ${speckled.id} passes, but leaves a speck that "maxRegions": 0 would fail.`,
+    );
+  }
+  const quiet = fixtures.filter(({ name, expects, holds }) => name === 'should-fail' && expects === 'region' && holds);
+  if (quiet.length > 0 && cases.some(({ settings }) => settings.maxRegions === undefined)) {
+    findings.warnings.push(
+      `${quiet[0].id} has a region, but scores under the pass line. "maxRegions": 0 would fail it.`,
+    );
+  }
+  const problems = [
+    ...new Set([
+      ...findings.errors,
+      ...findings.problems,
+      ...movementText(findings.unstable),
+      ...fixtureProblems(fixtures),
+    ]),
+  ];
+  const status = findings.errors.length > 0 ? 'error' : problems.length > 0 ? 'fail' : 'pass';
+  const proposal = bestOf(
+    board.trials,
+    cases.reduce((least, { settings }) => Math.min(least, settings.pass), 100),
+  );
+  // Suites may each have settings of their own that hold.
+  if (proposal && status === 'fail' && proposal.state === 'current' && fixtures.some(({ holds }) => !holds))
+    proposal.state = 'proposed';
+  const verdicts = {
+    pass: `The check holds on ${counted(views.rendered, 'view')} and ${counted(fixtures.length, 'fixture')}.`,
+    fail: 'The check does not hold.',
+    error: 'The check could not be proved.',
+  };
+  return {
+    format: 1,
+    status,
+    folder: shown(folder),
+    message: [verdicts[status], ...problems].join('\n'),
+    results: [],
+    problems,
+    warnings: [...new Set(findings.warnings)],
+    ...separation,
+    proposal,
+    secondsPerCheck,
+    views,
+    unstable: findings.unstable,
+    critics: critics.length > 0 ? critics : undefined,
+    plot: PLOT_FILE,
+    fixtures,
+  };
+}
