@@ -70,11 +70,16 @@ export function shortDigest(digest: string): string {
   return digest.slice(0, 16);
 }
 
+/** To two decimals, so that a score never prints as the limit that it broke. */
+export function roundedUp(score: number): number {
+  return Math.ceil(Number((score * 100).toFixed(6))) / 100;
+}
+
 /** Why a view breaks its ceiling, or undefined where it keeps it. */
 export function breach({ score, defectArea = 0 }: Measurement, ceiling: Ceiling): string | undefined {
   if (isKnownFailure(ceiling)) return undefined;
   if (score === null) return `It has no score, and its ceiling is ${ceiling.score}.`;
-  if (!(score <= ceiling.score)) return `The score ${score} is above its ceiling of ${ceiling.score}.`;
+  if (!(score <= ceiling.score)) return `The score ${roundedUp(score)} is above its ceiling of ${ceiling.score}.`;
   if (defectArea <= ceiling.area) return undefined;
   return `The defect area of ${defectArea} px² is above its ceiling of ${ceiling.area} px².`;
 }

@@ -1,4 +1,5 @@
 import type { HoldoutFigures, HoldoutTotals, Result } from '../run/results.js';
+import { roundedUp } from './ceilings.js';
 
 /** Held-out examples are other examples, so their mean differs by chance as well. */
 const CHANCE = { points: 1, share: 0.5, failures: 0.25 };
@@ -53,5 +54,5 @@ function scoresOf(results: Result[]): number[] {
 
 function meanOf(scores: number[]): number | null {
   if (scores.length === 0) return null;
-  return Math.ceil(Number(((100 * scores.reduce((sum, score) => sum + score, 0)) / scores.length).toFixed(6))) / 100;
+  return roundedUp(scores.reduce((sum, score) => sum + score, 0) / scores.length);
 }

@@ -13,6 +13,7 @@ import {
   type Ceilings,
   isKnownFailure,
   type Limits,
+  roundedUp,
   shortDigest,
   viewId,
 } from './ceilings.js';
@@ -162,7 +163,7 @@ function nextCeiling(result: Result, old: Ceiling | undefined, standing: Standin
 
 function limitsOf({ defectArea = 0, digests }: Result, score: number): Limits {
   return {
-    score: Math.min(100, roundedUp(score + MARGIN.score, 2)),
+    score: Math.min(100, roundedUp(score + MARGIN.score)),
     area: Math.ceil(defectArea) + MARGIN.area,
     original: digests?.original && !digests.files ? shortDigest(digests.original) : undefined,
     settings: shortDigest(digests?.settings ?? ''),
@@ -190,8 +191,4 @@ function pruneCritics({ config }: Project, critics: CriticResult[], ceilings: Ce
     critics.some((critic) => critic.name === name && critic.status === 'pass' && critic.value === undefined);
   const remove = [...ceilings.critics.values()].filter(({ critic }) => isObsolete(critic));
   return { remove, changes: remove.map(({ critic }) => ({ id: `critics/${critic}`, change: 'pruned' })) };
-}
-
-function roundedUp(value: number, digits: number): number {
-  return Math.ceil(Number((value * 10 ** digits).toFixed(6))) / 10 ** digits;
 }

@@ -68,7 +68,9 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
   const blocks = [
     results.length > 0 ? viewTable(report, options) : '',
     section('Why', messagesOf(results), MOST.notes, note),
-    section('Where to look', defectsOf(results), MOST.defects, (defect) => defectLines(defect, report, paint)),
+    section('Where to look', defectsOf(worthALook(report)), MOST.defects, (defect) =>
+      defectLines(defect, report, paint),
+    ),
     section('Warnings', warnings, MOST.notes + (report.warnings?.length ?? 0), (line) => line),
     section('Ignored', ignoredOf(results), MOST.notes, note),
     section('Originals drawn by', standInsOf(results), MOST.notes, note),
@@ -78,6 +80,11 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
     `${paint(report.status, VERDICTS[report.status])}  ${oneLine(closingText(report))}${seconds}`,
   ];
   return withoutLogCommands(blocks.filter(Boolean).join('\n'));
+}
+
+/** The gate is about what got worse, and the defects that its ceilings allow would bury that. */
+function worthALook({ gate, results }: Report): Result[] {
+  return gate ? results.filter(({ status }) => status !== 'pass') : results;
 }
 
 /** CI runners obey `::error::` at the start of a line, and `##[error]` or `##vso[…]` anywhere in it. */
