@@ -29,6 +29,7 @@ export async function beginLoop(project: Project, options: LoopOptions): Promise
   if (!agent) throw new FidelityError('Give the agent\'s command, as in --agent "claude -p", or go on with --resume.');
   configuredCritics(project.config);
   await checkSeal(project);
+  await writeFile(join(loopsFolder(project), '.gitignore'), '*\n');
   const home = await homeOf(project);
   const { repository } = home;
   let number = ((await loopNumbers(project)).at(-1) ?? 0) + 1;
@@ -50,7 +51,7 @@ export async function beginLoop(project: Project, options: LoopOptions): Promise
     const checker = await checkerOf(workspace, base, options);
     const visible = await workspace.visibleTreeOf(base);
     options.onStep?.('Calibrating the check');
-    const warnings = await proveCheck(checker, visible);
+    const warnings = await proveCheck(checker, visible, join(loopsFolder(project), 'calibration'));
     options.onStep?.('Measuring the start');
     const best = measured(await checker.check(visible, join(folder, 'before')));
     await workspace.create(workspace.work, base, base);
@@ -60,7 +61,6 @@ export async function beginLoop(project: Project, options: LoopOptions): Promise
       ...{ start: standingOf(best), best: 'before', attempts: [], renewedAt: 0, seconds, setupSeconds: seconds },
     };
     const loop = await runningOf({ state, folder, workspace, checker, best });
-    await writeFile(join(loopsFolder(project), '.gitignore'), '*\n');
     await loop.save();
     await repository.moveBranch(branch, base);
     return loop;

@@ -61,20 +61,25 @@ export class Checker {
         .filter((path) => isProtected(path, { ...this.protection, edit: undefined }));
       if (touched.length > 0)
         throw new FidelityError(`The code under test changed the protected ${listed(touched)} while it ran.`);
-      return this.asInProject(report, out);
+      return this.reportIn(report, out);
     } catch (error) {
       settings.signal?.throwIfAborted();
-      return this.asInProject(errorReport(error), out);
+      return this.reportIn(errorReport(error), out);
     }
   }
 
   async stored(folder: string): Promise<Report> {
-    return this.asInProject(JSON.parse(await readFile(join(folder, 'report.json'), 'utf8')), folder);
+    return this.reportIn(JSON.parse(await readFile(join(folder, 'report.json'), 'utf8')), folder);
   }
 
   /** Messages name files in the check's copy, of which neither the agent nor the user should have to know. */
-  private asInProject(report: Report, folder: string): Report {
+  asInProject<T>(data: T): T {
     const copy = JSON.stringify(`${this.workspace.projectIn(this.workspace.check)}/`).slice(1, -1);
-    return { ...JSON.parse(JSON.stringify(report).replaceAll(copy, '')), folder, commit: undefined };
+    return JSON.parse(JSON.stringify(data).replaceAll(copy, ''));
+  }
+
+  /** The copy's own commit means nothing outside it. */
+  private reportIn(report: Report, folder: string): Report {
+    return { ...this.asInProject(report), folder, commit: undefined };
   }
 }

@@ -164,6 +164,7 @@ test('it refuses to start where it cannot work, and leaves no branch', async () 
   expect(await refusal(folder, '--agent', 'true', '--branch', git(folder, 'branch', '--show-current'))).toMatch(
     /exists already/,
   );
+  expect(await refusal(pictureProject({ pass: 100 }), '--agent', 'true')).toMatch(/The check does not hold.*blank/s);
   writeFileSync(join(folder, 'corpus/a.png'), 'no picture');
   expect(await refusal(folder, '--agent', 'true')).toMatch(/did not start[\s\S]*a\.png/);
   expect(git(folder, 'branch', '--list', 'fidelity*')).toBe('');
