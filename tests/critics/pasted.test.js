@@ -1,5 +1,7 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import sharp from 'sharp';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { boxesPng } from '../helpers/pictures.js';
 import { fidelity, folderWith } from '../helpers/project.js';
 import { BODY, findingsIn, page, screenshotsOf } from './pages.js';
@@ -148,4 +150,21 @@ test('slices without any text are found where they make up the page', async () =
     'pasted-picture index.html:9',
     'pasted-picture index.html:10',
   ]);
+});
+
+test('a guarded candidate loads nothing from the network, though the original may', async () => {
+  const server = createServer((_request, response) =>
+    response.setHeader('content-type', 'text/css').end('h1 { color: red }'),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  const html = page(`<link rel="stylesheet" href="http://127.0.0.1:${server.address().port}/a.css">${BODY}`);
+  const folder = folderWith({
+    'fidelity.config.json': { widths: [400], suites: { all: { originals: '*.html', candidate: 'site/{case}.html' } } },
+    'corpus/a.html': html,
+    'site/a.html': html,
+  });
+  expect((await fidelity(folder, ['run'])).code).toBe(0);
+  const { report } = await fidelity(folder, ['run', '--guarded', '--json']);
+  expect(report.results).toMatchObject([{ status: 'fail', score: null, message: expect.stringContaining('a.css') }]);
 });

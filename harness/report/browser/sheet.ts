@@ -2,8 +2,9 @@ import { scoreText, statusText } from '../figures.js';
 import type { PageView } from '../html-data.js';
 import { byId, changeBadge, data, el, fill, image, link, plural, viewAddress } from './dom.js';
 
-const CARD = { leastWidth: 230, height: 236, pictureHeight: 164, gap: 14 };
+const CARD = { leastWidth: 270, height: 248, pictureHeight: 164, gap: 14 };
 const SPARE_ROWS = 2;
+const LONG_SELECTOR = 20;
 
 const STATUS_FILTERS: Record<string, (view: PageView) => boolean> = {
   'All views': () => true,
@@ -119,7 +120,7 @@ function drawCards(): void {
 function cardOf(index: number): HTMLElement {
   const view = shownViews[index];
   const more = view.regionCount > 1 ? ` (+${view.regionCount - 1})` : '';
-  const hint = view.regions[0] ? view.regions[0].hint + more : (view.warnings[0] ?? '');
+  const hint = view.regions[0] ? briefHint(view.regions[0]) + more : (view.warnings[0] ?? '');
   const summary =
     view.score === null ? (view.status === 'error' ? 'Could not be measured' : 'The candidate is at fault') : hint;
   const card = link(
@@ -143,6 +144,19 @@ function cardOf(index: number): HTMLElement {
   ];
   card.style.cssText = `left:${left}px;top:${top}px;width:${cardWidth}px;height:${CARD.height}px`;
   return card;
+}
+
+/** A long selector would fill the card, and leave no room for what is wrong. */
+function briefHint({ hint, selector }: PageView['regions'][number]): string {
+  if (!selector || selector.length <= LONG_SELECTOR) return hint;
+  return hint.replace(
+    selector,
+    () =>
+      `…${selector
+        .split(' ')
+        .at(-1)
+        ?.replace(/:nth-.*/, '')}`,
+  );
 }
 
 function thumbnailOf({ pictures, regions, message, score }: PageView): HTMLElement {
