@@ -70,6 +70,8 @@ export interface View {
 export interface Picture extends Size {
   /** Device pixels per px. `width` and `height` are in device pixels. */
   scale: number;
+  /** Its colours came from inks, and are only near those that its maker saw. */
+  isCmyk?: boolean;
   /** A PNG of exactly these pixels, where one exists already, so that nothing is encoded twice. */
   png?: Uint8Array;
   /** Throws a `SourceFault` where the data proves damaged. May put the pixels in `room`. */

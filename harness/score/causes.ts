@@ -19,9 +19,10 @@ const DUST = 8;
 const BLOCK_HEIGHT = 300;
 
 export function joinEffects(mismatch: Mismatch, defects: Defect[]): Defect[] {
+  const others = defects.filter(({ offset }) => !offset);
   const moves = byOffset(defects.filter(({ offset }) => offset)).flatMap((parts) => joinParts(mismatch, parts));
   for (const move of moves) noteResize(mismatch, move);
-  const all = new Set([...joinSides(moves), ...defects.filter(({ offset }) => !offset)]);
+  const all = new Set(joinSides([...moves, ...others]));
   const largest = moves
     .filter((move) => all.has(move))
     .sort((a, b) => weightOf(b) - weightOf(a))
@@ -165,9 +166,9 @@ function noteResize(mismatch: Mismatch, move: Defect): void {
 }
 
 /** A centred block that is too wide has two wrong edges. */
-function joinSides(moves: Defect[]): Defect[] {
-  const all = new Set(moves);
-  const edges = moves.filter(({ growth }) => growth).slice(0, MAX_PUSHES);
+function joinSides(defects: Defect[]): Defect[] {
+  const all = new Set(defects);
+  const edges = defects.filter(({ growth }) => growth).slice(0, MAX_PUSHES);
   for (const edge of edges) {
     const { box, growth } = edge;
     if (!all.has(edge) || !growth) continue;

@@ -1,5 +1,6 @@
 import { clamp } from './boxes.js';
 import { CANDIDATE, type Canvas, CELL, ORIGINAL, type Side, SPAN } from './canvas.js';
+import type { Pixels } from './types.js';
 
 /** A pixel whose span is up to this is flat. Above it, weight grows to 1 over `FULL_SPAN` levels. */
 export const FLAT_SPAN = 8;
@@ -68,6 +69,12 @@ export class Content {
 export interface Contents {
   original: Content;
   candidate: Content;
+}
+
+/** Whether a picture is sure not to be blank. Quick, as content starts early. */
+export function hasEdge({ data, channels }: Pixels): boolean {
+  for (let at = channels; at < data.length; at++) if (Math.abs(data[at] - data[at - channels]) > FULL_SPAN) return true;
+  return false;
 }
 
 export function weighPictures(canvas: Canvas): Contents {

@@ -41,7 +41,8 @@ function explain(region: Region, { original, candidate }: Layouts): Partial<Regi
   if (kind === 'changed' && wanted.length && found.length) {
     return { ...named, hint: `${element?.selector ?? 'the text'} ${textDifference(wanted, found)}${tail}` };
   }
-  return { ...named, hint: hintFor(region, subject, found.length ? 'text' : undefined) };
+  const several = offset && element && childrenIn(place, element, candidate);
+  return { ...named, hint: hintFor(region, several || subject, found.length ? 'text' : undefined) };
 }
 
 /** Everything from some place down has moved. The cause is what ends just above it. */
@@ -81,6 +82,14 @@ function elementAround(box: Box, layout: Layout | undefined): ElementBox | undef
     if (shareInside(box, grown(element, 2)) >= 0.8 && (!best || areaOf(element) <= areaOf(best))) best = element;
   }
   return best;
+}
+
+/** Names the children that fill a box, where their parent is far more than that. */
+function childrenIn(box: Box, parent: ElementBox, layout: Layout | undefined): string | undefined {
+  if (!layout || areaOf(box) > 0.7 * areaOf(parent)) return undefined;
+  const index = layout.elements.indexOf(parent);
+  const children = layout.elements.filter((child) => child.parent === index && shareInside(child, box) > 0.1);
+  return children.length > 1 ? `everything from ${children[0].selector} to ${children.at(-1)?.selector}` : undefined;
 }
 
 /** The element that has an edge where a region of a resize is. The region may lie just outside it. */

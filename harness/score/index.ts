@@ -1,7 +1,7 @@
 import { Canvas } from './canvas.js';
 import { joinEffects } from './causes.js';
 import { findWrongCells } from './compare.js';
-import { weighPictures } from './content.js';
+import { hasEdge, weighPictures } from './content.js';
 import { defectsOf } from './defects.js';
 import { fadedOriginal, hatch, outline, paintMask } from './diff.js';
 import { boxesOf, ignoreAreas } from './ignore.js';
@@ -11,14 +11,32 @@ import { findMoves } from './moves.js';
 import { plainRatio } from './plain-ratio.js';
 import { refineKind, regionsOf, roundUp } from './regions.js';
 import { judgeText } from './text/forgive.js';
-import type { IndexedPixels, Pixels, Score, ScoreOptions, Tolerance } from './types.js';
+import type { Figures, IndexedPixels, Pixels, Score, ScoreOptions, Tolerance } from './types.js';
 
 export { explainRegions } from './explain.js';
 export type * from './types.js';
 
 export const DEFAULT_TOLERANCE: Tolerance = { shift: 1, subpixel: true, colour: 4, edge: 0.28 };
 
+/** What two equal pictures come to, where there is content and no ignore rule. */
+export const MATCH: Figures = {
+  score: 0,
+  regions: [],
+  defectArea: 0,
+  lostArea: 0,
+  ignoredShare: 0,
+  ignoredByRule: [],
+  ignoredAsText: 0,
+  warnings: [],
+};
+
 export function scorePictures(original: Pixels, candidate: Pixels, options: ScoreOptions = {}): Score {
+  const inFull = (): Score => scoreInFull(original, candidate, options);
+  if (original !== candidate || options.ignore?.length || options.ignoreText || !hasEdge(original)) return inFull();
+  return { ...structuredClone(MATCH), drawDiff: () => inFull().drawDiff() };
+}
+
+function scoreInFull(original: Pixels, candidate: Pixels, options: ScoreOptions): Score {
   const tolerance = { ...DEFAULT_TOLERANCE, ...options.tolerance };
   const canvas = new Canvas(original, candidate, options.scale ?? 1);
   const sharedRows = loadPictures(canvas, tolerance.subpixel);

@@ -6,6 +6,7 @@ import { type Defect, weightOf } from './defect.js';
 import { hintFor } from './hints.js';
 import { type Mismatch, Tally } from './mismatch.js';
 import { matchingOutlines } from './outline.js';
+import { growthAlong } from './strips.js';
 import type { Point, Region, Tolerance } from './types.js';
 
 /** How many of the worst regions are looked at for a change of size. */
@@ -13,13 +14,15 @@ const MEASURED = 12;
 
 /** Looks closer at a defect that is no move, to tell what kind it is. */
 export function refineKind(mismatch: Mismatch, defect: Defect, { colour }: Tolerance): void {
-  if (defect.kind !== 'changed') return;
   const { cells } = defect;
+  const flatShare = mismatch.sum(cells, Tally.flatArea) / mismatch.sum(cells, Tally.area);
+  const growth = !defect.offset && flatShare > 0.2 && growthAlong(mismatch.canvas, defect.box, colour);
+  if (growth) Object.assign(defect, { kind: 'resized', growth, lost: 0 });
+  if (defect.kind !== 'changed') return;
   const [inkA, inkB] = [mismatch.sum(cells, Tally.originalInk), mismatch.sum(cells, Tally.candidateInk)];
   const inked = cells.filter((cell) => mismatch.of(cell, Tally.flatArea) < mismatch.of(cell, Tally.area));
   const agreement = edgeAgreement(mismatch.canvas, sampleOf(inked, 16), colour);
   const isOneSided = mismatch.oneSidedness(cells) > 0.75;
-  const isFlat = mismatch.sum(cells, Tally.flatArea) > 0.5 * mismatch.sum(cells, Tally.area);
   // A border that is gone leaves an edge in its place, between what was on its two sides.
   const isLine = mismatch.sum(cells, Tally.area) < 5 * Math.max(defect.box.width, defect.box.height);
   // Most edges of a letter are also those of the letter that it is mistaken for.
@@ -27,7 +30,7 @@ export function refineKind(mismatch: Mismatch, defect: Defect, { colour }: Toler
   else if (agreement > (cells.length > 6 ? 0.75 : 0.93)) defect.kind = 'recoloured';
   else if (isOneSided && inkB < 0.45 * inkA) defect.kind = 'missing';
   else if (isOneSided && inkA < 0.45 * inkB) defect.kind = 'added';
-  else if (isOneSided && isFlat) defect.kind = 'recoloured';
+  else if (isOneSided && flatShare > 0.5) defect.kind = 'recoloured';
   if (defect.kind === 'missing') defect.lost = Math.max(defect.lost, mismatch.sum(cells, Tally.area));
 }
 

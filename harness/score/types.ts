@@ -99,7 +99,7 @@ export interface ScoreOptions {
   ignoreText?: Layouts;
 }
 
-export interface Score {
+export interface Figures {
   /** The percentage of visible content that does not match. Rounded up, so only a match is 0. */
   score: number;
   /** Worst first. */
@@ -115,6 +115,9 @@ export interface Score {
   /** The percentage of content that `ignoreText` treated as text. */
   ignoredAsText: number;
   warnings: string[];
+}
+
+export interface Score extends Figures {
   /** The faded original with mismatch in red, region outlines and hatched ignored areas. Call it before the next score. */
   drawDiff(): IndexedPixels;
 }

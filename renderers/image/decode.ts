@@ -47,7 +47,13 @@ async function readAnyPicture(bytes: Buffer, name: string, backdrop: string, sca
     if (info.channels === 4) flatten(data, backdrop);
     return { width, height, data, channels: info.channels as 3 | 4 };
   };
-  return { width, height, scale, decode: () => decode().catch(rethrowAsDamaged(name)) };
+  return {
+    width,
+    height,
+    scale,
+    isCmyk: header.space === 'cmyk',
+    decode: () => decode().catch(rethrowAsDamaged(name)),
+  };
 }
 
 /** Done here, after the profile: sharp's own `flatten` would read the backdrop in the picture's colour space. */

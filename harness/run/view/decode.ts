@@ -32,6 +32,11 @@ export async function withPixels<T>(
   return result;
 }
 
+/** Whether two PNGs are the same, and too large to be blank. If one is our own screenshot, neither needs decoding. */
+export function isSameContent({ png, width, height }: Picture, other: Picture): boolean {
+  return isSame(png, other.png) && (png?.length ?? 0) > 1000 + (width * height) / 40;
+}
+
 async function decode(picture: Picture, last: Decoded | undefined): Promise<Decoded> {
   const { png, width, height } = picture;
   if (last && isSame(last.png, png)) return last;

@@ -11,6 +11,8 @@ export interface RenderedPair {
   candidate: Rendering;
   /** What is compared: the two pictures at one scale. */
   pictures: AtOneScale;
+  /** Whether colours can only be near. A candidate cannot bring this about, unless two picture files are compared. */
+  hasCmyk: boolean;
 }
 
 /** The side that has a size of its own is drawn first, and gives the other its frame. */
@@ -31,7 +33,10 @@ export async function renderPair(pair: Pair, settings: Settings, sources: OpenSo
     ...scaled(pair.candidate, aligned),
     ...(aligned === candidate.picture ? {} : { hasKnownScale: true }),
   });
-  return { original, candidate, pictures };
+  const hasCmyk = Boolean(
+    original.picture.isCmyk || (candidate.picture.isCmyk && pair.original.source.kind === 'image'),
+  );
+  return { original, candidate, pictures, hasCmyk };
 
   /** Two pages of one kind get the same frame, so that the original's overflow does not widen the candidate. */
   async function sameFrame(frame: Frame): Promise<Frame> {
