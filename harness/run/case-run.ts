@@ -20,7 +20,7 @@ import { Recorder } from './recorder.js';
 import type { Measurement } from './results.js';
 import type { Session } from './session.js';
 import { unmeasured } from './unmeasured.js';
-import { picturesOf, savePictures } from './view/pictures.js';
+import { picturesOf } from './view/pictures.js';
 
 export interface CaseContext extends Session {
   /** The report's folder. */
@@ -152,11 +152,11 @@ async function measurePairs(pairs: Pair[], made: Made, recorder: Recorder, conte
   const { subject } = made;
   const { pool, folder } = context;
   const cache = await cacheScopeOf(pairs, made, context);
-  const finished = cache && new ViewCache(cache, subject.settings);
+  const finished = cache && new ViewCache(cache, subject, folder);
   const misses: Pair[] = [];
   for (const pair of pairs) {
     const hit = await finished?.read(pair);
-    if (hit) recorder.add(pair.view, savePictures(hit, subject, pair.view, folder));
+    if (hit) recorder.add(pair.view, hit);
     else misses.push(pair);
   }
   const jobs = batchesOf(misses, context.hasCompany ? 1 : pool.size).map((batch) =>

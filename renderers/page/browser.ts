@@ -53,6 +53,7 @@ const UNDISTURBED = [
   '--disable-component-update',
   '--disable-default-apps',
   '--disable-dev-shm-usage',
+  '--enable-features=NetworkServiceInProcess2',
   '--disable-extensions',
   '--disable-field-trial-config',
   '--disable-hang-monitor',
@@ -65,6 +66,9 @@ const UNDISTURBED = [
   '--disable-site-isolation-trials',
   '--disable-features=IsolateSandboxedIframes,HttpsUpgrades,PaintHolding,Translate,MediaRouter,SpareRendererForSitePerProcess',
 ];
+
+/** These processes are there for the sandbox, and cost a sixth of the start. */
+const UNSANDBOXED = ['--no-sandbox', '--no-zygote', '--in-process-gpu'];
 
 /** This worker's browser for a purpose. Once it has died, the next call starts another. */
 export function browserFor(host: Host, fonts: string[], purpose: 'render' | 'visit'): Promise<Browser> {
@@ -108,10 +112,10 @@ async function startSandboxedIfPossible(path: string, host: Host, env: Record<st
     const command = [path, ...SAME_PIXELS, ...UNDISTURBED, ...own, ...flags];
     return host.start({ command, env: { ...env, TMPDIR: folder } }, /DevTools listening on (ws:\S+)\s/);
   };
-  if (process.getuid?.() === 0) return start(['--no-sandbox']);
+  if (process.getuid?.() === 0) return start(UNSANDBOXED);
   return start([]).catch((error: unknown) => {
     // Containers and some distributions withhold the user namespaces that the sandbox is made of.
-    if (error instanceof ProgramCrash && /sandbox|namespace/i.test(error.message)) return start(['--no-sandbox']);
+    if (error instanceof ProgramCrash && /sandbox|namespace/i.test(error.message)) return start(UNSANDBOXED);
     throw error;
   });
 }

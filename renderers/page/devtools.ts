@@ -1,4 +1,5 @@
 import { EventEmitter, once } from 'node:events';
+import type { Protocol } from 'devtools-protocol';
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import type { WebSocket } from 'ws';
 import { ProgramCrash } from '../../harness/support/errors.js';
@@ -47,8 +48,8 @@ export class Session {
     socket.on('close', () => {
       for (const session of [...sessions.values()]) session.end(crash());
     });
-    socket.on('message', (data) => {
-      const message: Message = JSON.parse(data.toString());
+    socket.on('message', (data: Buffer) => {
+      const message = parsePicture(data) ?? (JSON.parse(data.toString()) as Message);
       sessions.get(message.sessionId)?.receive(message);
     });
     const browser = new Session(socket, sessions);
@@ -75,6 +76,14 @@ export class Session {
     });
   }
 
+  async captureScreenshot(clip: Protocol.Page.Viewport): Promise<Buffer> {
+    const { data }: { data: string | Buffer } = await this.send('Page.captureScreenshot', {
+      clip,
+      optimizeForSpeed: true,
+    });
+    return typeof data === 'string' ? Buffer.from(data, 'base64') : data;
+  }
+
   on<E extends keyof Events>(event: E, listener: (...params: Events[E]) => void): void {
     this.events.on(event, listener as (...params: unknown[]) => void);
   }
@@ -96,4 +105,19 @@ export class Session {
     this.pending.get(message.id)?.settle(message);
     this.pending.delete(message.id);
   }
+}
+
+/** A screenshot's answer, with its bytes decoded piece by piece. Two strings of its size would cost more than all else. */
+function parsePicture(message: Buffer): Message | undefined {
+  const PIECE = 2 ** 16;
+  const start = /^\{"id":\d+,"result":\{"data":"(?=iVBORw0KGg)/.exec(message.toString('latin1', 0, 64))?.[0].length;
+  if (!start || message.includes('\\')) return undefined;
+  const end = message.indexOf('"', start);
+  const bytes = Buffer.allocUnsafe(Math.ceil(((end - start) * 3) / 4));
+  let length = 0;
+  for (let at = start; at < end; at += PIECE) {
+    length += bytes.write(message.toString('latin1', at, Math.min(at + PIECE, end)), length, 'base64');
+  }
+  const rest: Message = JSON.parse(message.toString('latin1', 0, start) + message.toString('latin1', end));
+  return { ...rest, result: { data: bytes.subarray(0, length) } };
 }

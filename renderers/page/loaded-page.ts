@@ -196,13 +196,18 @@ export class LoadedPage {
     }
     let previous: Shot | undefined;
     for (let count = 1; ; count++) {
-      const [before, survey] = await Promise.all([settler.signsOfChange(), tab.run('isolated', surveyPage)]);
+      const [before, survey, { drawsUnseen }] = await Promise.all([
+        settler.signsOfChange(),
+        tab.run('isolated', surveyPage),
+        tab.run('page', readSensors),
+      ]);
       if (survey.xmlError)
         throw new SourceFault(`${this.name} is not well-formed XML (${survey.xmlError}). Fix it, or export it again.`);
       const area = selector ? await this.areaOfElement(selector) : areaOfPage(frame, this.viewport, survey);
       checkPixelCount(this.name, Math.round(area.width * frame.scale), Math.round(area.height * frame.scale));
       const picture = await screenshot(tab.session, { ...area, x: area.x + survey.leftOverflow }, frame.scale);
-      const isQuiet = !survey.isRestless && !tab.hasWorker && (await settler.signsOfChange()) === before;
+      const isWatched = !survey.isRestless && !drawsUnseen && !tab.hasWorker;
+      const isQuiet = isWatched && (await settler.signsOfChange()) === before;
       const isStable = isQuiet || (previous !== undefined && (await isSamePicture(previous.picture, picture)));
       previous = { picture, area, survey };
       if (isStable || count === MAX_CAPTURES) return { ...previous, isStable };

@@ -20,8 +20,7 @@ export async function screenshot(session: Session, area: Box, scale: number): Pr
   const strip = async (row: number): Promise<Picture> => {
     const size = { width: wholePx(width), height: wholePx(Math.min(stripHeight, height - row)) };
     const clip = { x: left / scale, y: (top + row) / scale, ...size, scale: 1 };
-    const { data } = await session.send('Page.captureScreenshot', { clip, optimizeForSpeed: true });
-    return pictureOfPng(Buffer.from(data, 'base64'), scale);
+    return pictureOfPng(await session.captureScreenshot(clip), scale);
   };
 
   const first = await strip(0);

@@ -1,4 +1,13 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, utimesSync } from 'node:fs';
+import {
+  chmodSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findChromium } from '#renderers/page/find.js';
@@ -88,6 +97,22 @@ describe('pages', () => {
     }
     rmSync(join(cwd, 'site/a.woff2'));
     expect((await run()).result).toMatchObject({ score: null, message: expect.stringContaining('a.woff2') });
+  });
+
+  test('an original is not drawn again after an edit to the candidate, even for hints', async () => {
+    const { run, edit, cwd } = project(
+      { 'corpus/a/index.html': '<h1>Hello</h1>', 'site/index.html': '<h1>Hello</h1>' },
+      { widths: [320] },
+    );
+    const { result } = await run();
+    const shot = readFileSync(join(cwd, 'reports/latest', result.images.original));
+    edit({ 'corpus/b/index.html': '<h1>Hello</h1>', 'shots/320.png': shot });
+    edit({
+      'fidelity.config.json': { widths: [320], suites: { s: { originals: 'b/index.html', candidate: 'shots' } } },
+    });
+    expect(await run()).toMatchObject({ score: 0, drew: true });
+    edit({ 'shots/320.png': await boxesPng([], { height: 800 }) });
+    expect(await run()).toMatchObject({ result: { regions: [{ kind: 'missing' }] }, drew: false });
   });
 
   test('a change to the settings or to the fonts folder is seen', async () => {
@@ -204,6 +229,15 @@ describe('converters and pictures', () => {
     for (const path of entriesOf(cache)) truncateSync(path, statSync(path).size - 9);
     expect(await run()).toEqual(first);
     expect(await run([], { FIDELITY_CACHE: join(cwd, 'good.png') })).toEqual(first);
+  });
+
+  test("a picture that is edited in the report's folder does not come back from the cache", async () => {
+    const { run, edit, cwd } = await converting();
+    edit({ 'lib/choice': 'poor.png' });
+    const first = await run();
+    const diff = join(cwd, 'reports/latest', first.result.images.diff);
+    writeFileSync(diff, readFileSync(diff).reverse());
+    expect(await run()).toEqual(first);
   });
 
   test('the cache stays within its limit, and keeps what was used last', async () => {

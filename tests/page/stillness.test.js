@@ -123,6 +123,15 @@ describe('what moves is stilled', () => {
     expect([first.isSameAs(second), first.warnings]).toEqual([true, []]);
   });
 
+  test.each([
+    ['2d', 'context.clearRect(0, 0, 300, 150); context.fillText(count++, 9, 9)'],
+    ['webgl', 'context.clearColor((count++ % 251) / 251, 0, 0, 1); context.clear(context.COLOR_BUFFER_BIT)'],
+  ])('a %s canvas that is drawn on without a timer is seen to move', async (kind, draw) => {
+    const script = `const context = c.getContext('${kind}'), {port1, port2} = new MessageChannel(); let count = 0;
+      port1.onmessage = async () => { ${draw}; await scheduler.postTask(() => {}, {delay: 5}); port2.postMessage(0) }; port2.postMessage(0)`;
+    expect((await renderPage(html(`<canvas id=c></canvas><script>${script}</script>`))).unstable).toBe(true);
+  });
+
   test('a page that never comes to rest says so', async () => {
     const shot = await renderPage({
       'index.html': html(

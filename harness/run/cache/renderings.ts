@@ -20,33 +20,36 @@ export class RenderingCache {
     private readonly out?: string,
   ) {}
 
-  async rendering(request: unknown, live: () => Promise<Rendering>): Promise<Rendering> {
+  /** `withLayout` stores the layout at once. Otherwise a later run that needs it has to draw the page again. */
+  async rendering(request: unknown, live: () => Promise<Rendering>, withLayout: boolean): Promise<Rendering> {
     if (this.out && JSON.stringify(request).includes(JSON.stringify(this.out).slice(1, -1))) return live();
     const key = ['rendering', this.environment, request];
     const hit = await this.store.read<Stored>(key);
     if (hit && (await this.digests.areUnchanged(hit.value.loaded ?? {}))) {
       const { scale, layout, ...facts } = hit.value;
       const loadLayout = async (): Promise<Layout> =>
-        layout ?? (await (await this.kept(key, await live())).layout?.()) ?? { elements: [], texts: [] };
+        layout ?? (await (await this.kept(key, await live(), true)).layout?.()) ?? { elements: [], texts: [] };
       return { ...facts, picture: pictureOfPng(hit.files.png, scale), layout: loadLayout };
     }
-    return this.kept(key, await live());
+    return this.kept(key, await live(), withLayout);
   }
 
-  /** Stores a rendering, and again with its layout once that is asked for. */
-  private async kept(key: unknown, rendering: Rendering): Promise<Rendering> {
+  /** Stores a rendering, and again if its layout is asked for later. */
+  private async kept(key: unknown, rendering: Rendering, withLayout: boolean): Promise<Rendering> {
     const { picture, layout: loadLayout, ...facts } = rendering;
     if (!facts.loaded || facts.unstable || !picture.png) return rendering;
     const files = { png: picture.png };
-    const write = (layout?: Layout): Promise<void> =>
+    let layout = withLayout ? await loadLayout?.() : undefined;
+    const write = (): Promise<void> =>
       this.store.write<Stored>(key, { value: { ...facts, scale: picture.scale, layout }, files });
     await write();
     if (!loadLayout) return rendering;
-    const layout = async (): Promise<Layout> => {
-      const loaded = await loadLayout.call(rendering);
-      await write(loaded);
-      return loaded;
+    const storedLayout = async (): Promise<Layout> => {
+      if (layout) return layout;
+      layout = await loadLayout();
+      await write();
+      return layout;
     };
-    return { ...rendering, layout };
+    return { ...rendering, layout: storedLayout };
   }
 }

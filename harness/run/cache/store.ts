@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { digestOfData } from '../../support/digest.js';
 import { BUILD } from '../../support/version.js';
+import { Shelf } from './shelf.js';
 
 export interface Entry<T> {
   value: T;
@@ -64,6 +65,11 @@ export class CacheStore {
     } catch {
       await rm(draft, { force: true }).catch(() => {});
     }
+  }
+
+  /** For files that go with an entry, but are not read with it. */
+  shelfOf(key: unknown): Shelf {
+    return new Shelf(`${this.pathOf(key)}.shelf`);
   }
 
   private pathOf(key: unknown): string {

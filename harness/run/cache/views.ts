@@ -1,9 +1,10 @@
 import type { LoadedFiles } from '../../../renderers/renderer.js';
-import type { Settings } from '../../plan/case.js';
+import type { Case } from '../../plan/case.js';
 import { isInside } from '../../support/files.js';
 import type { Pair } from '../pairing/pair.js';
-import type { MeasuredView, Outcome } from '../view/measure-view.js';
+import type { Outcome } from '../view/measure-view.js';
 import { FileDigests } from './file-digests.js';
+import type { Stamps } from './shelf.js';
 import { CacheStore } from './store.js';
 
 /** All that a case's entries are keyed by, besides the pair. Plain data, for the workers. */
@@ -15,6 +16,11 @@ export interface CacheScope {
   out?: { folder: string; digest: string };
 }
 
+interface Stored extends Outcome {
+  loaded: Required<Outcome['loaded']>;
+  stamps: Stamps;
+}
+
 /** Finished views. An entry counts only while every file that either side loaded has the same content. */
 export class ViewCache {
   readonly store: CacheStore;
@@ -22,23 +28,32 @@ export class ViewCache {
 
   constructor(
     private readonly scope: CacheScope,
-    private readonly settings: Settings,
+    private readonly subject: Case,
+    /** The report's folder. */
+    private readonly folder: string,
   ) {
     this.store = new CacheStore(scope.folder);
   }
 
-  async read(pair: Pair): Promise<MeasuredView | undefined> {
-    const hit = await this.store.read<Outcome>(this.keyOf(pair));
-    const { original, candidate } = hit?.value.loaded ?? {};
-    if (!hit || !original || !candidate) return undefined;
-    const isFresh = (await this.digests.areUnchanged(candidate)) && (await this.digests.areUnchanged(original));
-    return isFresh ? { ...hit.value, pictures: hit.files } : undefined;
+  /** Also puts the view's pictures into the report's folder. */
+  async read(pair: Pair): Promise<Outcome | undefined> {
+    const key = this.keyOf(pair);
+    const hit = await this.store.read<Stored>(key);
+    if (!hit) return undefined;
+    const { found, loaded, stamps } = hit.value;
+    const isFresh =
+      (await this.digests.areUnchanged(loaded.candidate)) && (await this.digests.areUnchanged(loaded.original));
+    return isFresh && this.store.shelfOf(key).take(this.folder, stamps) ? { found, loaded } : undefined;
   }
 
-  async write(pair: Pair, { pictures, found, loaded: { original, candidate } }: MeasuredView): Promise<void> {
+  /** Of a view whose pictures have been saved. */
+  async write(pair: Pair, { found, loaded: { original, candidate } }: Outcome): Promise<void> {
     if (!original || !candidate || found.unstable) return;
+    const key = this.keyOf(pair);
+    const paths = [...Object.values(found.images), ...found.regions.flatMap(({ crop }) => crop ?? [])];
+    const stamps = this.store.shelfOf(key).put(this.folder, paths);
     const loaded = { original, candidate: this.outsideOutput(candidate) };
-    await this.store.write<Outcome>(this.keyOf(pair), { value: { found, loaded }, files: pictures });
+    if (stamps) await this.store.write<Stored>(key, { value: { found, loaded, stamps }, files: {} });
   }
 
   private outsideOutput(files: LoadedFiles): LoadedFiles {
@@ -47,12 +62,12 @@ export class ViewCache {
   }
 
   private keyOf(pair: Pair): unknown {
-    const { metric, threshold, tolerance, ignore, render, widths, confined } = this.settings;
+    const { metric, threshold, tolerance, ignore, render, widths, confined } = this.subject.settings;
     const viewport = pair.width ?? widths.fixed.at(-1);
     const request = JSON.stringify([pair, metric, threshold, tolerance, ignore, render, viewport, confined]);
     const { out, environment } = this.scope;
     const placed = out ? request.replaceAll(JSON.stringify(out.folder).slice(1, -1), out.digest) : request;
     // Messages name files from the working folder.
-    return ['view', environment, process.cwd(), placed];
+    return ['view', environment, process.cwd(), this.subject.id, placed];
   }
 }

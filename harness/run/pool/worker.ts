@@ -25,14 +25,14 @@ export default async function work({ port, ...job }: PostedJob): Promise<void> {
 }
 
 async function measure({ subject, pairs, folder, cache }: MeasureJob, post: (outcome: Outcome) => void): Promise<void> {
-  const views = cache && new ViewCache(cache, subject.settings);
+  const views = cache && new ViewCache(cache, subject, folder);
   const renderings = cache && views && new RenderingCache(views.store, cache.environment, cache.out?.folder);
   const sources = new OpenSources(subject.settings, host, renderings);
   const attempt = async (pair: Pair, isLast: boolean): Promise<Outcome> => {
     try {
-      const measured = await measureView(pair, subject.settings, sources);
-      await views?.write(pair, measured);
-      return savePictures(measured, subject, pair.view, folder);
+      const outcome = savePictures(await measureView(pair, subject.settings, sources), subject, pair.view, folder);
+      await views?.write(pair, outcome);
+      return outcome;
     } catch (error) {
       if (!(error instanceof ProgramCrash)) return unmeasured(faultOf(error));
       await sources.close();

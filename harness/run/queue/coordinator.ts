@@ -151,13 +151,11 @@ class Coordinator {
     const known = all ? 0 : open.size;
     while (waiting.length > 0 && open.size < 2 * this.roster.slots)
       open.set(`job-${++this.jobs}`, waiting.pop() as Piece);
-    const jobs = [...open]
-      .slice(known)
-      .map(([jobId, { subject }]) => ({
-        name: 'measure',
-        data: { case: subject.id, part: subject.part },
-        opts: { jobId },
-      }));
+    const jobs = [...open].slice(known).map(([jobId, { subject }]) => ({
+      name: 'measure',
+      data: { case: subject.id, part: subject.part },
+      opts: { jobId },
+    }));
     if (jobs.length > 0) await this.ask(this.queue.addBulk(jobs));
   }
 

@@ -36,7 +36,8 @@ export class OpenSources {
     const live = (): Promise<Rendering> => blaming(side.source.side, () => this.renderLive(side, frame));
     // Pictures and documents are quicker to draw again than to fetch.
     if (!this.cache || side.source.kind !== 'page') return live();
-    return this.cache.rendering([side, optionsFor(side, this.settings), frame], live);
+    // An original outlives many edits to the candidate, and the first that makes a region needs its layout.
+    return this.cache.rendering([side, optionsFor(side, this.settings), frame], live, side.source.side === 'original');
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,8 @@
 export interface SensorReport {
-  /** Grows with each change to the DOM. */
+  /** Grows with each change to the DOM, and each stroke on a canvas. */
   mutations: number;
+  /** It draws on a canvas in a way that `mutations` does not count, as with WebGL. */
+  drawsUnseen: boolean;
   /** Why the page's scripts might have built something else at another size. */
   sizeDependence?: string;
   listensToScroll: boolean;
@@ -18,7 +20,7 @@ export function installSensors(): void {
   const MAX_READS = 200;
   const reads: { name: string; again(): string; value: string }[] = [];
   const mediaQueries = new Set<string>();
-  const state = { mutations: 0, listensToScroll: false, readsPositions: false };
+  const state = { mutations: 0, drawsUnseen: false, listensToScroll: false, readsPositions: false };
   let dependence: string | undefined;
   const measured = new Set<Element>();
   const measurers = new Set<string>();
@@ -96,6 +98,12 @@ export function installSensors(): void {
     if (type === 'resize' || asksSize(self)) depend('listens to resizing');
   });
 
+  const strokes = 'fill stroke fillRect strokeRect clearRect fillText strokeText drawImage putImageData reset';
+  spy(CanvasRenderingContext2D.prototype, strokes, () => state.mutations++);
+  spy(HTMLCanvasElement.prototype, 'getContext transferControlToOffscreen', (_name, _self, [kind]) => {
+    state.drawsUnseen ||= kind !== '2d';
+  });
+
   const timers = window as unknown as Record<string, Native>;
   for (const name of ['setTimeout', 'requestAnimationFrame']) {
     const schedule = timers[name];
@@ -149,5 +157,7 @@ export function readSensors(): SensorReport {
   const report = (window as unknown as Record<symbol, (() => SensorReport) | undefined>)[
     Symbol.for('fidelity.sensors')
   ];
-  return report?.() ?? { mutations: 0, listensToScroll: false, readsPositions: false, mediaQueries: [] };
+  return (
+    report?.() ?? { mutations: 0, drawsUnseen: false, listensToScroll: false, readsPositions: false, mediaQueries: [] }
+  );
 }

@@ -6,7 +6,7 @@ export interface Survey {
   extent: Size;
   /** The part of `extent` that lies left of the viewport, in a page that runs from right to left. */
   leftOverflow: number;
-  /** It has something that can change without a change to the DOM. */
+  /** It has something that can change without a change to the DOM or a stroke on a canvas. */
   isRestless: boolean;
   /** It has something that keeps a trace of the sizes that it has had. */
   remembersSize: boolean;
@@ -22,14 +22,16 @@ export function surveyPage(): Survey {
   const scrolls = (overflow = 'visible'): boolean => root instanceof HTMLElement && !/hidden|clip/.test(overflow);
   const width = Math.max(innerWidth, scrolls(overflowX) ? scroller.scrollWidth : 0);
   const height = Math.max(innerHeight, scrolls(overflowY) ? scroller.scrollHeight : 0);
-  const isRestless = allElements('canvas, video, iframe, frame, embed, object, progress:indeterminate').length > 0;
+  const isRestless = allElements('video, iframe, frame, embed, object, progress:indeterminate').length > 0;
   const snaps = (element: Element): boolean => getComputedStyle(element).scrollSnapType !== 'none';
   return {
     extent: { width, height },
     leftOverflow: (ofBody ?? own)?.direction === 'rtl' ? width - innerWidth : 0,
     isRestless,
     remembersSize:
-      isRestless || allElements('[srcset], [autofocus], :target, marquee').length > 0 || allElements().some(snaps),
+      isRestless ||
+      allElements('canvas, [srcset], [autofocus], :target, marquee').length > 0 ||
+      allElements().some(snaps),
     xmlError: document.contentType.includes('xml')
       ? document.querySelector('parsererror div')?.textContent?.trim().split('\n')[0]
       : undefined,
