@@ -65,6 +65,8 @@ export interface View {
   frame?: Frame;
   /** A slide that the deck hides. Where a candidate leaves these out, its other views are still matched rightly. */
   hidden?: boolean;
+  /** Why it cannot be rendered, where that is known already. */
+  fault?: string;
 }
 
 export interface Picture extends Size {

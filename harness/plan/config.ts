@@ -27,6 +27,11 @@ export async function loadProject({ config, cwd = '.' }: ProjectOptions = {}): P
   return projectOf(configFile, parseConfig(decodeText(await readFile(configFile)), shown(configFile)));
 }
 
+/** Whether a config is named, or lies in the working folder or above it. */
+export async function hasConfig({ config, cwd = '.' }: ProjectOptions): Promise<boolean> {
+  return Boolean(config ?? (await findConfig(resolve(cwd)).catch(() => undefined)));
+}
+
 /** `name` is how messages call the file. */
 export function parseConfig(text: string, name: string): Config {
   const { value, placeOf } = parseJsonc(text, name);

@@ -15,6 +15,7 @@ export interface Entry {
   name: string;
   side: Side;
   hidden?: boolean;
+  fault?: string;
 }
 
 /** The views on one side: none, for a page that takes any width. */
@@ -50,7 +51,12 @@ async function listFile(location: string, { side, settings, host, selectsViews }
   await opened.close();
   if (opened.views.length === 0 && isSvg(location)) return { shape: 'page', side: whole };
   if (opened.views.length === 0) throw new SourceFault(`${shown(location)} has no views.`);
-  const entries = opened.views.map(({ name, hidden }) => ({ name, hidden, side: { ...whole, view: name } }));
+  const entries = opened.views.map(({ name, hidden, fault }) => ({
+    name,
+    hidden,
+    fault,
+    side: { ...whole, view: name },
+  }));
   return { shape: isSvg(location) ? 'single' : 'document', entries, skipped: opened.skipped };
 }
 

@@ -20,6 +20,21 @@ type Views = Exclude<Listing, { shape: 'page' }>;
  * With `failure`, the candidate could not be made: the original still has to be readable for that to be its fault.
  */
 export async function survey(subject: Case, host: Host, failure?: string): Promise<Survey> {
+  const unreadable = new Map<string, string | undefined>();
+  const views = await pairViews(subject, host, failure, unreadable);
+  // What is wrong with the original outranks what the candidate lacks.
+  return views.map((each) => {
+    const message = unreadable.get(each.view);
+    return message ? { view: each.view, fault: 'other', message } : each;
+  });
+}
+
+async function pairViews(
+  subject: Case,
+  host: Host,
+  failure: string | undefined,
+  unreadable: Map<string, string | undefined>,
+): Promise<Survey> {
   const { settings, candidate: location } = subject;
   let wanted: string[] = [];
   try {
@@ -27,6 +42,7 @@ export async function survey(subject: Case, host: Host, failure?: string): Promi
     const selectsViews = !candidateIsHtml || kindOf(subject.original) === 'page';
     const original = await listViews(subject.original, { side: 'original', settings, host, selectsViews });
     wanted = original.shape === 'page' ? settings.widths.fixed.map(String) : original.entries.map(({ name }) => name);
+    for (const { name, fault } of original.shape === 'page' ? [] : original.entries) unreadable.set(name, fault);
     if (failure) throw new CandidateFault(failure);
     const list = location.includes('{view}') ? listTemplate : listViews;
     const context = { side: 'candidate', settings, host, selectsViews: true, wanted } as const;

@@ -1,0 +1,26 @@
+import { type DoctorOptions, doctor, oneLine, type Requirement } from '../index.js';
+import { type DefineCommand, interruption, type OutputFlags, printJson, withConfigFlag } from './shared.js';
+
+export const define: DefineCommand = (command) => {
+  withConfigFlag(command)
+    .option('--json', 'print the findings as JSON, and nothing else')
+    .action(async ({ config, json }: OutputFlags & DoctorOptions) => {
+      const checkup = await doctor({ config, signal: interruption() });
+      if (json) printJson(checkup);
+      else console.log(formatFindings(checkup.findings));
+      process.exitCode = checkup.status === 'pass' ? 0 : 2;
+    });
+};
+
+function formatFindings(findings: Requirement[]): string {
+  const width = Math.max(...findings.map(({ name }) => oneLine(name).length));
+  const lines = findings.flatMap(({ name, purpose, isThere, isNeeded, detail, remedy }) => {
+    const state = isThere ? 'ok' : isNeeded ? 'MISSING' : 'absent';
+    const line = `${state.padEnd(8)} ${oneLine(name).padEnd(width)}  ${oneLine(`for ${purpose}: ${detail}`)}`;
+    return remedy ? [line, `${' '.repeat(width + 11)}${remedy}`] : [line];
+  });
+  const missing = findings.filter(({ isThere, isNeeded }) => isNeeded && !isThere).map(({ name }) => oneLine(name));
+  return [...lines, '', missing.length > 0 ? `Missing: ${missing.join(', ')}.` : 'All that is needed is there.'].join(
+    '\n',
+  );
+}
