@@ -36,6 +36,12 @@ export class Aligner {
     return this.error < SECOND_LAYER * misfit;
   }
 
+  /** Whether another shift leaves next to nothing of one's error. A smooth slope that moved looks repainted in place. */
+  fitsFarBetter(window: number, halfX: number, halfY: number): boolean {
+    this.search(window, 0);
+    return 4 * this.error < this.canvas.kernels.windowError(window, halfX, halfY, 0);
+  }
+
   /** Finds the shift with the least error: among whole pixels first, then around the best of those. */
   search(window: number, mask: number): void {
     const wholeLimit = this.limit & ~1;

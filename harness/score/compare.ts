@@ -161,7 +161,11 @@ class CellJudge {
     if (verdict && !aligner.aligns(window)) return true;
     const halfX = verdict && aligner.halfX;
     const halfY = verdict && aligner.halfY;
-    if (isRepainted(moments, window, halfX, halfY, this.peaks[cell], floor)) return true;
+    if (
+      isRepainted(moments, window, halfX, halfY, this.peaks[cell], floor) &&
+      !aligner.fitsFarBetter(window, halfX, halfY)
+    )
+      return true;
     if (hasOtherInk(moments, window, halfX, halfY, chromaDiffers, this.tolerance)) {
       // A shift that merely fits may have moved ink out of the window.
       aligner.search(window, 0);

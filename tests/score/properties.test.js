@@ -50,6 +50,40 @@ describe('what is forgiven', () => {
     });
   });
 
+  test('any picture may be a pixel off as a whole', () => {
+    const spots = fc.array(
+      fc.record({
+        x: fc.nat(90),
+        y: fc.nat(90),
+        size: fc.integer({ min: 1, max: 30 }),
+        level: fc.integer({ min: -120, max: 120 }),
+      }),
+      { maxLength: 40 },
+    );
+    holds(spots, fc.constantFrom({ x: 1, y: 1 }, { x: 0, y: -1 }, { x: -1, y: 1 }), (all, offset) => {
+      const [original, shifted] = [{ x: 0, y: 0 }, offset].map((by) => {
+        const picture = blank(96, 96);
+        for (let n = 0; n < 96 * 96; n++) {
+          const [x, y] = [(n % 96) - by.x, Math.floor(n / 96) - by.y];
+          const glow = (spot) => spot.level * Math.max(0, 1 - Math.hypot(x - spot.x, y - spot.y) / spot.size);
+          picture.data.fill(
+            Math.max(
+              0,
+              Math.min(
+                255,
+                all.reduce((sum, spot) => sum + glow(spot), 128),
+              ),
+            ),
+            3 * n,
+            3 * n + 3,
+          );
+        }
+        return picture;
+      });
+      expect(scorePictures(original, shifted).regions).toEqual([]);
+    });
+  });
+
   test('a move is one region, with its offset', () => {
     holds(scenes, indexes, offsets(3, 32), (scene, index, offset) => {
       const { regions } = scoreOf(withText(scene, index), { [index]: { offset } });

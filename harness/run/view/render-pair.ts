@@ -23,7 +23,7 @@ export async function renderPair(pair: Pair, settings: Settings, sources: OpenSo
 
   const led = await sources.render(leader, asked ?? (await ownFrame(leader, follower, settings, sources)));
   if (follower.source.kind === 'page') led.picture = withScaleOfWidth(led.picture, leader);
-  const taken = frameOf(led.picture, leader, follower, settings);
+  const taken = { ...frameOf(led.picture, leader, follower, settings), ...(await extentOfDesign(leader, sources)) };
   // A listed width holds even where the candidate's screenshot has another.
   const followed = await sources.render(follower, asked ? { ...asked, scale: taken.scale } : await sameFrame(taken));
   const [original, candidate] = candidateLeads ? [followed, led] : [led, followed];
@@ -80,6 +80,13 @@ export function frameOf(picture: Omit<Picture, 'decode'>, leader: Side, follower
   // A screenshot of a whole page is never lower than its viewport, and one of the top is exactly as high.
   const usual = isScreenshot && extent !== 'top' ? Math.min(height, render.viewportHeight) : height;
   return { width, height, scale: picture.scale, viewportHeight: leader.manifest?.viewportHeight ?? usual, extent };
+}
+
+/** What a frame cuts off, a faithful page has too. */
+async function extentOfDesign(side: Side, sources: OpenSources): Promise<Pick<Frame, 'extent'>> {
+  if (side.source.kind !== 'figma') return {};
+  const { views } = await sources.open(side);
+  return { extent: views.find(({ name }) => name === side.view)?.frame?.extent };
 }
 
 async function alignedWithOriginal(
