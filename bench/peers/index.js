@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { findChromium, NO_CHROMIUM } from '../../dist/renderers/page/find.js';
@@ -60,7 +60,9 @@ export async function bareCapture(page, folder) {
   return timeNode([here('bare-capture.js')], { env: envOf(await jobOf(page, folder)) });
 }
 
-export function odiff({ original, candidate }, folder) {
+export async function odiff({ original, candidate }, folder) {
   peer('odiff-bin');
-  return timeNode([here('odiff.js')], { env: envOf({ original, candidate, workers: WORKERS, folder }) });
+  const run = await timeNode([here('odiff.js')], { env: envOf({ original, candidate, workers: WORKERS, folder }) });
+  if (readdirSync(folder).length === 0) throw new Error('odiff drew no diff picture.');
+  return run;
 }

@@ -15,3 +15,5 @@ async function work() {
 }
 
 await Promise.all(Array.from({ length: workers }, work));
+// The client leaves a timer of 5 s running, which is no part of the work.
+process.exit();
