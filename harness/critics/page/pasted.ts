@@ -132,11 +132,13 @@ async function findInView(page: SeenPage, view: PageView, bare: Bare, known: Kno
     );
   });
   const opaque = foreign.filter(({ url }) => thumbnails.get(url)?.isOpaque);
-  // A photo may have words in it too. A slice is as flat as a page, or has the screenshot's own pixels.
-  const mayBeSlice = (picture: ShownPicture): boolean =>
-    bare.areKnown ||
-    Math.abs((thumbnails.get(picture.url)?.width ?? 0) - picture.width * view.frame.scale) <= 1 ||
-    describeArea(bare.original, bare.bare, [picture]).flat > FLAT_AS_A_SCREENSHOT;
+  // A photo may have words in it too. A slice has the screenshot's own pixels, or is shown whole and as flat as a page.
+  const mayBeSlice = (picture: ShownPicture): boolean => {
+    const { width, aspect } = thumbnails.get(picture.url) as Thumbnail;
+    if (bare.areKnown || Math.abs(width - picture.width * view.frame.scale) <= 1) return true;
+    const isWhole = Math.abs((aspect * picture.height) / picture.width - 1) < 0.02;
+    return isWhole && describeArea(bare.original, bare.bare, [picture]).flat > FLAT_AS_A_SCREENSHOT;
+  };
   const slices = opaque.filter((picture) => drawn.some((line) => holds(picture, line)) && mayBeSlice(picture));
   if (slices.length > 0)
     return slices.slice(0, 10).map((picture) => pasted(picture.url, 'a slice, with text,', picture));
