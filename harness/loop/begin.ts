@@ -36,7 +36,7 @@ export async function beginLoop(project: Project, options: LoopOptions): Promise
   while (await repository.commitOf(`refs/heads/fidelity-loop-${number}`)) number++;
   const branch = options.branch ?? `fidelity-loop-${number}`;
   await checkNewBranch(repository, branch);
-  const [head, tree] = [await repository.commitOf('HEAD'), await repository.snapshot([home.reports])];
+  const [head, tree] = [await repository.commitOf('HEAD'), await repository.snapshot(home.hidden)];
   const isClean = head !== undefined && (await repository.treeOf(head)) === tree;
   const base = isClean
     ? head

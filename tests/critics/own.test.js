@@ -73,6 +73,24 @@ describe('a command', () => {
     expect(own.message).toMatch(message);
   });
 
+  test('has its number held to a ceiling that only goes down', async () => {
+    const critics = { errors: { command: ['cat', 'count'], number: true, margin: 0 }, pastedPictures: false };
+    const folder = projectWith(critics, { count: '7' });
+    const codes = [];
+    for (const [count, command] of [
+      ['7', 'ratchet'],
+      ['8', 'gate'],
+      ['5', 'ratchet'],
+      ['6', 'gate'],
+      ['5', 'gate'],
+    ]) {
+      writeFiles(folder, { count });
+      codes.push((await fidelity(folder, [command])).code);
+    }
+    expect(codes).toEqual([0, 1, 0, 1, 0]);
+    expect((await fidelity(folder, ['gate', '--report', 'reports/latest'])).code).toBe(0);
+  });
+
   test('that hangs fails', async () => {
     const { own } = await criticsOf({ own: { command: node('setInterval(() => {}, 99)'), timeout: 0.3 } });
     expect(own.findings[0].message).toMatch(/did not finish within 0.3 s/);

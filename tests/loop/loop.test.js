@@ -68,6 +68,14 @@ test('no gain makes up for a lost pass or a broken ceiling, in a project below t
   expect(git(top, 'show', '--name-only', '--format=', result.attempts[3].commit)).toBe('apps/web site/out/a.png');
 });
 
+test('a holdout that git does not track is measured, and stays off the branch', async () => {
+  const folder = pictureProject();
+  writeFiles(folder, { 'holdout/c.png': pictureWith(0), 'out/c.png': pictureWith(0) });
+  const result = await loopOf(folder, [SOLVE]);
+  expect(result.holdout).toMatchObject({ status: 'pass', views: 1 });
+  expect(git(folder, 'ls-tree', '-r', '--name-only', result.branch)).not.toContain('holdout');
+});
+
 test('a converter that rewrites an original during the check is reverted', async () => {
   const suites = { shots: { originals: '*.png', convert: ['sh', 'convert.sh', '{out}'] } };
   const folder = pictureProject({ suites }, { 'convert.sh': 'cp steps/12.png "$1"\n' });

@@ -122,3 +122,11 @@ test.each([0, 1, 1001])('report.json holds the whole report of %i views, one a l
   expect(json.trim().split('\n')).toHaveLength(count + 2);
   expect(readFileSync(join(into, 'index.html'), 'utf8')).not.toContain(into);
 });
+
+test('a known failure reads as neither a pass nor a new failure', () => {
+  const known = result('slides/crash@1', null, { status: 'fail', fault: 'candidate', knownFailure: true });
+  const gated = report([result('pages/a@390', 0), known], { status: 'pass' });
+  expect(['skipped', 'failure'].map((tag) => all(xml(formatJunit(gated)), tag).length)).toEqual([1, 0]);
+  expect(formatMarkdown(gated)).toMatch(/1 known to fail and 1 passed.*\| known failure \|/s);
+  expect(formatCsv(gated)).toContain(',known failure,');
+});
