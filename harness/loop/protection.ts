@@ -29,6 +29,8 @@ export async function protectionOf(project: Project): Promise<Protection> {
   const { commands, models } = configuredCritics(config);
   const layers = [config, ...Object.values(config.suites)];
   const named = [
+    'should-match',
+    'should-fail',
     ...layers.flatMap(({ fonts = [] }) => fonts),
     ...layers.flatMap(({ ignore = [] }) => ignore.flatMap(({ mask }) => mask ?? [])),
     ...models.flatMap(({ labels }) => labels ?? []),

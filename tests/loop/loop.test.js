@@ -190,6 +190,7 @@ test('the brief is one page with all that an agent needs, and the same with or w
     'Move the block.',
     '1.5 or less',
     '`steps/**`',
+    '`should-fail`',
     '`package.json`',
     'fidelity run --guarded',
     '200 or less',
