@@ -1,6 +1,6 @@
 // Usage: node bench/league.js [FOLDER_OF_DECKS]. Scores three public PPTX converters, and prints a table in Markdown.
 import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join, relative, resolve } from 'node:path';
+import { join } from 'node:path';
 import { run } from '../dist/harness/index.js';
 import { installedVersion } from '../dist/harness/support/version.js';
 
@@ -78,8 +78,7 @@ function print({ results: all, folder }) {
     ['Worst', ranked.slice(-5).reverse()],
   ]) {
     console.log(`${title}:`);
-    for (const { score, images } of some)
-      console.log(`  ${score.toFixed(1)}  ${relative('.', resolve(PROJECT, folder, images.diff))}`);
+    for (const { score, images } of some) console.log(`  ${score.toFixed(1)}  ${join(folder, images.diff)}`);
   }
   for (const [deck, message] of unreadable) console.log(`Left out, ${deck}: ${message}`);
 }

@@ -48,6 +48,7 @@ export function joinEffects(mismatch: Mismatch, defects: Defect[]): Defect[] {
     const mayCause = ({ kind, box }: Defect): boolean =>
       isPush || Math.abs(offset.y) <= 1 || (isDown && kind !== 'changed' && gapBetween(box, move.box).x < 0);
     const cause = [...all].find((other) => mayCause(other) && causes(other, move, pushes, isDown));
+    takeInStrips(move, offset, all, cause);
     if (cause) {
       charge(cause, move);
       cause.pushes = pushes;
@@ -201,6 +202,18 @@ function takeInRims({ canvas }: Mismatch, move: Defect, offset: Point, all: Set<
     if (!(left && other.kind !== 'added') && !(entered && other.kind !== 'missing')) continue;
     // A nudge past the rim loses nothing that the next nudge does not bring back.
     if (Math.hypot(offset.x, offset.y) <= 32) other.lost = 0;
+    absorb(move, other);
+    all.delete(other);
+  }
+}
+
+/** A filled block that moved with the rest leaves a strip at each end, as if it had grown at one and shrunk at the other. */
+function takeInStrips(move: Defect, offset: Point, all: Set<Defect>, cause: Defect | undefined): void {
+  const far = { x: Math.abs(offset.x), y: Math.abs(offset.y) };
+  for (const other of all) {
+    const { growth, box } = other;
+    if (!growth || other === cause || other.pushes || shareInside(box, move.box) < 0.7) continue;
+    if (!isAbout(far, { x: Math.abs(growth.width), y: Math.abs(growth.height) })) continue;
     absorb(move, other);
     all.delete(other);
   }

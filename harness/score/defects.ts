@@ -14,6 +14,8 @@ import type { Box, Point } from './types.js';
 const CLUTTER = 1.6;
 /** Less than this share of the other picture's ink is no ink. */
 const NO_INK = 0.12;
+/** From this many levels on, nobody misses a wrong flat colour. */
+const PLAIN_TO_SEE = 24;
 /** No wrong cell is free, however faint. */
 const LEAST_WEIGHT = 0.25;
 /** The search for pairs is quadratic. */
@@ -219,7 +221,9 @@ class Accountant {
 
     if (inkA) defect.wrong += share * original.weight(cell);
     if (inkB && surplus && !limit) defect.extra += (1 - kept) * surplus * candidate.weight(cell);
-    defect.extra += share * Math.max(FLAT_WEIGHT * flatArea, inkA && original.count(cell) ? 0 : LEAST_WEIGHT);
+    // A slide's whole ground outweighs its text, so a shade that is hard to see must cost little.
+    const visible = isLost ? 1 : Math.min(1, (255 * colourError) / PLAIN_TO_SEE);
+    defect.extra += share * Math.max(visible * FLAT_WEIGHT * flatArea, inkA && original.count(cell) ? 0 : LEAST_WEIGHT);
     if (isLost && !limit) defect.lost += (inkA ? original.count(cell) : 0) + flatArea;
   }
 

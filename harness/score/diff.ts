@@ -7,7 +7,7 @@ const GREYS = Array.from({ length: 8 }, (_, level) => Array<number>(3).fill(171 
 const PALETTE = [...GREYS, [255, 0, 0], [255, 175, 175], [160, 0, 200], [70, 130, 220]].flat();
 const WHITE = 7;
 const RED = 8;
-/** The faint rim of a difference. Without it, red text is a blot. */
+/** A faint difference, or the rim of a strong one. Without it, red text is a blot. */
 const PALE_RED = 9;
 const OUTLINE = 10;
 const HATCH = 11;
