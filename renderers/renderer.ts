@@ -92,8 +92,10 @@ export interface Rendering {
   renderer: string;
   /** The picture never came to rest. It is scored with a warning, but never cached or recorded as a ceiling. */
   unstable?: boolean;
-  /** Every file that the picture depends on. Undefined where it depends on anything else, such as the network. */
+  /** Every file that the picture depends on. Undefined for a URL. */
   loaded?: LoadedFiles;
+  /** It also depends on something other than `loaded`, such as the network, so it is never cached. */
+  volatile?: boolean;
   /** The boxes of each of `RenderOptions.selectors`, in px. */
   selected?: Record<string, Box[]>;
   /** Costs time, so it is asked for only where needed. Valid until the source renders again or closes. */
@@ -112,6 +114,8 @@ export interface OpenSource {
   render(view: string, frame?: Frame): Promise<Rendering>;
   /** Of a page: the widths in px at which its CSS or scripts' media queries switch. Each is the first width of a range. */
   breakpoints?(): Promise<number[]>;
+  /** Of a page: the files that it was served when its last `render` failed. */
+  loadedAtFault?(): Promise<LoadedFiles | undefined>;
   /** Lines up a picture file on the other side in the way that this source lined up its own export. */
   alignCounterpart?(view: string, picture: Picture): Promise<Picture>;
   close(): Promise<void>;

@@ -29,8 +29,8 @@ export function oneLine(text: string): string {
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  // The first use of a locale loads its data, which takes 20 ms.
-  return `${count < 1000 ? count : count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+  // By hand, since the first use of a locale takes 20 ms.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
 }
 
 /** "a, b, c and 4 more". */

@@ -38,6 +38,7 @@ export const pageRenderer: Renderer = {
         throw new SourceFault(`${shown(location)} has no view ${view}: "${viewSelector}" matches ${views.length}.`);
       },
       breakpoints: async () => (await page()).breakpoints(),
+      loadedAtFault: async () => (await opening)?.loadedAtFault,
       close: async () => (await opening)?.close(),
     };
   },

@@ -3,7 +3,7 @@ import { FidelityError, SourceFault } from '../../harness/support/errors.js';
 import { shown } from '../../harness/support/files.js';
 import { listed } from '../../harness/support/text.js';
 import { checkPixelCount } from '../limits.js';
-import type { Frame, LoadedFiles, Picture, Rendering, RenderOptions } from '../renderer.js';
+import type { Frame, Picture, Rendering, RenderOptions } from '../renderer.js';
 import { ProtocolError } from './devtools.js';
 import { emulate, setViewport, type Viewport } from './emulation.js';
 import { Diagnosis } from './faults.js';
@@ -149,7 +149,8 @@ export class LoadedPage {
       fonts,
       renderer: tab.browser.name,
       ...((!isStable || unanswered.length > 0) && { unstable: true }),
-      loaded: this.loadedFiles(),
+      loaded: tab.site && { ...tab.site.loaded },
+      ...(this.isVolatile() && { volatile: true }),
       selected,
       layout: () => this.inTime(() => tab.run('isolated', readLayout, area)),
     };
@@ -171,12 +172,12 @@ export class LoadedPage {
     await this.settler.rest();
   }
 
-  private loadedFiles(): LoadedFiles | undefined {
+  private isVolatile(): boolean {
     const { tab, options, diagnosis } = this;
     const isSealed = options.network === 'local' && options.allowOrigins.length === 0;
     const mayUseNetwork =
       diagnosis.outsideUrls.some((url) => !diagnosis.isBlocked(url)) || (tab.hasWorker && !isSealed);
-    return tab.site && !tab.site.changedMeanwhile && !mayUseNetwork ? { ...tab.site.loaded } : undefined;
+    return !tab.site || tab.site.hasUnrecorded || mayUseNetwork;
   }
 
   /** A font or picture that failed, or came from outside, may be one that only some widths ask for. */

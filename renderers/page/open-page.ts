@@ -1,7 +1,7 @@
 import { SourceFault } from '../../harness/support/errors.js';
 import { shown } from '../../harness/support/files.js';
 import { MAX_VIEWS } from '../limits.js';
-import type { Frame, Host, Rendering, RenderOptions, Source } from '../renderer.js';
+import type { Frame, Host, LoadedFiles, Rendering, RenderOptions, Source } from '../renderer.js';
 import { breakpointsOf } from './breakpoints.js';
 import { browserFor } from './browser.js';
 import { readMediaQueries } from './in-page/media.js';
@@ -15,6 +15,7 @@ const USUAL_WIDTH = 1280;
 
 /** One source, with the tab that showed it last. */
 export class OpenPage {
+  loadedAtFault?: LoadedFiles;
   private page?: LoadedPage;
 
   constructor(
@@ -74,6 +75,7 @@ export class OpenPage {
       await page.inTime(() => page.load());
       return await page.inTime(() => work(page));
     } catch (error) {
+      this.loadedAtFault = { ...this.page?.tab.site?.loaded };
       await this.close();
       throw error;
     }

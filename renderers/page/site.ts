@@ -19,8 +19,8 @@ export class Site {
   readonly root: string;
   readonly url: string;
   readonly loaded: LoadedFiles = {};
-  /** A file was read twice with different content, so no digest stands for it. */
-  changedMeanwhile = false;
+  /** No digest stands for one of the answers: a file changed between two reads, or is there but was refused. */
+  hasUnrecorded = false;
   private readonly hiddenFolders: string[];
 
   constructor(
@@ -41,8 +41,9 @@ export class Site {
     const isServed = stats?.isFile() && stats.size <= MAX_FILE_BYTES && (await this.mayBeRead(path));
     const bytes = isServed ? await readFile(path).catch(() => undefined) : undefined;
     const digest = bytes ? digestOf(bytes) : null;
-    if (path in this.loaded && this.loaded[path] !== digest) this.changedMeanwhile = true;
-    this.loaded[path] = digest;
+    const isRefused = !bytes && stats?.isFile();
+    if (isRefused || (path in this.loaded && this.loaded[path] !== digest)) this.hasUnrecorded = true;
+    if (!isRefused) this.loaded[path] = digest;
     return bytes ? { status: 200, path, bytes } : { status: stats ? 403 : 404 };
   }
 

@@ -4,6 +4,7 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  symlinkSync,
   truncateSync,
   utimesSync,
   writeFileSync,
@@ -97,6 +98,18 @@ describe('pages', () => {
     }
     rmSync(join(cwd, 'site/a.woff2'));
     expect((await run()).result).toMatchObject({ score: null, message: expect.stringContaining('a.woff2') });
+  });
+
+  test('a picture that was refused as a link out of the root is seen once it is a file', async () => {
+    const { run, edit, cwd } = project({
+      ...onBothSides({ 'index.html': '<img src=a.png>' }),
+      'corpus/a/a.png': SITE['a.png'],
+    });
+    symlinkSync('../corpus/a/a.png', join(cwd, 'site/a.png'));
+    expect((await run()).score).toBeGreaterThan(2);
+    rmSync(join(cwd, 'site/a.png'));
+    edit({ 'site/a.png': SITE['a.png'] });
+    expect((await run()).score).toBe(0);
   });
 
   test('an original is not drawn again after an edit to the candidate, even for hints', async () => {

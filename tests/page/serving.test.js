@@ -109,7 +109,7 @@ describe('the network', () => {
     const shot = await renderPage(html(`<img src="${origin}/a.png">`), { network: 'any' });
     expect(shot.at(5, 5)).toBe(RED);
     expect(shot.warnings).toEqual([expect.stringContaining(`made requests to ${origin}`)]);
-    expect(shot.loaded).toBeUndefined();
+    expect([shot.volatile, Object.keys(shot.loaded).length]).toEqual([true, 1]);
   });
 
   test.each(['any', 'local'])('a URL is loaded with its own assets, with "network": "%s"', async (network) => {

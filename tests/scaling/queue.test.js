@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { blocksPng } from '../helpers/pictures.js';
 import { eventually, startForTest } from '../helpers/processes.js';
 import { fidelity, folderWith, writeFiles } from '../helpers/project.js';
+import { serve } from '../page/helpers.js';
 import { projectFiles, startRedis, withPictures } from './helpers.js';
 
 let files;
@@ -78,18 +79,22 @@ describe('a worker must hold the same inputs', () => {
     expect([worker.cwd, run.cwd].map((cwd) => existsSync(join(cwd, 'foreign')))).toEqual([false, false]);
   });
 
-  test('a stylesheet that differs is found once the page has loaded it, and its score is not taken', async () => {
+  test.each([
+    ['differs', { 'site/a.css': '' }],
+    ['is missing', {}],
+  ])('a stylesheet that %s is found once the page asks for it, and the result is not taken', async (_name, stale) => {
     const redis = await startRedis();
-    const own = {
+    const { origin } = await serve({ '/a.js': '' });
+    const shared = {
       'fidelity.config.json': {
         widths: [300],
         suites: { pages: { originals: '*.html', candidate: 'site/{case}.html' } },
       },
       'corpus/a.html': '<h1>Hello</h1>',
-      'site/a.html': '<link rel=stylesheet href=a.css><h1>Hello</h1>',
-      'site/a.css': 'h1{color:red}',
+      'site/a.html': `<link rel=stylesheet href=a.css><script src=${origin}/a.js></script><h1>Hello</h1>`,
     };
-    const worker = await startWorker(redis, { ...own, 'site/a.css': '' });
+    const own = { ...shared, 'site/a.css': 'h1{color:red}' };
+    const worker = await startWorker(redis, { ...shared, ...stale });
     const refused = await startRun(redis, { own, flags: ['--queue-wait', '3'] }).done;
     expect(refused).toMatchObject({
       code: 2,

@@ -37,7 +37,7 @@ export class RenderingCache {
   /** Stores a rendering, and again if its layout is asked for later. */
   private async kept(key: unknown, rendering: Rendering, withLayout: boolean): Promise<Rendering> {
     const { picture, layout: loadLayout, ...facts } = rendering;
-    if (!facts.loaded || facts.unstable || !picture.png) return rendering;
+    if (!facts.loaded || facts.volatile || facts.unstable || !picture.png) return rendering;
     const files = { png: picture.png };
     let layout = withLayout ? await loadLayout?.() : undefined;
     const write = (): Promise<void> =>

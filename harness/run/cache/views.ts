@@ -47,8 +47,8 @@ export class ViewCache {
   }
 
   /** Of a view whose pictures have been saved. */
-  async write(pair: Pair, { found, loaded: { original, candidate } }: Outcome): Promise<void> {
-    if (!original || !candidate || found.unstable) return;
+  async write(pair: Pair, { found, volatile, loaded: { original, candidate } }: Outcome): Promise<void> {
+    if (!original || !candidate || volatile || found.unstable) return;
     const key = this.keyOf(pair);
     const paths = [...Object.values(found.images), ...found.regions.flatMap(({ crop }) => crop ?? [])];
     const stamps = this.store.shelfOf(key).put(this.folder, paths);

@@ -34,7 +34,13 @@ async function measure({ subject, pairs, folder, cache }: MeasureJob, post: (out
       await views?.write(pair, outcome);
       return outcome;
     } catch (error) {
-      if (!(error instanceof ProgramCrash)) return unmeasured(faultOf(error));
+      if (!(error instanceof ProgramCrash)) {
+        const [original, candidate] = [
+          await sources.loadedAtFault('original'),
+          await sources.loadedAtFault('candidate'),
+        ];
+        return { ...unmeasured(faultOf(error)), loaded: { original, candidate } };
+      }
       await sources.close();
       return isLast ? unmeasured(faultOf(error)) : attempt(pair, true);
     }

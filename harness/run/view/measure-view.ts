@@ -24,8 +24,10 @@ const CMYK_ERROR = 16;
 /** What one view came to, apart from where it stands in a run. Picture paths are names in `pictures`. */
 export interface Outcome {
   found: Omit<Measurement, 'id' | 'suite' | 'case' | 'view'>;
-  /** What each side was drawn from. A side that depends on more than files is left out. */
+  /** What each side was drawn from. A URL is left out. */
   loaded: { original?: LoadedFiles; candidate?: LoadedFiles };
+  /** A side also depends on something else, such as the network. */
+  volatile?: boolean;
 }
 
 export interface MeasuredView extends Outcome {
@@ -111,6 +113,7 @@ function outcomeOf(
       unstable: original.unstable || candidate.unstable || undefined,
     },
     loaded: { original: original.loaded, candidate: candidate.loaded },
+    volatile: original.volatile || candidate.volatile,
   };
 }
 

@@ -13,7 +13,7 @@ export function picturesOf({ suite, name }: Pick<Case, 'suite' | 'name'>): strin
 
 /** Writes a view's pictures into the report's folder, and points its paths at them. */
 export function savePictures(
-  { pictures, found, loaded }: MeasuredView,
+  { pictures, found, ...rest }: MeasuredView,
   subject: Case,
   view: string,
   folder: string,
@@ -25,5 +25,5 @@ export function savePictures(
     Object.entries(found.images).flatMap(([role, name]) => (name ? [[role, placed(name)]] : [])),
   );
   const regions = found.regions.map((region) => (region.crop ? { ...region, crop: placed(region.crop) } : region));
-  return { found: { ...found, images, regions }, loaded };
+  return { found: { ...found, images, regions }, ...rest };
 }

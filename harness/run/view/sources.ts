@@ -1,5 +1,5 @@
 import { openSource } from '../../../renderers/kinds.js';
-import type { Frame, Host, OpenSource, Rendering, Source } from '../../../renderers/renderer.js';
+import type { Frame, Host, LoadedFiles, OpenSource, Rendering, Source } from '../../../renderers/renderer.js';
 import type { Settings } from '../../plan/case.js';
 import { SourceFault } from '../../support/errors.js';
 import { shown } from '../../support/files.js';
@@ -38,6 +38,11 @@ export class OpenSources {
     if (!this.cache || side.source.kind !== 'page') return live();
     // An original outlives many edits to the candidate, and the first that makes a region needs its layout.
     return this.cache.rendering([side, optionsFor(side, this.settings), frame], live, side.source.side === 'original');
+  }
+
+  /** A fault is bound to the files behind it as a score is, so that a report shows when it has gone stale. */
+  async loadedAtFault(name: Source['side']): Promise<LoadedFiles | undefined> {
+    return (await this.slots.get(name)?.opened.catch(() => undefined))?.loadedAtFault?.();
   }
 
   async close(): Promise<void> {
