@@ -19,13 +19,14 @@ const RESULTS_PER_CHUNK = 500;
 export async function writeReportFiles(report: Report, { into, ...background }: ReportFileOptions): Promise<void> {
   await mkdir(into, { recursive: true });
   const files = {
-    'report.json': jsonChunks(report),
-    'index.html': formatHtml(report, background),
-    'junit.xml': formatJunit(report),
-    'summary.md': formatMarkdown(report, background),
-    'results.csv': formatCsv(report),
+    'report.json': () => jsonChunks(report),
+    'index.html': () => formatHtml(report, background),
+    'junit.xml': () => formatJunit(report),
+    'summary.md': () => formatMarkdown(report, background),
+    'results.csv': () => formatCsv(report),
   };
-  await Promise.all(Object.entries(files).map(([name, content]) => writeFile(join(into, name), content)));
+  // One at a time, as each is large in a large run.
+  for (const [name, content] of Object.entries(files)) await writeFile(join(into, name), content());
 }
 
 /** One result a line, in pieces: a very large run does not fit into one string. */

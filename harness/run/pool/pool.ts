@@ -88,6 +88,8 @@ export class Pool {
       maxThreads: this.size,
       idleTimeout: Number.POSITIVE_INFINITY,
       workerData: this.folders,
+      // Pixels lie outside the heap. Left alone, a long run would grow this part of it to 48 MB a worker.
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
       // An idle worker must go on serving its browser.
       atomics: 'disabled',
       // A test runner's or loader's flags are not for our workers.
