@@ -21,6 +21,7 @@ const CONVINCING = 24;
 const RECENT_OFFSETS = 6;
 /** Looking for an overlay is slow, and of little use where much else is wrong. */
 const MAX_OVERLAID = 16;
+const LARGEST_OVERLAY = 2000;
 /** How many of the largest moves take in what lies apart from them. */
 const SWEEPING = 4;
 
@@ -87,7 +88,7 @@ class Tracker {
     const { mismatch, owners } = this;
     const isEmptied = (cell: number): boolean =>
       !owners[cell] && mismatch.of(cell, Tally.candidateInk) < 0.2 * mismatch.of(cell, Tally.originalInk);
-    const sources = this.hasCandidateInk ? cluster.filter(isEmptied) : [];
+    const sources = this.hasCandidateInk && cluster.length <= LARGEST_OVERLAY ? cluster.filter(isEmptied) : [];
     const offset = sources.length >= 6 && findOverlay(mismatch, sources);
     if (!offset) return;
     const owner = this.moves.push({ offset, sources, targets: [] });

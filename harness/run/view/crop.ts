@@ -17,15 +17,16 @@ export function cropOf(region: Box, scale: number, panels: [Pixels, Pixels, Inde
   const width = 3 * source.width * zoom + 2 * GAP;
   const height = source.height * zoom;
   const stride = 1 + 3 * width;
-  const rows = roomForRows(stride * height);
+  const rows = roomForRows(stride * height + 1);
+  const view = new DataView(rows.buffer, rows.byteOffset, rows.length);
   for (let y = 0; y < source.height; y++) {
     const row = y * zoom * stride;
     rows.fill(0, row, row + zoom * stride).fill(GREY, row + 1, row + stride);
     for (let index = 0; index < panels.length; index++)
-      copyRow(panels[index], source, y, zoom, rows, row + 1 + index * (source.width * zoom + GAP) * 3);
+      copyRow(panels[index], source, y, zoom, view, row + 1 + index * (source.width * zoom + GAP) * 3);
     for (let copy = 1; copy < zoom; copy++) rows[row + copy * stride] = SAME_AS_ABOVE;
   }
-  return pngOfRows({ width, height }, rows);
+  return pngOfRows({ width, height }, rows.subarray(0, -1));
 }
 
 /** In device pixels. */
@@ -40,22 +41,17 @@ function sourceBox(region: Box, scale: number, canvas: Panel): Box {
   return { x, y, width, height };
 }
 
-function copyRow(panel: Panel, source: Box, y: number, zoom: number, into: Uint8Array, start: number): void {
+/** Writes four bytes for each pixel, of which the next pixel covers the last. */
+function copyRow(panel: Panel, source: Box, y: number, zoom: number, into: DataView, start: number): void {
   if (source.y + y >= panel.height) return;
   const count = Math.min(source.width, panel.width - source.x);
   const first = (source.y + y) * panel.width + source.x;
   const { data } = panel;
-  const colours = 'palette' in panel ? panel.palette : panel.data;
+  const colours = 'palette' in panel ? panel.palette : data;
   const channels = 'palette' in panel ? 0 : panel.channels;
   for (let x = 0, out = start; x < count; x++) {
     const at = channels === 0 ? data[first + x] * 3 : (first + x) * channels;
-    const red = colours[at];
-    const green = colours[at + 1];
-    const blue = colours[at + 2];
-    for (let copy = 0; copy < zoom; copy++) {
-      into[out++] = red;
-      into[out++] = green;
-      into[out++] = blue;
-    }
+    const pixel = colours[at] | (colours[at + 1] << 8) | (colours[at + 2] << 16) | (GREY << 24);
+    for (const end = out + 3 * zoom; out < end; out += 3) into.setInt32(out, pixel, true);
   }
 }

@@ -71,45 +71,47 @@ export function smoothRow(
   width: usize,
   blur: bool,
 ): void {
-  for (let x: usize = 0; x < width; x += 16) v128.store(at + sharp + x, v128.load(row + x));
-  for (let channel: usize = 0; channel < 3; channel++) {
-    const from = channel * gap;
-    smoothChannel(at + channel * plane, at + span, above + from, row + from, below + from, width, channel > 0, blur);
+  for (let x: usize = 0; x < width; x += 16) {
+    v128.store(at + sharp + x, v128.load(row + x));
+    const luma = smooth(at + x, above + x, row + x, below + x, blur);
+    const blue = smooth(at + plane + x, above + gap + x, row + gap + x, below + gap + x, blur);
+    const red = smooth(at + 2 * plane + x, above + 2 * gap + x, row + 2 * gap + x, below + 2 * gap + x, blur);
+    const chroma = i8x16.max_u(blue, red);
+    v128.store(at + span + x, i8x16.max_u(luma, i8x16.add_sat_u(chroma, chroma)));
   }
 }
 
-function smoothChannel(
-  target: usize,
-  spans: usize,
-  above: usize,
-  row: usize,
-  below: usize,
-  width: usize,
-  isChroma: bool,
-  blur: bool,
-): void {
-  const ninth = i16x8.splat(3641);
-  for (let x: usize = 0; x < width; x += 16) {
-    const a = v128.load(above + x - 1);
-    const b = v128.load(above + x);
-    const c = v128.load(above + x + 1);
-    const d = v128.load(row + x - 1);
-    const e = v128.load(row + x);
-    const f = v128.load(row + x + 1);
-    const g = v128.load(below + x - 1);
-    const h = v128.load(below + x);
-    const i = v128.load(below + x + 1);
-    const high = most(most(a, b, c), most(d, e, f), most(g, h, i));
-    const range = i8x16.sub(high, least(least(a, b, c), least(d, e, f), least(g, h, i)));
-    v128.store(spans + x, isChroma ? i8x16.max_u(v128.load(spans + x), i8x16.add_sat_u(range, range)) : range);
-    if (blur && v128.any_true(range)) {
-      const left = i16x8.add(i16x8.add(sumOfThree(above + x), sumOfThree(row + x)), sumOfThree(below + x));
-      const right = i16x8.add(i16x8.add(sumOfThree(above + x + 8), sumOfThree(row + x + 8)), sumOfThree(below + x + 8));
-      v128.store(target + x, i8x16.narrow_i16x8_u(i16x8.q15mulr_sat_s(left, ninth), i16x8.q15mulr_sat_s(right, ninth)));
-    } else {
-      v128.store(target + x, e);
-    }
+/** Writes 16 pixels of one channel, and gives their ranges. */
+function smooth(target: usize, above: usize, row: usize, below: usize, blur: bool): v128 {
+  const a = v128.load(above - 1);
+  const c = v128.load(above + 1);
+  const d = v128.load(row - 1);
+  const e = v128.load(row);
+  const f = v128.load(row + 1);
+  const g = v128.load(below - 1);
+  const i = v128.load(below + 1);
+  // Most of a page is flat. These seven cover all 3 × 18 pixels.
+  const uneven = v128.or(differing(d, f, e), v128.or(differing(a, c, e), differing(g, i, e)));
+  if (!v128.any_true(uneven)) {
+    v128.store(target, e);
+    return uneven;
   }
+  if (blur) {
+    const ninth = i16x8.splat(3641);
+    const left = i16x8.add(i16x8.add(sumOfThree(above), sumOfThree(row)), sumOfThree(below));
+    const right = i16x8.add(i16x8.add(sumOfThree(above + 8), sumOfThree(row + 8)), sumOfThree(below + 8));
+    v128.store(target, i8x16.narrow_i16x8_u(i16x8.q15mulr_sat_s(left, ninth), i16x8.q15mulr_sat_s(right, ninth)));
+  } else {
+    v128.store(target, e);
+  }
+  const b = v128.load(above);
+  const h = v128.load(below);
+  const high = most(most(a, b, c), most(d, e, f), most(g, h, i));
+  return i8x16.sub(high, least(least(a, b, c), least(d, e, f), least(g, h, i)));
+}
+
+function differing(a: v128, b: v128, from: v128): v128 {
+  return v128.or(v128.xor(a, from), v128.xor(b, from));
 }
 
 function sumOfThree(at: usize): v128 {

@@ -50,14 +50,15 @@ function unpackBlock(start: usize, from: usize, end: usize, limit: u32): usize {
   while (at <= limit && out <= end) {
     let bits = load<u64>(source + (at >> 3)) >> (at & 7);
     let entry = lookUp(SYMBOLS, bits);
-    // The 57 bits hold three literals.
     if (entry & LITERAL) {
-      for (let n = 0; n < 3 && entry & LITERAL; n++) {
+      // The 57 bits hold one long code, and four quick ones.
+      const stop = out + 5;
+      do {
         store<u8>(out++, entry >> 16);
         at += entry & 15;
         bits >>= entry & 15;
-        entry = lookUp(SYMBOLS, bits);
-      }
+        entry = load<u32>(4 * (<usize>bits & 1023), SYMBOLS);
+      } while (entry & LITERAL && out < stop);
       continue;
     }
     if (!entry) return 0;
