@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setEnvironmentData } from 'node:worker_threads';
 import { Command, CommanderError } from 'commander';
 import { errorReport, FidelityError, VERSION } from '../index.js';
 import { type DefineCommand, printReport } from './shared.js';
@@ -52,6 +53,8 @@ function fail(error: unknown): void {
   });
 }
 
+// Workers may tune a process that is ours alone.
+setEnvironmentData('fidelity-cli', true);
 // Until a command says otherwise, nothing was measured. Node's own code for a crash, 1, would mean "failed".
 process.exitCode = 2;
 process.on('uncaughtException', (error) => {

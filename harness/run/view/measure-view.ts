@@ -8,6 +8,7 @@ import type { Figures, Layouts, Pixels, Size } from '../../score/types.js';
 import { FidelityError } from '../../support/errors.js';
 import { blaming, type Pair } from '../pairing/pair.js';
 import type { Measurement } from '../results.js';
+import { calmCompiler } from './compiler.js';
 import { cropOf } from './crop.js';
 import { isSameContent, withPixels } from './decode.js';
 import { areaOf, describeRule } from './ignore.js';
@@ -46,6 +47,7 @@ export async function measureView(pair: Pair, settings: Settings, sources: OpenS
     const png = original.png as Uint8Array;
     return { ...outcomeOf(rendered, MATCH, [], []), pictures: { 'original.png': png, 'candidate.png': png } };
   }
+  calmCompiler();
   return withPixels(original, candidate, (...pixels) => measurePixels(pair, settings, rendered, pixels));
 }
 
