@@ -160,8 +160,8 @@ async function measurePairs(pairs: Pair[], made: Made, recorder: Recorder, conte
     else misses.push(pair);
   }
   const jobs = batchesOf(misses, context.hasCompany ? 1 : pool.size).map((batch) =>
-    pool.measure({ type: 'measure', subject, pairs: batch, folder, cache }, (index, outcome) =>
-      recorder.add(batch[index].view, outcome),
+    pool.measure({ type: 'measure', subject, ...batch, folder, cache }, (index, outcome) =>
+      recorder.add(batch.pairs[index].view, outcome),
     ),
   );
   await Promise.all(jobs);

@@ -52,10 +52,12 @@ export class Recorder {
     const { subject } = this;
     const digests = new FileDigests();
     const measurements: Measurement[] = [];
+    const ofPages = this.filesOfPages();
     for (const planned of this.views ?? []) {
       const { view } = planned;
       const { found, loaded } = this.outcomes.get(view) as Outcome;
       const pair = 'fault' in planned ? undefined : planned;
+      const behind = (pair && ofPages.get(pair.original.source.location)) ?? loaded.original;
       for (const { source } of pair ? [pair.original, pair.candidate] : []) {
         const isUnrecorded = !isUrl(source.location) && !(source.location in this.files);
         if (isUnrecorded) this.read({ [source.location]: await digests.of(source.location) });
@@ -71,15 +73,24 @@ export class Recorder {
         warnings: found.warnings.map((warning) => this.withoutOut(warning)),
         auto: pair?.auto,
         digests: {
-          original: isScored
-            ? await digestOfOriginal(pair.original.source.location, loaded.original, digests)
-            : undefined,
+          original: isScored ? await digestOfOriginal(pair.original.source.location, behind, digests) : undefined,
           settings: await digestOfSettings(subject, view, digests),
-          files: isScored ? pageFiles(pair.original.source, loaded.original, subject.cwd) : undefined,
+          files: isScored ? pageFiles(pair.original.source, behind, subject.cwd) : undefined,
         },
       });
     }
     return measurements;
+  }
+
+  /** What a page has loaded at one width depends on which came before, so each view stands for those of all. */
+  private filesOfPages(): Map<string, LoadedFiles> {
+    const files = new Map<string, LoadedFiles>();
+    for (const planned of this.views ?? []) {
+      if ('fault' in planned || planned.original.source.kind !== 'page') continue;
+      const { location } = planned.original.source;
+      files.set(location, Object.assign(files.get(location) ?? {}, this.outcomes.get(planned.view)?.loaded.original));
+    }
+    return files;
   }
 
   private idOf(view: string): string {

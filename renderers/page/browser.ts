@@ -89,9 +89,12 @@ export function browserFor(host: Host, fonts: string[], purpose: 'render' | 'vis
 async function launch(host: Host, fonts: string[]): Promise<Browser> {
   const chromium = await findChromium();
   if (!chromium) throw new FidelityError(NO_CHROMIUM);
-  const program = await startSandboxedIfPossible(chromium.path, host, await fontEnvironment(fonts, host));
+  const starting = startSandboxedIfPossible(chromium.path, host, await fontEnvironment(fonts, host));
+  const [program, { WebSocket }] = await Promise.all([starting, import('ws')]);
   const endpoint = program.ready[1];
-  const session = await Session.connect(endpoint);
+  const session = await Session.connect(
+    new WebSocket(endpoint, { perMessageDeflate: false, maxPayload: 0, skipUTF8Validation: true }),
+  );
   let stopping: Promise<void> | undefined;
   return {
     session,

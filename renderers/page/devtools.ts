@@ -38,9 +38,7 @@ export class Session {
     sessions.set(id, this);
   }
 
-  static async connect(endpoint: string): Promise<Session> {
-    const { WebSocket } = await import('ws');
-    const socket = new WebSocket(endpoint, { perMessageDeflate: false, maxPayload: 0, skipUTF8Validation: true });
+  static async connect(socket: WebSocket): Promise<Session> {
     const sessions = new Map<string | undefined, Session>();
     const crash = (): Error =>
       new ProgramCrash('Chromium ended in the middle of its work. It was killed, or the machine ran out of memory.');

@@ -4,6 +4,7 @@ import { access, readdir, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { FidelityError } from '../../harness/support/errors.js';
 import { environmentWithoutSecrets } from '../../harness/support/programs.js';
 import { inNaturalOrder } from '../../harness/support/text.js';
@@ -25,6 +26,8 @@ const MAC_BROWSERS = [
 ];
 
 const versions = new Map<string, Promise<string | undefined>>();
+/** The key under which threads that start later are told a version. */
+const toldAs = (identity: string): string => `fidelity chromium ${identity}`;
 
 /** The browser that draws pages. Headless shells come first, as they start and capture faster than a whole browser. */
 export async function findChromium(): Promise<Chromium | undefined> {
@@ -69,9 +72,13 @@ async function firstThatRuns(paths: string[]): Promise<Chromium | undefined> {
   for (const path of paths) {
     const identity = await identityOf(path).catch(() => undefined);
     if (!identity) continue;
+    const told = getEnvironmentData(toldAs(identity));
+    if (typeof told === 'string') return { path, version: told };
     if (!versions.has(identity)) versions.set(identity, versionOf(path));
     const version = await versions.get(identity);
-    if (version) return { path, version };
+    if (!version) continue;
+    setEnvironmentData(toldAs(identity), version);
+    return { path, version };
   }
   return undefined;
 }

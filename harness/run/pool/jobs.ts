@@ -14,6 +14,8 @@ export interface MeasureJob {
   type: 'measure';
   subject: Case;
   pairs: Pair[];
+  /** Where two jobs share their views: how many neither has taken. A job owns its first, and claims each further one. */
+  unclaimed?: Int32Array;
   /** The report's folder. */
   folder: string;
   cache?: CacheScope;

@@ -32,13 +32,14 @@ export class Pool {
     return survey;
   }
 
-  /** Calls `onOutcome` exactly once for each pair, in order. A view that takes its worker down gets one more try. */
+  /** Calls `onOutcome` exactly once for each pair that it takes, in order. A view that takes its worker down gets one more try. */
   async measure(job: MeasureJob, onOutcome: (index: number, outcome: Outcome) => void): Promise<void> {
     let next = 0;
     let diedAt = -1;
     while (next < job.pairs.length) {
       try {
         await this.run({ ...job, pairs: job.pairs.slice(next) }, (item) => onOutcome(next++, item as Outcome));
+        return;
       } catch (error) {
         this.signal.throwIfAborted();
         if (diedAt !== next) diedAt = next;

@@ -24,7 +24,8 @@ export default async function work({ port, ...job }: PostedJob): Promise<void> {
   port.postMessage({ ended: true });
 }
 
-async function measure({ subject, pairs, folder, cache }: MeasureJob, post: (outcome: Outcome) => void): Promise<void> {
+async function measure(job: MeasureJob, post: (outcome: Outcome) => void): Promise<void> {
+  const { subject, pairs, unclaimed, folder, cache } = job;
   const views = cache && new ViewCache(cache, subject, folder);
   const renderings = cache && views && new RenderingCache(views.store, cache.environment, cache.out?.folder);
   const sources = new OpenSources(subject.settings, host, renderings);
@@ -45,6 +46,9 @@ async function measure({ subject, pairs, folder, cache }: MeasureJob, post: (out
       return isLast ? unmeasured(faultOf(error)) : attempt(pair, true);
     }
   };
-  for (const pair of pairs) post(await attempt(pair, false));
+  for (const pair of pairs) {
+    post(await attempt(pair, false));
+    if (unclaimed && Atomics.sub(unclaimed, 0, 1) <= 0) break;
+  }
   await sources.close();
 }
