@@ -9,7 +9,7 @@ import { listed, oneLine } from '../support/text.js';
 import { lastWordsOf, objectionIn, runAgent } from './agent.js';
 import type { Checker } from './check.js';
 import { type Decision, decide } from './decide.js';
-import { emptiedViews } from './ink.js';
+import { lostContent } from './lost-content.js';
 import { leaveNotes, promptOf } from './prompt.js';
 import { isProtected } from './protection.js';
 import { type Change, isBelow, MODES } from './repository.js';
@@ -70,7 +70,7 @@ export async function judgeAttempt(loop: Running, agent?: ProgramResult): Promis
     state.isOpen = false;
     if (!agent) return undefined;
     throw new FidelityError(
-      `The agent could not be started. It runs in a copy of the project, so name a script outside that by its whole path.${quoted(agent.stderr)}`,
+      `The agent could not be started. Check its command, which runs in a copy of the project.${quoted(agent.stderr)}`,
     );
   }
   const isRefused = ({ path, mode, modeBefore }: Change): boolean =>
@@ -93,6 +93,7 @@ export async function judgeAttempt(loop: Running, agent?: ProgramResult): Promis
     files: namesOf(allowed),
     restored: namesOf(refused),
     standing: report && report.status !== 'error' ? standingOf(report) : undefined,
+    agentFailed: allowed.length === 0 && agent && badEnding(agent) ? true : undefined,
     said: agent ? lastWordsOf(agent) : '',
     agentSeconds: Number((agent?.seconds ?? 0).toFixed(2)),
     checkSeconds: Math.round((performance.now() - started) / 10) / 100,
@@ -118,7 +119,7 @@ export async function judgeAttempt(loop: Running, agent?: ProgramResult): Promis
 }
 
 async function decision({ best, ceilings }: Running, after: Report): Promise<Decision> {
-  return decide({ before: best, after, ceilings, emptied: await emptiedViews(best, after) });
+  return decide({ before: best, after, ceilings, lost: await lostContent(best, after) });
 }
 
 /** Why an attempt is not worth measuring. */

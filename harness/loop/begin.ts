@@ -1,7 +1,7 @@
 import { mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { configuredCritics } from '../critics/configured.js';
+import { type CommandCritic, configuredCritics } from '../critics/configured.js';
 import { readCeilings } from '../judge/ceilings.js';
 import { checkSeal } from '../judge/seal.js';
 import type { Project } from '../plan/case.js';
@@ -12,12 +12,13 @@ import { statOrNothing } from '../support/files.js';
 import { askGit } from '../support/git.js';
 import { reapOnExit } from '../support/reaper.js';
 import type { Running } from './attempt.js';
-import { briefOf, budgetOf } from './brief.js';
+import { briefOf, budgetOf, shellWord } from './brief.js';
 import { Checker } from './check.js';
 import type { LoopOptions } from './loop.js';
 import { protectionOf } from './protection.js';
 import { proveCheck } from './prove.js';
 import type { Repository } from './repository.js';
+import { withScriptFound } from './scripts.js';
 import { type LoopState, loopNumbers, loopsFolder, saveState, standingOf } from './state.js';
 import { homeOf, Workspace } from './workspace.js';
 
@@ -25,13 +26,15 @@ const SCRATCH_PREFIX = 'fidelity-loop-';
 
 /** Copies the project, proves the check, measures the start and makes the branch. Where it refuses, it leaves nothing. */
 export async function beginLoop(project: Project, options: LoopOptions): Promise<Running> {
-  const [clock, agent, budget] = [performance.now(), options.agent?.trim(), budgetOf(project, options)];
-  if (!agent) throw new FidelityError('Give the agent\'s command, as in --agent "claude -p", or go on with --resume.');
+  const [clock, budget] = [performance.now(), budgetOf(project, options)];
+  if (!options.agent?.trim())
+    throw new FidelityError('Give the agent\'s command, as in --agent "claude -p", or go on with --resume.');
   configuredCritics(project.config);
   await checkSeal(project);
   await writeFile(join(loopsFolder(project), '.gitignore'), '*\n');
   const home = await homeOf(project);
   const { repository } = home;
+  const agent = await agentOf(project, repository, options);
   let number = ((await loopNumbers(project)).at(-1) ?? 0) + 1;
   while (await repository.commitOf(`refs/heads/fidelity-loop-${number}`)) number++;
   const branch = options.branch ?? `fidelity-loop-${number}`;
@@ -55,6 +58,7 @@ export async function beginLoop(project: Project, options: LoopOptions): Promise
     options.onStep?.('Measuring the start');
     const best = measured(await checker.check(visible, join(folder, 'before')));
     await workspace.create(workspace.work, base, base);
+    warnings.push(...(await warningsAtStart(project, isClean || head === undefined)));
     const seconds = (performance.now() - clock) / 1000;
     const state: LoopState = {
       ...{ format: 1, agent, branch, base, tip: base, scratch, budget, warnings },
@@ -82,6 +86,7 @@ export async function resumeLoop(
   const home = await homeOf(project);
   await restoreBranch(home.repository, state);
   renewBudget(project, state, options);
+  state.agent = (await agentOf(project, home.repository, options)) || state.agent;
   const isOurs = basename(state.scratch).startsWith(SCRATCH_PREFIX);
   const isThere =
     isOurs &&
@@ -95,6 +100,25 @@ export async function resumeLoop(
   if (!state.isOpen) await workspace.create(workspace.work, state.tip, state.base);
   const checker = await checkerOf(workspace, state.base, options);
   return runningOf({ state, folder, workspace, checker, best: await checker.stored(join(folder, state.best)) });
+}
+
+function agentOf({ folder }: Project, { top }: Repository, { agent = '', cwd = '.' }: LoopOptions): Promise<string> {
+  return withScriptFound(agent.trim(), { cwd, project: folder, top }, shellWord);
+}
+
+async function warningsAtStart(project: Project, isClean: boolean): Promise<string[]> {
+  const ceilings = await readCeilings(project);
+  const isUnbounded = ({ name, max, number }: CommandCritic): boolean =>
+    number !== undefined && max === undefined && !ceilings.critics.has(name);
+  return [
+    ...configuredCritics(project.config)
+      .commands.filter(isUnbounded)
+      .map(
+        ({ name }) =>
+          `Nothing held the number of the critic ${name}. Give it a "max", or run "fidelity ratchet" first.`,
+      ),
+    ...(isClean ? [] : ['The branch begins with your uncommitted work, so stash yours before you merge it.']),
+  ];
 }
 
 async function runningOf(
@@ -176,7 +200,6 @@ function renewBudget(project: Project, state: LoopState, options: LoopOptions): 
   if (hasEnded || options.attempts !== undefined) budget.attempts = attempts.length + given.attempts;
   if (hasEnded || options.minutes !== undefined) budget.minutes = given.minutes && minutesSpent + given.minutes;
   budget.stall = options.stall ?? budget.stall;
-  state.agent = options.agent?.trim() || state.agent;
   if (!hasEnded) return;
   Object.assign(state, {
     renewedAt: attempts.length,

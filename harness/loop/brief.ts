@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { isUrl } from '../../renderers/kinds.js';
 import { configuredCritics } from '../critics/configured.js';
-import { DEFAULT_MAX_BREAKPOINTS, DEFAULT_MIN_RANGE } from '../critics/page/limits.js';
 import type { Case, Project } from '../plan/case.js';
 import { planCases } from '../plan/cases.js';
 import { CONFIG_NAME, loadProject, type ProjectOptions } from '../plan/config.js';
+import { DEFAULT_MAX_BREAKPOINTS, DEFAULT_MIN_RANGE } from '../plan/critic-limits.js';
 import { loopSchema } from '../plan/loop-schema.js';
 import { validated } from '../plan/validate.js';
 import { portable } from '../run/digests.js';

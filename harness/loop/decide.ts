@@ -2,11 +2,9 @@ import { breach, type Ceilings } from '../judge/ceilings.js';
 import { formatScore } from '../report/figures.js';
 import { findingText } from '../report/wording.js';
 import type { CriticResult, Report, Result } from '../run/results.js';
+import type { Box } from '../score/types.js';
 import { counted } from '../support/text.js';
 import { meanOf, standingOf } from './state.js';
-
-/** Edges that are drawn a little differently move the lost area by this much, in px² and as a share. */
-const LOST_NOISE = { area: 16, share: 0.01 };
 
 export interface Decision {
   kept: boolean;
@@ -17,8 +15,8 @@ export interface Evidence {
   before: Report;
   after: Report;
   ceilings: Pick<Ceilings, 'views' | 'critics'>;
-  /** The views whose candidate shows less than before, and less than the original. */
-  emptied: Set<string>;
+  /** For each view that lost content, where the original has it. */
+  lost: Map<string, Box>;
 }
 
 /** Whether an attempt is kept. It must gain something, and no gain makes up for a loss. */
@@ -53,7 +51,7 @@ function rankOf(result: Result | undefined): number {
   return typeof result?.score === 'number' ? 1 : 0;
 }
 
-function lossesOfViews({ before, after, ceilings, emptied }: Evidence): string[] {
+function lossesOfViews({ before, after, ceilings, lost }: Evidence): string[] {
   const error = after.results.find(({ status }) => status === 'error');
   if (error) return [`${error.id} could not be measured. ${error.message}`];
   if (after.results.length === 0) return [`Nothing could be measured. ${after.message}`];
@@ -64,7 +62,7 @@ function lossesOfViews({ before, after, ceilings, emptied }: Evidence): string[]
     ...before.results.flatMap((was) => {
       const is = now.get(was.id);
       if (was.score === null || (!is && was.auto)) return [];
-      const loss = lossOfView(was, is, ceilings, emptied);
+      const loss = lossOfView(was, is, ceilings, lost.get(was.id));
       return loss ? `${was.id} ${loss}` : [];
     }),
     ...surplus.map(({ id, message }) => `${id} is new, and has no score. ${message}`),
@@ -75,7 +73,7 @@ function lossOfView(
   was: Result,
   is: Result | undefined,
   ceilings: Evidence['ceilings'],
-  emptied: Set<string>,
+  lost?: Box,
 ): string | undefined {
   if (!is || is.score === null) return `lost its score. ${is?.message ?? ''}`.trim();
   if (is.digests?.original !== was.digests?.original || is.digests?.settings !== was.digests?.settings) {
@@ -87,15 +85,8 @@ function lossOfView(
   const broken = ceiling && breach(is, ceiling);
   // A ceiling that was broken before the attempt only bars getting worse.
   if (broken && (!breach(was, ceiling) || is.score > (was.score as number))) return `breaks its ceiling. ${broken}`;
-  const [lost, lostBefore] = [is.lostArea ?? 0, was.lostArea ?? 0];
-  const noise = LOST_NOISE.area + LOST_NOISE.share * lostBefore;
-  if (lost > lostBefore + noise)
-    return `lost content: ${lost} px² of the original are missing, and ${lostBefore} were before.`;
-  // A block that is far off counts as missing already, so deleting it would add nothing to the lost area.
-  const wasDeleted = emptied.has(was.id) && lost > LOST_NOISE.area && lost >= lostBefore - noise;
-  return wasDeleted
-    ? 'lost content: something was removed, though the candidate still lacks parts of the original.'
-    : undefined;
+  if (!lost) return undefined;
+  return `lost content: something was removed that looks like what the original has at x ${Math.round(lost.x)}, y ${Math.round(lost.y)}. Make that part match first.`;
 }
 
 function lossesOfCritics({ before, after, ceilings }: Evidence): string[] {

@@ -12,9 +12,7 @@ const FAR_FROM_PASSING = 20;
 /** What a person should look into before trusting the result. */
 export function flagsOf(state: LoopState, config: Config, after: Report, best: Report): Flag[] {
   const messages: Record<Flag['kind'], string | false | undefined> = {
-    stall:
-      state.stopped === 'stall' &&
-      `The loop stalled: ${counted(state.budget.stall, 'attempt')} in a row gained nothing. Look at the pictures: the check may be wrong.`,
+    stall: state.stopped === 'stall' && stall(state),
     'fast-pass': state.stopped === 'success' && fastPass(state),
     'holdout-gap': holdoutGap(state, after),
     'protected-files': tampering(state),
@@ -27,6 +25,13 @@ export function flagsOf(state: LoopState, config: Config, after: Report, best: R
   return Object.entries(messages).flatMap(([kind, message]) =>
     message ? { kind: kind as Flag['kind'], message } : [],
   );
+}
+
+function stall({ attempts, budget }: LoopState): string {
+  const advice = attempts.slice(-budget.stall).every(({ agentFailed }) => agentFailed)
+    ? `The agent itself failed each time: read attempts/${attempts.length}/agent.log, mend its command or its quota, and go on with --resume.`
+    : 'Look at the pictures: the check may be wrong.';
+  return `The loop stalled: ${counted(budget.stall, 'attempt')} in a row gained nothing. ${advice}`;
 }
 
 function fastPass({ attempts, start }: LoopState): string | false {

@@ -31,6 +31,8 @@ export interface Attempt {
   /** Absent where nothing was measured. */
   standing?: Standing;
   commit?: string;
+  /** It ended badly, and had changed nothing. */
+  agentFailed?: true;
   /** The end of what the agent printed. It decides nothing. */
   said: string;
   agentSeconds: number;

@@ -102,7 +102,9 @@ export const loopSchema = z
   .strictObject({
     task: text.describe('What the agent is to do, in your words. It heads the brief.'),
     edit: globs.describe('Globs of the only files that the agent may change. Default: all that are not protected.'),
-    protect: globs.describe('Globs of more files that it may not change. "!glob" frees one that counts as a test.'),
+    protect: globs.describe(
+      'Globs of more files that it may not change. "!glob" frees a test, or the script of a critic.',
+    ),
     prepare: command.describe('Runs before each check, such as a build.'),
     attempts: z.int().min(1).max(10_000).describe('The most attempts. Default 20.'),
     minutes: z.number().positive().max(20_160).describe('The most minutes. Default: no limit.'),

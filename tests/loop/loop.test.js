@@ -101,7 +101,44 @@ test("a critic's finding that goes is kept, its script is protected, and the wor
   expect(result.kinds).toContain('own-model');
 });
 
+test('what a critic runs through npm or a shell is protected, but not the converter or a case called "test"', async () => {
+  const suites = {
+    shots: { originals: '*/index.png', candidate: 'out/{case}/index.png' },
+    made: { originals: 'a.png', convert: ['sh', 'convert.sh', '{out}'] },
+  };
+  const critics = {
+    unit: { command: ['npm', 'test'] },
+    flow: { command: ['sh', '-c', 'cd . && X=1 sh "my flow.sh"'] },
+  };
+  const scripts = { test: 'npm run check && sh convert.sh /dev/null', check: 'sh check.sh' };
+  const folder = pictureProject(
+    { suites, critics },
+    {
+      'package.json': { scripts },
+      ...{ 'check.sh': '', 'my flow.sh': '', 'convert.sh': 'cp steps/12.png "$1"\n' },
+      ...{ 'corpus/test/index.png': pictureWith(0), 'out/test/index.png': pictureWith(12) },
+    },
+  );
+  const edits = `for f in check.sh 'my flow.sh' .npmrc convert.sh; do echo '#' >> "$f"; done`;
+  const runner = `echo '!node_modules' >> .gitignore; mkdir node_modules; touch node_modules/runner.js`;
+  const { attempts } = await loopOf(folder, [`${edits}; ${runner}; cp steps/0.png out/test/index.png`]);
+  expect(attempts[0]).toMatchObject({
+    kept: true,
+    files: ['.gitignore', 'convert.sh', 'out/test/index.png'],
+    restored: ['.npmrc', 'check.sh', 'my flow.sh', 'node_modules/runner.js'],
+  });
+});
+
+test("an agent's script is found from where the user stands", async () => {
+  const outer = folderWith({ 'my agent.sh': SOLVE });
+  writeFiles(join(outer, 'project'), pictureFiles());
+  committed(join(outer, 'project'));
+  const { code } = await fidelity(join(outer, 'project/out'), ['loop', '--agent', 'A=1 sh "../../my agent.sh"']);
+  expect(code).toBe(0);
+});
+
 test.each([
+  ['stall', ['--agent', 'exit 1', '--stall', '2'], 2, /The agent itself failed each time/],
   ['stall', ['--agent', 'true', '--stall', '2'], 2, /Look at the pictures: the check may be wrong/],
   [
     'minutes',

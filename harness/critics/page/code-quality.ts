@@ -1,5 +1,6 @@
 import { CssSyntaxError } from 'postcss';
 import { isSvg } from '../../../renderers/kinds.js';
+import { DEFAULT_MAX_BREAKPOINTS, DEFAULT_MIN_RANGE } from '../../plan/critic-limits.js';
 import type { CodeQualityConfig } from '../../plan/loop-schema.js';
 import type { Finding } from '../../run/results.js';
 import {
@@ -11,7 +12,6 @@ import {
   type Sheet,
   widthQueriesOf,
 } from './css-rules.js';
-import { DEFAULT_MAX_BREAKPOINTS, DEFAULT_MIN_RANGE } from './limits.js';
 import { isAllowed, type PageCase, type PageView, type SeenPage } from './page-case.js';
 import { type Snippet, snippetsOf } from './snippets.js';
 import { findWidthScripts } from './width-scripts.js';
