@@ -14,7 +14,10 @@ import { inNaturalOrder } from '../support/text.js';
 import type { Scoreboard } from './scoreboard.js';
 
 const MAX_PAIRS = 2000;
-const ROLES = { original: /^(original|expected|reference|before|a)$/i, candidate: /^(candidate|actual|after|b)$/i };
+const ROLES = {
+  original: /^(original|expected|reference|baseline|before|a)$/i,
+  candidate: /^(candidate|actual|after|b)$/i,
+};
 
 export interface OwnPair {
   id: string;
@@ -29,7 +32,7 @@ export async function findOwnPairs(project: Project): Promise<OwnPair[]> {
   for (const name of FIXTURE_FOLDERS) {
     for (const folder of [project.folder, project.corpus].map((root) => join(root, name))) {
       if (!(await statOrNothing(folder))?.isDirectory()) continue;
-      for (const [place, pair] of await pairsIn(folder)) {
+      for (const [place, pair] of await pairsIn(folder, true)) {
         pairs.push({ id: withSlashes(relative(project.folder, place)), name, ...pair });
       }
     }
@@ -39,7 +42,7 @@ export async function findOwnPairs(project: Project): Promise<OwnPair[]> {
 }
 
 /** `NAME/original.png` with `NAME/candidate.png`, or `NAME-expected.png` with `NAME-actual.png`. */
-async function pairsIn(folder: string): Promise<[string, Pick<OwnPair, 'original' | 'candidate'>][]> {
+async function pairsIn(folder: string, isTop = false): Promise<[string, Pick<OwnPair, 'original' | 'candidate'>][]> {
   const sides = new Map<string, { original?: string; candidate?: string }>();
   const [below, strays]: string[][] = [[], []];
   for (const name of (await readdir(folder)).filter((each) => !isClutter(each)).sort(inNaturalOrder)) {
@@ -52,9 +55,23 @@ async function pairsIn(folder: string): Promise<[string, Pick<OwnPair, 'original
     const role = (['original', 'candidate'] as const).find(
       (each) => ROLES[each].test(word) && !(isFolder && word.length === 1),
     );
-    if (role) sides.set(join(folder, pair), { ...sides.get(join(folder, pair)), [role]: path });
+    // So is one called "text-before" that holds a pair.
+    const holdsPair = role && isFolder && (await readdir(path)).some((each) => /^(original|expected)\b/i.test(each));
+    if (role && !holdsPair) sides.set(join(folder, pair), { ...sides.get(join(folder, pair)), [role]: path });
     else if (isFolder) below.push(path);
     else if (word !== 'diff' && kindOf(name) !== 'figma') strays.push(path);
+  }
+  // Two sources that are alone in a folder are a pair whatever their names, and so is NAME.png with NAME-actual.png.
+  for (const [place, side] of sides) {
+    const lacking = side.original ? 'candidate' : 'original';
+    const isPartner = (path: string): boolean =>
+      path.slice(0, -extname(path).length) === place || (!isTop && sides.size + strays.length === 2);
+    const at = side[lacking] ? -1 : strays.findIndex(isPartner);
+    if (at >= 0) [side[lacking]] = strays.splice(at, 1);
+  }
+  if (!isTop && sides.size === 0 && strays.length === 2) {
+    const [original, candidate] = strays.splice(0);
+    sides.set(folder, { original, candidate });
   }
   const refusal = (path: string): FidelityError =>
     new FidelityError(`${shown(path)} is in no pair. Name the two NAME/original.png and NAME/candidate.png.`);

@@ -1,10 +1,11 @@
 import type { Box, Pixels } from '../score/types.js';
-import { type Block, type ContentMap, overlaps } from './blocks.js';
+import { type Block, type Colour, type ContentMap, overlaps } from './blocks.js';
 import { erased, filled, moved, recoloured, reset, shifted, smoothed } from './retouch.js';
 import type { Expectation } from './types.js';
 
 /** In px. */
 const MOVE = 4;
+const LEAST_REMOVED = 6;
 const BLOCK = { least: 8, leastInk: 40 };
 const TEXT_LINE = { least: 7, most: 90 };
 /** A wrong font is a fault of the whole page where text is this share of its content. */
@@ -63,7 +64,18 @@ export function otherVersions(ground: Ground): Planted[] {
 function lowerHalf({ pixels, content }: Ground): Box {
   let [y, above] = [0, 0];
   while (above + content.rows[y] <= content.ink / 2) above += content.rows[y++];
+  // A band across the page has edges only where it ends, and below its last there is nothing to remove.
+  const painted = paintedRows(pixels, content.background);
+  if (painted.filter((row) => row >= y).length < LEAST_REMOVED) y = painted[Math.floor(painted.length / 2)] ?? y;
   return { x: 0, y, width: pixels.width, height: pixels.height - y };
+}
+
+function paintedRows({ width, height, data, channels }: Pixels, background: Colour): number[] {
+  const isPainted = (y: number): boolean =>
+    data
+      .subarray(y * width * channels, (y + 1) * width * channels)
+      .some((value, at) => at % channels < 3 && value !== background[at % channels]);
+  return Array.from({ length: height }, (_, y) => y).filter(isPainted);
 }
 
 /** One of middling weight that stands free: neither the easiest to notice, nor a speck. */

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { blocksPng } from '../helpers/pictures.js';
+import { blocksPng, boxesPng } from '../helpers/pictures.js';
 import { folderWith, ROOT } from '../helpers/project.js';
 import { helpersFor, pageProject, pictureProject } from '../judge/projects.js';
 
@@ -131,11 +131,38 @@ describe("the user's own pairs", () => {
     expect(report.proposal.tolerance).toMatchObject(project.json('fidelity.config.json').tolerance);
   });
 
+  test('are found under the names that people give them', async () => {
+    const names = ['two/first', 'two/second', 'mixed/original', 'mixed/mine', 'logo', 'logo.candidate'];
+    const inFolder = ['text-before/original', 'text-before/candidate'];
+    const png = await blocksPng();
+    const files = Object.fromEntries([...names, ...inFolder].map((name) => [`should-match/${name}.png`, png]));
+    const { report } = await (await pictureProject({ a: 0 }, files)).call('calibrate', '--no-search');
+    expect(report.fixtures.filter(({ name }) => name === 'should-match').map(({ id }) => id.split('/')[1])).toEqual([
+      'logo',
+      'mixed',
+      'text-before',
+      'two',
+    ]);
+  });
+
   test('are refused where one half is missing', async () => {
     const project = await pictureProject({ a: 0 }, { 'should-fail/x/original.png': await blocksPng() });
     const { code, stderr } = await project.cli('calibrate');
     expect([code, stderr]).toEqual([2, expect.stringContaining('should-fail/x/original.png is in no pair')]);
   });
+});
+
+test('it holds on bands that span the whole picture', async () => {
+  const bands = [
+    [0, 0, 320, 40],
+    [0, 40, 320, 40, '#c33'],
+  ];
+  const files = {
+    'corpus/shots/one.png': await boxesPng(bands.slice(1)),
+    'corpus/shots/two.png': await boxesPng(bands),
+  };
+  const { report } = await (await pictureProject({}, files)).call('calibrate', '--no-search');
+  expect([report.status, report.problems]).toEqual(['pass', []]);
 });
 
 test('it proves decks, PDFs, designs and screenshots, before any candidate exists', async () => {
