@@ -44,10 +44,12 @@ async function claim({ folder, isChosen }: ReportTarget): Promise<string> {
 
 async function lock(folder: string): Promise<boolean> {
   const path = join(folder, LOCK);
-  await mkdir(folder, { recursive: true }).catch((error: unknown) => {
+  const made = await mkdir(folder, { recursive: true }).catch((error: unknown) => {
     const isFile = ['EEXIST', 'ENOTDIR'].includes(errorCode(error) ?? '');
     throw isFile ? new FidelityError(`${shown(folder)} is a file, so the report cannot go there.`) : error;
   });
+  // Reports that were committed by accident would make every merge a conflict.
+  if (made && made !== folder && basename(made) === 'reports') await writeFile(join(made, '.gitignore'), '*\n');
   if (await isAbandoned(path)) await rm(path, { recursive: true, force: true });
   try {
     await mkdir(path);

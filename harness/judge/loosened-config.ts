@@ -1,5 +1,6 @@
 import type { RenderOptions } from '../../renderers/renderer.js';
 import type { Project, Settings } from '../plan/case.js';
+import { DEFAULT_MAX_BREAKPOINTS, DEFAULT_MIN_RANGE } from '../plan/critic-limits.js';
 import type { Config, IgnoreRule, SuiteConfig } from '../plan/schema.js';
 import { pathFrom, resolveSettings } from '../plan/settings.js';
 import type { Loosening } from '../run/results.js';
@@ -11,6 +12,14 @@ import { listed } from '../support/text.js';
 
 /** Each changes what is in the pictures, and no direction is the stricter one. */
 const FRAMING = ['element', 'width', 'scale', 'viewportHeight', 'colorScheme', 'backdrop', 'root', 'fonts'] as const;
+
+const CRITIC_DEFAULTS: Record<string, unknown> = {
+  max: Number.MAX_VALUE,
+  maxBreakpoints: DEFAULT_MAX_BREAKPOINTS,
+  minRange: DEFAULT_MIN_RANGE,
+  allow: [],
+  off: [],
+};
 
 /** The ways in which the project's config asks less than `before` did. */
 export function loosenedConfig(before: Config, project: Project): Loosening[] {
@@ -39,10 +48,32 @@ export function loosenedConfig(before: Config, project: Project): Loosening[] {
   if (before.holdout !== config.holdout) found.push({ kind: 'example', what: '"holdout" names another folder' });
   for (const [name, critic] of Object.entries(before.critics ?? {})) {
     const now = config.critics?.[name];
-    if (critic === false || digestOfData(now) === digestOfData(critic)) continue;
-    found.push({ kind: 'critic', what: `The critic "${name}" was ${now === undefined ? 'dropped' : 'changed'}` });
+    if (critic === false || (now && !asksLess(Object(critic), Object(now)))) continue;
+    found.push({ kind: 'critic', what: `The critic "${name}" was ${now ? 'changed' : 'dropped'}` });
+  }
+  if (config.critics?.pastedPictures === false && before.critics?.pastedPictures === undefined) {
+    found.push({ kind: 'critic', what: 'The critic "pastedPictures" was turned off for the loop' });
   }
   return found;
+}
+
+/** Whether a suite's views are drawn as before, and scored no more leniently. */
+export function isAsStrict(before: Config, { config, folder }: Project, suite: string): boolean {
+  if (![before, config].every(({ suites }) => Object.hasOwn(suites, suite))) return false;
+  const [old, now] = [before, config].map((each) => resolveSettings([each, each.suites[suite]], folder));
+  const ways = [...looserLines(old, now), ...otherRendering(old.render, now.render), ...newRules(old, now)];
+  return ways.length === 0 && old.render.viewSelector === now.render.viewSelector;
+}
+
+/** Any change counts, but for a tighter limit, a shorter list of exceptions and another time limit. */
+function asksLess(was: Record<string, unknown>, now: Record<string, unknown>): boolean {
+  return Object.keys({ ...was, ...now }).some((key) => {
+    const [from, to] = [was[key] ?? CRITIC_DEFAULTS[key], now[key] ?? CRITIC_DEFAULTS[key]];
+    if (key === 'timeout' || digestOfData(from) === digestOfData(to)) return false;
+    if (key === 'allow' || key === 'off') return (to as string[]).some((each) => !(from as string[]).includes(each));
+    if (key === 'minRange') return Number(to) < Number(from);
+    return !(['max', 'margin', 'maxBreakpoints'].includes(key) && Number(to) < Number(from));
+  });
 }
 
 function wentFrom(name: string, from: unknown, to: unknown): string {

@@ -7,9 +7,9 @@ import { counted, listed } from '../support/text.js';
 import { type Base, changedSince, textAtBase } from './base.js';
 import { type CaseCeilings, type Ceilings, isKnownFailure, type Limits, viewId } from './ceilings.js';
 import { LEDGER_NAME, ledgerSchema, readLedger } from './ledger.js';
-import { loosenedConfig } from './loosened-config.js';
+import { isAsStrict, loosenedConfig } from './loosened-config.js';
 import { digestOfSeal, readSeal, sealName } from './seal.js';
-import { maskFiles } from './sealed-files.js';
+import { FIXTURE_FOLDERS, maskFiles } from './sealed-files.js';
 import { differingParts, type Standing } from './standing.js';
 import { parseStored } from './stored.js';
 
@@ -21,9 +21,13 @@ export async function looseningsSince(
   standings: Standing[],
 ): Promise<Loosening[]> {
   const machines = new Map(standings.map(({ id, environment }) => [id, environment]));
+  const suites = [...new Set([...base.ceilings.cases.values()].map(({ suite }) => suite))];
+  const strict = suites.filter((suite) => base.config && isAsStrict(base.config, project, suite));
   return [
     ...(base.config ? loosenedConfig(base.config, project) : []),
-    ...[...base.ceilings.cases].flatMap(([id, was]) => loosenedCase(id, was, ceilings.cases.get(id), machines.get(id))),
+    ...[...base.ceilings.cases].flatMap(([id, was]) =>
+      loosenedCase(id, was, strict.includes(was.suite), ceilings.cases.get(id), machines.get(id)),
+    ),
     ...loosenedCritics(base.ceilings, ceilings),
     ...(await unmatchedExamples(base, project)),
     ...(await changedExamples(base, project)),
@@ -34,6 +38,7 @@ export async function looseningsSince(
 function loosenedCase(
   id: string,
   was: CaseCeilings,
+  hasStrictSettings: boolean,
   now?: CaseCeilings,
   machine?: Standing['environment'],
 ): Loosening[] {
@@ -49,7 +54,7 @@ function loosenedCase(
       ceiling.score > old.score && `its ceiling rose from ${old.score} to ${ceiling.score}`,
       ceiling.area > old.area && `its defect area may be ${ceiling.area} px² instead of ${old.area}`,
       (hasOtherFiles || ceiling.original !== old.original) && 'it is measured against another original',
-      ceiling.settings !== old.settings && 'it is measured with other settings',
+      ceiling.settings !== old.settings && !hasStrictSettings && 'it is measured with other settings',
     ].filter((way) => way !== false);
     return ways.length > 0
       ? [{ kind: 'ceiling', what: `${name}: ${listed(ways)}`, reason: newReason(old, ceiling) }]
@@ -110,7 +115,8 @@ async function changedExamples(base: Base, project: Project): Promise<Loosening[
   const { folder, corpus, holdout } = project;
   const local = (path: string): string => withSlashes(relative(folder, path));
   const masks = new Set(await maskFiles(project));
-  const watched = [corpus, holdout, ...masks].filter((path) => isInside(folder, path));
+  const pairs = FIXTURE_FOLDERS.map((name) => join(folder, name));
+  const watched = [corpus, holdout, ...pairs, ...masks].filter((path) => isInside(folder, path));
   const ledger = local(join(holdout, LEDGER_NAME));
   const changes = (await changedSince(project, base, watched.map(local))).filter(
     ({ path }) => !isClutter(basename(path)) && !/(^|\/)README\.md$/i.test(path),

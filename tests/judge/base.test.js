@@ -96,6 +96,22 @@ test('improving, tightening and adding examples loosen nothing, whatever the bas
   });
 });
 
+test('a stricter tolerance, an ignore rule less and a tighter critic loosen nothing, but a dropped pair does', async () => {
+  const critic = (max) => ({ size: { command: ['echo', '5'], number: true, max } });
+  const ignore = [{ rect: { x: 300, y: 0, width: 20, height: 20 }, reason: 'a clock' }];
+  const project = await branch({
+    'fidelity.config.json': { ...CONFIG, ignore, tolerance: { shift: 2 }, critics: critic(9) },
+    'should-fail/x/original.png': await blocksPng(),
+  });
+  await configure({ critics: critic(7) })(project);
+  const loosened = async () =>
+    (await project.call('gate', '--base', 'main')).report.gate.loosened.map(({ what }) => what);
+  expect(await loosened()).toEqual([]);
+  rmSync(join(project.folder, 'should-fail'), { recursive: true });
+  await configure({ critics: critic(undefined) })(project);
+  expect(await loosened()).toEqual(['The critic "size" was changed', 'should-fail/x/original.png was dropped']);
+});
+
 test('--allow-loosening excuses no broken ceiling', async () => {
   const project = await branch();
   await project.drop('b', 9);

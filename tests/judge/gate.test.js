@@ -7,6 +7,13 @@ import { CONFIG, commitAll, page, pageProject, pictureProject, ratcheted, status
 
 const ceilingOf = (project, name) => project.json(`baselines/shots/${name}.json`).views[name];
 
+test('a project without ignore rules commits no reports', async () => {
+  const project = await ratcheted({ a: 0 }, { '.gitignore': '' });
+  commitAll(project);
+  expect(project.git('ls-files')).toMatch(/baselines/);
+  expect(project.git('ls-files')).not.toMatch(/reports/);
+});
+
 describe('ratchet', () => {
   test('records a ceiling just above each score, and only ever lowers it', async () => {
     const project = await pictureProject({ a: 12 });
