@@ -1,6 +1,6 @@
 // Measures Fidelity beside its peers, on the same work in one run. docs/performance.md has the method.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
+import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
 import { findChromium } from '../dist/renderers/page/find.js';
@@ -38,7 +38,9 @@ async function main(names, options) {
   };
   const machine = `${availableParallelism()} cores of ${cpus()[0]?.model.trim()}, Node ${process.versions.node}`;
   const input = options.truth ? 'the truth set' : "this repo's pages";
-  print(`On ${input}, with ${machine} and Chromium ${(await findChromium())?.version}:`, '');
+  const runs = options.runs > 1 ? `the median of ${options.runs} runs` : 'one run';
+  const busy = `a load average of ${loadavg()[0].toFixed(1)} at the start`;
+  print(`On ${input}, with ${machine} and Chromium ${(await findChromium())?.version}; ${runs}, with ${busy}:`, '');
   print('| work | Fidelity | beside | ratio | target |', '| --- | --- | --- | --- | --- |');
   for (const name of names.length > 0 ? names : Object.keys(ROWS))
     print(...(await ROWS[name](load, options)).map(lineOf));

@@ -4,6 +4,8 @@ import { FidelityError, messageOf } from '../../support/errors.js';
 import { keysOf, PREFIX, RUNS } from './protocol.js';
 
 const CONNECT_SECONDS = 10;
+/** A longer one would fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** An address as a message gives it: without its password. */
 export function shownAddress(url: string): string {
@@ -59,7 +61,10 @@ export async function removeRun(redis: Redis, run: string): Promise<void> {
 /** Stops waiting for `work` after `seconds`, or once `signal` aborts. */
 export function within<T>(seconds: number, work: Promise<T>, signal?: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`no answer within ${seconds} s`)), seconds * 1000).unref();
+    const timer = setTimeout(
+      () => reject(new Error(`no answer within ${seconds} s`)),
+      Math.min(seconds * 1000, LONGEST_TIMER_MS),
+    ).unref();
     const abort = (): void => reject(signal?.reason);
     signal?.addEventListener('abort', abort);
     if (signal?.aborted) abort();
