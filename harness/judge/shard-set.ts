@@ -1,4 +1,5 @@
 import { joinEnvironments } from '../run/environment.js';
+import { codeDiffers } from '../run/project-code.js';
 import type { Environment, Inputs, Report } from '../run/results.js';
 import { FidelityError } from '../support/errors.js';
 import { listed } from '../support/text.js';
@@ -41,7 +42,7 @@ export function completeSet(reports: NamedReport[]): ShardSet {
     );
     if (changed) foreign(`another ${changed}`);
     if (shard.plan !== plan) foreign('other originals, candidates, settings or filters, or another build of Fidelity');
-    if (inputs.code && own.code && inputs.code !== own.code) foreign('other changes to the files that git tracks');
+    if (codeDiffers(inputs.code, own.code)) foreign("other changes to the project's code");
     const { joined, difference } = joinEnvironments(environment, report.environment);
     if (difference) foreign(difference);
     if (names.has(shard.index)) {

@@ -1,17 +1,14 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { fontFiles } from '../../renderers/fonts.js';
 import { isUrl } from '../../renderers/kinds.js';
 import type { LoadedFiles } from '../../renderers/renderer.js';
 import type { Case } from '../plan/case.js';
 import { digestOfData, digestOfFile } from '../support/digest.js';
 import { listFiles, statOrNothing } from '../support/files.js';
-import { askGit } from '../support/git.js';
 import { converterFiles } from './convert/converter-files.js';
 import { digestOfCase, portable } from './digests.js';
+import { codeDiffers, digestOfCode } from './project-code.js';
 import type { Inputs } from './results.js';
-
-/** Changing these cannot change what a converter writes. */
-const NOT_CODE = /^(baselines|reports|holdout|corpus|\.github)\/|^fidelity\.seal\.json$|\.md$/;
 
 /** Binds a report to what its run read. `files` are the ones that rendering loaded. */
 export async function describeInputs(cases: Case[], files: LoadedFiles, folder: string): Promise<Inputs> {
@@ -54,7 +51,7 @@ export async function changedInputs(inputs: Inputs, cases: Case[], folder: strin
     changes.push(...paths.filter((path) => !(path in inputs.files)).map((path) => `${path} is new`));
   }
   const code = inputs.code && (await digestOfCode(folder));
-  if (code && code !== inputs.code) changes.push('files that git tracks changed, and the converter may depend on them');
+  if (codeDiffers(code, inputs.code)) changes.push("the project's code changed, and the converter may depend on it");
   return changes;
 }
 
@@ -72,23 +69,4 @@ async function digestOfPath(path: string): Promise<string | null> {
   if (!(await statOrNothing(path))?.isDirectory()) return digestOfFile(path).catch(() => null);
   const names = await listFiles(path, (name) => /^\.|^(node_modules|reports|baselines|thumbs\.db)$/i.test(name));
   return digestOfData(names.map((name) => name.normalize('NFC')));
-}
-
-/** The tracked files as they are in the work tree, whether committed or not. Undefined outside git. */
-async function digestOfCode(folder: string): Promise<string | undefined> {
-  const [staged, modified] = await Promise.all([
-    askGit(folder, ['ls-files', '-sz']),
-    askGit(folder, ['ls-files', '-mz']),
-  ]);
-  if (staged === undefined || modified === undefined) return undefined;
-  const blobs = new Map(staged.split('\0').map((line) => [line.slice(line.indexOf('\t') + 1), line.split(' ')[1]]));
-  const edited: string[] = [];
-  for (const path of new Set(modified.split('\0'))) {
-    blobs.delete(path);
-    if ((await statOrNothing(join(folder, path)))?.isFile()) edited.push(path);
-  }
-  const listing = edited.map((path) => `${join(folder, path)}\n`).join('');
-  const hashes = edited.length > 0 ? await askGit(folder, ['hash-object', '--stdin-paths'], listing) : '';
-  for (const [index, hash] of (hashes ?? '').split('\n').entries()) if (hash) blobs.set(edited[index], hash);
-  return digestOfData([...blobs].filter(([path]) => path !== '' && !NOT_CODE.test(path)).sort());
 }

@@ -77,7 +77,7 @@ export interface Inputs {
   cases: Record<string, string>;
   /** By path from the config's folder. Null for a file that was looked for and absent. A folder's digest covers its names. */
   files: Record<string, string | null>;
-  /** The files that git tracks, where a converter or server does not declare its `inputs`. */
+  /** The project's code, where a converter or server does not declare its `inputs`. */
   code?: string;
 }
 

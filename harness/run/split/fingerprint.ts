@@ -10,6 +10,7 @@ import { converterFiles } from '../convert/converter-files.js';
 import { digestOfCase } from '../digests.js';
 import { projectFontsOf } from '../environment.js';
 import { describeInputs } from '../inputs.js';
+import { codeDiffers } from '../project-code.js';
 import type { Inputs } from '../results.js';
 
 /** What machines that share a run must agree on, as far as that is known before anything is drawn. */
@@ -46,5 +47,5 @@ export function differenceBetween(own: Fingerprint, other: Fingerprint): string 
   if (cases.length > 0) return `another config or corpus for ${listed(cases, 3)}`;
   if (files.length > 0) return `another ${listed(files, 3)}`;
   if (own.fonts !== other.fonts) return 'other files in the "fonts" folders';
-  return own.code && other.code && own.code !== other.code ? 'other changes to the files that git tracks' : undefined;
+  return codeDiffers(own.code, other.code) ? "other changes to the project's code" : undefined;
 }
