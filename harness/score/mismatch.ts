@@ -22,6 +22,8 @@ export const Tally = {
   candidateOwn: 9,
 } as const;
 const FIELDS = 10;
+/** The steps of a gradient are up to this high. They are no ink, or a wrong gradient would be found somewhere else. */
+const SMOOTH = 4;
 
 /** The wrong cells, with what differs in each. */
 export class Mismatch {
@@ -43,7 +45,9 @@ export class Mismatch {
       if (!results[Tally.area]) continue;
       const slot = FIELDS * this.cells.push(cell);
       this.slots[cell] = slot;
-      for (let field = 0; field < FIELDS; field++) this.tallies[slot + field] = results[field];
+      const isSmooth = Math.max(contents.original.peak(cell), contents.candidate.peak(cell)) <= SMOOTH;
+      for (let field = 0; field < (isSmooth ? Tally.originalInk : FIELDS); field++)
+        this.tallies[slot + field] = results[field];
     }
   }
 

@@ -51,6 +51,16 @@ describe('blank and tiny pictures', () => {
     expect(regions[0]).toMatchObject({ kind: 'recoloured', colours: { original: '#ffffff', candidate: '#ececec' } });
   });
 
+  test('a gradient at another angle is recoloured, and has not moved', () => {
+    const [wanted, found] = [0.3, 1].map((slope) => {
+      const picture = blank(400, 300);
+      for (let n = 0; n < 400 * 300; n++)
+        picture.data.fill(40 + ((n % 400) + slope * Math.floor(n / 400)) / 5, 3 * n, 3 * n + 3);
+      return picture;
+    });
+    expect(scorePictures(wanted, found).regions).toMatchObject([{ kind: 'recoloured' }]);
+  });
+
   test('grain does not hide a wrong background', () => {
     const tinted = (grain) =>
       mapped((level, at) => Math.max(0, level - 20 + (Math.floor(at / 3) % 2 ? grain : -grain)));
