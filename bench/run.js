@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
 import { findChromium } from '../dist/renderers/page/find.js';
 import { ROWS } from './rows.js';
-import { ROOT } from './tools.js';
+import { ROOT, timeNode } from './tools.js';
 import { Workload } from './workload.js';
 
 const DOC = join(ROOT, 'docs/performance.md');
@@ -44,11 +44,12 @@ async function main(names, options) {
   print('| work | Fidelity | beside | ratio | target |', '| --- | --- | --- | --- | --- |');
   for (const name of names.length > 0 ? names : Object.keys(ROWS))
     print(...(await ROWS[name](load, options)).map(lineOf));
-  if (options.write)
-    writeFileSync(
-      DOC,
-      readFileSync(DOC, 'utf8').replace(TABLE, () => `\n${lines.join('\n')}\n\n`),
-    );
+  if (!options.write) return;
+  writeFileSync(
+    DOC,
+    readFileSync(DOC, 'utf8').replace(TABLE, () => `\n${lines.join('\n')}\n\n`),
+  );
+  await timeNode([join(ROOT, 'node_modules/@biomejs/biome/bin/biome'), 'format', '--write', DOC], { cwd: ROOT });
 }
 
 await program
