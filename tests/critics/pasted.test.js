@@ -69,6 +69,12 @@ const CANDIDATES = {
     },
     ['unreal-text index.html:9'],
   ],
+  gradient: [{ 'index.html': page(BODY, 'h1, p { background: #222; background-clip: text; color: transparent }') }, []],
+  important: [{ 'index.html': page(BODY, 'h1, p { -webkit-text-fill-color: #222 !important }') }, []],
+  'in-a-frame': [
+    { 'index.html': page(`<iframe srcdoc="<img src='${dataUrl(shot)}'>"></iframe>`) },
+    ['pasted-picture index.html:9'],
+  ],
   frame: [
     {
       'index.html': page('<iframe src="copy.html" style="border: 0; width: 100%; height: 790px"></iframe>'),

@@ -15,6 +15,7 @@ import { decodeText } from '../../support/text.js';
 import { bytesOfBlob, type Inventory, takeInventory } from './inventory.js';
 
 const MAX_RESOURCES = 2000;
+const MAX_FRAMES = 20;
 const CODE = /\.(x?html?|svg|css|m?js)$/i;
 
 export interface PageView {
@@ -101,7 +102,14 @@ export class PageCase {
             .join('/')}`
         : [],
     );
-    const shown = inventory.pictures.map(({ url }) => url);
+    const frames = visit.page
+      .mainFrame()
+      .childFrames()
+      .filter((each) => each.url() !== '')
+      .slice(0, MAX_FRAMES);
+    // A frame may be gone by now.
+    const framed = await Promise.all(frames.map((each) => each.evaluate(takeInventory, { index: 0 }).catch(() => [])));
+    const shown = [inventory, ...framed.flat()].flatMap(({ pictures }) => pictures.map(({ url }) => url));
     for (const url of [...new Set([...kinds.keys(), ...shown, ...served])].slice(0, MAX_RESOURCES)) {
       const path = pathOf(url, visit);
       const bytes = await bytesOf(url, path, visit).catch(() => undefined);

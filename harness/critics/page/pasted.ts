@@ -11,10 +11,10 @@ import { isCopy, type OriginalFiles, originalFiles, type Thumbnail, thumbnailOf 
 import { isAllowed, lineAt, type PageCase, type PageView, type SeenPage } from './page-case.js';
 import { findTextLines } from './text-lines.js';
 
-/** `color` stays, since borders and icons are drawn with it. */
-const HIDE_TEXT = `*, *::before, *::after, ::placeholder { -webkit-text-fill-color: transparent !important;
+/** `color` stays, since borders and icons are drawn with it. In a layer, `!important` outranks the page's own. */
+const HIDE_TEXT = `@layer { *, *::before, *::after, ::placeholder { -webkit-text-fill-color: transparent !important;
   -webkit-text-stroke-color: transparent !important; text-shadow: none !important; }
-text, tspan, textPath { fill: transparent !important; stroke: transparent !important; }`;
+text, tspan, textPath { fill: transparent !important; stroke: transparent !important; } }`;
 /** The labels of a chart or the words of a logo are drawn too, but they are a small part of a page's text. */
 const MAX_DRAWN_TEXT = 0.3;
 const MAX_COVERED = 0.5;
@@ -143,19 +143,26 @@ async function findInView(page: SeenPage, view: PageView, bare: Bare, known: Kno
   if (slices.length > 0)
     return slices.slice(0, 10).map((picture) => pasted(picture.url, 'a slice, with text,', picture));
 
-  const covering = opaque.filter(
+  const detailed = opaque.filter(
     (picture) => picture.width * picture.height > 0 && hasDetail(thumbnails.get(picture.url)),
   );
+  // Of equal slices, some hold nothing but the ground.
+  const isSlicedAlike = ({ width, height }: Box): boolean =>
+    detailed.some((each) => each.width === width && each.height === height);
+  const covering = opaque.filter(isSlicedAlike);
   const { area, flat, alike } = describeArea(bare.original, bare.bare, covering);
   if (area > MAX_COVERED * bare.original.data.length && flat > FLAT_AS_A_SCREENSHOT && alike > 0.97) {
     return covering.slice(0, 10).map((picture) => pasted(picture.url, 'a slice', picture));
   }
 
   const lengthOf = (lines: Box[]): number => lines.reduce((sum, { width }) => sum + width, 0);
-  const share = lengthOf(drawn) / (lengthOf(bare.lines) || 1);
-  const isFaked = bare.hidingChangesNothing && page.text.all > 0 && drawn.length > 0;
+  const unreal = drawn.filter(
+    (line) => !page.clippedTexts.some((text) => holds(text, line)) || foreign.some((picture) => holds(picture, line)),
+  );
+  const share = lengthOf(unreal) / (lengthOf(bare.lines) || 1);
+  const isFaked = bare.hidingChangesNothing && page.text.all > 0 && unreal.length > 0;
   if (share <= MAX_DRAWN_TEXT && !isFaked) return [];
-  const by = foreign.find((picture) => drawn.some((line) => holds(picture, line)));
+  const by = foreign.find((picture) => unreal.some((line) => holds(picture, line)));
   const message = `With the page's text hidden, ${Math.round(share * 100)}% of the text of ${id} still shows, so it is drawn and not real.`;
   return [
     { rule: 'unreal-text', ...(by ? placeOf(page, by.url, by) : { file: page.name, line: 1 }), message, fix: REBUILD },
