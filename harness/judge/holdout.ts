@@ -3,7 +3,7 @@ import type { Case, Project } from '../plan/case.js';
 import { planCases } from '../plan/cases.js';
 import type { SettingsInput } from '../plan/schema.js';
 import { FidelityError } from '../support/errors.js';
-import { shown } from '../support/files.js';
+import { isInside, shown } from '../support/files.js';
 import { counted } from '../support/text.js';
 import { ascending, type HeldOutWidths, readHeldOutWidths, WIDTHS_NAME } from './held-out-widths.js';
 
@@ -32,6 +32,10 @@ export async function planHoldout(
   visible: Case[],
   { namesFaults, overrides }: { namesFaults?: boolean; overrides?: SettingsInput } = {},
 ): Promise<Holdout> {
+  // The agent's copy lacks a holdout that lies in the project, but its config still points to one outside.
+  if (process.env.FIDELITY_ATTEMPT && !isInside(project.folder, project.holdout)) {
+    throw new FidelityError('The loop measures the holdout at its end. Check your work with "fidelity run --guarded".');
+  }
   const hidden = (what: string) => (error: unknown) => {
     if (namesFaults || !(error instanceof FidelityError)) throw error;
     throw new FidelityError(`${what} cannot be used. "fidelity run --holdout --reveal" says why.`);

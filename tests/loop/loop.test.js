@@ -76,6 +76,14 @@ test('a holdout that git does not track is measured, and stays off the branch', 
   expect(git(folder, 'ls-tree', '-r', '--name-only', result.branch)).not.toContain('holdout');
 });
 
+test("a holdout outside the project is measured, and the agent's own Fidelity refuses to look at it", async () => {
+  const [holdout, seen] = [folderWith({ 'hidden-one.png': pictureWith(0) }), folderWith()];
+  const folder = pictureProject({ holdout }, { 'out/hidden-one.png': pictureWith(0) });
+  const result = await loopOf(folder, [`fidelity run --holdout --reveal > ${seen}/look 2>&1; ${SOLVE}`]);
+  expect(readFileSync(join(seen, 'look'), 'utf8')).toMatch(/^fidelity: The loop measures the holdout at its end/);
+  expect(result.holdout).toMatchObject({ status: 'pass', views: 1, looks: 1 });
+});
+
 test('a converter that rewrites an original during the check is reverted', async () => {
   const suites = { shots: { originals: '*.png', convert: ['sh', 'convert.sh', '{out}'] } };
   const folder = pictureProject({ suites }, { 'convert.sh': 'cp steps/12.png "$1"\n' });
