@@ -12,6 +12,7 @@ import { writeReportFiles } from '../report/files.js';
 import { recordRun } from '../report/history.js';
 import { describeInputs } from '../run/inputs.js';
 import { measureCases } from '../run/measure.js';
+import { digestOfCode } from '../run/project-code.js';
 import type { Report } from '../run/results.js';
 import { FidelityError, messageOf } from '../support/errors.js';
 import { shown } from '../support/files.js';
@@ -74,6 +75,8 @@ export async function runProject(project: Project, options: RunOptions, verdict?
       inputs: await describeInputs(cases, measured.files, project.folder),
     });
     const report = (await critics?.judge(scored, measured.critics)) ?? scored;
+    // A command or a model judges files that no view loads.
+    if (report.inputs && critics?.hasJudgedProject) report.inputs.code ??= await digestOfCode(project.folder);
     return publish(project, verdict ? await verdict(report, cases) : report, folder);
   });
 }

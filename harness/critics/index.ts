@@ -24,6 +24,8 @@ export interface CriticOptions {
 /** The critics of one run. Those of pages look at each case as it is measured, and the others follow in `judge`. */
 export class Critics {
   readonly inspect: Inspector;
+  /** Whether `judge` has run a command or asked a model. */
+  hasJudgedProject = false;
   private readonly configured: ConfiguredCritics;
   private readonly pages: PageCritics;
 
@@ -54,6 +56,7 @@ export class Critics {
     const run = async (name: string, excuse: string | undefined, work: () => Promise<Outcome>): Promise<void> => {
       const isPart = report.partial || (report.shard && report.shard.index > 1);
       const message = isPart ? 'It judges the whole project, and this run is of a part.' : excuse;
+      this.hasJudgedProject ||= !message;
       critics.push(message ? resultOf(name, { status: 'skipped', message }) : await timed(name, work, options.signal));
     };
     for (const critic of this.configured.commands) {

@@ -58,7 +58,8 @@ function judgeView(found: Result, standing: Standing): Judged {
   if (result.score === null && result.fault !== 'candidate') return as('error');
   if (result.auto && standing.subject) {
     const { status, message } = judgeByPassLine(result, standing.subject.settings);
-    return as(status, { message });
+    const rule = `This width lies at a breakpoint, so it has no ceiling and must reach the pass line of ${result.pass}.`;
+    return as(status, { message: message ?? (status === 'fail' ? rule : undefined) });
   }
   const { views = {} } = standing.recorded ?? {};
   const ceiling = Object.hasOwn(views, result.view) ? views[result.view] : undefined;

@@ -263,6 +263,21 @@ describe('gate', () => {
 });
 
 describe('--report', () => {
+  test('is stale once the code that a critic ran has changed', async () => {
+    const critics = { unit: { command: ['sh', 'unit.sh'] } };
+    const project = await pictureProject(
+      { a: 0 },
+      { 'fidelity.config.json': { ...CONFIG, critics }, 'unit.sh': 'true' },
+    );
+    await project.cli('run');
+    expect((await project.cli('ratchet', '--report', 'reports/latest')).code).toBe(0);
+    project.write({ 'unit.sh': 'false' });
+    expect(await project.cli('gate', '--report', 'reports/latest')).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/is stale/),
+    });
+  });
+
   test("takes the scores from another checkout's run, and judges them again", async () => {
     const [ci, laptop] = [await pictureProject({ a: 9 }), await pictureProject({ a: 9 })];
     const { report } = await ci.call('gate');
