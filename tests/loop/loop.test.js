@@ -107,6 +107,7 @@ test("a critic's finding that goes is kept, its script is protected, and the wor
   ]);
   expect(result.critics.map(({ status }) => status)).toEqual(['skipped', 'pass', 'pass']);
   expect(result.kinds).toContain('own-model');
+  expect(git(folder, 'ls-tree', '--name-only', result.branch)).toContain('baselines');
 });
 
 test('what a critic runs through npm or a shell is protected, but not the converter or a case called "test"', async () => {
