@@ -57,6 +57,13 @@ describe('ratchet', () => {
     expect(readdirSync(join(project.folder, 'baselines/shots'))).toEqual(['a.json']);
   });
 
+  test('takes no unreadable original for a known failure, although it has no candidate either', async () => {
+    const project = await pictureProject({ a: 0 }, { 'corpus/shots/b.png': (await blocksPng()).subarray(0, 99) });
+    const { code, report } = await project.call('ratchet');
+    expect([code, report.results[1].message]).toEqual([2, expect.stringContaining('corpus/shots/b.png')]);
+    expect(readdirSync(join(project.folder, 'baselines/shots'))).toEqual(['a.json']);
+  });
+
   test('records no view that does not come to rest', async () => {
     const project = await pictureProject({ a: 0, b: 0 });
     const { report } = await project.call('run');

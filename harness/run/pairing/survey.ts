@@ -1,7 +1,9 @@
+import { readPicture } from '../../../renderers/image/decode.js';
 import { isSvg, kindOf, openSource } from '../../../renderers/kinds.js';
 import type { Host } from '../../../renderers/renderer.js';
 import type { Case } from '../../plan/case.js';
 import { MAX_WIDTH } from '../../plan/widths.js';
+import { messageOf } from '../../support/errors.js';
 import { shown } from '../../support/files.js';
 import { counted, inNaturalOrder } from '../../support/text.js';
 import { type Entry, type Listing, listTemplate, listViews } from './listing.js';
@@ -20,20 +22,34 @@ type Views = Exclude<Listing, { shape: 'page' }>;
  * With `failure`, the candidate could not be made: the original still has to be readable for that to be its fault.
  */
 export async function survey(subject: Case, host: Host, failure?: string): Promise<Survey> {
-  const unreadable = new Map<string, string | undefined>();
-  const views = await pairViews(subject, host, failure, unreadable);
-  // What is wrong with the original outranks what the candidate lacks.
-  return views.map((each) => {
-    const message = unreadable.get(each.view);
-    return message ? { view: each.view, fault: 'other', message } : each;
-  });
+  const originals = new Map<string, Entry>();
+  const views: Survey = [];
+  for (const each of await pairViews(subject, host, failure, originals)) {
+    // What is wrong with the original outranks what the candidate lacks.
+    const original = originals.get(each.view);
+    const message =
+      original?.fault ?? (original && 'fault' in each ? await whyUnreadable(original, subject) : undefined);
+    views.push(message ? { view: each.view, fault: 'other', message } : each);
+  }
+  return views;
+}
+
+/** Listing does not open a picture, and one without a candidate is never rendered. */
+async function whyUnreadable({ side: { source } }: Entry, { settings }: Case): Promise<string | undefined> {
+  if (source.kind !== 'image') return undefined;
+  try {
+    await (await readPicture(source.location, settings.render.backdrop)).decode();
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
 async function pairViews(
   subject: Case,
   host: Host,
   failure: string | undefined,
-  unreadable: Map<string, string | undefined>,
+  originals: Map<string, Entry>,
 ): Promise<Survey> {
   const { settings, candidate: location } = subject;
   let wanted: string[] = [];
@@ -42,7 +58,7 @@ async function pairViews(
     const selectsViews = !candidateIsHtml || kindOf(subject.original) === 'page';
     const original = await listViews(subject.original, { side: 'original', settings, host, selectsViews });
     wanted = original.shape === 'page' ? settings.widths.fixed.map(String) : original.entries.map(({ name }) => name);
-    for (const { name, fault } of original.shape === 'page' ? [] : original.entries) unreadable.set(name, fault);
+    for (const entry of original.shape === 'page' ? [] : original.entries) originals.set(entry.name, entry);
     if (failure) throw new CandidateFault(failure);
     const list = location.includes('{view}') ? listTemplate : listViews;
     const context = { side: 'candidate', settings, host, selectsViews: true, wanted } as const;
