@@ -28,11 +28,13 @@ export async function matchOriginals(
     throw new FidelityError(`"${glob}" in suite "${suite}" leaves the corpus. Originals are matched below corpus/.`);
   }
   const literal = await statOrNothing(join(root, pattern));
-  const base = literal ? literalBase(pattern) : picomatch.scan(pattern, { unescape: true }).base;
+  // Only its depth is needed, so each escaped character can stand as a plain one.
+  const base = literal ? literalBase(pattern) : picomatch.scan(pattern.replace(/\\./g, '_')).base;
   const paths = literal ? [pattern] : await search(pattern, without, root, wantsFolders);
   const originals: Original[] = [];
   for (const path of paths) {
-    const below = path.slice(base === '' ? 0 : base.length + 1);
+    const steps = path.split('/');
+    const below = steps.slice(Math.min(base === '' ? 0 : base.split('/').length, steps.length - 1)).join('/');
     if (below.split('/').some((step) => isClutter(step) || REFERENCE.test(step))) continue;
     const isFolder = literal ? literal.isDirectory() : wantsFolders;
     const name = isFolder ? below : below.slice(0, below.length - extname(below).length).replace(/\/index$/, '');
