@@ -1,4 +1,5 @@
 import type { Page, Response } from 'playwright-core';
+import { messageOf } from '../../harness/support/errors.js';
 import type { Frame, Host, LoadedFiles, Picture, RenderOptions, Source } from '../renderer.js';
 import { type Browser, browserFor } from './browser.js';
 import { checkSource } from './index.js';
@@ -53,6 +54,7 @@ export async function visitPage<T>(
       await loaded.load();
       await loaded.checkAssets();
       await tab.runInFrames('page', releaseClock);
+      await caughtUp(page, tab);
     });
     const screenshot = async (): Promise<Picture> => {
       await loaded.rest();
@@ -95,6 +97,17 @@ async function handleOf(tab: Tab, connected: Connection): Promise<Page> {
   await tab.session.send('Page.navigate', { url: mark });
   while (!find()) await tab.until(() => false, 0.01);
   return find() as Page;
+}
+
+/** Playwright hears of the navigation over its own connection, and until then speaks to the page that is gone. */
+async function caughtUp(page: Page, tab: Tab): Promise<void> {
+  for (;;) {
+    const address = await page.evaluate('location.href').catch((error: unknown) => {
+      if (!/context was destroyed/.test(messageOf(error))) throw error;
+    });
+    if (address !== undefined && !String(address).startsWith('about:blank#')) return;
+    await tab.until(() => false, 0.01);
+  }
 }
 
 async function readResource({ session, ids }: Tab, url: string): Promise<Buffer | undefined> {
