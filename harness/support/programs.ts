@@ -57,9 +57,8 @@ export function environmentWithoutSecrets(): NodeJS.ProcessEnv {
 export async function startProgram(spec: ProgramSpec, signal?: AbortSignal): Promise<RunningProgram> {
   signal?.throwIfAborted();
   const started = performance.now();
-  const child = await spawnGroup(spec);
+  const { child, release } = await spawnGroup(spec);
   const pid = child.pid as number;
-  const release = reapOnExit({ group: pid });
   const tails = { stdout: new Tail(spec.keepBytes), stderr: new Tail(spec.keepBytes) };
   const output = (): string => `${tails.stdout}${tails.stderr}`;
   const listeners = new Set<() => void>();
@@ -144,12 +143,19 @@ export function badEnding(result: ProgramResult, timeout?: number): string | und
   return result.exitCode === 0 ? undefined : `exited with ${result.exitCode}`;
 }
 
-function spawnGroup({ command, cwd, env }: ProgramSpec): Promise<ChildProcess> {
+interface Group {
+  child: ChildProcess;
+  release(): void;
+}
+
+function spawnGroup({ command, cwd, env }: ProgramSpec): Promise<Group> {
   const [program, ...args] = command;
-  return new Promise<ChildProcess>((resolve, reject) => {
+  return new Promise<Group>((resolve, reject) => {
     const detached = process.platform !== 'win32';
     const child = spawn(program, args, { cwd, env: { ...environmentWithoutSecrets(), ...env }, detached });
-    child.once('spawn', () => resolve(child)).on('error', reject);
+    // At once, since a SIGKILL before this would leave the program running.
+    const release = child.pid === undefined ? () => {} : reapOnExit({ group: child.pid });
+    child.once('spawn', () => resolve({ child, release })).on('error', reject);
   }).catch((error: unknown) => {
     const cause = errorCode(error) === 'ENOENT' ? 'there is no such program' : messageOf(error);
     throw new ProgramMissing(`"${program}" could not be started: ${cause}.`);
