@@ -2,14 +2,14 @@ import { openSource } from '../../renderers/kinds.js';
 import type { Frame, Host, Rendering } from '../../renderers/renderer.js';
 import type { Case } from '../plan/case.js';
 import { matchesGlob, rulesForView } from '../plan/settings.js';
+import { fetchIfRemote } from '../run/case-run.js';
 import { listViews } from '../run/pairing/listing.js';
-import { widthInName } from '../run/pairing/names.js';
 import { optionsFor, type Side } from '../run/pairing/pair.js';
 import { areaOf } from '../run/view/ignore.js';
+import { withScaleOfWidth } from '../run/view/render-pair.js';
 import { OpenSources, viewIn } from '../run/view/sources.js';
 import { explainRegions, scorePictures } from '../score/index.js';
 import type { Box, Layout, Pixels, Region } from '../score/types.js';
-import { FidelityError } from '../support/errors.js';
 import { mapContent } from './blocks.js';
 import type { Findings } from './findings.js';
 import { emptyVersions, type Ground, otherVersions } from './plant.js';
@@ -27,9 +27,8 @@ export interface OriginalView {
 }
 
 export async function viewsOf(subject: Case, host: Host, signal?: AbortSignal): Promise<OriginalView[]> {
-  const { original, settings, problem, remote, only } = subject;
-  if (problem) throw new FidelityError(problem);
-  if (remote) await (await import('../../renderers/remote/fetch.js')).fetchOriginal(remote, original, signal);
+  const { original, settings, only } = subject;
+  await fetchIfRemote(subject, signal);
   const listing = await listViews(original, { side: 'original', settings, host, selectsViews: true });
   const { scale } = settings.render;
   const views: OriginalView[] =
@@ -58,11 +57,10 @@ export class OriginalProof {
     const id = `${this.subject.id}@${at.view}`;
     const [first, second] = await bothOf(this.sources.map((sources) => sources.render(at.side, at.frame)));
     const pixels = await first.picture.decode();
-    const scale = scaleOf(first, at);
+    const picture = withScaleOfWidth(first.picture, at.side);
+    const { scale } = picture;
     const rules = rulesForView(settings.ignore, at.view);
-    const ignore = await Promise.all(
-      rules.filter((rule) => !rule.text).map((rule) => areaOf(rule, first, { ...first.picture, scale })),
-    );
+    const ignore = await Promise.all(rules.filter((rule) => !rule.text).map((rule) => areaOf(rule, first, picture)));
     const forgivesFonts = rules.some((rule) => rule.text);
     const layout = plantsAll || forgivesFonts ? await first.layout?.() : undefined;
     const options: Entry['options'] = { scale, ignore, ignoreText: forgivesFonts ? { original: layout } : undefined };
@@ -166,12 +164,6 @@ export class OriginalProof {
 async function bothOf(renderings: Promise<Rendering>[]): Promise<Rendering[]> {
   await Promise.allSettled(renderings);
   return Promise.all(renderings);
-}
-
-/** `390.png` that is 780 pixels wide was taken at 2×. */
-function scaleOf({ picture }: Rendering, { view, side }: OriginalView): number {
-  const ratio = picture.width / (widthInName(view) ?? picture.width);
-  return side.source.kind === 'image' && (ratio === 2 || ratio === 3) ? ratio : picture.scale;
 }
 
 function textsOf(layout: Layout | undefined, scale: number): Box[] | undefined {

@@ -1,3 +1,4 @@
+import { clamp } from '../score/boxes.js';
 import type { Box, Pixels } from '../score/types.js';
 import { type Colour, commonestColour } from './blocks.js';
 
@@ -103,17 +104,16 @@ function filtered(pixels: Pixels, taps: [offset: number, weight: number][]): Pix
   const stride = width * channels;
   const data = new Uint8Array(pixels.data.length);
   const [across, down] = [new Float32Array(stride), new Float32Array(stride)];
-  const clamp = (value: number, length: number): number => Math.min(length - 1, Math.max(0, value));
   for (let y = 0; y < height; y++) {
     down.fill(0);
     across.fill(0);
     for (const [offset, weight] of taps) {
-      const start = clamp(y + offset, height) * stride;
+      const start = clamp(y + offset, 0, height - 1) * stride;
       for (let at = 0; at < stride; at++) down[at] += weight * pixels.data[start + at];
     }
     for (const [offset, weight] of taps) {
       for (let x = 0; x < width; x++) {
-        const from = clamp(x + offset, width) * channels;
+        const from = clamp(x + offset, 0, width - 1) * channels;
         for (let channel = 0; channel < channels; channel++)
           across[x * channels + channel] += weight * down[from + channel];
       }

@@ -47,8 +47,8 @@ export class Scoreboard {
     this.trials = trials.map((trial) => ({ trial, scored: [] }));
   }
 
-  /** Gives the score under the config's own settings. With `isQuick`, trials of the same metric take that one. */
-  async add(entry: Entry, isQuick = false): Promise<Score> {
+  /** With `isQuick`, trials of the config's own metric take the score that its settings gave. */
+  async add(entry: Entry, isQuick = false): Promise<void> {
     const { name, id, original, candidate, settings, options } = entry;
     const score = (trial: Trial): Score =>
       scorePictures(original, candidate, { ...options, ...trial, threshold: settings.threshold });
@@ -67,13 +67,14 @@ export class Scoreboard {
         (region) => !entry.places || entry.places.some((place) => isOn(region, place, options.scale)),
       ),
     });
-    const { isLocated: _isLocated, hasOnlySpecks: _hasOnlySpecks, ...figures } = scoredOf(found);
-    const holds = holdsAt(scoredOf(found), settings.pass);
+    const asConfigured = scoredOf(found);
+    const { isLocated: _isLocated, hasOnlySpecks: _hasOnlySpecks, ...figures } = asConfigured;
+    const holds = holdsAt(asConfigured, settings.pass);
     const images = holds || this.pictures >= MOST_PICTURES ? undefined : await this.save(entry, found);
     this.fixtures.push({ ...figures, pass: settings.pass, holds, images });
 
     const keyOf = (trial: Trial): string => (isQuick ? trial.metric : digestOfData(trial));
-    const known = new Map([[keyOf(own), scoredOf(found)]]);
+    const known = new Map([[keyOf(own), asConfigured]]);
     for (const { trial, scored } of this.trials) {
       // A trial that has lost is not worth more time.
       const last = scored.at(-1);
@@ -81,7 +82,6 @@ export class Scoreboard {
       if (!known.has(keyOf(trial))) known.set(keyOf(trial), scoredOf(score(trial)));
       scored.push(known.get(keyOf(trial)) as Scored);
     }
-    return found;
   }
 
   private async save({ name, id, original, candidate }: Entry, score: Score): Promise<Fixture['images']> {

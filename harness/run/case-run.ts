@@ -88,7 +88,7 @@ async function measureCase(
   return made;
 }
 
-export async function fetchIfRemote({ problem, remote, original }: Case, signal: AbortSignal): Promise<void> {
+export async function fetchIfRemote({ problem, remote, original }: Case, signal?: AbortSignal): Promise<void> {
   if (problem) throw new FidelityError(problem);
   if (remote) await (await import('../../renderers/remote/fetch.js')).fetchOriginal(remote, original, signal);
 }

@@ -65,7 +65,7 @@ async function ownFrame(
 }
 
 /** `390.png` that is 780 pixels wide was taken at 2×. */
-function withScaleOfWidth(picture: Picture, { source, view = '' }: Side): Picture {
+export function withScaleOfWidth(picture: Picture, { source, view = '' }: Side): Picture {
   if (source.kind !== 'image' || scaleInName(source.location)) return picture;
   const scale = picture.width / (widthInName(view) ?? picture.width);
   return scale === 2 || scale === 3 ? { ...picture, scale } : picture;
