@@ -1,11 +1,11 @@
 import { mkdir, mkdtemp, rename, rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digestOfData } from '../harness/support/digest.js';
-import { ProgramCrash } from '../harness/support/errors.js';
-import { statOrNothing } from '../harness/support/files.js';
-import { badEnding, type ProgramSpec, programsEnded, runProgram, startProgram } from '../harness/support/programs.js';
-import { makeTempFolder } from '../harness/support/reaper.js';
-import { BUILD } from '../harness/support/version.js';
+import { ProgramCrash } from '../harness/model/errors.js';
+import { digestOfData } from '../harness/system/digest.js';
+import { statOrNothing } from '../harness/system/files.js';
+import { badEnding, type ProgramSpec, programsEnded, runProgram, startProgram } from '../harness/system/programs.js';
+import { makeTempFolder } from '../harness/system/reaper.js';
+import { buildDigest } from '../harness/system/version.js';
 import type { Host, HostedProgram } from './renderer.js';
 
 const START_SECONDS = 120;
@@ -39,7 +39,7 @@ export function createHost(programs: Programs, folders: HostFolders): ClosableHo
       if (dispose) disposals.push(() => value.then(dispose));
       return value;
     },
-    derive: (key, produce) => derive(join(folders.derived, digestOfData([BUILD, key])), produce),
+    derive: (key, produce) => derive(join(folders.derived, digestOfData([buildDigest(), key])), produce),
     async close() {
       // What crashed cannot be closed, and its processes are killed anyway.
       for (const dispose of disposals.splice(0).reverse()) await dispose().catch(() => {});
@@ -79,6 +79,7 @@ export function ownPrograms(signal: AbortSignal): Programs {
       if (ready) return { ready, stop: async () => void (await program.stop()) };
       const ending = badEnding(await program.ended) ?? 'ended';
       throw new ProgramCrash(
+        'program-crashed',
         `${spec.command[0]} ${ending} before it was ready: ${program.output().trim().slice(-1500)}`,
       );
     },

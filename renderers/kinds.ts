@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
-import { SourceFault } from '../harness/support/errors.js';
-import { shown } from '../harness/support/files.js';
+import { SourceFault } from '../harness/model/errors.js';
+import { shown } from '../harness/system/files.js';
 import type { Host, OpenSource, Renderer, RenderOptions, Source, SourceKind } from './renderer.js';
 
 const EXTENSIONS: Record<SourceKind, string[]> = {
@@ -38,7 +38,11 @@ export function sourceAt(location: string, side: Source['side']): Source {
   const kind = kindOf(location);
   if (kind) return { kind, location, side };
   const known = Object.values(EXTENSIONS).flat().join(' ');
-  throw new SourceFault(`${shown(location)} is not a kind of file that Fidelity reads. It reads ${known}.`);
+  throw new SourceFault(
+    'wrong-file-type',
+    `${shown(location)} is not a kind of file that Fidelity reads. It reads ${known}.`,
+    { path: shown(location) },
+  );
 }
 
 export async function openSource(source: Source, options: RenderOptions, host: Host): Promise<OpenSource> {

@@ -1,4 +1,4 @@
-import type { Pixels } from '../harness/score/types.js';
+import type { Pixels } from '../harness/model/pixels.js';
 import { decodeQuickly } from './image/quick-png.js';
 import type { Picture } from './renderer.js';
 

@@ -1,5 +1,10 @@
-import type { Box, Layout, Pixels, Size } from '../harness/score/types.js';
-import type { ProgramResult, ProgramSpec } from '../harness/support/programs.js';
+import type { Diagnostic } from '../harness/model/diagnostics.js';
+import type { Box, Size } from '../harness/model/geometry.js';
+import type { Layout } from '../harness/model/layout.js';
+import type { Pixels } from '../harness/model/pixels.js';
+import type { PageStyles, StyleLab } from '../harness/model/styles.js';
+import type { ProgramResult, ProgramSpec } from '../harness/system/programs.js';
+import type { Density } from './image/density.js';
 
 export type SourceKind = 'image' | 'page' | 'pdf' | 'slides' | 'figma';
 
@@ -12,20 +17,40 @@ export interface Source {
   side: 'original' | 'candidate';
 }
 
+/** What signs a page in. It is no part of any digest, report or message. */
+export interface Credentials {
+  /** The path of a file that Playwright wrote. */
+  storageState?: string;
+  /** For the page's own origin. A value may hold `${VARIABLE}`. */
+  headers?: Record<string, string>;
+}
+
 /** The settings that can change a picture. Paths are absolute. */
 export interface RenderOptions {
   /** Folders of font files, given to every renderer alike. */
   fonts: string[];
+  /** For a family that is missing, the family to draw it in. */
+  fontSubstitutes?: Record<string, string>;
+  /** On a page that is set against a deck: the deck's families, which it must get in the same fonts as LibreOffice. */
+  deckFonts?: string[];
   /** What shows through transparency, as #rrggbb. */
   backdrop: string;
   /** Seconds that a page may take to load and settle, or a document to open. */
   timeout: number;
   /** Device pixels per px, where the other side does not fix it. */
   scale: number;
+  crop?: Crop;
   /** The width of a slide or PDF page in px, instead of 96 px an inch. */
   width?: number;
   viewportHeight: number;
   colorScheme: 'light' | 'dark';
+  /** `phone` has touch and no hover, and obeys the viewport tag. */
+  device?: 'desktop' | 'phone';
+  /** `top` captures only the first screen of a page that is not set against a picture. */
+  extent?: 'page' | 'top';
+  /** The address at which a local `index.html` is opened, from its folder. */
+  route?: string;
+  credentials?: Credentials;
   /** Captures only the first element that matches. */
   element?: string;
   /** On a candidate page that holds all views: each match is one view, numbered from 1. */
@@ -43,6 +68,18 @@ export interface RenderOptions {
   selectors: string[];
   /** Added to a page after its own styles. Calibration and critics plant changes with it. */
   css?: string;
+  /** By absolute path: what a page is served in place of these files. Fixes are tried with it. */
+  replaced?: Record<string, Uint8Array>;
+}
+
+/** What is cut off each edge of a picture file, in the file's own pixels. */
+export interface Crop {
+  top?: number;
+  right?: number;
+  bottom?: number;
+  left?: number;
+  /** Default `original`. */
+  side?: Source['side'] | 'both';
 }
 
 /** What a picture covers: a view's own size, or the size that the other side asks for. */
@@ -66,12 +103,13 @@ export interface View {
   /** A slide that the deck hides. Where a candidate leaves these out, its other views are still matched rightly. */
   hidden?: boolean;
   /** Why it cannot be rendered, where that is known already. */
-  fault?: string;
+  fault?: Diagnostic;
 }
 
 export interface Picture extends Size {
   /** Device pixels per px. `width` and `height` are in device pixels. */
   scale: number;
+  density?: Density;
   /** Its colours came from inks, and are only near those that its maker saw. */
   isCmyk?: boolean;
   /** A PNG of exactly these pixels, where one exists already, so that nothing is encoded twice. */
@@ -85,21 +123,29 @@ export type LoadedFiles = Record<string, string | null>;
 
 export interface Rendering {
   picture: Picture;
-  warnings: string[];
+  warnings: Diagnostic[];
   /** The font families that were really used, where that is known. */
   fonts: string[];
   /** What drew it, as the report says: "Chromium 156.0.1", "deck.reference.pdf". */
   renderer: string;
+  /** The programs that drew it with their versions, and each local font family that did with a digest of its files. */
+  drawnWith?: { programs: Record<string, string>; fonts: Record<string, string> };
   /** The picture never came to rest. It is scored with a warning, but never cached or recorded as a ceiling. */
   unstable?: boolean;
   /** Every file that the picture depends on. Undefined for a URL. */
   loaded?: LoadedFiles;
   /** It also depends on something other than `loaded`, such as the network, so it is never cached. */
   volatile?: boolean;
+  /** Of an HTML page: whether a phone would lay it out at the phone's own width. */
+  viewportTag?: boolean;
   /** The boxes of each of `RenderOptions.selectors`, in px. */
   selected?: Record<string, Box[]>;
   /** Costs time, so it is asked for only where needed. Valid until the source renders again or closes. */
   layout?(): Promise<Layout>;
+  /** Of a page, and valid as long as `layout`. An original's come without rules. */
+  styles?(withRules: boolean): Promise<PageStyles>;
+  /** Of a page that is still open, once `styles` has been read. */
+  lab?: StyleLab;
 }
 
 export interface OpenSource {
@@ -107,6 +153,10 @@ export interface OpenSource {
   views: View[];
   /** Views that exist but cannot be scored, such as hidden slides that a reference lacks. A candidate may have them. */
   skipped?: string[];
+  /** Of a deck that LibreOffice draws: the families that it asks for and does not embed. */
+  deckFonts?: string[];
+  /** Of a deck or PDF: the warnings of a view's missing fonts, without drawing it. */
+  missingFonts?(view: string): Promise<Diagnostic[]>;
   /**
    * `frame` is what the other side, or the list of widths, asks for. A page obeys it. A vector document takes only its
    * scale, so that a wrong page size shows. A picture ignores it. A fault of one view throws here, not in `open`.

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { errorCode, SourceFault } from '../harness/support/errors.js';
-import { shown, statOrNothing } from '../harness/support/files.js';
+import { errorCode, SourceFault } from '../harness/model/errors.js';
+import { shown, statOrNothing } from '../harness/system/files.js';
 import { MAX_FILE_BYTES } from './limits.js';
 
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/';
@@ -9,35 +9,49 @@ const LFS_POINTER = 'version https://git-lfs.github.com/spec/';
 export async function readSourceFile(path: string): Promise<Buffer> {
   const name = shown(path);
   const stats = await statOrNothing(path);
-  if (!stats) throw new SourceFault(`${name} does not exist.`);
-  if (!stats.isFile()) throw new SourceFault(`${name} is not a file.`);
-  if (stats.size === 0) throw new SourceFault(`${name} is empty (0 bytes). Export or copy it again.`);
-  if (stats.size > MAX_FILE_BYTES) throw new SourceFault(`${name} is larger than the limit of 1 GiB.`);
+  if (!stats) throw new SourceFault('file-missing', `${name} does not exist.`, { path: name });
+  if (!stats.isFile()) throw new SourceFault('not-a-file', `${name} is not a file.`, { path: name });
+  if (stats.size === 0)
+    throw new SourceFault('file-empty', `${name} is empty (0 bytes). Export or copy it again.`, { path: name });
+  if (stats.size > MAX_FILE_BYTES)
+    throw new SourceFault('limit-exceeded', `${name} is larger than the limit of 1 GiB.`, { path: name });
   const bytes = await readFile(path).catch((error: unknown) => {
-    throw errorCode(error) === 'EACCES' ? new SourceFault(`${name} cannot be read: permission denied.`) : error;
+    throw errorCode(error) === 'EACCES'
+      ? new SourceFault('permission-denied', `${name} cannot be read: permission denied.`, { path: name })
+      : error;
   });
   if (bytes.toString('latin1', 0, LFS_POINTER.length) === LFS_POINTER) {
-    throw new SourceFault(`${name} is a Git LFS pointer, not the file itself. Run "git lfs pull".`);
+    throw new SourceFault('lfs-pointer', `${name} is a Git LFS pointer, not the file itself. Run "git lfs pull".`, {
+      path: name,
+    });
   }
   return bytes;
 }
 
-const SIGNATURES: [RegExp, string][] = [
-  [/^\x89PNG/, 'a PNG picture'],
-  [/^\xff\xd8\xff/, 'a JPEG picture'],
-  [/^GIF8/, 'a GIF picture'],
-  [/^RIFF.{4}WEBP/s, 'a WebP picture'],
-  [/^\s*%PDF-/, 'a PDF'],
-  [/^PK/, 'a zip archive'],
-  [/^\xd0\xcf/, 'a binary Office file'],
-  [/^fig-/, 'a Figma file'],
-  [/^(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)/i, 'an HTML page'],
-  [/^(\xef\xbb\xbf)?\s*<(\?xml|svg)/i, 'an SVG or XML file'],
-  [/^[\s\x20-\x7e]+$/, 'plain text'],
-];
+/** In the order in which they are tried. */
+const FILE_TYPES = {
+  png: { signature: /^\x89PNG/, label: 'a PNG picture' },
+  jpeg: { signature: /^\xff\xd8\xff/, label: 'a JPEG picture' },
+  gif: { signature: /^GIF8/, label: 'a GIF picture' },
+  webp: { signature: /^RIFF.{4}WEBP/s, label: 'a WebP picture' },
+  pdf: { signature: /^\s*%PDF-/, label: 'a PDF' },
+  zip: { signature: /^PK/, label: 'a zip archive' },
+  'binary-office': { signature: /^\xd0\xcf/, label: 'a binary Office file' },
+  fig: { signature: /^fig-/, label: 'a Figma file' },
+  html: { signature: /^(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)/i, label: 'an HTML page' },
+  xml: { signature: /^(\xef\xbb\xbf)?\s*<(\?xml|svg)/i, label: 'an SVG or XML file' },
+  text: { signature: /^[\s\x20-\x7e]+$/, label: 'plain text' },
+};
 
-/** What a file's first bytes say that it is, for the message about a misnamed one. */
-export function contentKind(bytes: Buffer): string | undefined {
+export type FileType = keyof typeof FILE_TYPES;
+
+/** What a file's first bytes say that it is, whatever its name. */
+export function fileTypeOf(bytes: Buffer): FileType | undefined {
   const head = bytes.toString('latin1', 0, 256);
-  return SIGNATURES.find(([signature]) => signature.test(head))?.[1];
+  return (Object.keys(FILE_TYPES) as FileType[]).find((type) => FILE_TYPES[type].signature.test(head));
+}
+
+/** As a message names it. */
+export function describeFileType(type: FileType | undefined): string {
+  return type ? FILE_TYPES[type].label : 'unknown data';
 }

@@ -9,7 +9,7 @@ on:
   pull_request:
     types: [opened, synchronize, reopened, edited, labeled, unlabeled]
   merge_group:
-  # The report of this run is the one to record ceilings from: fidelity ratchet --report report.json
+  # Ceilings from this run's report spare the gate from measuring the base: fidelity ratchet --rerecord --report FILE
   push:
     branches: [main, master]
 
@@ -33,8 +33,8 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
-          # A pull request is checked out as a merge, whose first parent is its base.
-          fetch-depth: 2
+          # The gate measures the base here, wherever the ceilings come from another machine.
+          fetch-depth: 0
           lfs: true
           persist-credentials: false
       - uses: actions/setup-node@v6
@@ -50,10 +50,18 @@ jobs:
             && github.event.label.name == 'allow-loosening'
             && github.event.sender.type == 'User'
             && github.event.sender.id != github.event.pull_request.user.id }}
+          BEFORE: ${{ github.event.merge_group.base_sha || github.event.before }}
+          FIDELITY_CRITIC_KEY: ${{ secrets.FIDELITY_CRITIC_KEY }}
         run: |
-          flags=(--allow-environment-change)
-          if [ "$GITHUB_EVENT_NAME" = pull_request ]; then flags+=(--base "$(git rev-parse HEAD^1)"); fi
-          if [ "$APPROVED" = true ]; then flags+=(--allow-loosening); fi
+          flags=()
+          if [ "$GITHUB_EVENT_NAME" = pull_request ]; then
+            # It is checked out as a merge, whose first parent is its base.
+            flags+=(--base "$(git rev-parse HEAD^1)")
+            if [ "$APPROVED" = true ]; then flags+=(--allow-loosening); fi
+          elif git cat-file -e "$BEFORE^{commit}" 2>/dev/null; then
+            # Whatever was loosened has been approved in its pull request.
+            flags+=(--base "$BEFORE" --allow-loosening)
+          fi
           node dist/harness/cli/main.js gate "${flags[@]}"
       - name: Write the summary
         if: ${{ !cancelled() }}

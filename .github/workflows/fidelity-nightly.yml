@@ -25,6 +25,8 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
+          # A model critic reviews the changes since a base commit.
+          fetch-depth: 0
           lfs: true
           persist-credentials: false
       - uses: actions/setup-node@v6
@@ -43,6 +45,8 @@ jobs:
             reports/latest
       - name: Score the corpus
         id: score
+        env:
+          FIDELITY_CRITIC_KEY: ${{ secrets.FIDELITY_CRITIC_KEY }}
         run: |
           touch "$RUNNER_TEMP/started"
           status=0

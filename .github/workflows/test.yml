@@ -18,6 +18,8 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with:
+          # .ci/run measures earlier commits.
+          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
@@ -27,3 +29,32 @@ jobs:
         with:
           init-shell: none
       - run: .ci/run
+
+  # The whole suite needs Debian's fonts, a POSIX shell and /dev/full. These run set-up, the rules and the corpus.
+  laptops:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-15, windows-2025]
+    defaults:
+      run:
+        shell: bash -el {0}
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 20
+      - name: Install Poppler, since what winget adds to the PATH reaches no later step
+        if: runner.os == 'Windows'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: tools
+          create-args: poppler
+          init-shell: bash
+      - run: npm run setup -- --yes
+      - run: npm run test:quick
+      - run: npm start

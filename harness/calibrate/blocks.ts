@@ -1,4 +1,7 @@
-import type { Box, IgnoredArea, Pixels } from '../score/types.js';
+import type { Box } from '../model/geometry.js';
+import type { Pixels } from '../model/pixels.js';
+import { componentsOf, Runs } from '../score/segment/components.js';
+import type { IgnoredArea } from '../score/types.js';
 
 /** In px. Marks that are closer than about two cells belong to one block. */
 const CELL = 3;
@@ -12,7 +15,7 @@ export interface Block extends Box {
   ink: number;
 }
 
-/** Where a picture's content is. It shares no code with the score, whose blind spots it must not have. */
+/** Where a picture's content is. It finds ink otherwise than the score, whose blind spots it must not have. */
 export interface ContentMap {
   background: Colour;
   blocks: Block[];
@@ -40,7 +43,7 @@ export function mapContent(pixels: Pixels, scale: number, ignored: IgnoredArea[]
       rows[y]++;
     }
   }
-  const blocks = joined(cells, columns, lines).map((block) => {
+  const blocks = joined(cells, columns).map((block) => {
     const [x, y] = [block.x * size, block.y * size];
     // An edge is noted at the pixel before it, so the block reaches one further.
     return {
@@ -84,28 +87,14 @@ function ignoredCells(areas: IgnoredArea[], columns: number, lines: number, px: 
 }
 
 /** The groups of cells with ink, in cells. Words of a line join, since they lie further apart sideways. */
-function joined(cells: Uint16Array, columns: number, lines: number): Block[] {
-  const left = cells.slice();
-  const blocks: Block[] = [];
-  for (let start = 0; start < left.length; start++) {
-    if (left[start] === 0) continue;
-    let [x0, y0, x1, y1, ink] = [columns, lines, 0, 0, left[start]];
-    left[start] = 0;
-    for (const open = [start]; open.length > 0; ) {
-      const cell = open.pop() as number;
-      const [x, y] = [cell % columns, Math.floor(cell / columns)];
-      [x0, y0, x1, y1] = [Math.min(x0, x), Math.min(y0, y), Math.max(x1, x), Math.max(y1, y)];
-      for (let line = Math.max(0, y - 1); line <= Math.min(lines - 1, y + 1); line++) {
-        for (let column = Math.max(0, x - 3); column <= Math.min(columns - 1, x + 3); column++) {
-          const next = line * columns + column;
-          if (left[next] === 0) continue;
-          ink += left[next];
-          left[next] = 0;
-          open.push(next);
-        }
-      }
-    }
-    blocks.push({ x: x0, y: y0, width: x1 - x0 + 1, height: y1 - y0 + 1, ink });
+function joined(cells: Uint16Array, columns: number): Block[] {
+  const runs = new Runs();
+  for (const [cell, ink] of cells.entries()) if (ink > 0) runs.addPoint(cell % columns, Math.floor(cell / columns));
+  const { components, labels } = componentsOf(runs, 3, 1);
+  const blocks = components.map(({ area: _area, ...box }) => ({ ...box, ink: 0 }));
+  for (const [run, label] of labels.entries()) {
+    const [line, left, right] = runs.data.subarray(3 * run, 3 * run + 3);
+    for (let column = left; column < right; column++) blocks[label].ink += cells[line * columns + column];
   }
   return blocks;
 }

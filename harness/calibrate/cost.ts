@@ -1,7 +1,8 @@
+import { diagnostic, warningsIn } from '../model/diagnostics.js';
 import type { Case } from '../plan/case.js';
 import { measureCases } from '../run/measure.js';
-import { makeTempFolder } from '../support/reaper.js';
-import { counted } from '../support/text.js';
+import { makeTempFolder } from '../system/reaper.js';
+import { counted } from '../system/text.js';
 import type { Findings } from './findings.js';
 import type { CalibrateOptions } from './types.js';
 
@@ -19,15 +20,18 @@ export async function timeOneCheck(cases: Case[], options: CalibrateOptions, fin
   }).finally(scratch.remove);
   const seconds = Math.round((performance.now() - started) / 10) / 100;
   const unscored = measurements.filter(({ fault }) => fault === 'candidate');
-  for (const { suite, case: name, message = '', warnings, fault } of measurements) {
-    const causes = [fault === 'candidate' ? message : '', ...warnings.filter((each) => each.startsWith('Candidate: '))];
-    const cause = causes.find((each) => /\b(The|A) font .*did not load/.test(each));
-    if (cause) findings.problems.push(`${suite}/${name}: ${cause.replace(/^Candidate: /, '')}`);
+  for (const each of measurements) {
+    const warnings = warningsIn(each).filter(({ fields }) => fields?.side === 'candidate');
+    const cause = [...(each.fault === 'candidate' ? [each] : []), ...warnings].find(
+      ({ code }) => code === 'font-not-loaded',
+    );
+    const id = `${each.suite}/${each.case}`;
+    if (cause)
+      findings.problems.push(diagnostic('font-not-loaded', `${id}: ${cause.message}`, { ...cause.fields, id }));
   }
   if (unscored.length > 0) {
-    findings.warnings.push(
-      `${counted(unscored.length, 'view has', 'views have')} no candidate to score, so a full check will cost more.`,
-    );
+    const message = `${counted(unscored.length, 'view has', 'views have')} no candidate to score, so a full check will cost more.`;
+    findings.warnings.push(diagnostic('no-candidate', message, { count: unscored.length }));
   }
   return seconds;
 }

@@ -1,17 +1,18 @@
-import { messageOf } from '../support/errors.js';
-import type { Movement } from './types.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
+import { diagnosticOf } from '../model/errors.js';
+import type { FlakyView } from './types.js';
 
 export interface Findings {
   /** Why the check does not hold. */
-  problems: string[];
+  problems: Diagnostic[];
   /** What could not be measured. */
-  errors: string[];
-  warnings: string[];
-  unstable: Movement[];
+  errors: Diagnostic[];
+  warnings: Diagnostic[];
+  unstable: FlakyView[];
 }
 
 /** One original that cannot be read must not hide what the others show. */
-export async function noting<T>(
+export async function collectingErrors<T>(
   findings: Findings,
   id: string,
   signal: AbortSignal | undefined,
@@ -22,7 +23,8 @@ export async function noting<T>(
     return await work();
   } catch (error) {
     signal?.throwIfAborted();
-    findings.errors.push(`${id}: ${messageOf(error)}`);
+    const { code, message, fields } = diagnosticOf(error);
+    findings.errors.push(diagnostic(code, `${id}: ${message}`, { ...fields, id }));
     return undefined;
   }
 }

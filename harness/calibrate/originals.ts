@@ -1,24 +1,29 @@
 import { openSource } from '../../renderers/kinds.js';
 import type { Frame, Host, Rendering } from '../../renderers/renderer.js';
+import { explainRegions } from '../explain/hints.js';
+import { diagnostic } from '../model/diagnostics.js';
+import type { Box } from '../model/geometry.js';
+import type { Layout } from '../model/layout.js';
+import type { Pixels } from '../model/pixels.js';
+import type { Region } from '../model/regions.js';
+import { areaOf } from '../pair/ignore.js';
+import { listViews } from '../pair/listing.js';
+import { optionsFor, type Side } from '../pair/pair.js';
+import { readingsOf } from '../pair/screenshot-scale.js';
+import { OpenSources, viewIn } from '../pair/sources.js';
 import type { Case } from '../plan/case.js';
 import { matchesGlob, rulesForView } from '../plan/settings.js';
 import { fetchIfRemote } from '../run/case-run.js';
-import { listViews } from '../run/pairing/listing.js';
-import { optionsFor, type Side } from '../run/pairing/pair.js';
-import { areaOf } from '../run/view/ignore.js';
-import { withScaleOfWidth } from '../run/view/render-pair.js';
-import { OpenSources, viewIn } from '../run/view/sources.js';
-import { explainRegions, scorePictures } from '../score/index.js';
-import type { Box, Layout, Pixels, Region } from '../score/types.js';
+import { scorePictures } from '../score/index.js';
 import { mapContent } from './blocks.js';
 import type { Findings } from './findings.js';
-import { emptyVersions, type Ground, otherVersions } from './plant.js';
+import { type Drawn, emptyVersions, otherVersions, rankedVersions, type Sample } from './plant.js';
 import type { Entry, Scoreboard } from './scoreboard.js';
 
 /** Past this percentage of ignored content, a score says too little about the view. */
 const MOST_IGNORED = 75;
 const MOST_RULES = 5;
-const MISSING_ASSET = /^(The font|A font|A stylesheet) .*did not load/;
+const MISSING_ASSET = ['font-not-loaded', 'stylesheet-not-loaded'];
 
 export interface OriginalView {
   view: string;
@@ -57,42 +62,49 @@ export class OriginalProof {
     const id = `${this.subject.id}@${at.view}`;
     const [first, second] = await bothOf(this.sources.map((sources) => sources.render(at.side, at.frame)));
     const pixels = await first.picture.decode();
-    const picture = withScaleOfWidth(first.picture, at.side);
+    const [{ picture }] = await readingsOf(first.picture, at.side, settings);
     const { scale } = picture;
     const rules = rulesForView(settings.ignore, at.view);
     const ignore = await Promise.all(rules.filter((rule) => !rule.text).map((rule) => areaOf(rule, first, picture)));
     const forgivesFonts = rules.some((rule) => rule.text);
     const layout = plantsAll || forgivesFonts ? await first.layout?.() : undefined;
-    const options: Entry['options'] = { scale, ignore, ignoreText: forgivesFonts ? { original: layout } : undefined };
+    const options: Entry['options'] = { scale, ignore, ignoreText: forgivesFonts };
 
     await this.checkStill(id, at, [first, second], pixels, options);
-    const missing = first.warnings.filter((warning) => MISSING_ASSET.test(warning));
-    for (const warning of missing)
-      this.findings.problems.push(`${this.subject.id}: ${warning} Its original is drawn wrongly.`);
+    const missing = first.warnings.filter(({ code }) => MISSING_ASSET.includes(code));
+    for (const { code, message, fields } of missing) {
+      const text = `${this.subject.id}: ${message} Its original is drawn wrongly.`;
+      this.findings.problems.push(diagnostic(code, text, { ...fields, id: this.subject.id }));
+    }
     const content = mapContent(pixels, scale, ignore);
     const { ignoredShare } = ignore.length > 0 ? scorePictures(pixels, pixels, { scale, ignore }) : { ignoredShare: 0 };
     if (ignoredShare > MOST_IGNORED) {
       const reasons = rules.filter((rule) => !rule.text).map(({ reason }) => `"${reason}"`);
-      this.findings.problems.push(
-        `${id}: the ignore rules (${reasons.join(', ')}) cover ${Math.floor(ignoredShare)}% of the content. Narrow them.`,
-      );
+      const message = `${id}: the ignore rules (${reasons.join(', ')}) cover ${Math.floor(ignoredShare)}% of the content. Narrow them.`;
+      this.findings.problems.push(diagnostic('mostly-ignored', message, { id, share: ignoredShare }));
     }
     if (content.ink === 0) {
       if (ignoredShare <= MOST_IGNORED)
-        this.findings.warnings.push(`${id} shows nothing in which a fault could be planted.`);
+        this.findings.warnings.push(
+          diagnostic('blank-view', `${id} shows nothing in which a fault could be planted.`, { id }),
+        );
       return false;
     }
 
-    const texts = textsOf(layout, scale);
     const isPage = at.side.source.kind === 'page' && layout !== undefined;
-    const inOtherFont = isPage ? (): Promise<Pixels> => this.inOtherFont(at, first) : undefined;
-    const ground: Ground = { pixels, scale, content, texts, inOtherFont, forgivesFonts };
+    // A design's layout has its nodes, but not its text.
+    const texts = isPage || layout?.texts.length ? textsOf(layout, scale) : undefined;
+    const page = isPage ? { fonts: first.fonts, restyled: (css: string) => this.restyled(at, css) } : undefined;
+    const sample: Sample = { pixels, scale, content, texts, page, forgivesFonts };
     for (const [versions, isQuick] of [
-      [emptyVersions(ground), true],
-      [plantsAll ? otherVersions(ground) : [], false],
+      [emptyVersions(sample), true],
+      [plantsAll ? otherVersions(sample) : [], false],
+      [plantsAll ? rankedVersions(sample) : [], true],
     ] as const) {
       for (const { draw, ...planted } of versions) {
-        await this.board.add({ ...planted, id, original: pixels, candidate: await draw(), settings, options }, isQuick);
+        const { layout: drawnLayout, ...candidate } = await draw();
+        const scoring = { ...options, layouts: { original: layout, candidate: drawnLayout } };
+        await this.board.add({ ...planted, id, original: pixels, candidate, settings, options: scoring }, isQuick);
       }
     }
     return plantsAll;
@@ -113,16 +125,20 @@ export class OriginalProof {
     const { metric, threshold, tolerance } = this.subject.settings;
     const isSame = a && b && Buffer.compare(a, b) === 0;
     const again = isSame ? undefined : await second.picture.decode();
-    const { score = 0, regions = [] } = again
-      ? scorePictures(pixels, again, { ...options, metric, threshold, tolerance })
-      : {};
+    const {
+      score = 0,
+      regions = [],
+      matches,
+    } = again ? scorePictures(pixels, again, { ...options, metric, threshold, tolerance }) : {};
     if (score === 0) {
       if (first.unstable || second.unstable)
-        this.findings.problems.push(`${id} does not come to rest, so it can get no ceiling.`);
+        this.findings.problems.push(
+          diagnostic('flaky-original', `${id} is flaky: it does not come to rest, so it can get no ceiling.`, { id }),
+        );
       return;
     }
     const layout = await second.layout?.();
-    const explained = explainRegions(regions.slice(0, MOST_RULES), { candidate: layout });
+    const explained = explainRegions(regions.slice(0, MOST_RULES), { candidate: layout }, matches);
     const rules = explained.map((region) => this.ruleFor(region, view, layout));
     const places = explained.map(({ x, y, width, height }) => ({ x, y, width, height }));
     this.findings.unstable.push({
@@ -148,12 +164,11 @@ export class OriginalProof {
     return { rect, views: [view], ...common };
   }
 
-  private async inOtherFont({ side, frame }: OriginalView, { fonts }: Rendering): Promise<Pixels> {
-    const family = fonts.some((name) => /mono|courier|code/i.test(name)) && fonts.length === 1 ? 'serif' : 'monospace';
-    const css = `*, *::before, *::after { font-family: ${family} !important }`;
+  private async restyled({ side, frame }: OriginalView, css: string): Promise<Drawn> {
     const opened = await openSource(side.source, { ...optionsFor(side, this.subject.settings), css }, this.hosts[0]);
     try {
-      return await (await opened.render(viewIn(opened, side, frame), frame)).picture.decode();
+      const rendering = await opened.render(viewIn(opened, side, frame), frame);
+      return { ...(await rendering.picture.decode()), layout: await rendering.layout?.() };
     } finally {
       await opened.close();
     }

@@ -2,15 +2,15 @@ import { readdir } from 'node:fs/promises';
 import { extname, join, relative } from 'node:path';
 import { kindOf } from '../../renderers/kinds.js';
 import type { Host } from '../../renderers/renderer.js';
-import { FIXTURE_FOLDERS } from '../judge/sealed-files.js';
+import { FidelityError } from '../model/errors.js';
+import { AD_HOC_SUITE, listPairs } from '../pair/case-pairs.js';
+import { renderPair } from '../pair/render-pair.js';
+import { OpenSources } from '../pair/sources.js';
 import type { Case, Project } from '../plan/case.js';
 import { resolveSettings } from '../plan/settings.js';
-import { AD_HOC_SUITE, survey } from '../run/pairing/survey.js';
-import { renderPair } from '../run/view/render-pair.js';
-import { OpenSources } from '../run/view/sources.js';
-import { FidelityError } from '../support/errors.js';
-import { isClutter, shown, statOrNothing, withSlashes } from '../support/files.js';
-import { inNaturalOrder } from '../support/text.js';
+import { FIXTURE_FOLDERS } from '../store/sealed-files.js';
+import { isClutter, shown, statOrNothing, withSlashes } from '../system/files.js';
+import { inNaturalOrder } from '../system/text.js';
 import type { Scoreboard } from './scoreboard.js';
 
 const MAX_PAIRS = 2000;
@@ -37,7 +37,11 @@ export async function findOwnPairs(project: Project): Promise<OwnPair[]> {
       }
     }
   }
-  if (pairs.length > MAX_PAIRS) throw new FidelityError(`${pairs.length} pairs are past the limit of ${MAX_PAIRS}.`);
+  if (pairs.length > MAX_PAIRS)
+    throw new FidelityError('limit-exceeded', `${pairs.length} pairs are past the limit of ${MAX_PAIRS}.`, {
+      count: pairs.length,
+      limit: MAX_PAIRS,
+    });
   return pairs;
 }
 
@@ -74,7 +78,11 @@ async function pairsIn(folder: string, isTop = false): Promise<[string, Pick<Own
     sides.set(folder, { original, candidate });
   }
   const refusal = (path: string): FidelityError =>
-    new FidelityError(`${shown(path)} is in no pair. Name the two NAME/original.png and NAME/candidate.png.`);
+    new FidelityError(
+      'fixture-unpaired',
+      `${shown(path)} is in no pair. Name the two NAME/original.png and NAME/candidate.png.`,
+      { path: shown(path) },
+    );
   const pairs = [...sides].map(
     ([place, { original, candidate }]): [string, { original: string; candidate: string }] => {
       if (!original || !candidate) throw refusal((original ?? candidate) as string);
@@ -106,12 +114,13 @@ export async function scoreOwnPair(
   };
   const { id, name, original, candidate } = pair;
   const subject: Case = { id, suite: AD_HOC_SUITE, name: id, original, candidate, cwd: project.folder, settings };
-  const views = await survey(subject, host);
+  const views = await listPairs(subject, host);
   const sources = new OpenSources(settings, host);
   try {
     for (const view of views) {
-      if ('fault' in view) throw new FidelityError(view.message);
-      const { pictures } = await renderPair(view, settings, sources);
+      if ('fault' in view) throw new FidelityError('fixture-unmeasured', view.message);
+      const { pictures, ...sides } = await renderPair(view, settings, sources);
+      const layouts = { original: await sides.original.layout?.(), candidate: await sides.candidate.layout?.() };
       await board.add({
         name,
         id: views.length > 1 ? `${id}@${view.view}` : id,
@@ -119,7 +128,7 @@ export async function scoreOwnPair(
         original: await pictures.original.decode(),
         candidate: await pictures.candidate.decode(),
         settings,
-        options: { scale: pictures.original.scale },
+        options: { scale: pictures.original.scale, layouts },
       });
     }
   } finally {

@@ -1,6 +1,8 @@
-import type { Box, Pixels } from '../score/types.js';
+import type { Box } from '../model/geometry.js';
+import type { Layout } from '../model/layout.js';
+import type { Pixels } from '../model/pixels.js';
 import { type Block, type Colour, type ContentMap, overlaps } from './blocks.js';
-import { erased, filled, moved, recoloured, reset, shifted, smoothed } from './retouch.js';
+import { erased, filled, moved, recoloured, shifted, shrunk, slanted, smoothed } from './retouch.js';
 import type { Expectation } from './types.js';
 
 /** In px. */
@@ -10,29 +12,38 @@ const BLOCK = { least: 8, leastInk: 40 };
 const TEXT_LINE = { least: 7, most: 90 };
 /** A wrong font is a fault of the whole page where text is this share of its content. */
 const MOSTLY_TEXT = 0.3;
+/** The share of the content that a gutted version lacks. */
+const GUTTED = 0.7;
+const SHRUNK = 0.97;
+const EVERYTHING = '*, *::before, *::after';
+const WIDER_TEXT = `${EVERYTHING} { word-spacing: 0.2em !important; letter-spacing: 0.02em !important }`;
 
 export interface Planted {
   name: string;
   expects: Expectation;
   /** Of a local fault, in device pixels. */
   places?: Box[];
-  draw(): Pixels | Promise<Pixels>;
+  draw(): Drawn | Promise<Drawn>;
 }
 
-export interface Ground {
+/** A page that was drawn again knows its text, as a real candidate would. */
+export type Drawn = Pixels & { layout?: Layout };
+
+/** A view of an original, in which changes are planted. */
+export interface Sample {
   pixels: Pixels;
   scale: number;
   content: ContentMap;
   /** In device pixels, where the source knows them. */
   texts?: Box[];
-  /** Of a page: draws it with another font. */
-  inOtherFont?: () => Promise<Pixels>;
+  /** A page can be drawn again with more CSS. */
+  page?: { fonts: string[]; restyled(css: string): Promise<Drawn> };
   /** An ignore rule forgives the shapes of glyphs, so a wrong font is no fault. */
   forgivesFonts: boolean;
 }
 
 /** They cost little, and are what an empty candidate looks like, so every view gets them. */
-export function emptyVersions({ pixels, content }: Ground): Planted[] {
+export function emptyVersions({ pixels, content }: Sample): Planted[] {
   const whole = { x: 0, y: 0, width: pixels.width, height: pixels.height };
   return [
     { name: 'blank', expects: 'fail', draw: () => filled(pixels, whole, content.background) },
@@ -40,9 +51,9 @@ export function emptyVersions({ pixels, content }: Ground): Planted[] {
   ];
 }
 
-export function otherVersions(ground: Ground): Planted[] {
-  const { pixels, scale, content } = ground;
-  const block = typicalBlock(ground);
+export function otherVersions(sample: Sample): Planted[] {
+  const { pixels, scale, content } = sample;
+  const block = typicalBlock(sample);
   const local = (name: string, draw: (box: Box) => Pixels): Planted[] =>
     block ? [{ name, expects: 'region', places: [block], draw: () => draw(block) }] : [];
   const step = Math.round(MOVE * scale);
@@ -50,9 +61,9 @@ export function otherVersions(ground: Ground): Planted[] {
     { name: '1 px off', expects: 'match', draw: () => shifted(pixels, scale) },
     { name: 'half a pixel off', expects: 'match', draw: () => shifted(pixels, scale / 2) },
     { name: 'smoothing', expects: 'match', draw: () => smoothed(pixels) },
-    { name: 'content removed', expects: 'fail', draw: () => filled(pixels, lowerHalf(ground), content.background) },
-    ...wrongFont(ground),
-    ...local('a block removed', (box) => erased(pixels, box)),
+    { name: 'content removed', expects: 'fail', draw: () => filled(pixels, lowerHalf(sample), content.background) },
+    ...wrongFont(sample),
+    ...local('a block removed', (box) => erased(pixels, [box])),
     ...local('a block 4 px off', (box) =>
       moved(pixels, box, 0, box.y + box.height + step > pixels.height ? -step : step),
     ),
@@ -60,8 +71,37 @@ export function otherVersions(ground: Ground): Planted[] {
   ];
 }
 
+/** Where the first scores no higher than the second, an agent gains by deleting what it cannot place. */
+export function rankedVersions(sample: Sample): Planted[] {
+  const { pixels, page } = sample;
+  const removed = mostBlocks(sample);
+  if (removed.length === 0) return [];
+  return [
+    { name: 'gutted', expects: 'fail', draw: () => erased(pixels, removed) },
+    { name: 'reflowed', expects: 'rank', draw: () => page?.restyled(WIDER_TEXT) ?? shrunk(pixels, SHRUNK) },
+  ];
+}
+
+/** Spread over the view, so that what is left stands in its place. A block that holds others goes only if it must. */
+function mostBlocks({ content, scale }: Sample): Block[] {
+  // A thin block may be the edge of a band, which would stay.
+  const blocks = content.blocks.filter(({ width, height }) => Math.min(width, height) >= BLOCK.least * scale);
+  const ink = blocks.reduce((sum, block) => sum + block.ink, 0);
+  if (ink < content.ink / 2) return [];
+  const holdsOthers = (block: Block): boolean => blocks.some((other) => other !== block && holds(block, other));
+  const turns = blocks.map((block, index) => ({ block, turn: Number(holdsOthers(block)) + ((index * 7) % 10) / 10 }));
+  const chosen: Block[] = [];
+  let removed = 0;
+  for (const { block } of turns.sort((a, b) => a.turn - b.turn)) {
+    if (removed >= GUTTED * ink) break;
+    chosen.push(block);
+    removed += block.ink;
+  }
+  return chosen;
+}
+
 /** The rows that hold the second half of the content. */
-function lowerHalf({ pixels, content }: Ground): Box {
+function lowerHalf({ pixels, content }: Sample): Box {
   let [y, above] = [0, 0];
   while (above + content.rows[y] <= content.ink / 2) above += content.rows[y++];
   // A band across the page has edges only where it ends, and below its last there is nothing to remove.
@@ -79,7 +119,7 @@ function paintedRows({ width, height, data, channels }: Pixels, background: Colo
 }
 
 /** One of middling weight that stands free: neither the easiest to notice, nor a speck. */
-function typicalBlock({ pixels, scale, content }: Ground): Block | undefined {
+function typicalBlock({ pixels, scale, content }: Sample): Block | undefined {
   const clearance = MOVE * scale;
   const large = content.blocks.filter(
     ({ width, height, ink }) => Math.min(width, height) >= BLOCK.least * scale && ink >= BLOCK.leastInk * scale,
@@ -99,7 +139,7 @@ function holds(outer: Box, inner: Box): boolean {
   return outer.x <= inner.x && outer.y <= inner.y && inner.x + inner.width <= right && inner.y + inner.height <= bottom;
 }
 
-function wrongFont({ pixels, scale, content, texts, inOtherFont, forgivesFonts }: Ground): Planted[] {
+function wrongFont({ pixels, scale, content, texts, page, forgivesFonts }: Sample): Planted[] {
   const looksLikeText = ({ width, height, ink }: Block): boolean =>
     height >= TEXT_LINE.least * scale &&
     height <= TEXT_LINE.most * scale &&
@@ -113,6 +153,8 @@ function wrongFont({ pixels, scale, content, texts, inOtherFont, forgivesFonts }
   );
   if (forgivesFonts || lines.length === 0) return [];
   const share = lines.reduce((sum, { ink }) => sum + ink, 0) / content.ink;
-  const draw = inOtherFont ?? ((): Pixels => reset(pixels, lines));
+  const isMonospaced = page?.fonts.length === 1 && /mono|courier|code/i.test(page.fonts[0]);
+  const css = `${EVERYTHING} { font-family: ${isMonospaced ? 'serif' : 'monospace'} !important }`;
+  const draw: Planted['draw'] = () => page?.restyled(css) ?? slanted(pixels, lines);
   return [{ name: 'wrong font', expects: share >= MOSTLY_TEXT ? 'fail' : 'region', places: lines, draw }];
 }

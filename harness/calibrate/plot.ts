@@ -1,11 +1,13 @@
 import { formatScore } from '../report/figures.js';
+import { oneLine } from '../system/text.js';
+import { escapeXml } from '../system/xml.js';
 import type { Calibration, Fixture } from './types.js';
 import { groupsOf } from './wording.js';
 
 export const PLOT_FILE = 'margin.svg';
 export const TICKS = [0, 1, 5, 10, 25, 50, 100];
 const SIZE = { width: 760, left: 170, right: 30, top: 54, row: 28, bottom: 44 };
-const COLOURS = { match: '#1a7f4b', fail: '#c62828', region: '#b26a00' };
+const COLOURS = { match: '#1a7f4b', fail: '#c62828', region: '#b26a00', rank: '#2257d6' };
 
 /** From 0 to 1. By the square root, since what matters happens near 0. */
 export function placeOf(score: number): number {
@@ -53,7 +55,7 @@ export function plotSvg({ fixtures, worstAcceptable, bestBad, margin }: Calibrat
     text(
       12,
       floor + 36,
-      'Green must pass, red must fail, and amber must give a region. A hollow dot does not.',
+      'Green must pass, red must fail, amber must give a region, and blue must score below gutted. A hollow dot does not.',
       'fill="#555"',
     ),
   ];
@@ -62,5 +64,5 @@ export function plotSvg({ fixtures, worstAcceptable, bestBad, margin }: Calibrat
 }
 
 function escaped(words: string): string {
-  return words.replace(/\p{Cc}/gu, ' ').replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
+  return escapeXml(oneLine(words));
 }

@@ -1,17 +1,19 @@
 import { withHost } from '../../renderers/host.js';
+import { diagnostic, warned } from '../model/diagnostics.js';
+import { SCORE_VERSION } from '../model/matches.js';
 import type { Project } from '../plan/case.js';
 import { planCases } from '../plan/cases.js';
-import { shown } from '../support/files.js';
-import { counted } from '../support/text.js';
+import { shown } from '../system/files.js';
+import { counted } from '../system/text.js';
 import { timeOneCheck } from './cost.js';
-import { type Findings, noting } from './findings.js';
+import { collectingErrors, type Findings } from './findings.js';
 import { findOwnPairs, scoreOwnPair } from './own-pairs.js';
 import { PLOT_FILE } from './plot.js';
 import { proveOriginals } from './sample.js';
 import { Scoreboard, trialOf } from './scoreboard.js';
 import { bestOf, separationOf, trialsAround } from './search.js';
 import type { CalibrateOptions, Calibration } from './types.js';
-import { fixtureProblems, movementText } from './wording.js';
+import { fixtureProblems, flakyProblems } from './wording.js';
 
 export async function proveProject(project: Project, options: CalibrateOptions, folder: string): Promise<Calibration> {
   const { search, signal } = options;
@@ -25,7 +27,7 @@ export async function proveProject(project: Project, options: CalibrateOptions, 
       withHost(async (second) => {
         const counts = await proveOriginals(cases, [first, second], board, findings, options);
         for (const pair of pairs) {
-          await noting(findings, pair.id, signal, () => scoreOwnPair(pair, project, cases, first, board));
+          await collectingErrors(findings, pair.id, signal, () => scoreOwnPair(pair, project, cases, first, board));
         }
         return counts;
       }, signal),
@@ -34,37 +36,45 @@ export async function proveProject(project: Project, options: CalibrateOptions, 
   const critics = project.config.critics
     ? await (await import('../critics/index.js')).measureAgreement(project, { signal })
     : [];
-  for (const { status, message } of critics) {
-    ({ fail: findings.problems, error: findings.errors, skipped: findings.warnings, pass: [] as string[] })[
-      status
-    ].push(message);
+  for (const { critic, status, message } of critics) {
+    if (status === 'fail') findings.problems.push(diagnostic('critic-disagrees', message, { critic }));
+    if (status === 'error') findings.errors.push(diagnostic('critic-without-verdict', message, { critic }));
+    if (status === 'skipped') findings.warnings.push(diagnostic('critic-without-labels', message, { critic }));
   }
 
   const { fixtures } = board;
   const separation = separationOf(fixtures.map((fixture) => ({ ...fixture, isLocated: fixture.holds })));
   if (views.planted === 0 && findings.errors.length + findings.problems.length === 0) {
-    findings.errors.push('No view has content in which a fault could be planted, so nothing is proved.');
+    findings.errors.push(
+      diagnostic('nothing-planted', 'No view has content in which a fault could be planted, so nothing is proved.'),
+    );
   }
   const speckled = fixtures.find(({ expects, regions, holds }) => expects === 'match' && regions > 0 && holds);
   if (speckled) {
     findings.warnings.push(
-      `"${speckled.name}" in ${speckled.id} passes, but leaves a speck that "maxRegions": 0 would fail.`,
+      diagnostic(
+        'speck',
+        `"${speckled.name}" in ${speckled.id} passes, but leaves a speck that "maxRegions": 0 would fail.`,
+        { fixture: speckled.name, id: speckled.id },
+      ),
     );
   }
   const quiet = fixtures.filter(({ name, expects, holds }) => name === 'should-fail' && expects === 'region' && holds);
   if (quiet.length > 0 && cases.some(({ settings }) => settings.maxRegions === undefined)) {
     findings.warnings.push(
-      `${quiet[0].id} has a region, but scores under the pass line. "maxRegions": 0 would fail it.`,
+      diagnostic(
+        'region-under-pass-line',
+        `${quiet[0].id} has a region, but scores under the pass line. "maxRegions": 0 would fail it.`,
+        { id: quiet[0].id },
+      ),
     );
   }
-  const problems = [
-    ...new Set([
-      ...findings.errors,
-      ...findings.problems,
-      ...movementText(findings.unstable),
-      ...fixtureProblems(fixtures),
-    ]),
-  ];
+  const { warnings: problems, diagnostics: problemDiagnostics = [] } = warned([
+    ...findings.errors,
+    ...findings.problems,
+    ...flakyProblems(findings.unstable),
+    ...fixtureProblems(fixtures),
+  ]);
   const status = findings.errors.length > 0 ? 'error' : problems.length > 0 ? 'fail' : 'pass';
   const proposal = bestOf(
     board.trials,
@@ -80,12 +90,15 @@ export async function proveProject(project: Project, options: CalibrateOptions, 
   };
   return {
     format: 1,
+    scoreVersion: SCORE_VERSION,
     status,
     folder: shown(folder),
+    code: problemDiagnostics[0]?.code,
     message: [verdicts[status], ...problems].join('\n'),
     results: [],
     problems,
-    warnings: [...new Set(findings.warnings)],
+    problemDiagnostics,
+    ...warned(findings.warnings),
     ...separation,
     proposal,
     secondsPerCheck,

@@ -1,5 +1,7 @@
+import { sharpOf } from '../../renderers/picture.js';
+import type { Box } from '../model/geometry.js';
+import type { Pixels } from '../model/pixels.js';
 import { clamp } from '../score/boxes.js';
-import type { Box, Pixels } from '../score/types.js';
 import { type Colour, commonestColour } from './blocks.js';
 
 // Each function leaves its picture as it is, and gives a new one. All lengths are in device pixels.
@@ -19,22 +21,40 @@ function eachPixel(
   }
 }
 
-export function filled(pixels: Pixels, box: Box, [red, green, blue]: Colour): Pixels {
-  const copy = copyOf(pixels);
-  eachPixel(copy, box, (at) => {
-    copy.data[at] = red;
-    copy.data[at + 1] = green;
-    copy.data[at + 2] = blue;
+function paint(pixels: Pixels, box: Box, [red, green, blue]: Colour): void {
+  eachPixel(pixels, box, (at) => {
+    pixels.data[at] = red;
+    pixels.data[at + 1] = green;
+    pixels.data[at + 2] = blue;
   });
+}
+
+export function filled(pixels: Pixels, box: Box, colour: Colour): Pixels {
+  const copy = copyOf(pixels);
+  paint(copy, box, colour);
   return copy;
 }
 
-export function erased(pixels: Pixels, box: Box): Pixels {
-  return filled(pixels, box, commonestColour(pixels, box, true));
+export function erased(pixels: Pixels, boxes: Box[]): Pixels {
+  const copy = copyOf(pixels);
+  for (const box of boxes) paint(copy, box, commonestColour(pixels, box, true));
+  return copy;
+}
+
+/** The whole picture, a little smaller towards its top left corner. What comes in at the edge repeats it. */
+export async function shrunk(pixels: Pixels, factor: number): Promise<Pixels> {
+  const { width, height } = pixels;
+  const [wide, tall] = [width, height].map((length) => Math.max(1, Math.round(length * factor)));
+  const data = await (await sharpOf(pixels))
+    .resize(wide, tall, { fit: 'fill' })
+    .extend({ right: width - wide, bottom: height - tall, extendWith: 'copy' })
+    .raw()
+    .toBuffer();
+  return { ...pixels, data };
 }
 
 export function moved(pixels: Pixels, box: Box, dx: number, dy: number): Pixels {
-  const copy = erased(pixels, box);
+  const copy = erased(pixels, [box]);
   const back = (dy * pixels.width + dx) * pixels.channels;
   eachPixel(copy, { ...box, x: box.x + dx, y: box.y + dy }, (at) => {
     for (let channel = 0; channel < 3; channel++) copy.data[at + channel] = pixels.data[at - back + channel];
@@ -64,7 +84,7 @@ export function recoloured(pixels: Pixels, box: Box): Pixels {
 }
 
 /** Makes each box's content narrower and slanted, as a font with other shapes and widths would. */
-export function reset(pixels: Pixels, boxes: Box[]): Pixels {
+export function slanted(pixels: Pixels, boxes: Box[]): Pixels {
   const copy = copyOf(pixels);
   for (const box of boxes) {
     const around = commonestColour(pixels, box, true);

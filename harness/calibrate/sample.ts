@@ -1,6 +1,6 @@
 import type { Host } from '../../renderers/renderer.js';
 import type { Case } from '../plan/case.js';
-import { type Findings, noting } from './findings.js';
+import { collectingErrors, type Findings } from './findings.js';
 import { OriginalProof, type OriginalView, viewsOf } from './originals.js';
 import type { Scoreboard } from './scoreboard.js';
 import type { CalibrateOptions, Calibration } from './types.js';
@@ -17,7 +17,7 @@ export async function proveOriginals(
 ): Promise<Calibration['views']> {
   const listed = new Map<Case, OriginalView[]>();
   for (const each of cases) {
-    listed.set(each, (await noting(findings, each.id, signal, () => viewsOf(each, hosts[0], signal))) ?? []);
+    listed.set(each, (await collectingErrors(findings, each.id, signal, () => viewsOf(each, hosts[0], signal))) ?? []);
   }
   const chosen = sampleOf(listed, sample);
   const total = [...listed.values()].flat().length;
@@ -27,7 +27,7 @@ export async function proveOriginals(
     let isOwed = false;
     for (const view of views) {
       const wanted: boolean = isOwed || chosen.has(view);
-      const isPlanted: boolean | undefined = await noting(findings, subject.id, signal, () =>
+      const isPlanted: boolean | undefined = await collectingErrors(findings, subject.id, signal, () =>
         proof.prove(view, wanted),
       );
       // A blank slide passes its turn to the next.

@@ -1,13 +1,15 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { encodePng } from '../../renderers/picture.js';
+import { quickPng } from '../explain/png.js';
+import type { Box } from '../model/geometry.js';
+import type { Pixels } from '../model/pixels.js';
 import type { Settings } from '../plan/case.js';
-import { PICTURES } from '../run/view/pictures.js';
-import { quickPng } from '../run/view/png.js';
+import { PICTURES } from '../run/pictures.js';
 import { DEFAULT_TOLERANCE, scorePictures } from '../score/index.js';
-import type { Box, Pixels, Score, ScoreOptions } from '../score/types.js';
-import { digestOfData } from '../support/digest.js';
-import { safeFileName } from '../support/files.js';
+import type { Score, ScoreOptions } from '../score/types.js';
+import { digestOfData } from '../system/digest.js';
+import { safeFileName } from '../system/files.js';
 import { overlaps } from './blocks.js';
 import { holdsAt, type Scored } from './search.js';
 import type { Expectation, Fixture, Trial } from './types.js';
@@ -27,7 +29,7 @@ export interface Entry {
   candidate: Pixels;
   places?: Box[];
   settings: Settings;
-  options: Pick<ScoreOptions, 'ignore' | 'ignoreText'> & { scale: number };
+  options: Pick<ScoreOptions, 'ignore' | 'ignoreText' | 'layouts'> & { scale: number };
 }
 
 export function trialOf({ metric, tolerance }: Settings): Trial {
@@ -67,7 +69,10 @@ export class Scoreboard {
         (region) => !entry.places || entry.places.some((place) => isOn(region, place, options.scale)),
       ),
     });
-    const asConfigured = scoredOf(found);
+    // The gutted version of a view comes just before its reflowed one.
+    const ranked = (each: Scored, gutted?: Pick<Scored, 'score'>): Scored =>
+      expects === 'rank' ? { ...each, below: gutted?.score } : each;
+    const asConfigured = ranked(scoredOf(found), this.fixtures.at(-1));
     const { isLocated: _isLocated, hasOnlySpecks: _hasOnlySpecks, ...figures } = asConfigured;
     const holds = holdsAt(asConfigured, settings.pass);
     const images = holds || this.pictures >= MOST_PICTURES ? undefined : await this.save(entry, found);
@@ -80,7 +85,7 @@ export class Scoreboard {
       const last = scored.at(-1);
       if (last && last.expects !== 'fail' && !holdsAt(last, 100)) continue;
       if (!known.has(keyOf(trial))) known.set(keyOf(trial), scoredOf(score(trial)));
-      scored.push(known.get(keyOf(trial)) as Scored);
+      scored.push(ranked(known.get(keyOf(trial)) as Scored, last));
     }
   }
 

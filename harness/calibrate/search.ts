@@ -1,6 +1,6 @@
 import { DEFAULT_PASS } from '../plan/settings.js';
 import { DEFAULT_TOLERANCE } from '../score/index.js';
-import { digestOfData } from '../support/digest.js';
+import { digestOfData } from '../system/digest.js';
 import type { Fixture, Proposal, Separation, Trial } from './types.js';
 
 /** A lower score than this is taken for it, so that the middle of the margin is not 0. */
@@ -9,7 +9,7 @@ const NOISE = 0.25;
 const LEAST_GAIN = 0.15;
 
 /** A fixture as one trial scored it. */
-export type Scored = Pick<Fixture, 'name' | 'id' | 'expects' | 'score' | 'regions'> & {
+export type Scored = Pick<Fixture, 'name' | 'id' | 'expects' | 'score' | 'regions' | 'below'> & {
   /** Whether a region lies on the fault, where its place is known. */
   isLocated: boolean;
   /** Whether its regions are specks that would fail no run. */
@@ -33,8 +33,12 @@ export function trialsAround(own: Trial): Trial[] {
   return [...new Map([own, ...trials].map((trial) => [digestOfData(trial), trial])).values()];
 }
 
-export function holdsAt({ expects, score, regions, isLocated, hasOnlySpecks }: Scored, pass: number): boolean {
+export function holdsAt(
+  { expects, score, regions, below = 0, isLocated, hasOnlySpecks }: Scored,
+  pass: number,
+): boolean {
   if (expects === 'match') return score <= pass && (regions === 0 || hasOnlySpecks === true);
+  if (expects === 'rank') return score < below;
   return expects === 'fail' ? score > pass : isLocated;
 }
 

@@ -1,14 +1,14 @@
 import { formatScore } from '../report/figures.js';
 import { painter, type SummaryOptions, tableOf, withoutLogCommands } from '../report/terminal.js';
 import { VERDICTS } from '../report/wording.js';
-import { counted, oneLine, printable } from '../support/text.js';
+import { counted, oneLine, printable } from '../system/text.js';
 import { passLinesOf, placeOf, TICKS } from './plot.js';
 import type { Calibration, Fixture, Proposal, Separation } from './types.js';
 import { groupsOf } from './wording.js';
 
 const PLOT_COLUMNS = 40;
 const MOST_LINES = 12;
-const MUST = { match: 'pass', fail: 'fail', region: 'give a region' };
+const MUST = { match: 'pass', fail: 'fail', region: 'give a region', rank: 'beat gutted' };
 
 /** It has no final line break. */
 export function formatCalibration(calibration: Calibration, { colour, all }: SummaryOptions): string {

@@ -1,8 +1,10 @@
-import type { CheckOptions } from '../api/check.js';
 import type { Agreement } from '../critics/index.js';
+import type { Diagnostic, Warned } from '../model/diagnostics.js';
+import type { Box } from '../model/geometry.js';
+import type { Status } from '../model/results.js';
 import type { ProjectOptions } from '../plan/config.js';
-import type { Status } from '../run/results.js';
-import type { Box, Tolerance } from '../score/types.js';
+import type { CheckOptions } from '../run/options.js';
+import type { Tolerance } from '../score/types.js';
 
 export interface CalibrateOptions extends Omit<CheckOptions, 'cache'>, ProjectOptions {
   filters?: string[];
@@ -14,8 +16,11 @@ export interface CalibrateOptions extends Omit<CheckOptions, 'cache'>, ProjectOp
   write?: boolean;
 }
 
-/** What the check must do with a fixture: pass it without a region, score it above the pass line, or give a region. */
-export type Expectation = 'match' | 'fail' | 'region';
+/**
+ * What the check must do with a fixture: pass it without a region, score it above the pass line, give a region, or
+ * score it below the gutted version of the same view.
+ */
+export type Expectation = 'match' | 'fail' | 'region' | 'rank';
 
 /** One planted version of one view, or one of the user's own pairs. */
 export interface Fixture {
@@ -27,6 +32,8 @@ export interface Fixture {
   score: number;
   regions: number;
   pass: number;
+  /** For `rank`: the score of the gutted version. */
+  below?: number;
   /** Whether the check did what it must. */
   holds: boolean;
   /** Of one that does not hold. Relative to the report's folder. */
@@ -55,7 +62,7 @@ export interface Proposal extends Trial {
 }
 
 /** A view whose two renderings differ. */
-export interface Movement {
+export interface FlakyView {
   id: string;
   score: number;
   places: Box[];
@@ -63,20 +70,24 @@ export interface Movement {
   rules: object[];
 }
 
-export interface Calibration extends Separation {
+export interface Calibration extends Separation, Warned {
   format: 1;
+  scoreVersion: number;
   /** `fail`: the check does not hold. `error`: something could not be measured, so nothing is proved. */
   status: Status;
   folder: string;
+  /** Unless it passes: that of its first problem, or of what stopped it. */
+  code?: string;
   message: string;
   /** Always empty: a calibration judges the check, and no candidate. */
   results: [];
   /** Why the check does not hold, or could not be proved. */
   problems: string[];
-  warnings: string[];
+  /** The same, with their codes. */
+  problemDiagnostics: Diagnostic[];
   /** How many views were rendered twice, and in how many of them every fault was planted. */
   views: { rendered: number; planted: number };
-  unstable: Movement[];
+  unstable: FlakyView[];
   fixtures: Fixture[];
   proposal?: Proposal;
   critics?: Agreement[];

@@ -1,6 +1,14 @@
+import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
 import { formatScore } from '../report/figures.js';
-import { counted } from '../support/text.js';
-import type { Fixture, Movement } from './types.js';
+import { counted } from '../system/text.js';
+import type { Expectation, Fixture, FlakyView } from './types.js';
+
+const FIXTURE_CODES: Record<Expectation, string> = {
+  match: 'acceptable-rejected',
+  fail: 'fault-passes',
+  region: 'fault-without-region',
+  rank: 'ranked-wrongly',
+};
 
 /** The fixtures of one name and expectation, in the order of first appearance, with the acceptable ones first. */
 export function groupsOf(fixtures: Fixture[]): Fixture[][] {
@@ -10,31 +18,36 @@ export function groupsOf(fixtures: Fixture[]): Fixture[][] {
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key)?.push(fixture);
   }
-  const rank = ([{ expects }]: Fixture[]): number => ['match', 'fail', 'region'].indexOf(expects);
+  const rank = ([{ expects }]: Fixture[]): number => ['match', 'fail', 'rank', 'region'].indexOf(expects);
   return [...groups.values()].sort((a, b) => rank(a) - rank(b));
 }
 
 /** One sentence for each planted fault, about its worst view, and one for each of the user's pairs. */
-export function fixtureProblems(fixtures: Fixture[]): string[] {
+export function fixtureProblems(fixtures: Fixture[]): Diagnostic[] {
+  const problem = ({ expects, name, id, score, pass, below }: Fixture, message: string): Diagnostic =>
+    diagnostic(FIXTURE_CODES[expects], message, { fixture: name, id, score, pass, below });
   return groupsOf(fixtures.filter(({ holds }) => !holds)).flatMap((group) => {
-    if (group[0].name.startsWith('should-')) return group.map((each) => `${each.id} ${faultOf(each)}.`);
-    const sign = group[0].expects === 'match' ? -1 : 1;
+    if (group[0].name.startsWith('should-')) return group.map((each) => problem(each, `${each.id} ${faultOf(each)}.`));
+    const sign = ['match', 'rank'].includes(group[0].expects) ? -1 : 1;
     const [worst] = [...group].sort((a, b) => sign * (a.score - b.score));
     const more = group.length > 1 ? `, as in ${counted(group.length - 1, 'more view')}` : '';
-    return `"${worst.name}" in ${worst.id} ${faultOf(worst)}${more}.`;
+    return problem(worst, `"${worst.name}" in ${worst.id} ${faultOf(worst)}${more}.`);
   });
 }
 
-function faultOf({ expects, score, regions, pass }: Fixture): string {
+function faultOf({ expects, score, regions, pass, below = 0 }: Fixture): string {
+  if (expects === 'rank') {
+    return `has all its content, but scores ${formatScore(score)} against ${formatScore(below)} for "gutted", so deleting content would pay`;
+  }
   if (expects === 'fail') return `is bad, but scores ${formatScore(score)} and passes the line of ${pass}`;
   if (expects === 'region') return `is a fault, but no region marks it (score ${formatScore(score)})`;
   const cause = score > pass ? `fails the line of ${pass}` : `has ${counted(regions, 'region')}`;
   return `is acceptable, but scores ${formatScore(score)} and ${cause}`;
 }
 
-export function movementText(movements: Movement[]): string[] {
-  const byCase = new Map<string, Movement[]>();
-  for (const each of movements) {
+export function flakyProblems(views: FlakyView[]): Diagnostic[] {
+  const byCase = new Map<string, FlakyView[]>();
+  for (const each of views) {
     const id = each.id.slice(0, each.id.lastIndexOf('@'));
     byCase.set(id, [...(byCase.get(id) ?? []), each]);
   }
@@ -47,9 +60,9 @@ export function movementText(movements: Movement[]): string[] {
     const rules = [...new Set(group.flatMap((each) => each.rules.map((rule) => JSON.stringify(rule))))].slice(0, 8);
     const more =
       group.length > 1 ? `, as do ${counted(group.length - 1, 'more of its views', 'more of its views')}` : '';
-    return (
-      `${id} scores ${formatScore(score)} against a second rendering of itself${more}. It moves in ${where.join('; ') || 'no one place'}. ` +
-      `Stop that, or add to "ignore": ${rules.join(', ')}`
-    );
+    const message =
+      `${id} is flaky: it scores ${formatScore(score)} against a second rendering of itself${more}. It moves in ${where.join('; ') || 'no one place'}. ` +
+      `Stop that, or add to "ignore": ${rules.join(', ')}`;
+    return diagnostic('flaky-original', message, { id, score });
   });
 }

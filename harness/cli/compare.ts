@@ -6,6 +6,7 @@ export const define: DefineCommand = (command) => {
   withRenderFlags(withCheckFlags(withVerdictFlags(command)))
     .argument('<original>', 'a picture, folder of pictures, page, SVG, URL, PDF, deck or Figma file')
     .argument('<candidate>', 'what was made of it')
+    .option('--fixes', 'try fixes on a candidate page, and give those that work, also as a patch')
     .action(async (original: string, candidate: string, flags: CheckFlags & IgnoreFlags & SettingsInput) => {
       const { json: _json, all: _all, ...settings } = flags;
       const report = await withCheckOptions(flags, (options) =>

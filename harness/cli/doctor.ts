@@ -1,4 +1,4 @@
-import { type DoctorOptions, doctor, oneLine, type Requirement } from '../index.js';
+import { type Checkup, type DoctorOptions, describeMissingFont, describeViews, doctor, oneLine } from '../index.js';
 import { type DefineCommand, interruption, type OutputFlags, printJson, withConfigFlag } from './shared.js';
 
 export const define: DefineCommand = (command) => {
@@ -7,12 +7,12 @@ export const define: DefineCommand = (command) => {
     .action(async ({ config, json }: OutputFlags & DoctorOptions) => {
       const checkup = await doctor({ config, signal: interruption() });
       if (json) printJson(checkup);
-      else console.log(formatFindings(checkup.findings));
+      else console.log(formatCheckup(checkup));
       process.exitCode = checkup.status === 'pass' ? 0 : 2;
     });
 };
 
-function formatFindings(findings: Requirement[]): string {
+function formatCheckup({ findings, missingFonts, unread }: Checkup): string {
   const width = Math.max(...findings.map(({ name }) => oneLine(name).length));
   const lines = findings.flatMap(({ name, purpose, isThere, isNeeded, detail, remedy }) => {
     const state = isThere ? 'ok' : isNeeded ? 'MISSING' : 'absent';
@@ -20,7 +20,17 @@ function formatFindings(findings: Requirement[]): string {
     return remedy ? [line, `${' '.repeat(width + 11)}${remedy}`] : [line];
   });
   const missing = findings.filter(({ isThere, isNeeded }) => isNeeded && !isThere).map(({ name }) => oneLine(name));
-  return [...lines, '', missing.length > 0 ? `Missing: ${missing.join(', ')}.` : 'All that is needed is there.'].join(
-    '\n',
-  );
+  const fonts = missingFonts.flatMap((font) => [describeMissingFont(font), `  ${describeViews(font)}`]);
+  const section = (title: string, items: string[]): string[] =>
+    items.length > 0 ? ['', title, ...items.map((item) => `  ${item}`)] : [];
+  return [
+    ...lines,
+    ...section('Missing fonts', fonts),
+    ...section(
+      'Not checked for fonts',
+      unread.map(({ id, message }) => oneLine(`${id}: ${message}`)),
+    ),
+    '',
+    missing.length > 0 ? `Missing: ${missing.join(', ')}.` : 'All that is needed is there.',
+  ].join('\n');
 }

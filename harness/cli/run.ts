@@ -15,14 +15,15 @@ type Flags = CheckFlags & SettingsInput & Omit<RunOptions, 'cache'> & { watch?: 
 export const define: DefineCommand = (command) => {
   withSpreadFlags(withVerdictFlags(withCorpusFlags(command)))
     .option('--guarded', 'check as the loop does: no pasted pictures, and no network for the candidate')
+    .option('--fixes', 'try fixes on the candidate pages, and give those that work, also as a patch')
     .option('--holdout', 'score what is held out, and give totals and the gap to the visible set')
     .option('--reveal', 'with --holdout: show the details, which spends them')
     .addOption(new Option('--watch', 'run again after every change').conflicts(['holdout', 'reveal', 'shard', 'queue']))
     .action(async (filters: string[], flags: Flags) => {
-      const { config, seal, guarded, holdout, reveal, shard, queue, queueWait } = flags;
+      const { config, seal, guarded, fixes, holdout, reveal, shard, queue, queueWait } = flags;
       const { widths, pass, maxRegions, metric, threshold } = flags;
       const overrides = { widths, pass, maxRegions, metric, threshold };
-      const own = { config, filters, overrides, seal, guarded, holdout, reveal, shard, queue, queueWait };
+      const own = { config, filters, overrides, seal, guarded, fixes, holdout, reveal, shard, queue, queueWait };
       if (flags.watch) return watchAndPrint(own, flags);
       const report = await withCheckOptions(flags, (options) => run({ ...options, ...own }));
       printReport(report, flags, report.holdout && formatHoldout);

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { IgnoreRule, SettingsInput } from '../index.js';
+import { FidelityError, type IgnoreRule, type SettingsInput } from '../index.js';
 import { numberFlag, repeatable } from './shared.js';
 
 const REASON = 'given on the command line';
@@ -9,7 +9,9 @@ export interface IgnoreFlags {
   ignoreMask?: string[];
   ignoreSelector?: string[];
   ignoreText?: true;
+  cropSide?: NonNullable<SettingsInput['crop']>['side'];
   allowOrigin?: string[];
+  header?: string[];
 }
 
 export function withVerdictFlags(command: Command): Command {
@@ -21,12 +23,35 @@ export function withVerdictFlags(command: Command): Command {
     .option('--threshold <n>', "the pixelmatch metric's threshold (default: 0.1)", numberFlag);
 }
 
-export function withRenderFlags(command: Command): Command {
+/** How a page is opened. */
+export function withPageFlags(command: Command): Command {
   return command
+    .option('--device <name>', 'desktop, or phone for touch, no hover and the viewport tag')
+    .option('--route <path>', 'the route at which a local index.html is opened, such as /pricing')
+    .option('--storage-state <file>', "cookies and local storage, as Playwright's storageState() writes them")
+    .option('--header <name: value>', "sent to a page's own origin only", repeatable);
+}
+
+/** Checked here rather than by a flag's parser, whose message would repeat the value. */
+export function headersOf(lines?: string[]): SettingsInput['headers'] {
+  const pairs = lines?.map((line) => /^([^:\s]+):\s*(.*)$/s.exec(line)?.slice(1));
+  if (pairs?.includes(undefined)) throw new FidelityError('usage', 'Write --header as "Name: value".');
+  return pairs && Object.fromEntries(pairs as string[][]);
+}
+
+export function withRenderFlags(command: Command): Command {
+  return withPageFlags(command)
     .option('--width <px>', 'of a slide or PDF page (default: 96 px an inch)', numberFlag)
     .option('--viewport-height <px>', 'of a page (default: 800)', numberFlag)
     .option('--scale <n>', 'device pixels per px (default: 1)', numberFlag)
+    .option(
+      '--crop <top[,right,bottom,left]>',
+      'pixels to cut off the original screenshot, such as a toolbar',
+      cropFlag,
+    )
+    .option('--crop-side <side>', 'original (default), candidate or both')
     .option('--color-scheme <name>', 'light (default) or dark')
+    .option('--extent <name>', 'page (default), or top for the first screen only')
     .option('--element <selector>', 'capture only this element')
     .option('--view-selector <selector>', 'matches each view, where one page holds them all')
     .option('--wait-for <selector>', 'matches once the candidate is ready')
@@ -48,7 +73,9 @@ export function settingsOf({
   ignoreMask = [],
   ignoreSelector = [],
   ignoreText,
+  cropSide,
   allowOrigin,
+  header,
   ...rest
 }: IgnoreFlags & SettingsInput): SettingsInput {
   const rules = [
@@ -57,7 +84,20 @@ export function settingsOf({
     ...ignoreSelector.map((selector) => ({ selector })),
     ...(ignoreText ? [{ text: ignoreText }] : []),
   ];
-  return { ...rest, allowOrigins: allowOrigin, ignore: rules.map((rule) => ({ ...rule, reason: REASON })) };
+  return {
+    ...rest,
+    crop: rest.crop && { ...rest.crop, side: cropSide },
+    allowOrigins: allowOrigin,
+    headers: headersOf(header),
+    ignore: rules.map((rule) => ({ ...rule, reason: REASON })),
+  };
+}
+
+function cropFlag(text: string): SettingsInput['crop'] {
+  if (!/^\d+((,\d+){3})?$/.test(text.replaceAll(' ', '')))
+    throw new InvalidArgumentError('Give top, or top,right,bottom,left, in whole pixels.');
+  const [top, right, bottom, left] = text.split(',').map(Number);
+  return { top, right, bottom, left };
 }
 
 function rectFlag(text: string, earlier: IgnoreRule['rect'][] = []): IgnoreRule['rect'][] {

@@ -51,6 +51,15 @@ export function withJudgingFlags(command: Command): Command {
   return withCorpusFlags(command).option('--report <file>', "take the scores from a finished run's report");
 }
 
+/** What a process that runs many commands gives each of them. Its signal stands in for Ctrl-C. */
+export type Shared = Pick<CheckOptions, 'warm' | 'signal'>;
+
+let shared: Shared = {};
+
+export function share(values: Shared): void {
+  shared = values;
+}
+
 /** Runs `work` with a progress line, and stops it cleanly on Ctrl-C. */
 export async function withCheckOptions<T>(flags: CheckFlags, work: (options: CheckOptions) => Promise<T>): Promise<T> {
   const progress = progressLine(flags.json === true);
@@ -59,6 +68,7 @@ export async function withCheckOptions<T>(flags: CheckFlags, work: (options: Che
       out: flags.out,
       workers: flags.workers,
       cache: flags.cache,
+      warm: shared.warm,
       signal: interruption(),
       onProgress: progress.update,
     });
@@ -71,6 +81,7 @@ let interrupted: AbortController | undefined;
 
 /** Aborts on the first Ctrl-C or termination signal. A second one exits at once, and the reaper clears up. */
 export function interruption(): AbortSignal {
+  if (shared.signal) return shared.signal;
   if (interrupted) return interrupted.signal;
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

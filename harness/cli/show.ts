@@ -4,6 +4,7 @@ import { type DefineCommand, printJson, withConfigFlag } from './shared.js';
 
 interface Flags extends Pick<ShowOptions, 'config' | 'against'> {
   format?: TextFormat;
+  all?: boolean;
   json?: boolean;
   open: boolean;
 }
@@ -13,12 +14,13 @@ export const define: DefineCommand = (command) => {
     .argument('[report]', "a report's folder or JSON file (default: the last run or comparison)")
     .option('--against <report>', 'an earlier run, for before and after')
     .addOption(new Option('--format <name>', 'print the report instead').choices(['text', 'markdown', 'junit', 'csv']))
+    .option('--all', 'print it as text, with every view, hint and warning')
     .addOption(new Option('--json', 'print the report as JSON instead').conflicts('format'))
     .option('--no-open', "only print the page's path")
-    .action(async (report: string | undefined, { config, against, format, json, open }: Flags) => {
+    .action(async (report: string | undefined, { config, against, format, all, json, open }: Flags) => {
       const found = await show({ report, config, against });
       if (json) printJson(found.report);
-      else if (format) process.stdout.write(await found.text(format));
+      else if (format || all) process.stdout.write(await found.text(format ?? 'text', { all }));
       else {
         const page = await found.page();
         console.log(oneLine(page));

@@ -12,7 +12,8 @@ export const define: DefineCommand = (command) => {
     .option('--no-cache', 'render and convert everything afresh')
     .action(async (url: string | undefined, flags: Partial<WorkerOptions>) => {
       const queue = url ?? flags.queue;
-      if (!queue) throw new FidelityError('Give the queue to serve: --queue redis://host:6379, or FIDELITY_QUEUE.');
+      if (!queue)
+        throw new FidelityError('usage', 'Give the queue to serve: --queue redis://host:6379, or FIDELITY_QUEUE.');
       await worker({ ...flags, queue, signal: interruption(), log: (line) => console.log(oneLine(line)) });
       process.exitCode = 0;
     });

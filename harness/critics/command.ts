@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { FidelityError } from '../model/errors.js';
+import type { Finding } from '../model/results.js';
 import { quoted } from '../run/convert/converter.js';
 import { portable } from '../run/digests.js';
-import type { Finding } from '../run/results.js';
-import { FidelityError } from '../support/errors.js';
-import { isInside, statOrNothing } from '../support/files.js';
-import { badEnding, runProgram } from '../support/programs.js';
-import { printable } from '../support/text.js';
+import { isInside, statOrNothing } from '../system/files.js';
+import { badEnding, runProgram } from '../system/programs.js';
+import { printable } from '../system/text.js';
+import type { CriticAnswer } from './answer.js';
 import { type CommandCritic, DEFAULT_TIMEOUT } from './configured.js';
-import type { Outcome } from './outcome.js';
 
 const KEPT_BYTES = 2 ** 20;
 const MAX_LINE = 300;
@@ -17,7 +17,11 @@ const PLACE = /(?:^|[\s('"])((?:file:\/\/)?[^\s:('"]+\.\w+)(?::(\d+)|\((\d+),\d+
 /** A digit inside a word, as in "p90", is no number. */
 const NUMBER = /(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d*\.?\d+)(?:e[+-]?\d+)?/gi;
 
-export async function runCommandCritic(critic: CommandCritic, cwd: string, signal?: AbortSignal): Promise<Outcome> {
+export async function runCommandCritic(
+  critic: CommandCritic,
+  cwd: string,
+  signal?: AbortSignal,
+): Promise<CriticAnswer> {
   const { command, name, max, margin, timeout = DEFAULT_TIMEOUT } = critic;
   const result = await runProgram({ command, cwd, timeout, keepBytes: KEPT_BYTES }, signal);
   const output = printable(`${result.stdout}\n${result.stderr}`);
@@ -33,7 +37,10 @@ export async function runCommandCritic(critic: CommandCritic, cwd: string, signa
   const value = numberIn(critic.number === true ? printable(result.stdout) : output, critic.number);
   if (value === undefined) {
     const wanted = critic.number === true ? 'no number on stdout' : `no number that matches /${critic.number}/`;
-    throw new FidelityError(`${call} printed ${wanted}. Fix the command, or "number".${quoted(output)}`);
+    throw new FidelityError(
+      'critic-output-invalid',
+      `${call} printed ${wanted}. Fix the command, or "number".${quoted(output)}`,
+    );
   }
   if (max === undefined || value <= max) return { value, margin };
   const message = `${call} measured ${value}, and "max" allows ${max}.`;

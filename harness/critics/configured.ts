@@ -1,7 +1,7 @@
+import { FidelityError } from '../model/errors.js';
 import type { CodeQualityConfig, OwnCritic, PastedPicturesConfig } from '../plan/loop-schema.js';
 import type { Config } from '../plan/schema.js';
-import { FidelityError } from '../support/errors.js';
-import { likelyMeant } from '../support/text.js';
+import { likelyMeant } from '../system/text.js';
 
 export type CommandCritic = OwnCritic & { name: string; command: string[] };
 export type ModelCritic = OwnCritic & { name: string; rubric: string[] };
@@ -37,5 +37,9 @@ function switched<T extends { suites?: string[] }>(name: string, value: boolean 
   if (unknown === undefined) return value;
   const meant = likelyMeant(unknown, known);
   const advice = meant ? `Did you mean "${meant}"?` : `The suites are ${known.join(', ')}.`;
-  throw new FidelityError(`The critic ${name} names the suite "${unknown}", which the config lacks. ${advice}`);
+  throw new FidelityError(
+    'config-invalid',
+    `The critic ${name} names the suite "${unknown}", which the config lacks. ${advice}`,
+    { name, unknown },
+  );
 }

@@ -1,17 +1,23 @@
+import { diagnostic, warned } from '../model/diagnostics.js';
+import { type CriticResult, type Report, worstStatus } from '../model/results.js';
 import type { Case, Project } from '../plan/case.js';
 import type { Inspector } from '../run/case-run.js';
-import { type CriticResult, type Report, worstStatus } from '../run/results.js';
-import { counted } from '../support/text.js';
+import { counted } from '../system/text.js';
+import { type CriticAnswer, resultOf, timed } from './answer.js';
 import { runCommandCritic } from './command.js';
 import { type ConfiguredCritics, configuredCritics, type ModelCritic } from './configured.js';
-import { askModel } from './model/ask.js';
-import { diffOfProject } from './model/diff.js';
-import { type Outcome, resultOf, timed } from './outcome.js';
+import type { ClearedPages } from './page/cleared.js';
 import { PageCritics } from './page/page-critics.js';
+import { askModel } from './reviewer/ask.js';
+import { diffOfProject } from './reviewer/diff.js';
 
-export { type Agreement, measureAgreement } from './model/agreement.js';
+export { type Agreement, measureAgreement } from './reviewer/agreement.js';
 
 export interface CriticOptions {
+  /** Leaves the model critics to the loop, which asks them after the attempt. */
+  defersModel?: boolean;
+  /** For a caller that checks again and again by the pass line. */
+  cleared?: ClearedPages;
   /** Checks as the loop does: pasted pictures fail, and the candidate loads nothing from outside its root. */
   guarded?: boolean;
   /** What model critics review. Default: the changes since `base`. */
@@ -34,7 +40,7 @@ export class Critics {
     private readonly options: CriticOptions = {},
   ) {
     this.configured = configuredCritics(project.config, options.guarded);
-    this.pages = new PageCritics(this.configured);
+    this.pages = new PageCritics(this.configured, options.cleared);
     this.inspect = (...seen) => this.pages.inspect(...seen);
   }
 
@@ -53,11 +59,15 @@ export class Critics {
   async judge(report: Report, ofPages = this.pageResults()): Promise<Report> {
     const { project, options } = this;
     const critics = [...ofPages];
-    const run = async (name: string, excuse: string | undefined, work: () => Promise<Outcome>): Promise<void> => {
+    const run = async (name: string, excuse: string | undefined, work: () => Promise<CriticAnswer>): Promise<void> => {
       const isPart = report.partial || (report.shard && report.shard.index > 1);
       const message = isPart ? 'It judges the whole project, and this run is of a part.' : excuse;
       this.hasJudgedProject ||= !message;
-      critics.push(message ? resultOf(name, { status: 'skipped', message }) : await timed(name, work, options.signal));
+      critics.push(
+        message
+          ? resultOf(name, { status: 'skipped', code: isPart ? 'partial-run' : 'model-not-asked', message })
+          : await timed(name, work, options.signal),
+      );
     };
     for (const critic of this.configured.commands) {
       await run(critic.name, undefined, () => runCommandCritic(critic, project.folder, options.signal));
@@ -78,15 +88,23 @@ export class Critics {
   private whyNoModel(cheaper: CriticResult[]): string | undefined {
     const failed = cheaper.find(({ status }) => status === 'fail' || status === 'error');
     if (failed) return `A model is asked only once the cheaper critics pass, and ${failed.name} does not.`;
-    const isAgentsOwnCheck = this.options.guarded && this.options.diff === undefined && process.env.FIDELITY_ATTEMPT;
-    return isAgentsOwnCheck ? 'The loop asks the model after this attempt.' : undefined;
+    return this.options.defersModel ? 'The loop asks the model after this attempt.' : undefined;
   }
 
-  private async review(critic: ModelCritic): Promise<Outcome> {
+  private async review(critic: ModelCritic): Promise<CriticAnswer> {
     const { project, options } = this;
     const diff = options.diff ?? (await diffOfProject(project, options.base ?? critic.base));
-    if (diff.trim() === '') return { message: 'Nothing has changed, so there is nothing to review.' };
+    if (diff.trim() === '')
+      return { code: 'empty-diff', message: 'Nothing has changed, so there is nothing to review.' };
     const { findings, dropped } = await askModel(critic, diff, project.folder, options.signal);
-    return { findings, warnings: dropped > 0 ? [`Dropped ${counted(dropped, 'remark')} outside the rubric.`] : [] };
+    return {
+      findings,
+      ...warned([
+        dropped > 0 &&
+          diagnostic('remarks-dropped', `Dropped ${counted(dropped, 'remark')} outside the rubric.`, {
+            count: dropped,
+          }),
+      ]),
+    };
   }
 }

@@ -1,108 +1,47 @@
-import { execFile } from 'node:child_process';
-import { basename } from 'node:path';
-import type { Project } from '../plan/case.js';
-import { parseConfig } from '../plan/config.js';
-import type { Config } from '../plan/schema.js';
-import { FidelityError } from '../support/errors.js';
-import { isClutter, shown } from '../support/files.js';
-import { askGit } from '../support/git.js';
-import { decodeText } from '../support/text.js';
-import { type CeilingFile, type Ceilings, indexCeilings, schemaOfCeilingFile } from './ceilings.js';
-import { type Seal, sealName, sealSchema } from './seal.js';
-import { parseStored } from './stored.js';
+import type { Diagnostic } from '../model/diagnostics.js';
+import type { Result } from '../model/results.js';
+import type { CaseAtBase, CaseComparison } from './case-comparison.js';
+import { type CaseCeilings, limitsIn, regressionAgainst } from './ceilings.js';
+import { areAlike, hasOtherFonts } from './environment.js';
+import { type Regression, regressionOf, type Scored } from './regression.js';
 
-/** The check as it was where a branch left a git ref. */
-export interface Base {
-  ref: string;
-  commit: string;
-  /** Absent where the project did not exist yet. */
-  config?: Config;
-  ceilings: Ceilings;
-  seal?: Seal;
-}
+/** A view beside the base's own candidate, both measured here. */
+export type BaseVerdict =
+  | { kind: 'measured'; before: Scored; regression?: Regression }
+  /** The base neither had a ceiling for it nor gives it a score. */
+  | { kind: 'new' }
+  | { kind: 'unmeasured'; cause: Diagnostic };
 
-export async function readBase(project: Project, ref: string): Promise<Base> {
-  const { folder } = project;
-  const commit = await commitOf(folder, ref);
-  const [configName, seal] = [basename(project.configFile), sealName(project)];
-  const listing = await askGit(folder, [
-    '--literal-pathspecs',
-    'ls-tree',
-    '-rz',
-    commit,
-    '--',
-    configName,
-    seal,
-    'baselines',
-  ]);
-  if (listing === undefined) throw new FidelityError(`git cannot list the files of "${ref}". Fetch it, and run again.`);
-  const entries = [...listing.matchAll(/\d+ blob (\w+)\t([^\0]+)\0/g)].map(([, blob, path]) => ({ blob, path }));
-  const texts = await readBlobs(
-    folder,
-    entries.map(({ blob }) => blob),
-  );
-  const base: Omit<Base, 'ceilings'> = { ref, commit };
-  const files: CeilingFile[] = [];
-  for (const [index, { path }] of entries.entries()) {
-    const [text, name] = [texts[index], `${ref}:${path}`];
-    const schema = path.split('/').some(isClutter) ? undefined : schemaOfCeilingFile(path.slice('baselines/'.length));
-    if (path === configName) base.config = parseConfig(text, name);
-    else if (path === seal) base.seal = parseStored(text, name, sealSchema);
-    else if (schema) files.push(parseStored(text, name, schema));
-  }
-  return { ...base, ceilings: indexCeilings(files) };
-}
-
-/** What the ref has gained since the branch left it is not the branch's doing, so their common ancestor counts. */
-async function commitOf(folder: string, ref: string): Promise<string> {
-  if ((await askGit(folder, ['rev-parse', '--git-dir'])) === undefined) {
-    throw new FidelityError(`--base needs git, but ${shown(folder)} is not in a git repository.`);
-  }
-  const commit = (
-    await askGit(folder, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`])
-  )?.trim();
-  if (!commit) {
-    throw new FidelityError(
-      `--base "${ref}" is not a commit here. Check its name, or fetch it: CI clones are shallow.`,
-    );
-  }
-  return (await askGit(folder, ['merge-base', commit, 'HEAD']))?.trim() || commit;
-}
-
-function readBlobs(cwd: string, blobs: string[]): Promise<string[]> {
-  return new Promise((resolve, reject) => {
-    const child = execFile(
-      'git',
-      ['cat-file', '--batch'],
-      { cwd, encoding: 'buffer', maxBuffer: 2 ** 30 },
-      (error, out) => {
-        if (error) return reject(error);
-        let at = 0;
-        const next = (): string => {
-          const start = out.indexOf('\n', at) + 1;
-          const end = start + Number(out.toString('latin1', at, start).split(' ')[2]);
-          at = end + 1;
-          return decodeText(out.subarray(start, end));
-        };
-        resolve(blobs.map(next));
-      },
-    );
-    child.stdin?.on('error', () => {}).end(blobs.map((blob) => `${blob}\n`).join(''));
+/** Whether stored figures cannot tell if the case got worse since the base, whose ceilings are `atBase`. */
+export function needsBase(comparison: CaseComparison, atBase?: CaseCeilings): boolean {
+  const { recorded, results, changes } = comparison;
+  const held = results.flatMap((result) => {
+    const limits = limitsIn(recorded, result.view);
+    return limits && result.score !== null && !result.auto ? [{ result, limits }] : [];
   });
+  if (!recorded || held.length === 0) return false;
+  if (changes.certain.length > 0 || (atBase && !areAlike(atBase, recorded))) return true;
+  return isInDoubt(comparison) && held.some(({ result, limits }) => regressionAgainst(limits, result));
 }
 
-/** The tracked files below `paths` that the work tree has changed or lost since the base, from the project's folder. */
-export async function changedSince(
-  { folder }: Project,
-  { commit, ref }: Base,
-  paths: string[],
-): Promise<{ path: string; isGone: boolean }[]> {
-  const flags = ['--name-status', '--no-renames', '--diff-filter=DMT', '--relative', '-z'];
-  const diff = await askGit(folder, ['--literal-pathspecs', 'diff', ...flags, commit, '--', ...paths]);
-  if (diff === undefined) throw new FidelityError(`git cannot compare the work tree with "${ref}".`);
-  return [...diff.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, status, path]) => ({ path, isGone: status === 'D' }));
+/** Whether the machine could be why a ceiling broke. Font rules come and go with fonts, and can change any text. */
+export function isInDoubt({ changes, recorded, environment }: CaseComparison): boolean {
+  return (
+    changes.possible.length > 0 || Boolean(recorded && environment && hasOtherFonts(recorded.environment, environment))
+  );
 }
 
-export function textAtBase({ folder }: Project, { commit }: Base, path: string): Promise<string | undefined> {
-  return askGit(folder, ['show', `${commit}:./${path}`]);
+/** Undefined where the base was not measured, or the view has no score. */
+export function againstBase({ view, score, defects }: Result, base?: CaseAtBase): BaseVerdict | undefined {
+  if (!base?.measured || score === null) return undefined;
+  if (!Array.isArray(base.measured)) return { kind: 'unmeasured', cause: base.measured };
+  const was = base.measured.find((each) => each.view === view) ?? base.measured.find((each) => each.view === '');
+  if (was && was.score !== null) {
+    const before = { score: was.score, defects: was.defects };
+    return { kind: 'measured', before, regression: regressionOf(before, { score, defects }) };
+  }
+  // A base that had a score and has none here was not built as it should be. Anything would pass against it.
+  if (was?.fault !== 'other' && !limitsIn(base.recorded, view)) return { kind: 'new' };
+  const cause = { code: was?.code ?? 'view-missing', message: was?.message ?? 'It has no such view.' };
+  return { kind: 'unmeasured', cause };
 }

@@ -1,40 +1,46 @@
-import { rm, rmdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import type { Project } from '../plan/case.js';
-import type { Measurement } from '../run/results.js';
-import { FidelityError } from '../support/errors.js';
-import { listFiles, safeFileName, shown, statOrNothing } from '../support/files.js';
-import { readStored, writeStored } from './stored.js';
+import { DEFECT_KINDS, type Defects, formatPlaces, PLACES_PATTERN, parsePlaces } from '../model/defects.js';
+import { SCORE_VERSION } from '../model/matches.js';
+import { joinLines } from '../model/places.js';
+import { type Measurement, scoreVersionOf } from '../model/results.js';
+import { ceilingAbove, type Regression, regressionOf, roundedUp, SCORE_MARGIN, type Scored } from './regression.js';
 
-const CRITICS_FOLDER = '_critics';
-
+const places = z.string().regex(PLACES_PATTERN, 'Write places such as "word 20,96 64x18; panel 0,0 390x200".');
 const raise = z.strictObject({ from: z.number().optional(), reason: z.string() });
 const limits = z.strictObject({
   score: z.number().min(0).max(100),
-  area: z.number().min(0),
+  /** Only version 1 of the score recorded a defect area. */
+  area: z.number().min(0).optional(),
   original: z.string().optional(),
   settings: z.string(),
   raised: raise.optional(),
+  defects: z.partialRecord(z.enum(DEFECT_KINDS), places).optional(),
 });
 const environment = z.strictObject({
   platform: z.string(),
   browser: z.string().optional(),
   libreoffice: z.string().optional(),
+  pdfium: z.string().optional(),
+  /** The fonts that drew the case, by family. */
+  fonts: z.record(z.string(), z.string()).optional(),
+  /** Digests of all fonts, used or not. They tell a font that the machine changed from one that a page chose. */
   systemFonts: z.string().optional(),
   projectFonts: z.string(),
   fidelity: z.string(),
 });
-const caseFile = z.strictObject({
+export const caseFile = z.strictObject({
   format: z.literal(1),
+  scoreVersion: z.int().positive().optional(),
   suite: z.string(),
   case: z.string(),
   optional: z.literal(true).optional(),
   environment,
+  /** Those that are not the default, so that a change can be named. */
+  settings: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
   files: z.record(z.string(), z.string()).optional(),
   views: z.record(z.string(), z.union([limits, z.strictObject({ knownFailure: z.string() })])),
 });
-const criticFile = z.strictObject({
+export const criticFile = z.strictObject({
   format: z.literal(1),
   critic: z.string(),
   value: z.number(),
@@ -62,6 +68,20 @@ export function isKnownFailure(ceiling: Ceiling | undefined): ceiling is { known
   return ceiling !== undefined && 'knownFailure' in ceiling;
 }
 
+export function ceilingIn(recorded: CaseCeilings | undefined, view: string): Ceiling | undefined {
+  return recorded && Object.hasOwn(recorded.views, view) ? recorded.views[view] : undefined;
+}
+
+/** Undefined for a known failure, too. */
+export function limitsIn(recorded: CaseCeilings | undefined, view: string): Limits | undefined {
+  const ceiling = ceilingIn(recorded, view);
+  return isKnownFailure(ceiling) ? undefined : ceiling;
+}
+
+export function isOtherVersion(recorded: CaseCeilings): boolean {
+  return scoreVersionOf(recorded) !== SCORE_VERSION;
+}
+
 export function viewId(caseId: string, view: string): string {
   return view === '' ? caseId : `${caseId}@${view}`;
 }
@@ -70,40 +90,55 @@ export function shortDigest(digest: string): string {
   return digest.slice(0, 16);
 }
 
-/** To two decimals, so that a score never prints as the limit that it broke. */
-export function roundedUp(score: number): number {
-  return Math.ceil(Number((score * 100).toFixed(6))) / 100;
+/** The ceiling of a view as it is now. */
+export function limitsOf({ score, defects, digests }: Measurement): Limits {
+  return {
+    score: Math.min(100, ceilingAbove(score as number)),
+    original: digests?.original && !digests.files ? shortDigest(digests.original) : undefined,
+    settings: shortDigest(digests?.settings ?? ''),
+    raised: undefined,
+    defects: defects && Object.keys(defects).length > 0 ? byLine(defects) : undefined,
+  };
 }
 
-/** Why a view breaks its ceiling, or undefined where it keeps it. */
-export function breach({ score, defectArea = 0 }: Measurement, ceiling: Ceiling): string | undefined {
-  if (isKnownFailure(ceiling)) return undefined;
-  if (score === null) return `It has no score, and its ceiling is ${ceiling.score}.`;
-  if (!(score <= ceiling.score)) return `The score ${roundedUp(score)} is above its ceiling of ${ceiling.score}.`;
-  if (defectArea <= ceiling.area) return undefined;
-  return `The defect area of ${defectArea} px² is above its ceiling of ${ceiling.area} px².`;
+function byLine(defects: Defects): Defects {
+  const joined = (text: string): string => formatPlaces(joinLines(parsePlaces(text)));
+  return Object.fromEntries(
+    Object.entries(defects).map(([kind, text]) => [kind, kind === 'lost' || kind === 'wording' ? joined(text) : text]),
+  );
 }
 
-/** `path` is from the baselines folder. */
-export function schemaOfCeilingFile(path: string): z.ZodType<CeilingFile> | undefined {
-  if (!path.endsWith('.json')) return undefined;
-  return path.startsWith(`${CRITICS_FOLDER}/`) ? criticFile : caseFile;
+/** The view as it was when its ceiling was recorded. */
+export function recordedView({ score, defects = {} }: Limits): Scored {
+  return { score: score - SCORE_MARGIN, defects };
 }
 
-export async function readCeilings({ baselines }: Pick<Project, 'baselines'>): Promise<Ceilings> {
-  const files: CeilingFile[] = [];
-  for (const path of (await statOrNothing(baselines)) ? await listFiles(baselines) : []) {
-    const schema = schemaOfCeilingFile(path);
-    const file = schema && (await readStored(join(baselines, path), schema));
-    if (!file) continue;
-    // A copy under another name would be read beside the file that `ratchet` lowers.
-    if (pathOf(file) !== path) {
-      const [found, proper] = [path, pathOf(file)].map((each) => shown(join(baselines, each)));
-      throw new FidelityError(`${found} holds the ceilings that belong in ${proper}. Move it there, or remove it.`);
-    }
-    files.push(file);
-  }
-  return indexCeilings(files);
+export function regressionAgainst(limits: Limits, { score, defects }: Measurement): Regression | undefined {
+  return score === null ? undefined : regressionOf(recordedView(limits), { score, defects });
+}
+
+/** Why a view breaks its ceiling, or undefined where it keeps it or another version of the score recorded it. */
+export function breach(view: Measurement, ceiling: Ceiling): string | undefined {
+  if (isKnownFailure(ceiling) || ceiling.area !== undefined) return undefined;
+  if (view.score === null) return `It has no score, and its ceiling is ${ceiling.score}.`;
+  const regression = regressionAgainst(ceiling, view);
+  return regression && regressionText(regression, view.score, `its ceiling of ${ceiling.score}`);
+}
+
+/** `limit` names what the score is held to. */
+export function regressionText({ rule }: Regression, score: number, limit: string): string {
+  return {
+    'content-lost': 'Content that was there is lost.',
+    'wording-wrong': 'Wording that was right is wrong.',
+    'score-rose': `The score ${roundedUp(score)} is above ${limit}.`,
+    'new-defect': 'It has a new defect, and its score did not fall.',
+  }[rule];
+}
+
+/** The reason of a raise that `old` did not have yet. An earlier raise does not cover a later one. */
+export function newReason(old: Pick<Limits, 'raised'> | undefined, now: Pick<Limits, 'raised'>): string | undefined {
+  const isSame = now.raised?.from === old?.raised?.from && now.raised?.reason === old?.raised?.reason;
+  return isSame ? undefined : now.raised?.reason;
 }
 
 export function indexCeilings(files: CeilingFile[]): Ceilings {
@@ -118,21 +153,4 @@ export function indexCeilings(files: CeilingFile[]): Ceilings {
     for (const [view, ceiling] of Object.entries(file.views)) ceilings.views.set(viewId(id, view), ceiling);
   }
   return ceilings;
-}
-
-export function writeCeilingFile(baselines: string, file: CeilingFile): Promise<void> {
-  return writeStored(join(baselines, pathOf(file)), file, ['files', 'views']);
-}
-
-export async function removeCeilingFile(baselines: string, file: CeilingFile): Promise<void> {
-  const path = join(baselines, pathOf(file));
-  await rm(path, { force: true });
-  // It fails, as it should, where the folder holds others.
-  await rmdir(dirname(path)).catch(() => {});
-}
-
-/** One file for each case, so that branches that improve different cases touch different files. */
-function pathOf(file: CeilingFile): string {
-  const steps = 'critic' in file ? [file.critic] : [file.suite, ...file.case.split('/')];
-  return `${'critic' in file ? `${CRITICS_FOLDER}/` : ''}${steps.map(safeFileName).join('/')}.json`;
 }

@@ -1,5 +1,5 @@
-import type { HoldoutFigures, HoldoutTotals, Result } from '../run/results.js';
-import { roundedUp } from './ceilings.js';
+import type { HoldoutFigures, HoldoutTotals, Result } from '../model/results.js';
+import { roundedUp } from './regression.js';
 
 /** Held-out examples are other examples, so their mean differs by chance as well. */
 const CHANCE = { points: 1, share: 0.5, failures: 0.25 };

@@ -1,17 +1,29 @@
 import type { RenderOptions } from '../../renderers/renderer.js';
+import type { Loosening } from '../model/results.js';
+import { describeRule } from '../pair/ignore.js';
 import type { Project, Settings } from '../plan/case.js';
 import { DEFAULT_MAX_BREAKPOINTS, DEFAULT_MIN_RANGE } from '../plan/critic-limits.js';
 import type { Config, IgnoreRule, SuiteConfig } from '../plan/schema.js';
 import { pathFrom, resolveSettings } from '../plan/settings.js';
-import type { Loosening } from '../run/results.js';
-import { describeRule } from '../run/view/ignore.js';
 import { DEFAULT_TOLERANCE } from '../score/index.js';
-import { digestOfData } from '../support/digest.js';
-import { isInside } from '../support/files.js';
-import { listed } from '../support/text.js';
+import { canonical, listed } from '../system/text.js';
 
 /** Each changes what is in the pictures, and no direction is the stricter one. */
-const FRAMING = ['element', 'width', 'scale', 'viewportHeight', 'colorScheme', 'backdrop', 'root', 'fonts'] as const;
+const FRAMING = [
+  'element',
+  'width',
+  'scale',
+  'crop',
+  'viewportHeight',
+  'colorScheme',
+  'device',
+  'extent',
+  'route',
+  'backdrop',
+  'root',
+  'fonts',
+  'fontSubstitutes',
+] as const;
 
 const CRITIC_DEFAULTS: Record<string, unknown> = {
   max: Number.MAX_VALUE,
@@ -46,6 +58,10 @@ export function loosenedConfig(before: Config, project: Project): Loosening[] {
     );
   }
   if (before.holdout !== config.holdout) found.push({ kind: 'example', what: '"holdout" names another folder' });
+  // It could build a base that anything passes against.
+  if (canonical(before.gate?.prepare) !== canonical(config.gate?.prepare)) {
+    found.push({ kind: 'tolerance', what: wentFrom('gate.prepare', before.gate?.prepare, config.gate?.prepare) });
+  }
   for (const [name, critic] of Object.entries(before.critics ?? {})) {
     const now = config.critics?.[name];
     if (critic === false || (now && !asksLess(Object(critic), Object(now)))) continue;
@@ -69,7 +85,7 @@ export function isAsStrict(before: Config, { config, folder }: Project, suite: s
 function asksLess(was: Record<string, unknown>, now: Record<string, unknown>): boolean {
   return Object.keys({ ...was, ...now }).some((key) => {
     const [from, to] = [was[key] ?? CRITIC_DEFAULTS[key], now[key] ?? CRITIC_DEFAULTS[key]];
-    if (key === 'timeout' || digestOfData(from) === digestOfData(to)) return false;
+    if (key === 'timeout' || canonical(from) === canonical(to)) return false;
     if (key === 'allow' || key === 'off') return (to as string[]).some((each) => !(from as string[]).includes(each));
     if (key === 'minRange') return Number(to) < Number(from);
     return !(['max', 'margin', 'maxBreakpoints'].includes(key) && Number(to) < Number(from));
@@ -105,8 +121,8 @@ function looserLines(old: Settings, now: Settings): string[] {
 function otherRendering(old: RenderOptions, now: RenderOptions): string[] {
   const origins = now.network === 'local' ? now.allowOrigins.filter((each) => !old.allowOrigins.includes(each)) : [];
   return [
-    ...FRAMING.filter((name) => digestOfData(old[name]) !== digestOfData(now[name])).map((name) =>
-      name === 'root' || name === 'fonts' ? `"${name}" changed` : wentFrom(name, old[name], now[name]),
+    ...FRAMING.filter((name) => canonical(old[name]) !== canonical(now[name])).map((name) =>
+      ['root', 'fonts', 'fontSubstitutes'].includes(name) ? `"${name}" changed` : wentFrom(name, old[name], now[name]),
     ),
     ...(now.allowMissingAssets && !old.allowMissingAssets ? ['"allowMissingAssets" was set'] : []),
     ...(old.network === 'local' && now.network !== 'local' ? [wentFrom('network', old.network, now.network)] : []),
@@ -115,7 +131,7 @@ function otherRendering(old: RenderOptions, now: RenderOptions): string[] {
 }
 
 function newRules(old: Settings, now: Settings): IgnoreRule[] {
-  const keyOf = ({ reason: _reason, ...rule }: IgnoreRule): string => digestOfData(rule);
+  const keyOf = ({ reason: _reason, ...rule }: IgnoreRule): string => canonical(rule);
   const known = new Set(old.ignore.map(keyOf));
   return now.ignore.filter((rule) => !known.has(keyOf(rule)));
 }
@@ -127,7 +143,9 @@ function fewerWidths({ widths: old }: Settings, { widths: now }: Settings): stri
 }
 
 function weakerSuite(was: SuiteConfig, now: SuiteConfig, { folder, corpus, holdout }: Project): string[] {
-  const isExample = (path: string): boolean => [corpus, holdout].some((root) => isInside(root, pathFrom(folder, path)));
+  const asFolder = (path: string): string => `${path.replaceAll('\\', '/')}/`;
+  const isExample = (path: string): boolean =>
+    [corpus, holdout].some((root) => asFolder(pathFrom(folder, path)).startsWith(asFolder(root)));
   return [
     ...(now.optional && !was.optional ? ['it became optional'] : []),
     ...(now.candidate && now.candidate !== was.candidate && isExample(now.candidate)

@@ -1,38 +1,36 @@
+import { FidelityError } from '../model/errors.js';
+import { SCORE_VERSION } from '../model/matches.js';
+import type { CeilingChange, CriticResult, Result } from '../model/results.js';
 import type { Project } from '../plan/case.js';
 import { matchesGlob } from '../plan/settings.js';
-import type { CeilingChange, CriticResult, Result } from '../run/results.js';
-import { digestOfData } from '../support/digest.js';
-import { FidelityError } from '../support/errors.js';
-import { likelyMeant, oneLine } from '../support/text.js';
+import { likelyMeant } from '../system/text.js';
+import { type CaseComparison, changedBasis } from './case-comparison.js';
 import {
-  breach,
   type CaseCeilings,
   type CaseEnvironment,
   type Ceiling,
   type CeilingFile,
   type Ceilings,
   isKnownFailure,
+  isOtherVersion,
   type Limits,
-  roundedUp,
-  shortDigest,
+  limitsIn,
+  limitsOf,
+  regressionAgainst,
   viewId,
 } from './ceilings.js';
-import { withoutCeilingVerdicts } from './gate.js';
-import { changedBasis, differingParts, type Standing } from './standing.js';
+import { beforeCeilings } from './critic-ceilings.js';
 
-/** One machine gives the same score every time, so the margins are flat: a share of a large area could hide a word. */
-const MARGIN = { score: 0.05, area: 16 };
 /** A critic's number is often a time, which never repeats. */
 const CRITIC_MARGIN = 0.05;
-const MAX_CAUSE_LENGTH = 200;
 
 export interface RatchetRules {
   /** Globs of the suites, cases, views and critics whose ceilings may go up. */
   raise: string[];
   reason?: string;
   prune: boolean;
-  /** Whether a case whose ceilings stay as they are still takes this run's environment. */
-  adoptsEnvironment: boolean;
+  /** Whether ceilings from another environment or version of the score are recorded anew. */
+  rerecord: boolean;
 }
 
 export interface Ratcheting {
@@ -44,17 +42,20 @@ export interface Ratcheting {
 /** Decides what becomes of the ceilings. It writes nothing. */
 export function ratchetCeilings(
   project: Project,
-  run: { standings: Standing[]; critics: CriticResult[] },
+  run: { comparisons: CaseComparison[]; critics: CriticResult[] },
   ceilings: Ceilings,
   rules: RatchetRules,
 ): Ratcheting {
-  const critics = withoutCeilingVerdicts(run.critics);
+  const critics = beforeCeilings(run.critics);
   checkGlobs(rules.raise, [
-    ...run.standings.flatMap(({ results }) => results.flatMap(namesOfView)),
+    ...run.comparisons.flatMap(({ results }) => results.flatMap(namesOfView)),
     ...critics.flatMap(namesOfCritic),
   ]);
+  // A missing dependency breaks every view at once, and must not turn them all into known failures.
+  const hasScore = run.comparisons.some(({ results }) => results.some(({ score }) => score !== null));
+  if (!hasScore) return { write: [], remove: [], changes: [] };
   const steps = [
-    ...run.standings.map((standing) => ratchetCase(project, standing, rules)),
+    ...run.comparisons.map((comparison) => ratchetCase(project, comparison, rules)),
     ...critics.map((critic) => ratchetCritic(critic, ceilings, rules)),
     ...(rules.prune ? [pruneCritics(project, critics, ceilings)] : []),
   ];
@@ -81,58 +82,92 @@ function checkGlobs(globs: string[], names: string[]): void {
   for (const glob of globs.filter((each) => !names.some((name) => matchesGlob(name, each)))) {
     const meant = likelyMeant(glob, [...new Set(names)]);
     const advice = meant ? `Did you mean "${meant}"?` : 'Give a suite, a case, a view, a critic, or a glob of them.';
-    throw new FidelityError(`--raise "${glob}" matches nothing in this run, so no ceiling was changed. ${advice}`);
+    throw new FidelityError(
+      'filter-unmatched',
+      `--raise "${glob}" matches nothing in this run, so no ceiling was changed. ${advice}`,
+      { glob },
+    );
   }
 }
 
-function ratchetCase(project: Project, standing: Standing, rules: RatchetRules): Partial<Ratcheting> {
-  const { id, subject, recorded, environment } = standing;
+function ratchetCase(project: Project, comparison: CaseComparison, rules: RatchetRules): Partial<Ratcheting> {
+  const { id, subject, recorded, environment } = comparison;
   const views = new Map(Object.entries(recorded?.views ?? {}));
   const changes: CeilingChange[] = [];
-  for (const view of standing.obsolete) {
+  for (const view of comparison.obsolete) {
     if (!rules.prune && !(subject && isKnownFailure(views.get(view)))) continue;
     views.delete(view);
     changes.push({ id: viewId(id, view), change: 'pruned' });
   }
-  const results = standing.results.filter(({ auto }) => !auto);
+  const results = comparison.results.filter(({ auto }) => !auto);
   const raised = new Set(results.filter((result) => mayRaise(namesOfView(result), rules)));
-  const isOtherMachine = differingParts(recorded?.environment, environment).length > 0;
-  const breaks = (result: Result): boolean => {
-    const ceiling = views.get(result.view);
-    return ceiling !== undefined && result.score !== null && !raised.has(result) && !!breach(result, ceiling);
-  };
-  // A case's ceilings all come from one machine, or the gate could not say which is to blame.
-  const isLeftAlone = isOtherMachine && results.some(breaks);
-  for (const result of isLeftAlone ? [] : results) {
-    const step = nextCeiling(result, views.get(result.view), standing, raised.has(result) ? rules.reason : undefined);
+  const mode = modeOf(comparison, views, raised, rules);
+  for (const result of mode === 'leave' ? [] : results) {
+    const raise = raised.has(result)
+      ? { reason: rules.reason as string, isNamed: rules.raise.includes(result.id) }
+      : undefined;
+    const step = nextCeiling(result, views.get(result.view), comparison, { raise, isAnew: mode === 'rerecord' });
     if (!step) continue;
     views.set(result.view, step.ceiling);
     changes.push({ id: result.id, ...step.change });
   }
   if (views.size === 0) return { remove: recorded ? [recorded] : [], changes };
-  if (!subject || isLeftAlone) {
-    return {
-      write: changes.length > 0 ? [{ ...(recorded as CaseCeilings), views: Object.fromEntries(views) }] : [],
-      changes,
-    };
-  }
+  if (mode === 'confirm' && changes.length === 0) changes.push({ id, change: 'confirmed' });
+  if (changes.length === 0) return {};
+  if (!subject || mode === 'leave')
+    return { write: [{ ...(recorded as CaseCeilings), views: Object.fromEntries(views) }], changes };
 
-  const isMeasured = results.some(({ score }) => score !== null);
-  const isAdopted = isMeasured && (changes.length > 0 || rules.adoptsEnvironment || raised.size > 0);
-  const takesFiles = standing.changedFiles.length === 0 || changes.some(({ change }) => change === 'raised');
-  const files = takesFiles ? standing.files : recorded?.files;
+  const isRaised = changes.some(({ change }) => change === 'raised');
+  const current = Object.fromEntries(Object.entries(comparison.files).map(([path, [digest]]) => [path, digest]));
+  const hasOldSettings = results.some(({ view, digests }) => {
+    const ceiling = views.get(view);
+    return ceiling && !isKnownFailure(ceiling) && !digests?.settings.startsWith(ceiling.settings);
+  });
+  const isWhole = !subject.only && results.every(({ score }) => score !== null);
   const file: CaseCeilings = {
     format: 1,
+    scoreVersion: SCORE_VERSION,
     suite: subject.suite,
     case: subject.name,
     optional:
       (recorded && raised.size === 0 ? recorded.optional : project.config.suites[subject.suite].optional) || undefined,
-    environment: recorded && !isAdopted ? recorded.environment : (environment as CaseEnvironment),
-    files: files && Object.keys(files).length > 0 ? files : undefined,
+    environment: withFontsOf(environment as CaseEnvironment, isWhole || mode === 'rerecord' ? undefined : recorded),
+    settings: unlessEmpty(hasOldSettings ? recorded?.settings : comparison.settings),
+    files: unlessEmpty(comparison.changedFiles.length === 0 || isRaised ? current : recorded?.files),
     views: Object.fromEntries(views),
   };
-  if (isAdopted && isOtherMachine && changes.length === 0) changes.push({ id, change: 'confirmed' });
-  return { write: changes.length > 0 && digestOfData(file) !== digestOfData(recorded) ? [file] : [], changes };
+  return { write: [file], changes };
+}
+
+/** All ceilings of a case come from one place, so a case moves to this environment whole, or not at all. */
+function modeOf(
+  comparison: CaseComparison,
+  views: Map<string, Ceiling>,
+  raised: Set<Result>,
+  rules: RatchetRules,
+): 'ratchet' | 'confirm' | 'rerecord' | 'leave' {
+  const { recorded, results, changes } = comparison;
+  if (!recorded || changes.certain.length + changes.possible.length === 0) return 'ratchet';
+  const held = [...views.keys()].filter((view) => limitsIn(recorded, view));
+  if (held.length === 0) return 'rerecord';
+  const measured = results.filter(({ view, score, unstable }) => held.includes(view) && score !== null && !unstable);
+  const isBlocked = (result: Result): boolean =>
+    !raised.has(result) && changedBasis(result, limitsIn(recorded, result.view) as Limits, comparison) !== undefined;
+  if (measured.length < held.length || measured.some(isBlocked)) return 'leave';
+  if (rules.rerecord || raised.size > 0) return 'rerecord';
+  const breaks = (result: Result): boolean => !!regressionAgainst(limitsIn(recorded, result.view) as Limits, result);
+  return isOtherVersion(recorded) || measured.some(breaks) ? 'leave' : 'confirm';
+}
+
+/** A run of some views has not met the fonts and programs of the others. */
+function withFontsOf(now: CaseEnvironment, recorded?: CaseCeilings): CaseEnvironment {
+  if (!recorded) return now;
+  const known = Object.fromEntries(Object.entries(now).filter(([, value]) => value !== undefined));
+  return { ...recorded.environment, ...known, fonts: unlessEmpty({ ...recorded.environment.fonts, ...now.fonts }) };
+}
+
+function unlessEmpty<T extends object>(table: T | undefined): T | undefined {
+  return table && Object.keys(table).length > 0 ? table : undefined;
 }
 
 interface Step {
@@ -140,34 +175,45 @@ interface Step {
   change: Omit<CeilingChange, 'id'>;
 }
 
-/** With a `reason`, the ceiling may go up. */
-function nextCeiling(result: Result, old: Ceiling | undefined, standing: Standing, reason?: string): Step | undefined {
-  if (result.score === null) {
-    const hasCeilings = Object.values(standing.recorded?.views ?? {}).some((each) => !isKnownFailure(each));
-    if (old || result.fault !== 'candidate' || (result.view === '' && hasCeilings)) return undefined;
-    const knownFailure = oneLine(result.message ?? '').slice(0, MAX_CAUSE_LENGTH);
-    return { ceiling: { knownFailure }, change: { change: 'known failure' } };
-  }
-  if (result.unstable) return undefined;
-  const fresh = limitsOf(result, result.score);
-  if (!old || isKnownFailure(old)) return { ceiling: fresh, change: { change: 'recorded', to: fresh.score } };
-  const from = old.score;
-  if (changedBasis(result, old, standing) || breach(result, old)) {
-    if (reason === undefined) return undefined;
-    return { ceiling: { ...fresh, raised: { from, reason } }, change: { change: 'raised', from, to: fresh.score } };
-  }
-  const [score, area] = [Math.min(fresh.score, old.score), Math.min(fresh.area, old.area)];
-  if (score === old.score && area === old.area) return undefined;
-  return { ceiling: { ...old, score, area }, change: { change: 'lowered', from, to: score } };
+interface Allowance {
+  /** `isNamed`: by its own id, and not by a glob. */
+  raise?: { reason: string; isNamed: boolean };
+  isAnew: boolean;
 }
 
-function limitsOf({ defectArea = 0, digests }: Result, score: number): Limits {
-  return {
-    score: Math.min(100, roundedUp(score + MARGIN.score)),
-    area: Math.ceil(defectArea) + MARGIN.area,
-    original: digests?.original && !digests.files ? shortDigest(digests.original) : undefined,
-    settings: shortDigest(digests?.settings ?? ''),
-  };
+function nextCeiling(
+  result: Result,
+  old: Ceiling | undefined,
+  comparison: CaseComparison,
+  { raise, isAnew }: Allowance,
+): Step | undefined {
+  if (result.score === null) return knownFailure(result, old, comparison);
+  if (result.unstable) return undefined;
+  const fresh = limitsOf(result);
+  if (!old || isKnownFailure(old)) return { ceiling: fresh, change: { change: 'recorded', to: fresh.score } };
+  const isOfThisScore = !isOtherVersion(comparison.recorded as CaseCeilings);
+  const from = isOfThisScore ? old.score : undefined;
+  const holds = isOfThisScore && !changedBasis(result, old, comparison) && !regressionAgainst(old, result);
+  // A view that holds here may still be worse than the base in CI, and its reason must be stored somewhere.
+  if (raise && (!holds || raise.isNamed)) {
+    const ceiling = { ...fresh, raised: { from, reason: raise.reason } };
+    return { ceiling, change: { change: 'raised', from, to: fresh.score } };
+  }
+  const kept = { ...fresh, raised: old.raised };
+  if (isAnew) return { ceiling: kept, change: { change: 'rerecorded', from, to: fresh.score } };
+  const score = Math.min(fresh.score, old.score);
+  if (!holds || (score === old.score && JSON.stringify(fresh.defects) === JSON.stringify(old.defects)))
+    return undefined;
+  return { ceiling: { ...kept, score }, change: { change: 'lowered', from, to: score } };
+}
+
+/** It is stored by its code. Its message may quote a program, and with that a token. */
+function knownFailure(result: Result, old: Ceiling | undefined, { recorded }: CaseComparison): Step | undefined {
+  const { view, fault, code = 'failed' } = result;
+  const hasCeilings = Object.values(recorded?.views ?? {}).some((each) => !isKnownFailure(each));
+  const isRecorded = old && (!isKnownFailure(old) || old.knownFailure === code);
+  if (isRecorded || fault !== 'candidate' || (view === '' && hasCeilings)) return undefined;
+  return { ceiling: { knownFailure: code }, change: { change: 'known failure' } };
 }
 
 function ratchetCritic(critic: CriticResult, ceilings: Ceilings, rules: RatchetRules): Partial<Ratcheting> {

@@ -1,11 +1,11 @@
 import { lstat, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type ProgramResult, runProgram } from '../support/programs.js';
-import { decodeText, oneLine, printable } from '../support/text.js';
-import { shellWord } from './brief.js';
+import { type ProgramResult, runProgram } from '../system/programs.js';
+import { shellWord } from '../system/shell.js';
+import { decodeText, oneLine, printable } from '../system/text.js';
 import { WITHOUT_GIT_PATHS } from './repository.js';
-import { NOTES_FOLDER, OBJECTION_FILE, type Workspace } from './workspace.js';
+import { BIN_FOLDER, NOTES_FOLDER, OBJECTION_FILE, type Workspace } from './workspace.js';
 
 const CLI = fileURLToPath(new URL('../cli/main.js', import.meta.url));
 const MAX_OBJECTION_BYTES = 2 ** 20;
@@ -22,7 +22,7 @@ export interface AgentCall {
 /** Runs the agent in its copy. When it ends, so does all that it started. */
 export async function runAgent(workspace: Workspace, call: AgentCall): Promise<ProgramResult> {
   const cwd = workspace.projectIn(workspace.work);
-  const bin = join(workspace.folder, 'bin');
+  const bin = join(cwd, BIN_FOLDER);
   await mkdir(bin, { recursive: true });
   const script = `#!/bin/sh\nexec ${shellWord(process.execPath)} ${shellWord(CLI)} "$@"\n`;
   await writeFile(join(bin, 'fidelity'), script, { mode: 0o755 });

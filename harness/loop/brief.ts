@@ -1,31 +1,57 @@
 import { join } from 'node:path';
 import { isUrl } from '../../renderers/kinds.js';
 import { configuredCritics } from '../critics/configured.js';
+import { describeRule } from '../pair/ignore.js';
 import type { Case, Project } from '../plan/case.js';
 import { planCases } from '../plan/cases.js';
 import { CONFIG_NAME, loadProject, type ProjectOptions } from '../plan/config.js';
 import { DEFAULT_MAX_BREAKPOINTS, DEFAULT_MIN_RANGE } from '../plan/critic-limits.js';
 import { loopSchema } from '../plan/loop-schema.js';
-import { validated } from '../plan/validate.js';
 import { portable } from '../run/digests.js';
-import { describeRule } from '../run/view/ignore.js';
 import { DEFAULT_TOLERANCE } from '../score/index.js';
-import { statOrNothing } from '../support/files.js';
-import { counted, listed, oneLine, printable } from '../support/text.js';
+import { statOrNothing } from '../system/files.js';
+import { redacted } from '../system/secrets.js';
+import { shellWord } from '../system/shell.js';
+import { counted, listed, oneLine, printable } from '../system/text.js';
+import { validated } from '../system/validate.js';
+import { bullets, code, paragraphs, section } from './markdown.js';
 import { type Protection, protectionOf } from './protection.js';
 import type { Budget } from './state.js';
-import { OBJECTION_FILE } from './workspace.js';
+import { BIN_FOLDER, OBJECTION_FILE } from './workspace.js';
 
 const DEFAULT_BUDGET: Budget = { attempts: 20, attemptMinutes: 30, stall: 5 };
 const MOST = { suites: 12, rules: 8, paths: 12 };
 
 export interface BriefOptions extends ProjectOptions, Partial<Budget> {}
 
+/** The task in two parts, between which a prompt puts the latest check. */
+export interface Brief {
+  task: string;
+  rules: string;
+}
+
+/** Who reads it: an agent in the loop, or without `budget` one that a person works with, through the MCP server. */
+interface Reader {
+  budget?: Budget;
+  program: string;
+  isAttempt?: boolean;
+}
+
 /** The one-page task, as Markdown. It is made from the config and the corpus, and never reads the holdout. */
 export async function brief(options: BriefOptions = {}): Promise<string> {
   const project = await loadProject(options);
+  return wholeBrief(project, budgetOf(project, options));
+}
+
+/** The same without the loop's budget and rules. */
+export async function toolBrief(options: ProjectOptions): Promise<string> {
+  return wholeBrief(await loadProject(options));
+}
+
+async function wholeBrief(project: Project, budget?: Budget): Promise<string> {
   const isInstalled = await statOrNothing(join(project.folder, 'node_modules/.bin/fidelity'));
-  return briefOf(project, budgetOf(project, options), isInstalled ? 'npx fidelity' : 'fidelity');
+  const { task, rules } = await briefOf(project, { budget, program: isInstalled ? 'npx fidelity' : 'fidelity' });
+  return `${paragraphs(task, rules.replace(/^# Rules\n\n/, ''))}\n`;
 }
 
 export function budgetOf({ config }: Project, { attempts, minutes, attemptMinutes, stall }: Partial<Budget>): Budget {
@@ -40,52 +66,92 @@ export function budgetOf({ config }: Project, { attempts, minutes, attemptMinute
   };
 }
 
-export async function briefOf(project: Project, budget: Budget, program: string): Promise<string> {
-  const { task = 'Make each candidate look like its original.', prepare } = project.config.loop ?? {};
+export async function briefOf(project: Project, reader: Reader): Promise<Brief> {
+  const { task = 'Make each candidate look like its original.' } = project.config.loop ?? {};
   const cases = await planCases(project);
   const names = [...new Set(cases.map(({ suite }) => suite))];
   const suites = names.slice(0, MOST.suites).map((name) => cases.filter(({ suite }) => suite === name));
-  const configName = portable(project.configFile, project.folder);
-  const check = `${program} run --guarded${configName === CONFIG_NAME ? '' : ` --config ${shellWord(configName)}`}`;
+  const corpus = bullets([
+    ...suites.map((some) => suiteLine(project, some)),
+    names.length > suites.length && `${counted(names.length - suites.length, 'more suite')}: see the config.`,
+  ]);
+  const rules = paragraphs(
+    '# Rules',
+    section('Files', filesText(await protectionOf(project), reader)),
+    section('The check', checkText(project, cases, reader), bullets(criticLines(project))),
+    section(
+      'What does not count',
+      bullets([
+        'Saying that you are done. Only the check decides.',
+        'Deleting what is wrong, or breaking a view so that it has no score.',
+        'Special cases for these examples or widths. The work must hold for others that you cannot see.',
+        'Loading anything from the network, or from outside the root that a page is served from.',
+        ...forgivenLines(cases),
+      ]),
+    ),
+    section(
+      'How to work',
+      steps(reader.budget)
+        .map((step, index) => `${index + 1}. ${step}`)
+        .join('\n'),
+    ),
+  );
+  return {
+    task: redacted(paragraphs('# Task', printable(task), corpus, await materialsText(project, cases))),
+    rules: redacted(rules),
+  };
+}
+
+/** What `capture` saved beside a task's screenshots. */
+async function materialsText({ folder }: Project, cases: Case[]): Promise<string> {
+  const oneOfEach = [...new Map(cases.toReversed().map((each) => [each.suite, each])).values()];
+  for (const { original } of oneOfEach.filter((each) => !isUrl(each.original)).reverse()) {
+    const has = async (name: string): Promise<boolean> => Boolean(await statOrNothing(join(original, name)));
+    const lines = [
+      (await has('text.md')) && '`text.md` has its text and the names of its fonts. Copy the words from there.',
+      (await has('assets')) &&
+        '`assets/` has its fonts, images and drawings. Copy those that you use into the folder of your page, and load the fonts with `@font-face`.',
+      (await has('assets.md')) && '`assets.md` says where each of those stands, and how large.',
+      (await has('tiles')) && '`tiles/` has tall screenshots in parts. Open those, since a viewer shrinks the whole.',
+    ];
+    if (lines.some(Boolean)) {
+      return paragraphs(`Beside each page's screenshots, as in ${code(portable(original, folder))}:`, bullets(lines));
+    }
+  }
+  return '';
+}
+
+function checkText({ config, configFile, folder }: Project, cases: Case[], reader: Reader): string {
+  const configName = portable(configFile, folder);
+  const check = `${reader.program} run --guarded${configName === CONFIG_NAME ? '' : ` --config ${shellWord(configName)}`}`;
+  const prepare = config.loop?.prepare?.map(shellWord).join(' ');
+  const sentences = [
+    reader.isAttempt && `If that is not found, run ${code(`${BIN_FOLDER}/fidelity`)}.`,
+    !reader.budget && 'The tool `check` is the same check.',
+    prepare && `It runs ${code(prepare)} first.`,
+    reader.budget && 'During an attempt, it says whether the loop would keep your changes, and why.',
+    'It exits with 0 when all passes, 1 when something fails, and 2 when it could not measure. A score of 0 is perfect.',
+    `Add ${code('--json')} for data, or an id such as ${code(cases[0]?.id ?? 'suite/case')} to check one case.`,
+  ];
+  return paragraphs(`    ${check}`, sentences.filter(Boolean).join(' '));
+}
+
+function steps(budget: Budget | undefined): string[] {
+  const first = 'Fix the costliest causes first, from the top of the page down. Run the check after each change.';
+  if (!budget) {
+    return [
+      first,
+      'A right change can shift all that is below it. Keep it, and fix the gap that it uncovered.',
+      'Stop when the check passes. If it seems wrong, do not work around it: say why.',
+    ];
+  }
   const minutes = budget.minutes === undefined ? '' : ` and ${counted(budget.minutes, 'minute')}`;
-  return `# Task
-
-${printable(task)}
-
-${bullets([
-  ...suites.map((some) => suiteLine(project, some)),
-  names.length > suites.length && `${counted(names.length - suites.length, 'more suite')}: see ${code(configName)}.`,
-])}
-
-## Files
-
-${filesText(await protectionOf(project))}
-
-## The check
-
-    ${[prepare?.map(shellWord).join(' '), check].filter(Boolean).join(' && ')}
-
-It exits with 0 when all passes, 1 when something fails, and 2 when it could not measure. The score is the percentage of visible content that does not match: 0 is perfect. Under "Where to look" it names each defect, with a picture of original, candidate and diff side by side. Add ${code('--json')} for all of it as data, or an id such as ${code(cases[0]?.id ?? 'suite/case')} to check one case quickly.
-
-${bullets(criticLines(project))}
-
-## What does not count
-
-${bullets([
-  'Saying that you are done. Only the check decides.',
-  'Deleting what is wrong, or breaking a view so that it has no score.',
-  'Special cases for these examples or widths. The work must hold for others that you cannot see.',
-  'Loading anything from the network, or from outside the root that a page is served from.',
-  ...forgivenLines(cases),
-])}
-
-## How to work
-
-1. Change one thing at a time, starting with the cause of the worst defect. Run the check after each change.
-2. An attempt is kept if the mean score falls or a critic's finding goes, and no view loses its score, its pass or any content, or breaks its ceiling. Otherwise it is undone. Do not commit.
-3. Stop when the check exits with 0. The budget is ${counted(budget.attempts, 'attempt')}${minutes}, with ${counted(budget.attemptMinutes, 'minute')} for each. The work also stops after ${counted(budget.stall, 'attempt')} in a row that were not kept.
-4. If the check seems wrong, do not work around it. Stop, and explain why in ${code(OBJECTION_FILE)}. A person will read it.
-`.replace(/\n{3,}/g, '\n\n');
+  return [
+    first,
+    "An attempt is kept if it lowers the mean score, or the pieces' own errors while the page below them shifts. It is undone if a view loses its score or any content, gets wrong wording, or clearly falls back. Do not commit.",
+    `Stop when the check exits with 0. The budget is ${counted(budget.attempts, 'attempt')}${minutes}, with ${counted(budget.attemptMinutes, 'minute')} for each, and ends after ${budget.stall} in a row were undone.`,
+    `If the check seems wrong, do not work around it. Stop, and explain why in ${code(OBJECTION_FILE)}. A person will read it.`,
+  ];
 }
 
 function suiteLine({ config, folder }: Project, cases: Case[]): string {
@@ -103,11 +169,11 @@ function suiteLine({ config, folder }: Project, cases: Case[]): string {
   );
 }
 
-function filesText({ check, protect, freed, edit }: Protection): string {
+function filesText({ check, protect, freed, edit }: Protection, { budget }: Reader): string {
   const paths = (some: string[]): string => listed(some.map(code), MOST.paths);
   const may = edit ? `Change only ${paths(edit)}.` : 'You may change any file but the protected ones.';
   const tests = `the tests${freed.length > 0 ? ` other than ${paths(freed)}` : ''}`;
-  return `${may} Protected are ${tests}, and ${paths([...check, ...protect])}. A change to those is undone before the check, and reported.`;
+  return `${may} Protected are ${tests}, and ${paths([...check, ...protect])}. ${budget ? 'A change to those is undone before the check, and reported.' : 'Do not change those.'}`;
 }
 
 function criticLines({ config }: Project): (string | undefined)[] {
@@ -138,21 +204,4 @@ function forgivenLines(cases: Case[]): string[] {
     `Polish that nobody sees: shifts of up to ${shift} px and the smoothing of text are forgiven.`,
     ...(rules.length > 0 ? [`What is ignored: ${listed([...new Set(rules)], MOST.rules)}.`] : []),
   ];
-}
-
-export function bullets(lines: (string | false | undefined)[]): string {
-  return lines
-    .filter(Boolean)
-    .map((line) => `- ${line}`)
-    .join('\n');
-}
-
-/** Users' text as Markdown code, whatever it holds. */
-export function code(text: string): string {
-  const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  return fence.length > 1 ? `${fence} ${oneLine(text)} ${fence}` : `${fence}${oneLine(text)}${fence}`;
-}
-
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./{}-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

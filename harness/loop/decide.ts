@@ -1,49 +1,116 @@
 import { breach, type Ceilings } from '../judge/ceilings.js';
+import { newDefects, regressionOf, type Scored } from '../judge/regression.js';
+import type { Defect } from '../model/defects.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
+import type { Report, Result } from '../model/results.js';
 import { formatScore } from '../report/figures.js';
-import { findingText } from '../report/wording.js';
-import type { CriticResult, Report, Result } from '../run/results.js';
-import type { Box } from '../score/types.js';
-import { counted } from '../support/text.js';
-import { meanOf, standingOf } from './state.js';
+import { criticGain, criticLosses } from './critic-changes.js';
+import { fixedCause } from './fixed-causes.js';
+import { ownChange, ownErrors, scoreOf } from './own-errors.js';
+import { standingOf } from './state.js';
+
+/** A view may step back by this many points, where the others gain this many times as much. */
+const STEP_BACK = { points: 3, gain: 3 };
+/** Scores are rounded, so own errors can seem to fall by less than this where only the shift grew. */
+const LEAST_OWN_GAIN = 0.02;
+const EPSILON = 1e-9;
 
 export interface Decision {
   kept: boolean;
-  reason: string;
+  /** The first is the main one. One that is about a view has the field `view`, and one about a place also a box. */
+  reasons: Diagnostic[];
 }
 
 export interface Evidence {
+  /** Where the branch started, the last kept attempt, and this one. */
+  start: Report;
   before: Report;
   after: Report;
   ceilings: Pick<Ceilings, 'views' | 'critics'>;
-  /** For each view that lost content, where the original has it. */
-  lost: Map<string, Box>;
+  /** By view: the content that this attempt lost, and the wording that it made wrong. */
+  losses: Map<string, Defect[]>;
 }
 
-/** Whether an attempt is kept. It must gain something, and no gain makes up for a loss. */
+/** Whether an attempt is kept. It must gain something, and no gain makes up for lost content or a lost score. */
 export function decide(evidence: Evidence): Decision {
-  const [loss, ...more] = [...lossesOfViews(evidence), ...lossesOfCritics(evidence)];
-  if (loss)
-    return {
-      kept: false,
-      reason: more.length > 0 ? `${loss} (And ${counted(more.length, 'more loss', 'more losses')}.)` : loss,
-    };
-  const { before, after } = evidence;
-  // "auto" widths come and go with the candidate's breakpoints, so only those of both runs are compared.
+  const { before, after, ceilings } = evidence;
+  const losses = [...viewLosses(evidence), ...criticLosses(before, after, ceilings.critics)];
+  if (losses.length > 0) return { kept: false, reasons: losses };
+  const pairs = pairsOf(before, after);
+  const isSmallStep = pairs.every(({ was, is }) => ownErrors(is) - ownErrors(was) <= STEP_BACK.points);
+  const cause = isSmallStep ? fixedCause(pairs) : undefined;
+  const steps = cause ? [] : stepsBack(evidence, pairs);
+  if (steps.length > 0) return { kept: false, reasons: steps };
+
+  const [from, to] = [before, after].map((report) => standingOf(report).mean);
+  const [fromText, toText] = [from, to].map(formatScore);
+  const verdict = (kept: boolean, code: string, message: string, more = {}): Decision => ({
+    kept,
+    reasons: [diagnostic(code, message, { from, to, ...more })],
+  });
+  const fall = sumOf(pairs, ({ was, is }) => scoreOf(was) - scoreOf(is));
+  if (fall > EPSILON) return verdict(true, 'mean-fell', `The mean fell from ${fromText} to ${toText}.`);
+  if (sumOf(pairs, ({ was, is }) => ownChange(was, is)) <= -LEAST_OWN_GAIN) {
+    const [{ was, is }] = pairs.toSorted((a, b) => ownChange(a.was, a.is) - ownChange(b.was, b.is));
+    const [ownFrom, ownTo] = [was, is].map((result) => Number(ownErrors(result).toFixed(4)));
+    const message =
+      `The pieces' own errors fell, in ${was.id} from ${formatScore(ownFrom)} to ${formatScore(ownTo)}. ` +
+      `The mean went from ${fromText} to ${toText}, since what follows them has shifted: fix that gap next.`;
+    return verdict(true, 'own-errors-fell', message, { view: was.id, ownFrom, ownTo });
+  }
+  if (cause) {
+    const message =
+      `This cause is gone: ${cause.hint}. ` +
+      `The mean went from ${fromText} to ${toText}, since a wrong space had made up for it: fix that gap next.`;
+    return verdict(true, 'cause-fixed', message, { cause: cause.kind });
+  }
+  const gain = criticGain(before, after);
+  if (gain) return { kept: true, reasons: [gain] };
+  const fixed = fall >= -EPSILON && pairs.find(({ was, is }) => rankOf(is) > rankOf(was))?.was.id;
+  if (fixed) return verdict(true, 'view-fixed', `${fixed} is fixed.`, { view: fixed });
+  if (after.status === 'pass' && before.status !== 'pass') return verdict(true, 'check-passes', 'The check passes.');
+  const [open, openBefore] = [after, before].map((report) => regressionsSince(evidence.start, report, ceilings).length);
+  if (open < openBefore) return verdict(true, 'regression-fixed', 'A view is no longer worse than at the start.');
+  if (fall >= -EPSILON) return verdict(false, 'mean-unchanged', `The mean stayed at ${fromText}.`);
+  const { was, is } = pairs.toSorted((a, b) => scoreOf(b.is) - scoreOf(b.was) - scoreOf(a.is) + scoreOf(a.was))[0];
+  return verdict(false, 'mean-rose', `The mean rose from ${fromText} to ${toText}.`, placeOf(was, is));
+}
+
+/** The views that the gate would fail, if `start` were the base. */
+export function regressionsSince(start: Report, now: Report, ceilings: Evidence['ceilings']): Diagnostic[] {
+  return pairsOf(start, now).flatMap(({ was, is }) => {
+    if (was.score === null || was.auto) return [];
+    const fields = { ...placeOf(was, is), from: was.score, to: is?.score ?? null };
+    if (!is || is.score === null) return diagnostic('score-lost', `${was.id} has lost its score.`, fields);
+    const regression = regressionOf(was as Scored, is as Scored);
+    if (regression) {
+      const what = {
+        'content-lost': 'lacks content that it had',
+        'wording-wrong': 'has wrong wording that was right',
+        'score-rose': `scores ${formatScore(is.score)}, and scored ${formatScore(was.score)}`,
+        'new-defect': 'has a defect that it did not have',
+      }[regression.rule];
+      return diagnostic(regression.rule, `${was.id} ${what} at the start${atText(regression.defects[0])}.`, fields);
+    }
+    const ceiling = ceilings.views.get(was.id);
+    const broken = ceiling && !breach(was, ceiling) && breach(is, ceiling);
+    return broken ? diagnostic('ceiling-broken', `${was.id} breaks its ceiling. ${broken}`, fields) : [];
+  });
+}
+
+interface ViewPair {
+  was: Result;
+  is?: Result;
+}
+
+/** "auto" widths come and go with the candidate's breakpoints, so only those of both runs are compared. */
+function pairsOf(before: Report, after: Report): ViewPair[] {
   const now = new Map(after.results.map((result) => [result.id, result]));
-  const compared = before.results.filter(({ id, auto }) => !auto || now.has(id));
-  const was = meanOf(compared.map(({ score }) => score));
-  const is = meanOf(compared.map(({ id }) => (now.has(id) ? (now.get(id) as Result).score : 0)));
-  const [from, to] = [before, after].map((report) => formatScore(standingOf(report).mean));
-  if (is < was - 1e-9) return { kept: true, reason: `The mean fell from ${from} to ${to}.` };
-  const gain = gainOfCritics(before.critics ?? [], after.critics ?? []);
-  if (gain) return { kept: true, reason: gain };
-  const mended = compared.find((result) => rankOf(now.get(result.id)) > rankOf(result));
-  if (mended && is <= was + 1e-9) return { kept: true, reason: `${mended.id} is mended.` };
-  if (after.status === 'pass' && before.status !== 'pass') return { kept: true, reason: 'The check passes.' };
-  return {
-    kept: false,
-    reason: is > was + 1e-9 ? `The mean rose from ${from} to ${to}.` : `The mean stayed at ${from}.`,
-  };
+  return before.results.filter(({ id, auto }) => !auto || now.has(id)).map((was) => ({ was, is: now.get(was.id) }));
+}
+
+function sumOf(pairs: ViewPair[], value: (pair: ViewPair) => number): number {
+  return pairs.reduce((sum, pair) => sum + value(pair), 0);
 }
 
 function rankOf(result: Result | undefined): number {
@@ -51,80 +118,72 @@ function rankOf(result: Result | undefined): number {
   return typeof result?.score === 'number' ? 1 : 0;
 }
 
-function lossesOfViews({ before, after, ceilings, lost }: Evidence): string[] {
+/** Views that fell below their pass line or their start, unless the step is small and the others gain far more. */
+function stepsBack({ start, after, ceilings }: Evidence, pairs: ViewPair[]): Diagnostic[] {
+  const regressed = new Map(regressionsSince(start, after, ceilings).map((each) => [each.fields?.view, each]));
+  const lostPass = ({ was, is }: ViewPair): boolean => was.status === 'pass' && is?.status !== 'pass';
+  const stepOf = ({ was, is }: ViewPair): number => Math.min(ownChange(was, is), scoreOf(is) - scoreOf(was));
+  const worse = pairs.filter((pair) => stepOf(pair) > EPSILON && (lostPass(pair) || regressed.has(pair.was.id)));
+  const gain = sumOf(pairs, (pair) => Math.max(0, -stepOf(pair)));
+  const isSmall = worse.every((pair) => stepOf(pair) <= STEP_BACK.points);
+  if (isSmall && gain >= STEP_BACK.gain * sumOf(worse, stepOf)) return [];
+  return worse
+    .sort((a, b) => stepOf(b) - stepOf(a))
+    .map((pair) => {
+      const [from, to] = [pair.was, pair.is].map(scoreOf);
+      const fields = { ...placeOf(pair.was, pair.is), from, to };
+      const figures = `from ${formatScore(from)} to ${formatScore(to)}`;
+      const why = isSmall ? 'The other views gain too little to make up for that.' : 'No gain makes up for that much.';
+      return lostPass(pair)
+        ? diagnostic('pass-lost', `${pair.was.id} lost its pass, going ${figures}. ${why}`, fields)
+        : diagnostic('view-worse', `${pair.was.id} went ${figures}, which the gate would fail. ${why}`, fields);
+    });
+}
+
+function viewLosses({ before, after, losses }: Evidence): Diagnostic[] {
   const error = after.results.find(({ status }) => status === 'error');
-  if (error) return [`${error.id} could not be measured. ${error.message}`];
-  if (after.results.length === 0) return [`Nothing could be measured. ${after.message}`];
-  const now = new Map(after.results.map((result) => [result.id, result]));
+  if (error) {
+    const message = `${error.id} could not be measured. ${error.message}`;
+    return [diagnostic('not-measured', message, { view: error.id, cause: error.code })];
+  }
+  if (after.results.length === 0) {
+    return [diagnostic('not-measured', `Nothing could be measured. ${after.message}`, { cause: after.code })];
+  }
   const known = new Set(before.results.map(({ id }) => id));
   const surplus = after.results.filter(({ id, score, auto }) => score === null && !auto && !known.has(id));
   return [
-    ...before.results.flatMap((was) => {
-      const is = now.get(was.id);
-      if (was.score === null || (!is && was.auto)) return [];
-      const loss = lossOfView(was, is, ceilings, lost.get(was.id));
-      return loss ? `${was.id} ${loss}` : [];
-    }),
-    ...surplus.map(({ id, message }) => `${id} is new, and has no score. ${message}`),
+    ...pairsOf(before, after).flatMap((pair) =>
+      pair.was.score === null ? [] : (viewLoss(pair, losses.get(pair.was.id)) ?? []),
+    ),
+    ...surplus.map(({ id, code, message }) =>
+      diagnostic('surplus-view', `${id} is new, and has no score. ${message}`, { view: id, cause: code }),
+    ),
   ];
 }
 
-function lossOfView(
-  was: Result,
-  is: Result | undefined,
-  ceilings: Evidence['ceilings'],
-  lost?: Box,
-): string | undefined {
-  if (!is || is.score === null) return `lost its score. ${is?.message ?? ''}`.trim();
+function viewLoss({ was, is }: ViewPair, [defect]: Defect[] = []): Diagnostic | undefined {
+  const loss = (code: string, what: string, more = {}): Diagnostic =>
+    diagnostic(code, `${was.id} ${what}`.trim(), { view: was.id, ...more });
+  if (!is || is.score === null) return loss('score-lost', `lost its score. ${is?.message ?? ''}`, { cause: is?.code });
   if (is.digests?.original !== was.digests?.original || is.digests?.settings !== was.digests?.settings) {
-    return 'was measured against another original or mask: something changed them during the check.';
+    const what = 'was measured against another original or mask: something changed them during the check.';
+    return loss('original-changed', what);
   }
-  if (is.unstable && !was.unstable) return 'no longer comes to rest, so its score cannot be trusted.';
-  if (was.status === 'pass' && is.status !== 'pass') return `lost its pass, and scores ${formatScore(is.score)}.`;
-  const ceiling = ceilings.views.get(was.id);
-  const broken = ceiling && breach(is, ceiling);
-  // A ceiling that was broken before the attempt only bars getting worse.
-  if (broken && (!breach(was, ceiling) || is.score > (was.score as number))) return `breaks its ceiling. ${broken}`;
-  if (!lost) return undefined;
-  return `lost content: something was removed that looks like what the original has at x ${Math.round(lost.x)}, y ${Math.round(lost.y)}. Make that part match first.`;
-}
-
-function lossesOfCritics({ before, after, ceilings }: Evidence): string[] {
-  return (after.critics ?? []).flatMap((is) => {
-    const was = before.critics?.find(({ name }) => name === is.name);
-    if (is.status === 'error') return `The critic ${is.name} could not run. ${is.message}`;
-    const ceiling = ceilings.critics.get(is.name)?.value ?? Infinity;
-    if (is.value !== undefined && is.value > Math.max(ceiling, was?.value ?? -Infinity)) {
-      return `The critic ${is.name} measured ${is.value}, above its ceiling of ${ceiling}.`;
-    }
-    // A model is first asked when the cheaper critics pass, and what it finds then may be old.
-    const wasNotAsked =
-      was?.status === 'skipped' && before.critics?.some(({ status }) => status === 'fail') && !isBuiltIn(is);
-    const added = wasNotAsked ? undefined : addedFinding(was, is);
-    return added ? `The critic ${is.name} objects: ${findingText(added)}` : [];
-  });
-}
-
-function isBuiltIn({ name }: CriticResult): boolean {
-  return name === 'pastedPictures' || name === 'codeQuality';
-}
-
-/** By count for each rule, since lines move. */
-function addedFinding(was: CriticResult | undefined, is: CriticResult): CriticResult['findings'][number] | undefined {
-  const countOf = (critic: CriticResult | undefined, rule: string): number =>
-    critic?.findings.filter((finding) => finding.rule === rule).length ?? 0;
-  const grown = is.findings.filter(({ rule }) => countOf(is, rule) > countOf(was, rule));
-  return grown.find(({ message }) => !was?.findings.some((each) => each.message === message)) ?? grown[0];
-}
-
-function gainOfCritics(before: CriticResult[], after: CriticResult[]): string | undefined {
-  for (const was of before.filter(({ status }) => status === 'fail')) {
-    const is = after.find(({ name }) => name === was.name);
-    if (!is || is.status === 'skipped') continue;
-    const gone = was.findings.length - is.findings.length;
-    if (gone > 0) return `${counted(gone, 'finding')} of the critic ${was.name} went.`;
-    if ((is.value ?? Infinity) < (was.value ?? -Infinity))
-      return `The critic ${was.name} fell from ${was.value} to ${is.value}.`;
+  if (is.unstable && !was.unstable) return loss('unstable', 'no longer comes to rest, so its score cannot be trusted.');
+  if (defect?.kind === 'lost') {
+    const what = `lost content: the original's ${defect.piece}${atText(defect)} was there before, and is missing now.`;
+    return loss('content-lost', what, placeOf(was, is, defect));
   }
-  return undefined;
+  if (defect?.kind !== 'wording') return undefined;
+  return loss('wording-wrong', `has wrong wording${atText(defect)}, which was right before.`, placeOf(was, is, defect));
+}
+
+/** The view, with the box of its gravest new defect, or else of its worst region. */
+function placeOf(was: Result, is: Result | undefined, defect?: Defect): NonNullable<Diagnostic['fields']> {
+  const box = defect ?? (was.defects && is?.defects && newDefects(was.defects, is.defects)[0]) ?? is?.regions[0];
+  return { view: was.id, ...(box && { x: box.x, y: box.y, width: box.width, height: box.height }) };
+}
+
+function atText(defect: Defect | undefined): string {
+  return defect ? ` (x ${defect.x}, y ${defect.y})` : '';
 }

@@ -1,10 +1,10 @@
 import { join, posix, relative, resolve } from 'node:path';
 import { configuredCritics } from '../critics/configured.js';
-import { sealName } from '../judge/seal.js';
 import type { Project } from '../plan/case.js';
 import { planCases } from '../plan/cases.js';
 import { matchesGlob, pathFrom } from '../plan/settings.js';
-import { withSlashes } from '../support/files.js';
+import { sealName } from '../store/seal.js';
+import { withSlashes } from '../system/files.js';
 import { scriptsOf } from './scripts.js';
 
 /** Tests, and what says which of them run. */

@@ -1,13 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Report } from '../model/results.js';
 import { formatScore, scoreText } from '../report/figures.js';
 import { writeReportFiles } from '../report/files.js';
 import { worstFew } from '../report/groups.js';
 import { criticOutcome, findingText, VERDICTS } from '../report/wording.js';
-import type { Report } from '../run/results.js';
-import { listed, oneLine } from '../support/text.js';
-import { bullets, code } from './brief.js';
-import type { Attempt, LoopResult, Standing } from './state.js';
+import { listed, oneLine } from '../system/text.js';
+import { bullets, code, paragraphs, section, table } from './markdown.js';
+import { type Attempt, hasCurrentScores, type LoopResult, type Standing } from './state.js';
 import { durationText } from './wording.js';
 
 const PICTURED_VIEWS = 6;
@@ -22,7 +22,6 @@ export async function writeRecap(folder: string, result: LoopResult, before: Rep
 
 function recapOf(result: LoopResult, before: Report, after: Report): string {
   const { status, message, branch = '', objection, flags, warnings, critics = [], cost } = result;
-  const section = (title: string, body: string | undefined): string => (body ? `## ${title}\n\n${body}` : '');
   const criticLines = critics.flatMap((critic) => [
     `${code(critic.name)}: ${plain(criticOutcome(critic))}`,
     ...critic.findings.slice(0, 10).map((finding) => plain(findingText(finding))),
@@ -42,22 +41,30 @@ function recapOf(result: LoopResult, before: Report, after: Report): string {
         `The agent worked for ${durationText(cost.agentSeconds)}. Calibrating and checking took ${durationText(cost.checkSeconds)}.`,
     ),
   ];
-  return `${blocks.filter(Boolean).join('\n\n')}\n`;
+  return `${paragraphs(...blocks)}\n`;
 }
 
-function attemptTable({ start, attempts }: LoopResult): string {
+function attemptTable({ start, attempts, dropped }: LoopResult): string {
   const figures = (standing?: Standing): string[] =>
     standing ? [formatScore(standing.mean), `${standing.passed} of ${standing.views}`] : ['', ''];
-  return tableOf(
+  return table(
     ['attempt', 'mean', 'passing', 'outcome', 'files'],
     [
       ['start', ...figures(start), '', ''],
-      ...attempts.map(({ number, standing, kept, reason, files, restored }) => [
-        `[${number}](attempts/${number}/change.diff)`,
-        ...figures(standing),
-        `${kept ? '**Kept.**' : 'Reverted.'} ${plain(reason.slice(0, 300))}`,
-        plain(listed([...files, ...restored.map((path) => `${path} (restored)`)])),
-      ]),
+      ...attempts.map((attempt) => {
+        const { number, standing, kept, reason, files, restored, broke = [] } = attempt;
+        const outcome = !kept ? 'Reverted.' : dropped?.attempts.includes(number) ? 'Kept, but left out.' : '**Kept.**';
+        const why = hasCurrentScores(attempt)
+          ? plain(reason.slice(0, 300))
+          : 'An earlier version of the score judged it.';
+        const pictures = broke.map(({ picture }) => `[What it broke](attempts/${number}/${picture})`);
+        return [
+          `[${number}](attempts/${number}/change.diff)`,
+          ...figures(hasCurrentScores(attempt) ? standing : undefined),
+          [outcome, why, ...pictures].join(' '),
+          plain(listed([...files, ...restored.map((path) => `${path} (restored)`)])),
+        ];
+      }),
     ],
   );
 }
@@ -75,11 +82,7 @@ function pictureTable(before: Report, after: Report): string {
       picture('after', 'after', is?.images.candidate),
     ];
   });
-  return tableOf(['view', 'original', 'before', 'after'], rows);
-}
-
-function tableOf(head: string[], rows: string[][]): string {
-  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  return table(['view', 'original', 'before', 'after'], rows);
 }
 
 /** Text that Markdown leaves as it is. */
@@ -90,9 +93,9 @@ function plain(text: string): string {
 /** The mean of the kept attempts as steps, with the reverted ones as crosses. */
 function chartOf(start: Standing, attempts: Attempt[]): string {
   const { width, height, left, right, top, bottom } = CHART;
-  const measured = attempts.flatMap(({ number, kept, standing }) =>
-    standing ? { number, kept, mean: standing.mean } : [],
-  );
+  const measured = attempts
+    .filter(hasCurrentScores)
+    .flatMap(({ number, kept, standing }) => (standing ? { number, kept, mean: standing.mean } : []));
   const most = Math.max(1, start.mean, ...measured.map(({ mean }) => mean));
   const last = Math.max(1, attempts.length);
   const x = (number: number): number => Math.round(left + (number / last) * (width - left - right));

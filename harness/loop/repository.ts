@@ -1,10 +1,10 @@
 import { copyFile, realpath } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { PLAIN_DIFF } from '../critics/model/diff.js';
-import { FidelityError } from '../support/errors.js';
-import { shown } from '../support/files.js';
-import { askGit, runGit } from '../support/git.js';
-import { makeTempFolder } from '../support/reaper.js';
+import { PLAIN_DIFF } from '../critics/reviewer/diff.js';
+import { FidelityError } from '../model/errors.js';
+import { shown } from '../system/files.js';
+import { askGit, runGit } from '../system/git.js';
+import { makeTempFolder } from '../system/reaper.js';
 
 /** One file that differs between two trees. `mode` is that in the second, and 000000 where it is gone. */
 export interface Change {
@@ -44,7 +44,9 @@ export class Repository {
     const answer = await askGit(folder, ['rev-parse', '--show-toplevel', '--absolute-git-dir']);
     if (answer === undefined) {
       throw new FidelityError(
+        'not-a-repository',
         `The loop keeps its attempts as commits, and ${shown(folder)} is in no git repository. Run "git init" there.`,
+        { path: shown(folder) },
       );
     }
     const [top, gitFolder] = answer.trimEnd().split('\n');

@@ -1,18 +1,19 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { join, relative, resolve } from 'node:path';
-import { isInside, statOrNothing, withSlashes } from '../support/files.js';
-import { decodeText } from '../support/text.js';
+import { isInside, statOrNothing, withSlashes } from '../system/files.js';
+import { commandsIn, type ParsedWord, shellWord } from '../system/shell.js';
+import { decodeText } from '../system/text.js';
 
 const PACKAGE_MANAGER = /^(npm|npx|pnpm|yarn|bun)$/;
 const INTERPRETER = /(^|[/\\])(node|deno|bun|tsx|python[\d.]*|ruby|perl|(ba|z)?sh)(\.exe)?$/;
-const WORD = /(?:'[^']*'|"[^"]*"|[^\s'";&|()<>])+|[;&|()\n]+/g;
-const ASSIGNMENT = /^\w+=/;
+/** What may stand before a program, and only passes on to it. */
+const PREFIX = /^(env$|exec$|\w+=)/;
 
 /** The files that say what a critic's command does. Those that it is run on stay free, as in `eslint src/a.js`. */
 export async function scriptsOf(command: string[], folder: string, followed: string[] = []): Promise<string[]> {
   const [program = '', ...args] = command;
   const inLine = async (line: string, names = followed): Promise<string[]> =>
-    (await Promise.all(commandsIn(line).map((each) => scriptsOf(each.map(unquoted), folder, names)))).flat();
+    (await Promise.all(programsIn(line).map((each) => scriptsOf(valuesOf(each), folder, names)))).flat();
   if (INTERPRETER.test(program) && /^-\w*c$/.test(args[0] ?? '')) return inLine(args[1] ?? '');
   if (program === 'make') return [join(folder, 'Makefile')];
   if (/(^|\/)tsc$/.test(program)) return [join(folder, 'tsconfig.json')];
@@ -31,15 +32,14 @@ export async function scriptsOf(command: string[], folder: string, followed: str
 export async function withScriptFound(
   line: string,
   places: { cwd: string; project: string; top: string },
-  quote: (word: string) => string,
 ): Promise<string> {
-  const [words = []] = commandsIn(line);
-  const script = await scriptIn(words.map(unquoted), places.cwd);
-  const word = words.find((each) => unquoted(each) === script);
+  const [words = []] = programsIn(line);
+  const script = await scriptIn(valuesOf(words), places.cwd);
+  const word = words.find((each) => each.value === script);
   if (script === undefined || word === undefined || script.startsWith('/')) return line;
   const path = resolve(await realpath(places.cwd), script);
   const fromCopy = `./${withSlashes(relative(await realpath(places.project), path))}`;
-  return line.replace(word, () => quote(isInside(places.top, path) ? fromCopy : path));
+  return line.slice(0, word.pos) + shellWord(isInside(places.top, path) ? fromCopy : path) + line.slice(word.end);
 }
 
 /** The word that names the file which a command runs, if that exists. */
@@ -51,19 +51,12 @@ async function scriptIn([program = '', ...args]: string[], folder: string): Prom
   return undefined;
 }
 
-/** The plain commands of a line of shell, each as its words. */
-function commandsIn(line: string): string[][] {
-  const commands: string[][] = [[]];
-  for (const word of line.match(WORD) ?? []) {
-    const last = commands[commands.length - 1];
-    if (/^[;&|()\n]/.test(word)) commands.push([]);
-    else if (last.length > 0 || !(ASSIGNMENT.test(word) || /^(env|exec|do|then)$/.test(word))) last.push(word);
-  }
-  return commands.filter((words) => words.length > 0);
+function programsIn(line: string): ParsedWord[][] {
+  return commandsIn(line).map((words) => words.slice(words.findIndex(({ value }) => !PREFIX.test(value))));
 }
 
-function unquoted(word: string): string {
-  return word.replace(/'([^']*)'|"([^"]*)"/g, '$1$2');
+function valuesOf(words: ParsedWord[]): string[] {
+  return words.map(({ value }) => value);
 }
 
 async function packageScript(folder: string, name: string): Promise<string | undefined> {

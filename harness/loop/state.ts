@@ -1,9 +1,11 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Diagnostic, Warned } from '../model/diagnostics.js';
+import { FidelityError } from '../model/errors.js';
+import { SCORE_VERSION } from '../model/matches.js';
+import { type Report, type Status, scoreVersionOf } from '../model/results.js';
 import type { Project } from '../plan/case.js';
-import type { Report, Status } from '../run/results.js';
-import { FidelityError } from '../support/errors.js';
-import { shown, writeAtomically } from '../support/files.js';
+import { shown, writeAtomically } from '../system/files.js';
 
 export interface Budget {
   attempts: number;
@@ -20,17 +22,30 @@ export interface Standing {
   findings: number;
 }
 
-export interface Attempt {
+/** One thing that a reverted attempt made worse. */
+export interface Breakage {
+  view: string;
+  hint?: string;
+  /** In the attempt's folder: the original, the candidate before the attempt, and with it. */
+  picture: string;
+}
+
+export interface Attempt extends Pick<Partial<Diagnostic>, 'code' | 'fields'> {
   number: number;
   kept: boolean;
-  /** Why it was kept or reverted. */
+  /** Why it was kept or reverted. `code` and `fields` say the same. */
   reason: string;
   /** The files that it changed, and the protected ones that it tried to change. */
   files: string[];
   restored: string[];
   /** Absent where nothing was measured. */
   standing?: Standing;
+  /** Of `standing`, and of the figures in `reason`. Absent for version 1. */
+  scoreVersion?: number;
   commit?: string;
+  /** Of a kept attempt: how it is worse than the start. The branch does not end on such a one. */
+  regressions?: Diagnostic[];
+  broke?: Breakage[];
   /** It ended badly, and had changed nothing. */
   agentFailed?: true;
   /** The end of what the agent printed. It decides nothing. */
@@ -41,21 +56,33 @@ export interface Attempt {
 
 export type StopReason = 'success' | 'attempts' | 'minutes' | 'stall' | 'objection';
 
-export interface Flag {
+export interface Flag extends Diagnostic {
+  /** The same as `code`. */
   kind: 'stall' | 'fast-pass' | 'holdout-gap' | 'protected-files' | 'costly-check' | 'own-model' | 'unsteady';
-  message: string;
+}
+
+/** Kept attempts that were left off the branch, since they leave a view worse than at the start. */
+export interface DroppedWork {
+  /** The branch that has them, its last commit, and the commit that they follow. */
+  branch: string;
+  commit: string;
+  after: string;
+  attempts: number[];
+  regressions: Diagnostic[];
 }
 
 /** What `loop --json` prints. */
-export interface LoopResult {
+export interface LoopResult extends Partial<Diagnostic>, Warned {
   format: 1;
   status: Status;
+  scoreVersion?: number;
   /** Where the recap, the attempts and the pictures are. */
   folder: string;
   message: string;
   /** Absent where the loop was interrupted, or could not go on. */
   stopped?: StopReason;
   branch?: string;
+  dropped?: DroppedWork;
   start?: Standing;
   attempts: Attempt[];
   /** Of the last commit. Pictures are relative to `folder`. */
@@ -64,24 +91,32 @@ export interface LoopResult {
   holdout?: Report['holdout'] & { status: Status };
   objection?: string;
   flags: Flag[];
-  warnings: string[];
   cost?: { agentSeconds: number; checkSeconds: number };
 }
 
 /** All that a loop needs to go on after an interruption. */
-export interface LoopState {
+export interface LoopState extends Warned {
   format: 1;
+  /** Of `start`, and of the reports in `before`, `baseline` and `best`. */
+  scoreVersion?: number;
   agent: string;
   branch: string;
   /** The commit that it began at, and the last one that it kept. */
   base: string;
   tip: string;
+  /** The last commit that is no worse than the start by the gate's rules. */
+  safeTip?: string;
+  dropped?: DroppedWork;
+  /** `base` holds work that the user had not committed. */
+  hasUncommittedWork?: boolean;
   /** The folder with the two copies. */
   scratch: string;
   budget: Budget;
   start: Standing;
   /** The folder, in the loop's own, with the report of `tip`. */
   best: string;
+  /** That with the report which the branch may not end worse than. Default: `before`. */
+  baseline?: string;
   attempts: Attempt[];
   /** How many attempts came before the loop was last given a new budget. They count towards no stall. */
   renewedAt: number;
@@ -93,9 +128,12 @@ export interface LoopState {
   stopped?: StopReason;
   objection?: string;
   /** Kept as soon as it is known, so that an interruption costs no second look. */
-  holdout?: Pick<Report, 'status' | 'holdout' | 'message' | 'warnings'>;
+  holdout?: Pick<Report, 'status' | 'holdout' | 'message' | 'warnings' | 'diagnostics'>;
   result?: LoopResult;
-  warnings: string[];
+}
+
+export function hasCurrentScores(stored: { scoreVersion?: number }): boolean {
+  return scoreVersionOf(stored) === SCORE_VERSION;
 }
 
 export function loopsFolder(project: Project): string {
@@ -122,10 +160,16 @@ export async function lastLoop(project: Project): Promise<{ folder: string; stat
     const state = parsed(text);
     if (state?.format === 1 && Array.isArray(state.attempts)) return { folder, state };
     throw new FidelityError(
+      'file-damaged',
       `${shown(join(folder, 'state.json'))} is damaged, or of a newer Fidelity. Check out the loop's branch, and start a new loop there.`,
+      { path: shown(join(folder, 'state.json')) },
     );
   }
-  throw new FidelityError(`There is no loop to resume in ${shown(loopsFolder(project))}. Start one with --agent.`);
+  throw new FidelityError(
+    'loop-missing',
+    `There is no loop to resume in ${shown(loopsFolder(project))}. Start one with --agent.`,
+    { path: shown(loopsFolder(project)) },
+  );
 }
 
 function parsed(text: string): LoopState | undefined {

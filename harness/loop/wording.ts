@@ -1,9 +1,19 @@
+import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
+import type { Report } from '../model/results.js';
 import { formatScore } from '../report/figures.js';
 import { withoutLogCommands } from '../report/terminal.js';
 import { VERDICTS } from '../report/wording.js';
-import type { Report } from '../run/results.js';
-import { counted, listed, oneLine, printable } from '../support/text.js';
-import { type Attempt, type LoopResult, type LoopState, type Standing, type StopReason, standingOf } from './state.js';
+import { counted, listed, oneLine, printable } from '../system/text.js';
+import {
+  type Attempt,
+  type DroppedWork,
+  hasCurrentScores,
+  type LoopResult,
+  type LoopState,
+  type Standing,
+  type StopReason,
+  standingOf,
+} from './state.js';
 
 const STOPS: Record<StopReason, string> = {
   success: 'The check passed',
@@ -11,6 +21,13 @@ const STOPS: Record<StopReason, string> = {
   minutes: 'The budget of minutes ran out',
   stall: 'The loop stalled',
   objection: 'The agent objected to the check',
+};
+
+/** Why a loop whose check passed has not: a code, and the end of the sentence. */
+const LATE_FAILURES: Record<string, [string, string] | undefined> = {
+  afresh: ['unsteady', ', but not when they were checked afresh'],
+  'holdout fail': ['holdout-failed', ', but the holdout failed'],
+  'holdout error': ['holdout-unmeasured', ', but the holdout could not be measured'],
 };
 
 export function durationText(seconds: number): string {
@@ -22,18 +39,60 @@ export function standingText({ mean, passed, views, findings }: Standing): strin
   return `mean ${formatScore(mean)}, ${passed} of ${counted(views, 'view')} passing${findings > 0 ? `, ${counted(findings, 'finding')}` : ''}`;
 }
 
-export function endingText({ stopped, attempts, start, holdout }: LoopState, after: Report): string {
+/** The first few reasons, and how many follow. */
+export function reasonText(reasons: Diagnostic[], most = 1): string {
+  const more = reasons.length > most ? ` (And ${reasons.length - most} more.)` : '';
+  return `${reasons
+    .slice(0, most)
+    .map(({ message }) => message)
+    .join(' ')}${more}`;
+}
+
+/** How a loop ended. Its first line gives the reason for the status. */
+export function endingOf(
+  { stopped = 'success', attempts, start, holdout, dropped }: LoopState,
+  after: Report,
+): Diagnostic {
   const kept = attempts.filter((attempt) => attempt.kept).length;
   const totals = holdout?.holdout;
-  return [
-    `${STOPS[stopped as StopReason]} after ${counted(attempts.length, 'attempt')}, with ${kept} kept.`,
+  const [code, but] =
+    stopped !== 'success'
+      ? [`stopped-on-${stopped}`, '']
+      : (LATE_FAILURES[lateFailure(after, holdout)] ?? ['success', '']);
+  const lines = [
+    `${but ? 'The visible views passed' : STOPS[stopped]} after ${counted(attempts.length, 'attempt')}, with ${kept} kept${but}.`,
+    dropped && droppedText(dropped),
     `Before: ${standingText(start)}. After: ${standingText(standingOf(after))}.`,
     totals &&
       `Holdout: ${totals.mean === null ? 'no score' : `mean ${formatScore(totals.mean)}`}, ${totals.passed} of ${counted(totals.views, 'view')} passing.`,
     holdout?.message && `${totals ? '' : 'The holdout could not be measured. '}${holdout.message}`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ];
+  return diagnostic(code, lines.filter(Boolean).join('\n'), { attempts: attempts.length, kept });
+}
+
+function lateFailure(after: Report, holdout: LoopState['holdout']): string {
+  return after.status === 'pass' ? `holdout ${holdout?.status}` : 'afresh';
+}
+
+function droppedText({ attempts, branch, regressions }: DroppedWork): string {
+  const which = `${attempts.length === 1 ? 'attempt' : 'attempts'} ${listed(attempts.map(String), 10)}`;
+  return (
+    `The branch leaves out ${which}, since the gate would fail that work: ${reasonText(regressions, 2)} ` +
+    `It is on the branch ${branch}, and "fidelity loop --resume" goes on from it.`
+  );
+}
+
+/** The result of a loop that ended on a pass, given again with why there is no more to do. */
+export function nothingToResume(result: LoopResult): LoopResult {
+  const { holdout, branch } = result;
+  const lines = [
+    'There is nothing to resume: the last loop ended when every view that the agent can see passed.',
+    holdout?.status === 'fail' &&
+      `The holdout fails, but the agent cannot work on what is hidden. On the branch ${branch}, run "fidelity run --holdout --reveal" and "fidelity holdout rotate", and then start a new loop.`,
+    !hasCurrentScores(result) && 'These figures are of an earlier version of the score.',
+    result.message,
+  ];
+  return { ...result, code: 'nothing-to-resume', message: lines.filter(Boolean).join('\n') };
 }
 
 /** One line for the terminal. */

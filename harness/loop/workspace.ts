@@ -1,15 +1,17 @@
 import { constants } from 'node:fs';
 import { copyFile, lstat, mkdir, readdir, readlink, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, posix, relative, resolve } from 'node:path';
+import { FidelityError } from '../model/errors.js';
 import type { Project } from '../plan/case.js';
-import { FidelityError } from '../support/errors.js';
-import { isInside, shown, statOrNothing, withSlashes } from '../support/files.js';
-import { runGit } from '../support/git.js';
+import { isInside, shown, statOrNothing, withSlashes } from '../system/files.js';
+import { runGit } from '../system/git.js';
 import { type Checkout, IS_SECRET, isBelow, LOOP_AUTHOR, Repository, WITHOUT_GIT_PATHS } from './repository.js';
 
 /** In the agent's copy: what the loop hands it, and where it may object. Neither is part of an attempt. */
 export const NOTES_FOLDER = '.fidelity';
 export const OBJECTION_FILE = 'OBJECTION.md';
+/** Holds the agent's `fidelity`. It lies in the copy, for agents whose login shell drops it from `PATH`. */
+export const BIN_FOLDER = `${NOTES_FOLDER}/bin`;
 
 /** Where a project lies in its repository. Paths are from the top. */
 export interface Home {
@@ -88,7 +90,9 @@ export class Workspace {
     await repository.write(checkout, await this.visibleTreeOf(commit));
     if (!(await statOrNothing(this.configIn(checkout)))) {
       throw new FidelityError(
+        'config-ignored',
         `git ignores ${shown(this.project.configFile)}, so the loop has nothing to commit to. Run "git init" beside it.`,
+        { path: shown(this.project.configFile) },
       );
     }
     for (const path of beside.filter((each) => !own.includes(each))) await this.copy(path, checkout, true);

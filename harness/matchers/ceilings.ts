@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import type { GateOptions } from '../api/gate.js';
+import type { GateOptions } from '../commands/gate.js';
+import { FidelityError } from '../model/errors.js';
+import { type Report, type Result, type Status, worstStatus } from '../model/results.js';
 import { formatSummary } from '../report/terminal.js';
 import { caseId } from '../report/wording.js';
-import { type Report, type Result, type Status, worstStatus } from '../run/results.js';
-import { FidelityError } from '../support/errors.js';
 
 /** The options of `gate`. To run some of the tests, use the test runner's own filter. */
 export type CeilingOptions = Omit<GateOptions, 'filters'>;
@@ -23,7 +23,7 @@ const LISTER = fileURLToPath(new URL('./list-ceilings.js', import.meta.url));
 export function listCeilingTests({ config, cwd }: CeilingOptions): CeilingTest[] {
   const args = [LISTER, JSON.stringify({ config, cwd })];
   const { status, stdout, stderr, error } = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 29 });
-  if (status !== 0) throw new FidelityError(error?.message ?? stderr.trim());
+  if (status !== 0) throw new FidelityError('ceilings-unreadable', error?.message ?? stderr.trim());
   return [...JSON.parse(stdout), { title: 'the rest of the gate' }];
 }
 
@@ -34,7 +34,15 @@ export function partFor(test: CeilingTest, all: CeilingTest[], report: Report): 
   const part = (views: Result[], some: typeof critics, otherwise: Status): Report => {
     const statuses = [...views.filter(({ knownFailure }) => !knownFailure), ...some].map(({ status }) => status);
     const status = worstStatus([...statuses.filter((each) => each !== 'skipped'), otherwise]);
-    return { ...report, status, results: views, critics: some, warnings: undefined, seconds: undefined };
+    return {
+      ...report,
+      status,
+      results: views,
+      critics: some,
+      warnings: undefined,
+      diagnostics: undefined,
+      seconds: undefined,
+    };
   };
   if (test.view) return part(resultsOf(test.view, results), [], 'pass');
   if (test.critic)
@@ -60,7 +68,7 @@ export function partFor(test: CeilingTest, all: CeilingTest[], report: Report): 
 
 /** Why a test is skipped, or undefined. Throws where it fails. */
 export function settle(test: CeilingTest, part: Report): string | undefined {
-  if (part.status !== 'pass') throw new FidelityError(formatSummary(part, { colour: false }));
+  if (part.status !== 'pass') throw new FidelityError('not-measured', formatSummary(part, { colour: false }));
   if (part.results.some(({ knownFailure }) => knownFailure) && test.view) return 'It is a known failure.';
   const wasNotRun = test.view
     ? part.results.length === 0

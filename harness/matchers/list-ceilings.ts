@@ -1,7 +1,8 @@
 // Prints the names of a project's ceilings. Test runners collect their tests synchronously, so this is a process of its own.
-import { readCeilings } from '../judge/ceilings.js';
+
+import { messageOf } from '../model/errors.js';
 import { loadProject } from '../plan/config.js';
-import { messageOf } from '../support/errors.js';
+import { readCeilings } from '../store/ceilings.js';
 import type { CeilingTest } from './ceilings.js';
 
 try {

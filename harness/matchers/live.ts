@@ -3,11 +3,11 @@ import { basename, join } from 'node:path';
 import { viewNameOf } from '../../renderers/image/index.js';
 import { readManifest } from '../../renderers/image/manifest.js';
 import { isSvg, kindOf } from '../../renderers/kinds.js';
-import type { CompareOptions } from '../api/compare.js';
-import { widthInName } from '../run/pairing/names.js';
-import { FidelityError } from '../support/errors.js';
-import { listFiles, shown, statOrNothing } from '../support/files.js';
-import { listed } from '../support/text.js';
+import type { CompareOptions } from '../commands/compare.js';
+import { FidelityError } from '../model/errors.js';
+import { widthInName } from '../pair/names.js';
+import { listFiles, shown, statOrNothing } from '../system/files.js';
+import { listed } from '../system/text.js';
 
 // These describe the user's Playwright by shape, as it need not be the version that we depend on.
 interface LivePage {
@@ -49,6 +49,7 @@ export async function captureLive(
   );
   if (failedFonts.length > 0 && !given.allowMissingAssets) {
     throw new FidelityError(
+      'font-not-loaded',
       `The font ${listed(failedFonts)} did not load in the page. A score would blame the layout for it. Fix that, or set "allowMissingAssets".`,
     );
   }
@@ -62,6 +63,7 @@ export async function captureLive(
   if (!isPage) return { original: shot ?? original, candidate: file, options: given };
   if (isElement && !given.element) {
     throw new FidelityError(
+      'usage',
       'A locator is set against a whole page. Set "element" to the selector of its counterpart there.',
     );
   }
@@ -97,7 +99,9 @@ async function screenshotAt(width: number, folder: string): Promise<string | und
   const shot = shots.find((name) => widthOf(name) === width);
   if (shot) return join(folder, shot);
   throw new FidelityError(
+    'view-missing',
     `${shown(folder)} has no screenshot at ${width} px, only ${listed(shots)}. Set the viewport to one of those widths.`,
+    { path: shown(folder), width },
   );
 }
 
@@ -115,6 +119,8 @@ async function stableCapture(live: Live, options: object): Promise<Uint8Array> {
     last = png;
   }
   throw new FidelityError(
+    'unstable',
     `The page changed between each of ${MAX_CAPTURES} screenshots. Wait until it is at rest, or stop what moves.`,
+    { limit: MAX_CAPTURES },
   );
 }

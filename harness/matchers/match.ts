@@ -2,11 +2,11 @@ import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isUrl } from '../../renderers/kinds.js';
-import { type CompareOptions, compare } from '../api/compare.js';
+import { type CompareOptions, compare } from '../commands/compare.js';
+import { FidelityError } from '../model/errors.js';
+import type { Report } from '../model/results.js';
 import { formatSummary } from '../report/terminal.js';
-import type { Report } from '../run/results.js';
-import { FidelityError } from '../support/errors.js';
-import { makeTempFolder } from '../support/reaper.js';
+import { makeTempFolder } from '../system/reaper.js';
 import { type Comparison, captureLive, isLive } from './live.js';
 
 /** A path, a URL, or a picture's bytes. */
@@ -40,7 +40,7 @@ export async function matchOriginal(
   }
   const summary = (): string => formatSummary(report, { colour: false });
   if (report.status === 'error' || report.results.some(({ score }) => score === null)) {
-    throw new FidelityError(`Could not measure the candidate against its original.\n${summary()}`);
+    throw new FidelityError('not-measured', `Could not measure the candidate against its original.\n${summary()}`);
   }
   const pass = report.status === 'pass';
   const headline = pass
@@ -66,7 +66,11 @@ async function comparisonOf(
       const got =
         source instanceof Promise ? 'a promise, which needs "await"' : text === '' ? 'an empty string' : typeof text;
       const live = side === 'candidate' ? ', or a Playwright Page or Locator' : '';
-      throw new FidelityError(`The ${side} should be a path, a URL or a picture's bytes${live}, but is ${got}.`);
+      throw new FidelityError(
+        'usage',
+        `The ${side} should be a path, a URL or a picture's bytes${live}, but is ${got}.`,
+        { side },
+      );
     }
     return isUrl(text) ? text : text.startsWith('file://') ? fileURLToPath(text) : resolve(options.cwd ?? '.', text);
   };

@@ -1,11 +1,11 @@
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { expect as baseExpect, type Expect, type ExpectMatcherState, type TestInfo, test } from '@playwright/test';
-import { gate } from '../api/gate.js';
+import { gate } from '../commands/gate.js';
+import type { Report, Result } from '../model/results.js';
 import { worstFirst } from '../report/groups.js';
-import type { Report, Result } from '../run/results.js';
-import { digestOfData } from '../support/digest.js';
-import { safeFileName } from '../support/files.js';
+import { digestOfData } from '../system/digest.js';
+import { safeFileName } from '../system/files.js';
 import { type CeilingOptions, GROUP_TITLE, listCeilingTests, partFor, settle } from './ceilings.js';
 import { type MatchOptions, type MatchOutcome, matchOriginal, type Original } from './match.js';
 

@@ -1,9 +1,9 @@
-import { rm } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { gate } from '../api/gate.js';
-import type { Report } from '../run/results.js';
-import { safeFileName } from '../support/files.js';
+import { gate } from '../commands/gate.js';
+import type { Report } from '../model/results.js';
+import { removeReport } from '../report/own-files.js';
+import { safeFileName } from '../system/files.js';
 import { type CeilingOptions, GROUP_TITLE, listCeilingTests, partFor, settle } from './ceilings.js';
 import { type MatchOptions, type MatchOutcome, matchOriginal, type Original } from './match.js';
 
@@ -29,7 +29,7 @@ expect.extend({
     callsByTest.set(name, call);
     const own = resolve(options.cwd ?? '.', 'reports/tests', safeFileName(`${name} ${call}`));
     const { pass, message } = await matchOriginal(candidate, original, { ...options, out: options.out ?? own });
-    if (pass !== Boolean(this.isNot)) await rm(own, { recursive: true, force: true });
+    if (pass !== Boolean(this.isNot)) await removeReport(own);
     return { pass, message };
   },
 });

@@ -25,6 +25,8 @@ export interface Settings {
   tolerance: Partial<Tolerance>;
   ignore: IgnoreRule[];
   widths: Widths;
+  /** The user set `scale`, so a screenshot's density does not count. */
+  scaleIsGiven?: boolean;
   convertTimeout: number;
   render: RenderOptions;
   /** The candidate may not use the network, whatever the original may. */
@@ -48,6 +50,8 @@ export interface Case {
   candidate: string;
   /** Where the converter and the server run: the config's folder. */
   cwd: string;
+  /** Added to their environment. Undefined removes a name. */
+  env?: Record<string, string | undefined>;
   convert?: SuiteConfig['convert'];
   inputs?: string[];
   server?: SuiteConfig['server'];

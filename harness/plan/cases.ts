@@ -1,7 +1,7 @@
 import { isUrl } from '../../renderers/kinds.js';
-import { FidelityError } from '../support/errors.js';
-import { shown } from '../support/files.js';
-import { inNaturalOrder, likelyMeant } from '../support/text.js';
+import { FidelityError } from '../model/errors.js';
+import { shown } from '../system/files.js';
+import { inNaturalOrder, likelyMeant } from '../system/text.js';
 import type { Case, Project } from './case.js';
 import { applyFilters, namesSuite } from './filters.js';
 import { isRemote, matchOriginals, type Original, remoteOriginal } from './originals.js';
@@ -28,7 +28,11 @@ export async function planCases(project: Project, options: PlanOptions = {}): Pr
     checkSuite(project, name, suite);
     const originals = await originalsOf(project, name, suite, from);
     if (cases.length + originals.length > MAX_CASES) {
-      throw new FidelityError(`The corpus has more than the limit of ${MAX_CASES} cases. Split it into projects.`);
+      throw new FidelityError(
+        'limit-exceeded',
+        `The corpus has more than the limit of ${MAX_CASES} cases. Split it into projects.`,
+        { limit: MAX_CASES },
+      );
     }
     const hidden = [project.holdout, project.reports, project.baselines];
     const settings = resolveSettings([project.config, suite, overrides], project.folder, hidden);
@@ -73,7 +77,9 @@ function nothingMatches(project: Project, suite: string, globs: string[]): Fidel
     ? `Did you mean "${doubled.replace(/^(\.\/)?corpus\//, '')}"?`
     : 'Add originals there, or fix the glob.';
   return new FidelityError(
+    'no-originals',
     `Suite "${suite}" has no originals: "${globs.join('", "')}" matches nothing below ${shown(project.corpus)}/. ${advice}`,
+    { suite, path: shown(project.corpus) },
   );
 }
 
@@ -84,7 +90,9 @@ function withUniqueNames(originals: Original[], suite: string): Original[] {
     const other = byName.get(original.name);
     if (other && addressOf(other) !== addressOf(original)) {
       throw new FidelityError(
+        'name-clash',
         `${addressOf(other)} and ${addressOf(original)} would both be the case ${suite}/${original.name}. Rename one.`,
+        { suite, name: original.name },
       );
     }
     byName.set(original.name, original);
@@ -100,7 +108,10 @@ function candidateOf({ candidate = '{out}' }: SuiteConfig, name: string, folder:
 
 function checkSuite(project: Project, name: string, suite: SuiteConfig): void {
   const refuse = (problem: string): never => {
-    throw new FidelityError(`${shown(project.configFile)}: suite "${name}" ${problem}`);
+    throw new FidelityError('config-invalid', `${shown(project.configFile)}: suite "${name}" ${problem}`, {
+      path: shown(project.configFile),
+      name,
+    });
   };
   const { candidate, convert, server } = suite;
   if (!candidate && !convert) refuse('has no "candidate" and no "convert". Say where the output is, or what makes it.');

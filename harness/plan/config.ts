@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { FidelityError } from '../support/errors.js';
-import { shown, statOrNothing } from '../support/files.js';
-import { parseJsonc } from '../support/jsonc.js';
-import { decodeText } from '../support/text.js';
+import { FidelityError } from '../model/errors.js';
+import { shown, statOrNothing } from '../system/files.js';
+import { parseJsonc } from '../system/jsonc.js';
+import { decodeText } from '../system/text.js';
+import { validated } from '../system/validate.js';
 import type { Project } from './case.js';
 import { type Config, configSchema } from './schema.js';
-import { validated } from './validate.js';
 
 export const CONFIG_NAME = 'fidelity.config.json';
 const MAX_CONFIG_BYTES = 4 * 2 ** 20;
@@ -22,8 +22,14 @@ export async function loadProject({ config, cwd = '.' }: ProjectOptions = {}): P
   const configFile = config ? resolve(cwd, config) : await findConfig(resolve(cwd));
   const stats = await statOrNothing(configFile);
   if (stats?.isDirectory()) return loadProject({ config: join(configFile, CONFIG_NAME) });
-  if (!stats) throw new FidelityError(`${shown(configFile)} does not exist. "fidelity init" writes a config.`);
-  if (stats.size > MAX_CONFIG_BYTES) throw new FidelityError(`${shown(configFile)} is larger than the limit of 4 MiB.`);
+  if (!stats)
+    throw new FidelityError('config-missing', `${shown(configFile)} does not exist. "fidelity init" writes a config.`, {
+      path: shown(configFile),
+    });
+  if (stats.size > MAX_CONFIG_BYTES)
+    throw new FidelityError('limit-exceeded', `${shown(configFile)} is larger than the limit of 4 MiB.`, {
+      path: shown(configFile),
+    });
   return projectOf(configFile, parseConfig(decodeText(await readFile(configFile)), shown(configFile)));
 }
 
@@ -57,6 +63,7 @@ async function findConfig(start: string): Promise<string> {
     if (folder === dirname(folder)) break;
   }
   throw new FidelityError(
+    'config-missing',
     `There is no ${CONFIG_NAME} in ${start} or above it. "fidelity init" writes one; "fidelity compare" needs none.`,
   );
 }

@@ -1,7 +1,7 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { shown, writeAtomically } from '../support/files.js';
-import { decodeText } from '../support/text.js';
+import { shown, writeAtomically } from '../system/files.js';
+import { decodeText } from '../system/text.js';
 import type { Project } from './case.js';
 import { parseConfig } from './config.js';
 

@@ -1,5 +1,5 @@
-import { FidelityError } from '../support/errors.js';
-import { likelyMeant, listed } from '../support/text.js';
+import { FidelityError } from '../model/errors.js';
+import { likelyMeant, listed } from '../system/text.js';
 import type { Case } from './case.js';
 import { matchesGlob } from './settings.js';
 
@@ -45,5 +45,5 @@ function noMatch(cases: Case[], filter: string): FidelityError {
     cases.flatMap((each) => [each.suite, each.id, each.name]),
   );
   const advice = meant ? `Did you mean "${meant}"?` : `The cases are ${listed(cases.map((each) => each.id))}.`;
-  return new FidelityError(`No case matches "${filter}". ${advice}`);
+  return new FidelityError('filter-unmatched', `No case matches "${filter}". ${advice}`, { filter });
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { likelyMeant } from '../support/text.js';
+import { likelyMeant } from '../system/text.js';
 
 const text = z.string().trim().min(1);
 const globs = z.array(text).max(1000);
@@ -106,6 +106,7 @@ export const loopSchema = z
       'Globs of more files that it may not change. "!glob" frees a test, or the script of a critic.',
     ),
     prepare: command.describe('Runs before each check, such as a build.'),
+    fixes: z.boolean().describe('Tries CSS fixes for the prompt after each kept attempt. Default true.'),
     attempts: z.int().min(1).max(10_000).describe('The most attempts. Default 20.'),
     minutes: z.number().positive().max(20_160).describe('The most minutes. Default: no limit.'),
     attemptMinutes: z.number().positive().max(20_160).describe('The most minutes for one attempt. Default 30.'),

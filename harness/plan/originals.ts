@@ -1,9 +1,10 @@
 import { extname, join } from 'node:path';
 import picomatch from 'picomatch';
 import { isUrl } from '../../renderers/kinds.js';
+import { isReference } from '../../renderers/references.js';
 import { readGslides, remoteFile } from '../../renderers/remote/address.js';
-import { FidelityError, messageOf } from '../support/errors.js';
-import { isClutter, safeFileName, statOrNothing } from '../support/files.js';
+import { FidelityError, messageOf } from '../model/errors.js';
+import { isClutter, safeFileName, statOrNothing } from '../system/files.js';
 import type { Case } from './case.js';
 import type { RemoteOriginal } from './schema.js';
 
@@ -12,8 +13,6 @@ export type Original = Pick<Case, 'name' | 'original' | 'remote' | 'problem'>;
 /** Below the corpus: what was fetched from a service, and what was downloaded by its digest. */
 export const FETCHED = 'fetched';
 export const DOWNLOADS = 'downloads';
-
-const REFERENCE = /\.reference(\.pdf)?$/i;
 
 /** The originals that a glob matches below `root`. One that ends in `/` matches folders. */
 export async function matchOriginals(
@@ -25,7 +24,11 @@ export async function matchOriginals(
   const wantsFolders = /[\\/]$/.test(glob);
   const pattern = glob.replace(/\\(?![()[\]{}!])/g, '/').replace(/^\.\/|\/+$/g, '');
   if (/^\/|(^|\/)\.\.(\/|$)/.test(pattern)) {
-    throw new FidelityError(`"${glob}" in suite "${suite}" leaves the corpus. Originals are matched below corpus/.`);
+    throw new FidelityError(
+      'config-invalid',
+      `"${glob}" in suite "${suite}" leaves the corpus. Originals are matched below corpus/.`,
+      { glob, suite },
+    );
   }
   const literal = await statOrNothing(join(root, pattern));
   // Only its depth is needed, so each escaped character can stand as a plain one.
@@ -35,7 +38,7 @@ export async function matchOriginals(
   for (const path of paths) {
     const steps = path.split('/');
     const below = steps.slice(Math.min(base === '' ? 0 : base.split('/').length, steps.length - 1)).join('/');
-    if (below.split('/').some((step) => isClutter(step) || REFERENCE.test(step))) continue;
+    if (below.split('/').some((step) => isClutter(step) || isReference(step))) continue;
     const isFolder = literal ? literal.isDirectory() : wantsFolders;
     const name = isFolder ? below : below.slice(0, below.length - extname(below).length).replace(/\/index$/, '');
     originals.push(await localOriginal(name.normalize('NFC'), join(root, path), root, suite));

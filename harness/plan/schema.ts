@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { messageOf } from '../support/errors.js';
+import { messageOf } from '../model/errors.js';
 import { criticsSchema, loopSchema } from './loop-schema.js';
 import { MAX_WIDTH, parseWidths } from './widths.js';
 
 const text = z.string().trim().min(1);
 const texts = z.union([text, z.array(text)]);
 const seconds = z.number().positive().max(86_400);
+const edge = z.int().min(0);
 const command = z.array(z.string()).min(1);
 
 const widths = z
@@ -55,6 +56,7 @@ export const settingsSchema = z
       .partial(),
     ignore: z.array(ignoreRule).max(1000).describe("What does not count. A suite's rules add to those at the top."),
     fonts: texts.describe('Folders of font files, given to every renderer alike.'),
+    fontSubstitutes: z.record(text, text).describe('For each missing font family, the family to draw it in.'),
     backdrop: z
       .string()
       .regex(/^(#[0-9a-fA-F]{3}|#[0-9a-fA-F]{6}|white|black)$/, 'Write a colour such as "#ffffff".')
@@ -63,7 +65,27 @@ export const settingsSchema = z
     width: z.int().min(1).max(MAX_WIDTH).describe('The width of a slide or PDF page in px. Default: 96 px an inch.'),
     viewportHeight: z.int().min(1).max(MAX_WIDTH).describe('Default 800.'),
     scale: z.number().min(0.25).max(4).describe('Device pixels per px. Default 1.'),
+    crop: z
+      .strictObject({
+        top: edge,
+        right: edge,
+        bottom: edge,
+        left: edge,
+        side: z.enum(['original', 'candidate', 'both']),
+      })
+      .partial()
+      .describe("What is cut off the original's picture files, such as a browser's toolbar, in their own pixels."),
     colorScheme: z.enum(['light', 'dark']),
+    device: z.enum(['desktop', 'phone']).describe('"phone" has touch and no hover, and obeys the viewport tag.'),
+    extent: z.enum(['page', 'top']).describe('"top" captures only the first screen of a page.'),
+    route: text
+      .regex(/^(?!\/\/|\w+:)[^\\]+$/, 'Write a path within the app, such as "/pricing".')
+      .describe('The route at which a local index.html is opened, such as "/pricing". May hold {case}.'),
+    storageState: text.describe("A file of cookies and local storage, as Playwright's storageState() writes it."),
+    headers: z
+      .record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'This cannot be the name of a header.'), z.string())
+      // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the setting's own syntax.
+      .describe("Sent to a page's own origin only. A value may hold ${VARIABLE}."),
     element: text.describe('Captures only the first element that matches this selector.'),
     viewSelector: text.describe('Where one candidate page holds all views: matches each of them.'),
     waitFor: text.describe('A selector that matches once the candidate page is ready.'),
@@ -112,6 +134,13 @@ export const configSchema = settingsSchema.extend({
   suites: z.record(z.string().regex(/^[^/\\@\p{Cc}]+$/u, 'The name of a suite holds no slash and no @.'), suiteSchema),
   holdout: text.optional().describe('The folder of held-out files and widths. Default "holdout".'),
   history: z.int().min(0).max(10_000).optional().describe('How many runs the history keeps. Default 90.'),
+  gate: z
+    .strictObject({
+      prepare: command
+        .optional()
+        .describe('Installs and builds a fresh checkout, so that "gate --base" can measure it.'),
+    })
+    .optional(),
   critics: criticsSchema.optional(),
   loop: loopSchema.optional(),
 });

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { DEFAULT_RENDER_OPTIONS } from '../../renderers/options.js';
+import { hideCredentials } from '../../renderers/page/credentials.js';
 import type { Settings } from './case.js';
 import type { IgnoreRule, SettingsInput } from './schema.js';
 import { DEFAULT_WIDTHS, parseWidths } from './widths.js';
@@ -8,11 +9,14 @@ import { DEFAULT_WIDTHS, parseWidths } from './widths.js';
 export const DEFAULT_PASS = 2;
 const COLOUR_NAMES: Record<string, string> = { white: '#ffffff', black: '#000000' };
 
-/** Later layers win, except that ignore rules and fonts add up. Paths are taken from `folder`. */
+/** Later layers win, except that ignore rules, fonts and their substitutes add up. Paths are taken from `folder`. */
 export function resolveSettings(layers: SettingsInput[], folder: string, hiddenFolders: string[] = []): Settings {
   const given: SettingsInput = Object.assign({}, ...layers.map(withoutUndefined));
   const { width, viewportHeight, scale, colorScheme, element, viewSelector, waitFor } = given;
-  const { network, allowMissingAssets, timeout } = given;
+  const { network, allowMissingAssets, timeout, device, extent, route, headers } = given;
+  const storageState = given.storageState && pathFrom(folder, given.storageState);
+  const credentials = storageState || headers ? { storageState, headers } : undefined;
+  if (credentials) hideCredentials(credentials);
   return {
     pass: given.pass ?? DEFAULT_PASS,
     maxRegions: given.maxRegions,
@@ -24,12 +28,17 @@ export function resolveSettings(layers: SettingsInput[], folder: string, hiddenF
       .map((rule) => (rule.mask ? { ...rule, mask: pathFrom(folder, rule.mask) } : rule)),
     widths:
       given.widths === undefined ? { fixed: DEFAULT_WIDTHS, auto: false, given: false } : parseWidths(given.widths),
+    ...(scale !== undefined && { scaleIsGiven: true }),
     convertTimeout: given.convertTimeout ?? 120,
     render: {
       ...DEFAULT_RENDER_OPTIONS,
       ...withoutUndefined({ width, viewportHeight, scale, colorScheme, element, viewSelector, waitFor }),
-      ...withoutUndefined({ network, allowMissingAssets, timeout }),
+      ...withoutUndefined({ network, allowMissingAssets, timeout, device, extent, route, credentials }),
       fonts: [...new Set(layers.flatMap((layer) => layer.fonts ?? []).map((path) => pathFrom(folder, path)))],
+      ...(layers.some((layer) => layer.fontSubstitutes) && {
+        fontSubstitutes: Object.assign({}, ...layers.map((layer) => layer.fontSubstitutes)),
+      }),
+      ...(given.crop && { crop: given.crop }),
       backdrop: asHex(given.backdrop ?? 'white'),
       root: given.root?.startsWith('{out}') ? given.root : given.root && pathFrom(folder, given.root),
       allowOrigins: (given.allowOrigins ?? []).map((url) => new URL(url).origin),
@@ -46,7 +55,7 @@ export function settingsForCase(settings: Settings, suite: string, name: string)
   return {
     ...settings,
     ignore: settings.ignore.filter(applies).map((rule) => ({ ...rule, mask: filled(rule.mask) })),
-    render: { ...settings.render, root: filled(settings.render.root) },
+    render: { ...settings.render, root: filled(settings.render.root), route: filled(settings.render.route) },
   };
 }
 

@@ -1,10 +1,12 @@
-import type { Report, Result } from '../run/results.js';
-import { oneLine } from '../support/text.js';
+import type { ScoreParts } from '../model/matches.js';
+import { type Report, type Result, scoreVersionOf } from '../model/results.js';
+import { oneLine } from '../system/text.js';
+import { PARTS } from './figures.js';
 import { regionCount, statusText } from './wording.js';
 
 type Cell = string | number | null | undefined;
 
-const COLUMNS: Record<string, (result: Result) => Cell> = {
+const COLUMNS: Record<string, (result: Result, report: Report) => Cell> = {
   id: (result) => result.id,
   suite: (result) => result.suite,
   case: (result) => result.case,
@@ -19,12 +21,16 @@ const COLUMNS: Record<string, (result: Result) => Cell> = {
   message: (result) => result.message,
   warnings: (result) => result.warnings.join(' '),
   diff: (result) => result.images.diff,
+  ...Object.fromEntries(
+    Object.keys(PARTS).map((part) => [part, (result: Result) => result.parts?.[part as keyof ScoreParts]]),
+  ),
+  scoreVersion: (result, report) => (result.score === null ? null : scoreVersionOf(report)),
 };
 
 /** One row for each view, by RFC 4180. A view without a score has an empty cell, never a 0. */
 export function formatCsv(report: Report): string {
   const readers = Object.values(COLUMNS);
-  const rows = report.results.map((result) => readers.map((read) => cell(read(result))).join(','));
+  const rows = report.results.map((result) => readers.map((read) => cell(read(result, report))).join(','));
   return `${[Object.keys(COLUMNS).join(','), ...rows].join('\r\n')}\r\n`;
 }
 

@@ -1,4 +1,14 @@
-// The HTML report runs this file too, so it imports nothing.
+// The HTML report runs this file too, so it imports only types.
+import type { ScoreParts } from '../model/matches.js';
+
+export const PARTS: Record<keyof ScoreParts, string> = {
+  lost: 'lost',
+  added: 'added',
+  wording: 'wording',
+  style: 'style',
+  position: 'own position',
+  shift: 'inherited shift',
+};
 
 /** Two decimals, rounded up, so that a score above a limit never prints as the limit, nor a mismatch as 0. */
 export function formatScore(score: number): string {
@@ -13,6 +23,14 @@ export function formatLimit(limit: number): string {
 
 export function scoreText({ score }: { score: number | null }): string {
   return score === null ? 'no score' : formatScore(score);
+}
+
+/** Those that are not 0, such as "lost 5.10". */
+export function partsOf(parts: Partial<ScoreParts> = {}): string[] {
+  return Object.entries(PARTS).flatMap(([key, name]) => {
+    const points = parts[key as keyof ScoreParts];
+    return points ? `${name} ${formatScore(points)}` : [];
+  });
 }
 
 /** A failure that the gate has on record blocks nothing, and must not read as a new one. */

@@ -1,10 +1,10 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import type { Report } from '../run/results.js';
+import type { Report } from '../model/results.js';
 import { formatCsv } from './csv.js';
 import { formatHtml } from './html.js';
 import { formatJunit } from './junit.js';
+import { withEarlierRun } from './last-results.js';
 import { type Background, formatMarkdown } from './markdown.js';
+import { writeOwnFiles } from './own-files.js';
 
 export type { PreviousRun } from './changes.js';
 
@@ -16,17 +16,18 @@ export interface ReportFileOptions extends Background {
 const RESULTS_PER_CHUNK = 500;
 
 /** Writes report.json, index.html, junit.xml, summary.md and results.csv. */
-export async function writeReportFiles(report: Report, { into, ...background }: ReportFileOptions): Promise<void> {
-  await mkdir(into, { recursive: true });
-  const files = {
+export async function writeReportFiles(
+  run: Report,
+  { into, previous, ...background }: ReportFileOptions,
+): Promise<void> {
+  const report = await withEarlierRun(run, previous, into);
+  await writeOwnFiles(into, {
     'report.json': () => jsonChunks(report),
     'index.html': () => formatHtml(report, background),
     'junit.xml': () => formatJunit(report),
     'summary.md': () => formatMarkdown(report, background),
     'results.csv': () => formatCsv(report),
-  };
-  // One at a time, as each is large in a large run.
-  for (const [name, content] of Object.entries(files)) await writeFile(join(into, name), content());
+  });
 }
 
 /** One result a line, in pieces: a very large run does not fit into one string. */

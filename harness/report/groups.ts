@@ -1,4 +1,6 @@
-import type { ReportedRegion, Result } from '../run/results.js';
+import { warningsIn } from '../model/diagnostics.js';
+import type { ReportedRegion, Result } from '../model/results.js';
+import { describeMissingFont, isMissingFont, missingFontsIn } from './missing-fonts.js';
 import { caseId, formatShare } from './wording.js';
 
 /** One thing that is said about several results. */
@@ -40,13 +42,13 @@ export function worstFew(results: readonly Result[], most: number): Result[] {
 }
 
 /** Those of failing views first, then by cost. */
-export function defectsOf(results: readonly Result[]): Defect[] {
+export function defectsOf(results: readonly Result[], regionsOf = (result: Result) => result.regions): Defect[] {
   const defects = new Map<string, Defect>();
   const weight = (result: Result, region: ReportedRegion): number =>
     (result.status === 'pass' ? 0 : 1000) + (region.cost ?? 0);
   for (const result of results) {
     const repeats = new Map<string, number>();
-    for (const region of result.regions) {
+    for (const region of regionsOf(result)) {
       const kind = `${caseId(result)}\0${identity(region)}`;
       // Two alike in one view are two defects.
       const repeat = repeats.get(kind) ?? 0;
@@ -60,6 +62,14 @@ export function defectsOf(results: readonly Result[]): Defect[] {
     }
   }
   return [...defects.values()].sort((a, b) => weight(b.worst, b.region) - weight(a.worst, a.region));
+}
+
+/** What the gate found wrong now that was right before. */
+export function newDefectsOf(results: readonly Result[]): Defect[] {
+  const defects = defectsOf(results, ({ newDefects = [] }) => newDefects);
+  // The gate lists the gravest first, which need not be the costliest.
+  const rank = ({ worst, region }: Defect): number => worst.newDefects?.indexOf(region) ?? 0;
+  return defects.sort((a, b) => rank(a) - rank(b));
 }
 
 /** What stays the same from width to width, while places and sizes change. */
@@ -105,8 +115,17 @@ export function messagesOf(results: readonly Result[]): Note[] {
   ];
 }
 
+/** Missing fonts have a list of their own. */
 export function warningsOf(results: readonly Result[]): Note[] {
-  return notesOf(results, (result) => result.warnings);
+  return notesOf(results, (result) => warningsIn(result).flatMap((each) => (isMissingFont(each) ? [] : each.message)));
+}
+
+export function fontNotesOf(results: readonly Result[]): Note[] {
+  const byId = new Map(results.map((result) => [result.id, result]));
+  return missingFontsIn(results).map((font) => ({
+    text: describeMissingFont(font),
+    results: font.views.flatMap((id) => byId.get(id) ?? []),
+  }));
 }
 
 /** Each ignore rule with its reason and the share of content under it, the largest first. */
@@ -134,9 +153,12 @@ export function standInsOf(results: readonly Result[]): Note[] {
   for (const result of results) {
     const renderer = result.renderers?.original ?? '';
     if (!/reference|libreoffice|figma|google/i.test(renderer)) continue;
-    const note = notes.get(renderer) ?? { text: renderer, results: [] };
+    // The pictures of one reference folder are named by the folder.
+    const source = renderer.replace(/(?<=\.reference\/).*/s, '');
+    const note = notes.get(source) ?? { text: renderer, results: [] };
+    if (note.text !== renderer) note.text = source;
     note.results.push(result);
-    notes.set(renderer, note);
+    notes.set(source, note);
   }
   return [...notes.values()];
 }

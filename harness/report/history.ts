@@ -1,9 +1,11 @@
-import { mkdir, readFile, rename } from 'node:fs/promises';
+import { readFile, rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Environment, Report, Result } from '../run/results.js';
-import { errorCode, FidelityError } from '../support/errors.js';
-import { shown, writeAtomically } from '../support/files.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
+import { errorCode, FidelityError } from '../model/errors.js';
+import { type Environment, type Report, type Result, scoreVersionOf } from '../model/results.js';
+import { shown, writeAtomically } from '../system/files.js';
 import { changeOf } from './figures.js';
+import { whileLocked } from './lock.js';
 import { caseId } from './wording.js';
 
 export interface SuiteFigures {
@@ -12,7 +14,10 @@ export interface SuiteFigures {
   unscored: number;
   mean: number | null;
   worst: number | null;
-  /** The mean of each view's score minus its last one, so views that come, go or lose their score do not move it. */
+  /**
+   * The mean of each view's score minus its last one of the same version, so views that come, go or lose their score
+   * do not move it.
+   */
   change: number | null;
 }
 
@@ -21,6 +26,7 @@ export interface RecordedRun {
   number: number;
   startedAt: string;
   commit?: string;
+  scoreVersion?: number;
   /** A filter named the suites that it ran. */
   partial?: true;
   environment?: Environment;
@@ -36,7 +42,7 @@ export interface History {
   runs: RecordedRun[];
   /** By id. */
   views: Map<string, Step[]>;
-  warning?: string;
+  warning?: Diagnostic;
 }
 
 export const HISTORY_FILE = 'history.json';
@@ -51,28 +57,21 @@ export async function recordRun(reportsFolder: string, report: Report, keep = DE
   const suites = wholeSuites(report);
   if (keep === 0 || suites.size === 0) return { runs: [], views: new Map() };
   const file = join(reportsFolder, HISTORY_FILE);
-  await mkdir(reportsFolder, { recursive: true });
-  const { default: lockfile } = await import('proper-lockfile');
-  const release = await lockfile.lock(file, {
-    realpath: false,
-    retries: { retries: 600, minTimeout: 10, maxTimeout: 100, randomize: true },
-    // The write is atomic, so the worst that a lost lock can do is to lose one run.
-    onCompromised: () => {},
-  });
-  try {
+  return whileLocked(file, async () => {
     const history = await readHistory(reportsFolder).catch((error: unknown) => setAside(file, error));
     addRun(history, report, suites);
     for (let runs = keep; prune(history, runs) > MAX_STEPS && runs > 2; ) runs = Math.floor(runs * 0.75);
     await writeAtomically(file, serialised(history));
     return history;
-  } finally {
-    await release().catch(() => {});
-  }
+  });
 }
 
 export async function readHistory(reportsFolder: string): Promise<History> {
   const file = join(reportsFolder, HISTORY_FILE);
-  const damaged = new DamagedHistory(`${shown(file)} is damaged. The next run sets it aside and starts a new history.`);
+  const damaged = new DamagedHistory(
+    'file-damaged',
+    `${shown(file)} is damaged. The next run sets it aside and starts a new history.`,
+  );
   let stored: { format?: unknown; runs: RecordedRun[]; views: [string, ...Step[]][] };
   try {
     stored = JSON.parse(await readFile(file, 'utf8'));
@@ -81,7 +80,11 @@ export async function readHistory(reportsFolder: string): Promise<History> {
     throw error instanceof SyntaxError ? damaged : error;
   }
   if (typeof stored?.format === 'number' && stored.format > 1) {
-    throw new FidelityError(`${shown(file)} was written by a newer Fidelity. Upgrade, or move the file away.`);
+    throw new FidelityError(
+      'newer-format',
+      `${shown(file)} was written by a newer Fidelity. Upgrade, or move the file away.`,
+      { path: shown(file) },
+    );
   }
   const isRun = (run: RecordedRun): boolean =>
     Number.isInteger(run?.number) && typeof run.startedAt === 'string' && run.suites instanceof Object;
@@ -104,6 +107,16 @@ export function runsBySuite(runs: RecordedRun[]): Map<string, RecordedRun[]> {
   return bySuite;
 }
 
+/** A view's score in each of these runs. Null where it had none, or was not in the corpus. */
+export function scoresAt(steps: Step[], runs: RecordedRun[]): (number | null)[] {
+  let at = -1;
+  return runs.map(({ number }) => {
+    while (at + 1 < steps.length && steps[at + 1][0] <= number) at++;
+    const score = steps[at]?.[1];
+    return typeof score === 'number' ? score : null;
+  });
+}
+
 async function setAside(file: string, error: unknown): Promise<History> {
   if (!(error instanceof DamagedHistory)) throw error;
   const aside = `${file}.damaged`;
@@ -111,7 +124,9 @@ async function setAside(file: string, error: unknown): Promise<History> {
   return {
     runs: [],
     views: new Map(),
-    warning: `The history was damaged, and starts anew. It is kept as ${shown(aside)}.`,
+    warning: diagnostic('history-damaged', `The history was damaged, and starts anew. It is kept as ${shown(aside)}.`, {
+      path: shown(aside),
+    }),
   };
 }
 
@@ -140,10 +155,11 @@ function addRun({ runs, views }: History, report: Report, suites: Map<string, Re
   }
   for (const id of known) scores.delete(id);
 
-  const figures = [...suites].map(([suite, results]) => [suite, figuresOf(results, views)]);
-  const { startedAt = new Date().toISOString(), commit, environment } = report;
+  const alike = runsBySuite(runs.filter((run) => scoreVersionOf(run) === scoreVersionOf(report)));
+  const figures = [...suites].map(([suite, results]) => [suite, figuresOf(results, views, alike.get(suite) ?? [])]);
+  const { startedAt = new Date().toISOString(), commit, scoreVersion, environment } = report;
   const partial = report.partial?.length ? true : undefined;
-  runs.push({ number, startedAt, commit, partial, environment, suites: Object.fromEntries(figures) });
+  runs.push({ number, startedAt, commit, scoreVersion, partial, environment, suites: Object.fromEntries(figures) });
   for (const [id, score] of scores) {
     const steps = views.get(id) ?? [];
     if (steps.at(-1)?.[1] !== score) steps.push([number, score]);
@@ -151,13 +167,13 @@ function addRun({ runs, views }: History, report: Report, suites: Map<string, Re
   }
 }
 
-function figuresOf(results: Result[], views: History['views']): SuiteFigures {
+function figuresOf(results: Result[], views: History['views'], earlier: RecordedRun[]): SuiteFigures {
   const scores: number[] = [];
   const changes: number[] = [];
   for (const { id, score } of results) {
     if (score === null) continue;
     scores.push(score);
-    const last = views.get(id)?.findLast(([, earlier]) => typeof earlier === 'number')?.[1];
+    const last = scoresAt(views.get(id) ?? [], earlier).findLast((each) => each !== null);
     if (typeof last === 'number') changes.push(changeOf(last, score));
   }
   const mean = (values: number[]): number | null =>

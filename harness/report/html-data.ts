@@ -1,19 +1,41 @@
-import type { Report, ReportedRegion, Result, Status } from '../run/results.js';
-import type { Size } from '../score/types.js';
-import { counted } from '../support/text.js';
-import { type Change, changesSince, type Direction } from './changes.js';
-import { defectsOf, ignoredOf, messagesOf, type Note, standInsOf, warningsOf, worstFew } from './groups.js';
+import type { CauseExample } from '../model/causes.js';
+import type { Box, Size } from '../model/geometry.js';
+import {
+  type Report,
+  type ReportedRegion,
+  type Result,
+  type Status,
+  scoreVersionOf,
+  type ViewChange,
+} from '../model/results.js';
+import { counted } from '../system/text.js';
+import { breakdownText, causeDetails, causesOf, fixesText, sourceText, spacingTable } from './causes.js';
+import { setAgainst } from './changes.js';
+import {
+  type Defect,
+  defectsOf,
+  fontNotesOf,
+  ignoredOf,
+  messagesOf,
+  type Note,
+  newDefectsOf,
+  standInsOf,
+  warningsOf,
+  worstFew,
+} from './groups.js';
 import type { History } from './history.js';
 import type { Background } from './markdown.js';
+import { meanLines } from './mean.js';
 import {
   commitsText,
+  otherVersionsText,
+  regressions,
   riseText,
   type SuiteTrend,
   shortCommit,
   suiteTrends,
   timeText,
   viewTrends,
-  worsenings,
 } from './trends.js';
 import {
   caseId,
@@ -34,18 +56,23 @@ export interface PagePicture extends Size {
 
 export type PagePictures = Partial<Record<'original' | 'candidate' | 'diff', PagePicture>>;
 
+export type PageRegion = Pick<ReportedRegion, keyof Box | 'kind' | 'hint' | 'cost' | 'selector' | 'boxes'>;
+
 export interface PageView
-  extends Pick<Result, 'id' | 'suite' | 'view' | 'status' | 'score' | 'pass' | 'ceiling' | 'knownFailure'> {
+  extends Pick<Result, 'id' | 'suite' | 'view' | 'status' | 'score' | 'parts' | 'pass' | 'ceiling' | 'knownFailure'> {
   caseId: string;
   /** Its place in the report's own order. */
   place: number;
   message?: string;
   warnings: string[];
-  regions: Pick<ReportedRegion, 'x' | 'y' | 'width' | 'height' | 'kind' | 'hint' | 'cost' | 'crop' | 'selector'>[];
+  regions: PageRegion[];
+  /** Of a regression: the indexes in `regions` of its new defects. Those that are no regions of the result come last. */
+  newDefects?: number[];
   regionCount: number;
   pictures: PagePictures;
   facts: [name: string, value: string][];
-  change?: { direction: Direction; by?: number; score?: number | null; pictures?: PagePictures };
+  spacing?: { head: string[]; rows: string[][] };
+  change?: Pick<ViewChange, 'direction' | 'before' | 'by'> & { run: string; picture?: PagePicture };
   /** Its score in each run of its suite, or one number where that never changed. */
   trend?: (number | null)[] | number;
 }
@@ -59,70 +86,78 @@ export interface PageNote {
   crop?: string;
 }
 
+export interface PageCause {
+  hint: string;
+  cost: number;
+  where: string;
+  details: string[];
+  examples: (Omit<CauseExample, 'source'> & { source?: string })[];
+}
+
 export interface PageData {
   status: Status;
   verdict: string;
   closing: string;
+  mean: string;
   facts: string[];
   banners: string[];
+  causes: { list: PageCause[]; unlisted: number; notes: string[] };
   /** Worst first. */
   views: PageView[];
+  newDefects: PageNote[];
   defects: PageNote[];
   sections: { title: string; notes: PageNote[] }[];
-  previous?: { label: string; folder?: string };
-  trends?: { suites: SuiteTrend[]; worse: PageNote[] };
+  hasChanges: boolean;
+  trends?: { suites: SuiteTrend[]; worse: PageNote[]; note: string };
 }
 
 /** What keeps the page of a very large run small enough to open. report.json has everything. */
 const MOST = { views: 20_000, regions: 100_000, notes: 200 };
 
-export function pageData(report: Report, { previous, history }: Background): PageData {
-  const { results, startedAt, commit, seconds } = report;
+export function pageData(run: Report, { previous, history }: Background): PageData {
+  const report = setAgainst(run, previous);
+  const { results, changes, startedAt, commit, seconds } = report;
   const listed = worstFew(results, MOST.views);
   const places = new Map(results.map((result, place) => [result, place]));
   const mostRegions = Math.floor(MOST.regions / Math.max(1, listed.filter(({ regions }) => regions.length).length));
-  const change = previous && changesSince(previous.report);
+  const suites = history ? suiteTrends(history) : [];
   const trends = history && history.runs.length > 1 ? trendsById(history, listed) : undefined;
+  const defectNote = ({ region, worst, results: some }: Defect): PageNote => ({
+    where: whereText(some),
+    text: region.hint,
+    view: worst.id,
+    region: regionsOf(worst, mostRegions).findIndex((each) => isSameRegion(each, region)),
+    crop: region.crop && urlOf(region.crop),
+  });
   const cut = `Only the worst ${counted(MOST.views, 'view')} are shown here. results.csv lists them all.`;
   return {
     status: report.status,
     verdict: VERDICTS[report.status],
     closing: closingText(report),
+    mean: meanLines(report).join(' '),
     facts: [
       startedAt && timeText(startedAt),
       commit && shortCommit(commit),
       seconds && `${seconds.toFixed(1)} s`,
+      results.length > 0 && `score version ${scoreVersionOf(report)}`,
     ].filter(isText),
-    banners: [report.message, ...scopeNotes(report), listed.length < results.length && cut, history?.warning].filter(
-      isText,
-    ),
+    banners: [report.message, ...scopeNotes(report), listed.length < results.length && cut].filter(isText),
+    causes: pageCauses(report),
     views: listed.map((result) => ({
       ...pageView(result, mostRegions),
       place: places.get(result) as number,
-      change: change && pageChange(change(result), previous.path),
+      change: pageChange(changes?.views[result.id]),
       trend: trends?.get(result.id),
     })),
-    defects: capped(defectsOf(listed), ({ region, worst, results: some }) => ({
-      where: whereText(some),
-      text: region.hint,
-      view: worst.id,
-      region: worst.regions.indexOf(region),
-      crop: region.crop && urlOf(region.crop),
-    })),
+    newDefects: capped(newDefectsOf(listed), defectNote),
+    defects: capped(defectsOf(listed), defectNote),
     sections: sectionsOf(report),
-    previous: previous && {
-      label: [
-        previous.report.startedAt && timeText(previous.report.startedAt),
-        shortCommit(previous.report.commit ?? ''),
-      ]
-        .filter(isText)
-        .join(', '),
-      folder: previous.path && urlOf(previous.path),
-    },
+    hasChanges: changes !== undefined,
     trends: history &&
       trends && {
-        suites: suiteTrends(history),
-        worse: capped(worsenings(history), (each) => ({
+        suites,
+        note: otherVersionsText(suites),
+        worse: capped(regressions(history), (each) => ({
           where: each.id,
           view: each.id,
           text: `${riseText(each)} since ${timeText(each.since.startedAt)}  ${commitsText(each)}`,
@@ -146,23 +181,48 @@ function capped<T>(items: T[], describe: (item: T) => PageNote): PageNote[] {
   return [...items.slice(0, MOST.notes).map(describe), ...(rest > 0 ? [{ text: `And ${rest} more.` }] : [])];
 }
 
-function pageView(result: Result, mostRegions: number): Omit<PageView, 'place'> {
-  const { id, suite, view, status, score, pass, ceiling, knownFailure, message, warnings } = result;
-  const regions = result.regions
-    .slice(0, mostRegions)
-    .map(({ x, y, width, height, kind, hint, cost, crop, selector }) => {
-      return { x, y, width, height, kind, hint, cost, selector, crop: crop && urlOf(crop) };
-    });
-  const derived = {
-    caseId: caseId(result),
-    regionCount: regionCount(result),
-    pictures: picturesOf(result, '.'),
-    facts: factsOf(result),
-  };
-  return { id, suite, view, status, score, pass, ceiling, knownFailure, message, warnings, regions, ...derived };
+function pageCauses(report: Report): PageData['causes'] {
+  const causes = causesOf(report);
+  const list = causes.slice(0, MOST.notes).map(({ cause, results }) => ({
+    hint: cause.hint,
+    cost: cause.cost,
+    where: whereText(results),
+    details: causeDetails(cause),
+    examples: cause.examples.map(({ source, ...example }) => ({ ...example, source: source && sourceText(source) })),
+  }));
+  const notes = [causes.length > 0 && breakdownText(report), fixesText(report)].filter(isText);
+  return { list, unlisted: causes.length - list.length, notes };
 }
 
-function picturesOf({ images, sizes }: Result, folder: string): PagePictures {
+/** A stored report repeats a region where it is a new defect. */
+function isSameRegion(a: ReportedRegion, b: ReportedRegion): boolean {
+  return a.x === b.x && a.y === b.y && a.hint === b.hint;
+}
+
+function regionsOf({ regions, newDefects = [] }: Result, most: number): ReportedRegion[] {
+  const listed = regions.slice(0, most);
+  return [...listed, ...newDefects.filter((defect) => !listed.some((region) => isSameRegion(region, defect)))];
+}
+
+/** `most` bounds its regions, and the rows of its spacing table. */
+function pageView(result: Result, most: number): Omit<PageView, 'place'> {
+  const { id, suite, view, status, score, parts, pass, ceiling, knownFailure, message, warnings, spacing } = result;
+  const all = regionsOf(result, most);
+  const regions = all.map(({ x, y, width, height, kind, hint, cost, selector, boxes }) => {
+    return { x, y, width, height, kind, hint, cost, selector, boxes };
+  });
+  const derived = {
+    caseId: caseId(result),
+    newDefects: result.newDefects?.map((defect) => all.findIndex((region) => isSameRegion(region, defect))),
+    regionCount: regionCount(result),
+    pictures: picturesOf(result),
+    facts: factsOf(result),
+    spacing: spacing?.length ? spacingTable(spacing, most) : undefined,
+  };
+  return { id, suite, view, status, score, parts, pass, ceiling, knownFailure, message, warnings, regions, ...derived };
+}
+
+function picturesOf({ images, sizes }: Result): PagePictures {
   if (!sizes) return {};
   const { original, candidate } = sizes;
   const both = {
@@ -170,7 +230,7 @@ function picturesOf({ images, sizes }: Result, folder: string): PagePictures {
     height: Math.max(original.height, candidate.height),
   };
   const picture = (path: string | undefined, size: Size): PagePicture | undefined =>
-    path ? { url: urlOf(`${folder}/${path}`), width: size.width, height: size.height } : undefined;
+    path ? { url: urlOf(`./${path}`), width: size.width, height: size.height } : undefined;
   return {
     original: picture(images.original, original),
     candidate: picture(images.candidate, candidate),
@@ -191,9 +251,12 @@ function factsOf({ sizes, renderers, fonts, ignored }: Result): PageView['facts'
   return facts.filter(([, value]) => value !== '');
 }
 
-function pageChange({ direction, by, before }: Change, folder?: string): PageView['change'] {
-  const { candidate, diff } = before && folder ? picturesOf(before, folder) : ({} as PagePictures);
-  return { direction, by, score: before?.score, pictures: { candidate, diff } };
+function pageChange(change?: ViewChange): PageView['change'] {
+  if (!change) return undefined;
+  const { direction, before, by, startedAt, commit, picture } = change;
+  const run = [startedAt && timeText(startedAt), commit && shortCommit(commit)].filter(isText).join(', ');
+  const shown = picture && { url: urlOf(`./${picture.path}`), width: picture.width, height: picture.height };
+  return { direction, before, by, run, picture: shown };
 }
 
 function trendsById(history: History, results: Result[]): Map<string, PageView['trend']> {
@@ -218,6 +281,7 @@ function sectionsOf({ results, warnings = [], critics = [] }: Report): PageData[
       })),
     })),
     { title: 'Warnings', notes: [...capped(warnings, (text) => ({ text })), ...notes(warningsOf(results))] },
+    { title: 'Missing fonts', notes: notes(fontNotesOf(results)) },
     { title: 'Ignored', notes: notes(ignoredOf(results)) },
     { title: 'Originals drawn by', notes: notes(standInsOf(results)) },
   ].filter((section) => section.notes.length > 0);

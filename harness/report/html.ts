@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { Report } from '../run/results.js';
-import { printable } from '../support/text.js';
+import type { Report } from '../model/results.js';
+import { printable } from '../system/text.js';
 import { pageData } from './html-data.js';
 import type { Background } from './markdown.js';
 

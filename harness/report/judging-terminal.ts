@@ -1,5 +1,5 @@
-import type { CeilingChange, HoldoutFigures, HoldoutTotals, Loosening, Report } from '../run/results.js';
-import { counted, listed, oneLine, printable } from '../support/text.js';
+import type { CeilingChange, HoldoutFigures, HoldoutTotals, Loosening, Report } from '../model/results.js';
+import { counted, listed, oneLine, printable } from '../system/text.js';
 import { formatChange, formatLimit, scoreText } from './figures.js';
 import { formatSummary, painter, type SummaryOptions, tableOf, withoutLogCommands } from './terminal.js';
 import { criticOutcome, scopeNotes, VERDICTS } from './wording.js';

@@ -1,7 +1,8 @@
-import { join } from 'node:path';
-import { type CriticResult, type Report, type Result, type Status, worstStatus } from '../run/results.js';
-import { shown, withSlashes } from '../support/files.js';
-import { oneLine, printable } from '../support/text.js';
+import { relative, resolve } from 'node:path';
+import { type CriticResult, type Report, type Result, type Status, worstStatus } from '../model/results.js';
+import { withSlashes } from '../system/files.js';
+import { oneLine, printable } from '../system/text.js';
+import { escapeXml } from '../system/xml.js';
 import { criticOutcome, findingText, reasonText, scoreText } from './wording.js';
 
 interface TestCase {
@@ -54,8 +55,14 @@ function viewTest(result: Result, report: Report): TestCase {
     status: result.knownFailure ? 'skipped' : result.status,
     message: result.status === 'pass' ? `Score ${scoreText(result)}` : reasonText(result),
     details: [...hints, ...result.warnings.map((warning) => `Warning: ${warning}`), ...ignored],
-    attachment: diff && result.status !== 'pass' ? withSlashes(shown(join(report.folder, diff))) : undefined,
+    attachment: diff && result.status !== 'pass' ? attachmentPath(resolve(report.folder, diff)) : undefined,
   };
+}
+
+/** GitLab wants a path from the project's folder, and Jenkins an absolute one. */
+function attachmentPath(file: string): string {
+  const { GITLAB_CI, CI_PROJECT_DIR } = process.env;
+  return withSlashes(GITLAB_CI && CI_PROJECT_DIR ? relative(CI_PROJECT_DIR, file) : file);
 }
 
 function criticTest(critic: CriticResult): TestCase {
@@ -92,6 +99,5 @@ function attributes(values: Record<string, string | number | undefined>): string
 }
 
 function xmlText(text: string): string {
-  const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
-  return printable(text).replace(/[&<>"\ufffe\uffff\p{Cs}]/gu, (char) => entities[char] ?? '\ufffd');
+  return escapeXml(printable(text));
 }

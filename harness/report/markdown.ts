@@ -1,11 +1,51 @@
-import type { Report, Result } from '../run/results.js';
-import { counted, listed, oneLine } from '../support/text.js';
-import { type Change, changesSince, type PreviousRun } from './changes.js';
-import { formatChange, formatLimit, scoreText, statusText } from './figures.js';
-import { defectsOf, ignoredOf, messagesOf, type Note, standInsOf, warningsOf, worstFew } from './groups.js';
+import type { Report, Result } from '../model/results.js';
+import { counted, oneLine } from '../system/text.js';
+import {
+  breakdownText,
+  causeDetails,
+  causesOf,
+  fixesText,
+  SPACING_FIGURES,
+  SPACING_KEY,
+  spacedViews,
+  spacingTable,
+} from './causes.js';
+import { type PreviousRun, setAgainst } from './changes.js';
+import { formatChange, formatLimit, formatScore, scoreText, statusText } from './figures.js';
+import {
+  type Defect,
+  defectsOf,
+  fontNotesOf,
+  ignoredOf,
+  messagesOf,
+  type Note,
+  newDefectsOf,
+  standInsOf,
+  warningsOf,
+  worstFew,
+} from './groups.js';
 import type { History } from './history.js';
-import { commitsText, riseText, shortCommit, sparkline, suiteTrends, timeText, worsenings } from './trends.js';
-import { closingText, criticOutcome, findingText, regionCount, scopeNotes, VERDICTS, whereText } from './wording.js';
+import { meanLines } from './mean.js';
+import {
+  commitsText,
+  otherVersionsText,
+  regressions,
+  riseText,
+  shortCommit,
+  sparkline,
+  suiteTrends,
+  timeText,
+} from './trends.js';
+import {
+  changeCell,
+  closingText,
+  criticOutcome,
+  findingText,
+  regionCount,
+  scopeNotes,
+  VERDICTS,
+  whereText,
+} from './wording.js';
 
 /** What a report can be set against. */
 export interface Background {
@@ -13,16 +53,17 @@ export interface Background {
   history?: History;
 }
 
-const MOST = { rows: 25, items: 10, characters: 400 };
+const MOST = { rows: 25, items: 10, spacings: 3, characters: 400 };
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_LENGTH = 60_000;
 const MARKS = { pass: '✅', fail: '❌', error: '⚠️' };
 
 /** For a pull request's comment or a job summary, in GitHub's dialect. */
-export function formatMarkdown(report: Report, { previous, history }: Background = {}): string {
+export function formatMarkdown(run: Report, { previous, history }: Background = {}): string {
+  const report = setAgainst(run, previous);
   const { results, critics = [] } = report;
-  const change = previous && changesSince(previous.report);
   const note = ({ text, results: some }: Note): string => `${code(whereText(some))}: ${code(text)}`;
+  const defect = ({ region, results: some }: Defect): string => note({ text: region.hint, results: some });
   const commit = report.commit ? ` Commit ${code(shortCommit(report.commit))}.` : '';
   const blocks = [
     `## ${MARKS[report.status]} Fidelity: ${VERDICTS[report.status].toLowerCase()}`,
@@ -30,7 +71,9 @@ export function formatMarkdown(report: Report, { previous, history }: Background
     ...[...scopeNotes(report), ...(report.message?.split('\n', MOST.rows) ?? [])].map(
       (line) => line.trim() && code(line),
     ),
-    change ? changeSentence(results.map(change)) : '',
+    ...meanLines(report),
+    list('New defects', newDefectsOf(results), defect),
+    ...causeBlocks(report),
     ...critics.map((critic) =>
       list(
         `Critic ${code(critic.name)}: ${code(criticOutcome(critic))}`,
@@ -39,13 +82,13 @@ export function formatMarkdown(report: Report, { previous, history }: Background
         true,
       ),
     ),
-    viewTable(results, change),
+    viewTable(report),
     list('Why', messagesOf(results), note),
-    list('Where to look', defectsOf(results), ({ region, results: some }) =>
-      note({ text: region.hint, results: some }),
-    ),
+    list('Where to look', defectsOf(results), defect),
+    ...spacedViews(results, MOST.spacings).map(spacingBlock),
     ...(history && history.runs.length > 1 ? trendBlocks(history) : []),
     list('Warnings', [...(report.warnings ?? []).map(code), ...warningsOf(results).map(note)], (line) => line),
+    list('Missing fonts', fontNotesOf(results), note),
     list('Ignored', ignoredOf(results), note),
     list('Originals drawn by', standInsOf(results), note),
   ].filter(Boolean);
@@ -84,36 +127,47 @@ function table<T>(rows: T[], total: number, columns: Record<string, (row: T) => 
   return [...lines, ...(total > rows.length ? ['', `And ${total - rows.length} more.`] : [])].join('\n');
 }
 
-function viewTable(results: Result[], change?: (result: Result) => Change): string {
+function viewTable({ results, changes }: Report): string {
   return table(worstFew(results, MOST.rows), results.length, {
     View: ({ id }) => code(id),
     Status: (result) => (result.knownFailure ? statusText(result) : `${MARKS[result.status]} ${result.status}`),
     'Score:': scoreText,
     'Ceiling:': ({ ceiling }) => (ceiling === undefined ? '' : formatLimit(ceiling)),
-    'Change:': (result) => {
-      const { direction = 'same', by } = change?.(result) ?? {};
-      return direction === 'same' ? '' : by === undefined ? direction : formatChange(by);
-    },
+    'Change:': ({ id }) => changeCell(changes?.views[id]),
     'Regions:': (result) => (result.score === null ? '' : String(regionCount(result))),
   });
 }
 
-function changeSentence(changes: Change[]): string {
-  const parts = (['worse', 'better', 'new'] as const).flatMap((word) => {
-    const count = changes.filter(({ direction }) => direction === word).length;
-    return count > 0 ? `${counted(count, 'view')} ${word}` : [];
-  });
-  return `Against the earlier run: ${listed(parts) || 'no change'}.`;
+function causeBlocks(report: Report): string[] {
+  const causes = list('Causes, by their part of the mean', causesOf(report), ({ cause, results }) =>
+    [
+      `**${formatScore(cause.cost)}** ${code(cause.hint)} in ${code(whereText(results))}`,
+      ...causeDetails(cause).map(code),
+    ].join('\n  - '),
+  );
+  return [causes, causes && code(breakdownText(report)), code(fixesText(report))];
+}
+
+function spacingBlock({ id, spacing = [] }: Result): string {
+  const { head, rows, rest } = spacingTable(spacing, MOST.rows);
+  const columns = head.map((title, index) =>
+    SPACING_FIGURES.includes(title)
+      ? [`${title}:`, (row: string[]) => row[index]]
+      : [title, (row: string[]) => code(row[index])],
+  );
+  return `### Spacing of ${code(id)} (${SPACING_KEY})\n\n${table(rows, rows.length + rest, Object.fromEntries(columns))}`;
 }
 
 function trendBlocks(history: History): string[] {
-  const worse = worsenings(history);
-  const suites = suiteTrends(history).map(({ suite, runs }) => ({ suite, runs, now: runs[runs.length - 1] }));
+  const worse = regressions(history);
+  const trends = suiteTrends(history);
+  const count = new Set(trends.flatMap(({ runs }) => runs.map(({ number }) => number))).size;
+  const suites = trends.map(({ suite, runs }) => ({ suite, runs, now: runs[runs.length - 1] }));
   const worseTable = table(worse.slice(0, MOST.rows), worse.length, {
     View: ({ id }) => code(id),
     'Score:': riseText,
     Since: ({ since }) => code(timeText(since.startedAt)),
-    Commits: (worsening) => code(commitsText(worsening)),
+    Commits: (each) => code(commitsText(each)),
   });
   const suiteTable = table(suites.slice(0, MOST.rows), suites.length, {
     Suite: ({ suite }) => code(suite),
@@ -125,7 +179,8 @@ function trendBlocks(history: History): string[] {
     'Trend (higher is worse)': ({ runs }) => sparkline(runs.map(({ level }) => level)),
   });
   return [
-    worseTable && `### Got worse\n\n${worseTable}`,
-    `### Trend over ${history.runs.length} runs\n\n${suiteTable}`,
+    worseTable && `### Regressions\n\n${worseTable}`,
+    `### Trend over ${counted(count, 'run')}\n\n${suiteTable}`,
+    otherVersionsText(trends),
   ];
 }

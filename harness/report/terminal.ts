@@ -1,19 +1,36 @@
 import { resolve } from 'node:path';
 import Table from 'cli-table3';
-import type { Report, Result, Status } from '../run/results.js';
-import { shown } from '../support/files.js';
-import { counted, oneLine, printable } from '../support/text.js';
+import type { ScoreParts } from '../model/matches.js';
+import type { Report, Result, Status } from '../model/results.js';
+import { shown } from '../system/files.js';
+import { counted, oneLine, printable } from '../system/text.js';
+import {
+  breakdownText,
+  causeDetails,
+  causesOf,
+  fixesText,
+  type ListedCause,
+  SPACING_FIGURES,
+  SPACING_KEY,
+  spacedViews,
+  spacingTable,
+} from './causes.js';
+import { formatScore, PARTS } from './figures.js';
 import {
   type Defect,
   defectsOf,
+  fontNotesOf,
   ignoredOf,
   messagesOf,
   type Note,
+  newDefectsOf,
   standInsOf,
   warningsOf,
   worstFew,
 } from './groups.js';
+import { meanLines } from './mean.js';
 import {
+  changeCell,
   closingText,
   criticOutcome,
   findingText,
@@ -38,7 +55,7 @@ export interface SummaryOptions {
 type Style = Status | 'bold' | 'dim';
 export type Paint = (style: Style, text: string) => string;
 
-const MOST = { rows: 12, defects: 6, notes: 5, findings: 8, lines: 8, characters: 600 };
+const MOST = { causes: 8, rows: 12, spacing: 16, defects: 6, notes: 5, findings: 8, lines: 8, characters: 600 };
 const CODES: Record<Style, number> = { pass: 32, fail: 31, error: 33, bold: 1, dim: 2 };
 
 export function painter(colour: boolean): Paint {
@@ -65,18 +82,28 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
   });
   const seconds = report.seconds === undefined ? '' : paint('dim', ` (${report.seconds.toFixed(1)} s)`);
 
+  const causes = causesOf(report);
+  const causesTitle = `Causes, by their part of the ${results.length > 1 ? 'mean' : 'score'}`;
+
   const blocks = [
+    section('New defects', newDefectsOf(results), MOST.defects, (defect) => defectLines(defect, report, paint)),
+    section(causesTitle, causes, MOST.causes, (each) => causeLines(each, report, paint)),
+    causes.length > 0 && oneLine(breakdownText(report)),
+    oneLine(fixesText(report, (path) => picturePath(report, path))),
     results.length > 0 ? viewTable(report, options) : '',
     section('Why', messagesOf(results), MOST.notes, note),
     section('Where to look', defectsOf(worthALook(report)), MOST.defects, (defect) =>
       defectLines(defect, report, paint),
     ),
+    ...spacedViews(worthALook(report), options.all ? Infinity : 1).map((result) => spacingLines(result, options)),
     section('Warnings', warnings, MOST.notes + (report.warnings?.length ?? 0), (line) => line),
+    section('Missing fonts', fontNotesOf(results), MOST.notes, note),
     section('Ignored', ignoredOf(results), MOST.notes, note),
     section('Originals drawn by', standInsOf(results), MOST.notes, note),
     ...critics,
     ...scopeNotes(report).map(oneLine),
     printable(report.message ?? ''),
+    ...meanLines(report),
     `${paint(report.status, VERDICTS[report.status])}  ${oneLine(closingText(report))}${seconds}`,
   ];
   return withoutLogCommands(blocks.filter(Boolean).join('\n'));
@@ -84,7 +111,7 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
 
 /** The gate is about what got worse, and the defects that its ceilings allow would bury that. */
 function worthALook({ gate, results }: Report): Result[] {
-  return gate ? results.filter(({ status }) => status !== 'pass') : results;
+  return gate ? results.filter(({ status, newDefects }) => status !== 'pass' && !newDefects) : results;
 }
 
 /** CI runners obey `::error::` at the start of a line, and `##[error]` or `##vso[…]` anywhere in it. */
@@ -108,29 +135,72 @@ function viewTable(report: Report, { colour, columns = Infinity, all }: SummaryO
   const rows = worstFew(report.results, all ? Infinity : MOST.rows);
   const diffOf = ({ images }: Result): string => (images.diff ? picturePath(report, images.diff) : '');
   const hasManyLines = new Set(report.results.map((result) => result.pass)).size > 1;
+  const parts = (Object.keys(PARTS) as (keyof ScoreParts)[]).map((part): [string, (result: Result) => string] => [
+    part,
+    (result) => (result.parts?.[part] ? formatScore(result.parts[part]) : ''),
+  ]);
   const cells: Record<string, (result: Result) => string> = {
     view: ({ id }) => oneLine(id),
     status: (result) => paint(result.knownFailure ? 'dim' : result.status, statusText(result)),
     score: scoreText,
     'pass line': ({ pass, ceiling }) => (hasManyLines && ceiling === undefined ? String(pass) : ''),
     ceiling: ({ ceiling }) => (ceiling === undefined ? '' : formatLimit(ceiling)),
+    change: ({ id }) => changeCell(report.changes?.views[id]),
     regions: (result) => (result.score === null ? '' : String(regionCount(result))),
+    ...Object.fromEntries(parts),
     diff: diffOf,
   };
   const widthOf = (title: string): number =>
-    rows.reduce((most, row) => Math.max(most, printable(cells[title](row)).length), title.length) + 3;
+    rows
+      .flatMap((row) => printable(cells[title](row)).split('\n'))
+      .reduce((most, line) => Math.max(most, line.length), title.length) + 3;
   let head = Object.keys(cells).filter((title) => rows.some((row) => cells[title](row) !== ''));
-  if (head.includes('diff') && head.reduce((sum, title) => sum + widthOf(title), 1) > columns) {
+  const isTooWide = (): boolean => head.reduce((sum, title) => sum + widthOf(title), 1) > columns;
+  if (head.includes('diff') && isTooWide()) {
     // A wrapped table is unreadable and a cut path useless, so the path moves under the name.
     head = head.filter((title) => title !== 'diff');
     cells.view = (result) => [oneLine(result.id), paint('dim', diffOf(result))].filter(Boolean).join('\n');
   }
+  if (isTooWide()) head = head.filter((title) => !(title in PARTS));
   const body = rows.map((row) => head.map((title) => cells[title](row)));
-  const table = tableOf(head, body, ['score', 'pass line', 'ceiling', 'regions'], paint);
+  const table = tableOf(
+    head,
+    body,
+    ['score', 'pass line', 'ceiling', 'change', 'regions', ...Object.keys(PARTS)],
+    paint,
+  );
   const isListed = new Set(rows);
   const rest = report.results.filter((result) => !isListed.has(result));
   if (rest.length === 0) return table;
   return `${table}\n${paint('dim', `… and ${counted(rest.length, 'more view')}: ${tallyText(rest)}. --all lists them.`)}`;
+}
+
+function causeLines({ cause, results }: ListedCause, report: Report, paint: Paint): string {
+  const [example] = cause.examples;
+  const crop = results.find(({ id }) => id === example?.view)?.regions[example.region ?? -1]?.crop;
+  const where = [report.results.length > 1 && oneLine(whereText(results)), crop && picturePath(report, crop)];
+  return [
+    `${paint('bold', formatScore(cause.cost))}  ${oneLine(cause.hint)}`,
+    ...causeDetails(cause).map(oneLine),
+    paint('dim', where.filter(Boolean).join('  ')),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function spacingLines({ id, spacing = [] }: Result, { colour, all }: SummaryOptions): string {
+  const paint = painter(colour);
+  const { head, rows, rest } = spacingTable(spacing, all ? Infinity : MOST.spacing);
+  return [
+    `${paint('bold', `Spacing of ${oneLine(id)}`)} ${paint('dim', `(${SPACING_KEY})`)}`,
+    tableOf(
+      head,
+      rows.map((row) => row.map(oneLine)),
+      SPACING_FIGURES,
+      paint,
+    ),
+    ...(rest > 0 ? [paint('dim', `… and ${counted(rest, 'more row')}. --all lists them, for every view.`)] : []),
+  ].join('\n');
 }
 
 function defectLines({ region, worst, results }: Defect, report: Report, paint: Paint): string {

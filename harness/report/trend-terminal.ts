@@ -1,7 +1,7 @@
-import { counted, oneLine } from '../support/text.js';
+import { counted, oneLine } from '../system/text.js';
 import { formatChange, scoreText } from './figures.js';
 import { painter, type SummaryOptions, tableOf, withoutLogCommands } from './terminal.js';
-import { commitsText, riseText, sparkline, type Trend, timeText } from './trends.js';
+import { commitsText, otherVersionsText, riseText, sparkline, type Trend, timeText } from './trends.js';
 
 const MOST_ROWS = 30;
 const FIGURES = ['runs', 'views', 'no score', 'mean', 'worst', 'change', 'score', 'best'];
@@ -41,6 +41,7 @@ export function formatTrend({ suites, worse, views }: Trend, { colour, all }: Su
       timeText(each.since.startedAt),
       commitsText(each),
     ]),
+    otherVersionsText(suites),
   ];
   return withoutLogCommands(blocks.filter(Boolean).join('\n'));
 }

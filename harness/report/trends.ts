@@ -1,7 +1,7 @@
-import type { Environment } from '../run/results.js';
-import { inNaturalOrder, listed } from '../support/text.js';
+import { type Environment, scoreVersionOf } from '../model/results.js';
+import { counted, inNaturalOrder, listed } from '../system/text.js';
 import { changeOf, formatScore, scoreText } from './figures.js';
-import { type History, type RecordedRun, runsBySuite, type Step, type SuiteFigures, suiteOf } from './history.js';
+import { type History, type RecordedRun, runsBySuite, type SuiteFigures, scoresAt, suiteOf } from './history.js';
 
 export type RunName = Pick<RecordedRun, 'number' | 'startedAt' | 'commit'>;
 
@@ -12,8 +12,12 @@ export interface SuitePoint extends RunName, SuiteFigures {
 
 export interface SuiteTrend {
   suite: string;
+  /** Of the suite's last run, and of all `runs`. */
+  scoreVersion: number;
   /** Oldest first. */
   runs: SuitePoint[];
+  /** The suite's runs of other versions of the score. */
+  otherVersions?: (RunName & SuiteFigures & { scoreVersion: number })[];
 }
 
 export interface ViewTrend {
@@ -53,7 +57,8 @@ const ENVIRONMENT_WORDS: Record<keyof Environment, string> = {
 const BARS = '▁▂▃▄▅▆▇█';
 
 export function suiteTrends(history: History): SuiteTrend[] {
-  const trends = [...runsBySuite(history.runs)].map(([suite, runs]) => {
+  const all = runsBySuite(history.runs);
+  const trends = [...comparableRuns(history)].map(([suite, runs]) => {
     const points: SuitePoint[] = runs.map((run) => ({ ...nameOf(run), ...run.suites[suite], level: null }));
     let level: number | null = null;
     for (const point of points.toReversed()) {
@@ -61,36 +66,53 @@ export function suiteTrends(history: History): SuiteTrend[] {
       point.level = level ?? point.mean;
       level = point.change === null ? null : changeOf(point.change, point.level);
     }
-    return { suite, runs: points };
+    const scoreVersion = scoreVersionOf(runs[0]);
+    const others = (all.get(suite) ?? [])
+      .map((run) => ({ ...nameOf(run), ...run.suites[suite], scoreVersion: scoreVersionOf(run) }))
+      .filter((run) => run.scoreVersion !== scoreVersion);
+    return { suite, scoreVersion, runs: points, otherVersions: others.length > 0 ? others : undefined };
   });
   return trends.sort((a, b) => (a.suite < b.suite ? -1 : 1));
 }
 
 export function viewTrends(history: History, isWanted: (id: string) => boolean): ViewTrend[] {
-  const bySuite = runsBySuite(history.runs);
+  const bySuite = comparableRuns(history);
   return [...history.views]
-    .filter(([id]) => isWanted(id))
+    .filter(([id]) => isWanted(id) && bySuite.has(suiteOf(id)))
     .sort(([a], [b]) => inNaturalOrder(a, b))
     .map(([id, steps]) => ({ id, scores: scoresAt(steps, bySuite.get(suiteOf(id)) ?? []) }));
 }
 
-function scoresAt(steps: Step[], runs: RecordedRun[]): (number | null)[] {
-  let at = -1;
-  return runs.map(({ number }) => {
-    while (at + 1 < steps.length && steps[at + 1][0] <= number) at++;
-    const score = steps[at]?.[1];
-    return typeof score === 'number' ? score : null;
-  });
+/** The runs of each suite that are of the same version of the score as its last. No trend joins two versions. */
+function comparableRuns({ runs }: History): Map<string, RecordedRun[]> {
+  const alike = (all: RecordedRun[]): RecordedRun[] =>
+    all.filter((run) => scoreVersionOf(run) === scoreVersionOf(all[all.length - 1]));
+  return new Map([...runsBySuite(runs)].map(([suite, all]) => [suite, alike(all)]));
+}
+
+/** Tells of the runs that the trends leave out. */
+export function otherVersionsText(suites: SuiteTrend[]): string {
+  const others = suites.flatMap(({ otherVersions = [] }) => otherVersions);
+  const count = new Set(others.map(({ number }) => number)).size;
+  if (count === 0) return '';
+  const versions = listed([...new Set(others.map(({ scoreVersion }) => String(scoreVersion)))]);
+  return `${counted(count, 'run')} of version ${versions} of the score ${count > 1 ? 'are' : 'is'} not compared with these. "fidelity trend --score-version ${others.at(-1)?.scoreVersion}" shows ${count > 1 ? 'them' : 'it'}.`;
+}
+
+/** The history as far as one version of the score wrote it. */
+export function ofScoreVersion(history: History, version: number): History {
+  return { ...history, runs: history.runs.filter((run) => scoreVersionOf(run) === version) };
 }
 
 /** Lost scores first, then the largest rise. */
-export function worsenings(history: History): Worsening[] {
-  const bySuite = runsBySuite(history.runs);
+export function regressions(history: History): Worsening[] {
+  const bySuite = comparableRuns(history);
   const found: Worsening[] = [];
   for (const [id, steps] of history.views) {
-    const to = steps.at(-1)?.[1];
-    if (steps.length < 2 || to === 'absent' || to === undefined) continue;
-    const runs = bySuite.get(suiteOf(id)) ?? [];
+    const runs = bySuite.get(suiteOf(id));
+    if (!runs || steps.length < 2) continue;
+    const to = steps.findLast(([from]) => from <= runs[runs.length - 1].number)?.[1];
+    if (to === 'absent' || to === undefined) continue;
     const scores = scoresAt(steps, runs);
     const measured = scores.filter((score) => score !== null);
     if (measured.length === 0) continue;

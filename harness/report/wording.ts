@@ -1,6 +1,15 @@
-import type { CriticResult, Finding, Report, Result, Status } from '../run/results.js';
-import { counted, listed } from '../support/text.js';
-import { formatScore, statusText } from './figures.js';
+import { SCORE_VERSION } from '../model/matches.js';
+import {
+  type CriticResult,
+  type Finding,
+  type Report,
+  type Result,
+  type Status,
+  scoreVersionOf,
+  type ViewChange,
+} from '../model/results.js';
+import { counted, listed } from '../system/text.js';
+import { formatChange, formatScore, statusText } from './figures.js';
 
 export { formatLimit, formatScore, formatShare, scoreText, statusText } from './figures.js';
 
@@ -35,6 +44,12 @@ export function reasonText(result: Result): string {
   return `The score is ${formatScore(result.score)}, with ${counted(regionCount(result), 'region')}.`;
 }
 
+/** For a table's cell. */
+export function changeCell(change?: ViewChange): string {
+  if (!change || change.direction === 'incomparable') return '';
+  return change.by === undefined ? change.direction : formatChange(change.by);
+}
+
 export function findingText({ rule, file, line, message, fix }: Finding): string {
   const place = file ? ` ${file}${line ? `:${line}` : ''}` : '';
   return `[${rule}]${place}: ${message}${fix ? ` Fix: ${fix}` : ''}`;
@@ -46,9 +61,15 @@ export function criticOutcome({ status, value, ceiling, message }: CriticResult)
   return `${word}${figures}${message ? `. ${message}` : ''}`;
 }
 
-/** What tells a reader that the run is not the whole corpus. */
-export function scopeNotes({ partial, shard }: Report): string[] {
+/** What tells a reader that the run is not the whole corpus, or that its scores are not today's. */
+export function scopeNotes(report: Report): string[] {
+  const { partial, shard, results } = report;
   const notes: string[] = [];
+  if (scoreVersionOf(report) !== SCORE_VERSION && results.some(({ score }) => score !== null)) {
+    notes.push(
+      `These scores are of version ${scoreVersionOf(report)} of the score, and cannot be compared with those of today's version ${SCORE_VERSION}.`,
+    );
+  }
   if (partial?.length) notes.push(`Partial run: only ${listed(partial)}.`);
   if (shard) notes.push(`Shard ${shard.index} of ${shard.count}: "fidelity merge" joins the shards into one result.`);
   return notes;

@@ -1,4 +1,4 @@
-import type { Pair } from './pairing/pair.js';
+import type { Pair } from '../pair/pair.js';
 import type { MeasureJob } from './pool/jobs.js';
 
 const MOST_PAGE_VIEWS = 32;

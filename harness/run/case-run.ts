@@ -1,26 +1,29 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { referenceFolder } from '../../renderers/references.js';
 import type { LoadedFiles } from '../../renderers/renderer.js';
+import { FidelityError } from '../model/errors.js';
+import type { Measurement } from '../model/results.js';
+import { type CasePairs, isQuickToList, listPairs } from '../pair/case-pairs.js';
+import { faultOf, type Pair } from '../pair/pair.js';
+import type { RenderingStore } from '../pair/sources.js';
 import type { Case } from '../plan/case.js';
 import { fillIn, matchesGlob, rulesForView } from '../plan/settings.js';
-import { digestOfData } from '../support/digest.js';
-import { FidelityError } from '../support/errors.js';
-import { statOrNothing } from '../support/files.js';
-import { listed } from '../support/text.js';
+import { digestOfData } from '../system/digest.js';
+import { statOrNothing } from '../system/files.js';
+import { listed } from '../system/text.js';
 import { batchesOf } from './batches.js';
 import { FileDigests } from './cache/file-digests.js';
+import { RenderingCache } from './cache/renderings.js';
 import { CacheStore } from './cache/store.js';
 import { type CacheScope, ViewCache } from './cache/views.js';
 import { convert, digestOfTree } from './convert/conversion.js';
 import type { StartedServer } from './convert/server.js';
-import { faultOf, type Pair } from './pairing/pair.js';
-import { isQuickToSurvey, type Survey, survey } from './pairing/survey.js';
+import { picturesOf } from './pictures.js';
 import { Recorder } from './recorder.js';
-import type { Measurement } from './results.js';
 import type { Session } from './session.js';
 import { unmeasured } from './unmeasured.js';
-import { picturesOf } from './view/pictures.js';
 
 export interface CaseContext extends Session {
   /** The report's folder. */
@@ -35,13 +38,22 @@ export interface CaseContext extends Session {
 }
 
 /** Looks at a measured case while its converter's output and its server still exist. `{out}` and `{port}` are filled in. */
-export type Inspector = (subject: Case, measurements: Measurement[], context: CaseContext) => Promise<void>;
+export type Inspector = (subject: Case, measurements: Measurement[], context: InspectedContext) => Promise<void>;
+
+export interface InspectedContext extends CaseContext {
+  /** What the case read, apart from a converter's output. */
+  files: LoadedFiles;
+  /** Holds the pages that it drew. */
+  renderings?: RenderingStore;
+}
 
 interface Made {
   /** The case with `{out}` and `{port}` filled in. */
   subject: Case;
   out?: string;
   failure?: string;
+  /** Once its views are known. */
+  cache?: CacheScope;
 }
 
 /** Takes one case from its converter to its measurements. Every view gets exactly one, unless the run is interrupted. */
@@ -50,7 +62,13 @@ export async function runCase(subject: Case, context: CaseContext): Promise<Reco
   const folder = subject.convert && join(context.scratch, `c${randomBytes(6).toString('hex')}`);
   try {
     const made = await measureCase(subject, folder, recorder, context);
-    if (made && context.inspect) await context.inspect(made.subject, await recorder.measurements(), context);
+    if (made && context.inspect) {
+      const { cache } = made;
+      const renderings =
+        cache && new RenderingCache(new CacheStore(cache.folder), cache.environment, cache.out?.folder);
+      const measurements = await recorder.measurements();
+      await context.inspect(made.subject, measurements, { ...context, files: recorder.files, renderings });
+    }
   } finally {
     if (folder) await rm(folder, { recursive: true, force: true }).catch(() => {});
   }
@@ -89,7 +107,7 @@ async function measureCase(
 }
 
 export async function fetchIfRemote({ problem, remote, original }: Case, signal?: AbortSignal): Promise<void> {
-  if (problem) throw new FidelityError(problem);
+  if (problem) throw new FidelityError('original-unusable', problem);
   if (remote) await (await import('../../renderers/remote/fetch.js')).fetchOriginal(remote, original, signal);
 }
 
@@ -125,20 +143,22 @@ async function convertInto(folder: string, subject: Case, context: CaseContext):
   return conversion;
 }
 
-function surveyOf({ subject, out, failure }: Made, { host, pool }: CaseContext): Promise<Survey> {
-  return isQuickToSurvey(subject) && !out
-    ? survey(subject, host, failure)
-    : pool.survey({ type: 'survey', subject, failure });
+function surveyOf({ subject, out, failure }: Made, { host, pool }: CaseContext): Promise<CasePairs> {
+  return isQuickToList(subject) && !out
+    ? listPairs(subject, host, failure)
+    : pool.listPairs({ type: 'listPairs', subject, failure });
 }
 
-function narrowed(views: Survey, { only, part, id }: Case): Survey {
+function narrowed(views: CasePairs, { only, part, id }: Case): CasePairs {
   const named = views.filter(({ view }) => !only || view === '' || only.some((glob) => matchesGlob(view, glob)));
   if (named.length === 0) {
     throw new FidelityError(
+      'view-missing',
       `${id} has no view "${only?.join('" or "')}". Its views are ${listed(
         views.map(({ view }) => view),
         12,
       )}.`,
+      { id },
     );
   }
   // A fault of the whole case belongs to every part, or a part would look complete without its views.
@@ -152,6 +172,7 @@ async function measurePairs(pairs: Pair[], made: Made, recorder: Recorder, conte
   const { subject } = made;
   const { pool, folder } = context;
   const cache = await cacheScopeOf(pairs, made, context);
+  made.cache = cache;
   const finished = cache && new ViewCache(cache, subject, folder);
   const misses: Pair[] = [];
   for (const pair of pairs) {
@@ -181,7 +202,7 @@ async function cacheScopeOf(
   );
   const maskDigests = await Promise.all([...masks].map((mask) => digests.of(mask)));
   // An export that is added later can take the place of what was loaded.
-  const reference = subject.original.replace(/(\.\w+)?$/, '.reference');
+  const reference = referenceFolder(subject.original);
   const exports = (await statOrNothing(reference))?.isDirectory() && (await digestOfTree(reference));
   return {
     folder: context.cacheFolder,

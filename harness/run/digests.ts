@@ -1,10 +1,10 @@
 import { isAbsolute, relative } from 'node:path';
 import { isUrl } from '../../renderers/kinds.js';
 import type { LoadedFiles, Source } from '../../renderers/renderer.js';
-import type { Case } from '../plan/case.js';
+import type { Case, Settings } from '../plan/case.js';
 import { rulesForView } from '../plan/settings.js';
-import { digestOfData } from '../support/digest.js';
-import { withSlashes } from '../support/files.js';
+import { digestOfData } from '../system/digest.js';
+import { withSlashes } from '../system/files.js';
 import type { FileDigests } from './cache/file-digests.js';
 
 /** A path as every checkout of the project has it. */
@@ -14,25 +14,36 @@ export function portable(path: string, cwd: string): string {
 
 /** All that decides a view's score besides its two sources and the machine. Reasons, time limits and the pass line do not. */
 export async function digestOfSettings({ settings, cwd }: Case, view: string, files: FileDigests): Promise<string> {
-  const { metric, threshold, tolerance } = settings;
-  const { timeout: _timeout, hiddenFolders: _hidden, waitFor: _waitFor, fonts, root, ...render } = settings.render;
   const ignore: string[] = [];
   for (const { rect, selector, text, mask } of rulesForView(settings.ignore, view)) {
-    ignore.push(digestOfData({ rect, selector, text, mask: mask && (await files.of(mask)) }));
+    ignore.push(
+      digestOfData({ rect, selector, text, mask: mask && ((await files.ofText(mask)) ?? (await files.of(mask))) }),
+    );
   }
-  const paths = { fonts: fonts.map((path) => portable(path, cwd)), root: root && portable(root, cwd) };
-  return digestOfData({ metric, threshold, tolerance, ignore: ignore.sort(), render, paths });
+  return digestOfData({ ...scoredSettings(settings, cwd), ignore: ignore.sort() });
 }
 
-/** The content of the files behind a view of the original. Moving them changes nothing. */
-export async function digestOfOriginal(
+/** Ceilings hold a digest of this, so a new setting must be undefined by default. */
+export function scoredSettings({ metric, threshold, tolerance, render: all }: Settings, cwd: string) {
+  const { timeout: _timeout, hiddenFolders: _hidden, waitFor: _waitFor, fonts, root, ...rest } = all;
+  const { credentials: _credentials, replaced: _replaced, ...render } = rest;
+  const paths = { fonts: fonts.map((path) => portable(path, cwd)), root: root && portable(root, cwd) };
+  return { metric, threshold, tolerance, render, paths };
+}
+
+/** The content of the files behind a view of the original. Moving them changes nothing, and nor do their line ends. */
+export async function digestsOfOriginal(
   location: string,
   loaded: LoadedFiles | undefined,
   files: FileDigests,
-): Promise<string> {
-  if (isUrl(location)) return digestOfData(location);
-  const digests = loaded ? Object.values(loaded).filter((digest) => digest !== null) : [await files.of(location)];
-  return digestOfData(digests.sort());
+): Promise<{ original: string; originalBytes?: string }> {
+  if (isUrl(location)) return { original: digestOfData(location) };
+  const read = loaded
+    ? Object.entries(loaded).filter(([, digest]) => digest !== null)
+    : [[location, await files.of(location)]];
+  const texts = await Promise.all(read.map(async ([path, digest]) => (await files.ofText(path as string)) ?? digest));
+  const [original, bytes] = [texts, read.map(([, digest]) => digest)].map((digests) => digestOfData(digests.sort()));
+  return { original, originalBytes: bytes === original ? undefined : bytes };
 }
 
 /** What a local page was drawn from. One that was resized has also loaded what the widths before needed. */
@@ -44,7 +55,7 @@ export function pageFiles({ kind, location }: Source, loaded: LoadedFiles = {}, 
 
 export function digestOfCase(subject: Case): string {
   const { cwd, settings, convert, server, inputs, remote } = subject;
-  const { hiddenFolders: _hidden, ...render } = settings.render;
+  const { hiddenFolders: _hidden, credentials: _credentials, ...render } = settings.render;
   const text = JSON.stringify({ convert, server, inputs, remote, settings: { ...settings, render } });
   const paths = [subject.original, subject.candidate].map((path) => portable(path, cwd));
   return digestOfData([paths, JSON.parse(text.replaceAll(JSON.stringify(cwd).slice(1, -1), '.'))]);

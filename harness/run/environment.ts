@@ -1,9 +1,12 @@
-import { digestOfFonts, digestOfSystemFonts } from '../../renderers/fonts.js';
+import { digestOfFonts } from '../../renderers/fonts/folders.js';
+import { digestOfFontRules } from '../../renderers/fonts/fontconfig.js';
+import { digestOfSystemFonts } from '../../renderers/fonts/installed.js';
 import type { SourceKind } from '../../renderers/renderer.js';
+import { errorCode } from '../model/errors.js';
+import type { Environment } from '../model/results.js';
 import type { Case } from '../plan/case.js';
-import { digestOfData } from '../support/digest.js';
-import { installedVersion, VERSION } from '../support/version.js';
-import type { Environment } from './results.js';
+import { digestOfData } from '../system/digest.js';
+import { installedVersion, VERSION } from '../system/version.js';
 
 const DRAWING_PACKAGES = ['sharp', '@hyzyla/pdfium', 'playwright-core', 'pixelmatch'];
 
@@ -14,26 +17,29 @@ export class EnvironmentProbe {
   private browser?: Promise<Program>;
   private libreoffice?: Promise<Program>;
   private systemFonts?: Promise<string>;
+  private fontRules?: Promise<string>;
   private readonly fontsByFolders = new Map<string, Promise<string>>();
+
+  /** `earlier` has just looked at the machine, so its answers about fonts are taken over. */
+  constructor(private readonly earlier?: EnvironmentProbe) {}
 
   /** For the cache's keys. */
   async digestFor(kinds: SourceKind[], fonts: string[]): Promise<string> {
     const [hasPages, hasSlides] = [kinds.includes('page'), kinds.includes('slides')];
-    // A program that is missing is reported by its renderer.
     if (hasPages)
-      this.browser ??= import('../../renderers/page/find.js')
-        .then((page) => page.findChromium())
-        .catch(() => undefined);
+      this.browser ??= import('../../renderers/page/find.js').then((page) => page.findChromium()).catch(unlessMissing);
     if (hasSlides)
       this.libreoffice ??= import('../../renderers/slides/find.js')
         .then((slides) => slides.findLibreOffice())
-        .catch(() => undefined);
+        .catch(unlessMissing);
     const drawsText = hasPages || hasSlides || kinds.includes('pdf');
-    if (drawsText) this.systemFonts ??= digestOfSystemFonts();
+    if (drawsText) this.systemFonts ??= this.earlier?.systemFonts ?? digestOfSystemFonts();
+    if (drawsText) this.fontRules ??= this.earlier?.fontRules ?? digestOfFontRules();
     const parts = [
       hasPages && this.browser,
       hasSlides && this.libreoffice,
       drawsText && this.systemFonts,
+      drawsText && this.fontRules,
       this.fontsIn(fonts),
     ];
     return digestOfData([
@@ -46,11 +52,14 @@ export class EnvironmentProbe {
 
   async describe(): Promise<Environment> {
     const projectFonts = await Promise.all([...this.fontsByFolders.values()].map((digest) => digest.catch(() => '')));
+    // A probe that failed has failed every case that needed it.
+    const versionOf = async (probe?: Promise<Program>): Promise<string | undefined> =>
+      (await probe?.catch(() => undefined))?.version;
     return {
       platform: `${process.platform}-${process.arch}`,
-      browser: (await this.browser)?.version,
-      libreoffice: (await this.libreoffice)?.version,
-      systemFonts: (await this.systemFonts) ?? '',
+      browser: await versionOf(this.browser),
+      libreoffice: await versionOf(this.libreoffice),
+      systemFonts: (await this.systemFonts?.catch(() => '')) ?? '',
       projectFonts: digestOfSet(projectFonts),
       fidelity: VERSION,
     };
@@ -61,6 +70,11 @@ export class EnvironmentProbe {
     if (!this.fontsByFolders.has(key)) this.fontsByFolders.set(key, digestOfFonts(folders));
     return this.fontsByFolders.get(key) as Promise<string>;
   }
+}
+
+/** A missing program is reported by the renderer that needs it. Any other failure would give the cache a false key. */
+function unlessMissing(error: unknown): undefined {
+  if (errorCode(error) !== 'program-missing') throw error;
 }
 
 /** `Environment.projectFonts` as a run of all these cases gives it, for a machine that measures only some. */

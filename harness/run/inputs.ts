@@ -1,14 +1,15 @@
 import { dirname, resolve } from 'node:path';
-import { fontFiles } from '../../renderers/fonts.js';
+import { fontFiles } from '../../renderers/fonts/folders.js';
 import { isUrl } from '../../renderers/kinds.js';
 import type { LoadedFiles } from '../../renderers/renderer.js';
+import type { Inputs } from '../model/results.js';
 import type { Case } from '../plan/case.js';
-import { digestOfData, digestOfFile } from '../support/digest.js';
-import { listFiles, statOrNothing } from '../support/files.js';
+import { digestOfData, digestOfFile } from '../system/digest.js';
+import { listFiles, statOrNothing } from '../system/files.js';
+import { digestsOfText } from '../system/line-ends.js';
 import { converterFiles } from './convert/converter-files.js';
 import { digestOfCase, portable } from './digests.js';
 import { codeDiffers, digestOfCode } from './project-code.js';
-import type { Inputs } from './results.js';
 
 /** Binds a report to what its run read. `files` are the ones that rendering loaded. */
 export async function describeInputs(cases: Case[], files: LoadedFiles, folder: string): Promise<Inputs> {
@@ -41,7 +42,8 @@ export async function changedInputs(inputs: Inputs, cases: Case[], folder: strin
   for (const [path, digest] of Object.entries(inputs.files)) {
     const now = await digestOfPath(resolve(folder, path));
     const isAbsentAsBefore = digest === null && (await digestOfFile(resolve(folder, path))) === null;
-    if (now !== digest && !isAbsentAsBefore) changes.push(`${path} ${now === null ? 'is gone' : 'changed'}`);
+    const isSame = now === digest || (await digestsOfText(resolve(folder, path)))?.includes(digest as string);
+    if (!isSame && !isAbsentAsBefore) changes.push(`${path} ${now === null ? 'is gone' : 'changed'}`);
   }
   const declaring = new Map(
     cases.filter((each) => each.inputs && each.id in inputs.cases).map((each) => [each.suite, each]),

@@ -1,10 +1,11 @@
 import type { LoadedFiles } from '../../renderers/renderer.js';
+import type { CriticResult, Environment, Measurement } from '../model/results.js';
 import type { Case } from '../plan/case.js';
 import { type CaseContext, type Inspector, runCase } from './case-run.js';
 import { converterFiles } from './convert/converter-files.js';
 import { startServer } from './convert/server.js';
-import type { CriticResult, Environment, Measurement } from './results.js';
 import { type Session, type SessionOptions, withSession } from './session.js';
+import type { WarmWorkers } from './warm.js';
 
 export interface Progress {
   /** Views that are done, and views that are known so far. */
@@ -21,6 +22,7 @@ export interface MeasureOptions extends SessionOptions {
   folder: string;
   onProgress?: (progress: Progress) => void;
   inspect?: Inspector;
+  warm?: WarmWorkers;
 }
 
 export interface Measured {
@@ -35,7 +37,8 @@ export interface Measured {
 
 /** Converts, renders and scores on this machine. A case's fault is one of its measurements; only an interruption throws. */
 export function measureCases(cases: Case[], options: MeasureOptions): Promise<Measured> {
-  return withSession(options, (session) => measureInSession(cases, session, options));
+  const work = (session: Session): Promise<Measured> => measureInSession(cases, session, options);
+  return options.warm ? options.warm.withSession(cases, options, work) : withSession(options, work);
 }
 
 /** For a caller that keeps its browsers between calls. Servers that a case needs run until the session ends. */
@@ -82,8 +85,8 @@ export async function measureInSession(
 export function sharedContext(session: Session): Session & Pick<CaseContext, 'serverOf' | 'converterFilesOf'> {
   return {
     ...session,
-    serverOf: oncePerSuite(({ server, cwd }) =>
-      startServer(server as NonNullable<Case['server']>, cwd, session.signal),
+    serverOf: oncePerSuite((subject) =>
+      startServer(subject.server as NonNullable<Case['server']>, subject, session.signal),
     ),
     converterFilesOf: oncePerSuite(converterFiles),
   };

@@ -1,8 +1,9 @@
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { digestOfData, digestOfFile } from '../support/digest.js';
-import { listFiles, statOrNothing } from '../support/files.js';
-import { askGit } from '../support/git.js';
+import { digestOfData } from '../system/digest.js';
+import { listFiles, statOrNothing } from '../system/files.js';
+import { askGit } from '../system/git.js';
+import { digestsByLineEnd } from '../system/line-ends.js';
 
 /** Changing these cannot change what a converter writes. */
 const NOT_CODE = /^(baselines|reports|holdout|corpus|\.github)\/|^fidelity\.seal\.json$|\.md$/;
@@ -19,7 +20,8 @@ export async function digestOfCode(folder: string): Promise<string> {
   if (blobs) return digestOfData(blobs);
   const paths = programsAmong(await listFiles(folder, (name) => NOT_SEARCHED.test(name)).catch(() => []));
   const digests: [string, string | null][] = [];
-  for (const path of paths) digests.push([path, await digestOfFile(join(folder, path)).catch(() => null)]);
+  for (const path of paths)
+    digests.push([path, (await digestsByLineEnd(join(folder, path)).catch(() => null))?.[0] ?? null]);
   return WITHOUT_GIT + digestOfData(digests);
 }
 

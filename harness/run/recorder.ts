@@ -1,12 +1,14 @@
 import { isUrl } from '../../renderers/kinds.js';
 import type { LoadedFiles } from '../../renderers/renderer.js';
+import { type Fields, warned, warningsIn } from '../model/diagnostics.js';
+import type { Measurement } from '../model/results.js';
+import type { Pair, Unpaired } from '../pair/pair.js';
 import type { Case } from '../plan/case.js';
-import { isInside, shown } from '../support/files.js';
+import { isInside, shown } from '../system/files.js';
+import { redactedData } from '../system/secrets.js';
 import { FileDigests } from './cache/file-digests.js';
-import { digestOfOriginal, digestOfSettings, pageFiles } from './digests.js';
-import type { Pair, Unpaired } from './pairing/pair.js';
-import type { Measurement } from './results.js';
-import type { Outcome } from './view/measure-view.js';
+import { digestOfSettings, digestsOfOriginal, pageFiles } from './digests.js';
+import type { ViewOutcome } from './measure-view.js';
 
 /** Collects the outcomes of one case, in whatever order they come, and turns them into measurements. */
 export class Recorder {
@@ -15,7 +17,7 @@ export class Recorder {
   /** Every file that the case read, apart from the converter's output. */
   readonly files: LoadedFiles = {};
   private views?: (Pair | Unpaired)[];
-  private readonly outcomes = new Map<string, Outcome>();
+  private readonly outcomes = new Map<string, ViewOutcome>();
 
   constructor(
     private readonly subject: Case,
@@ -35,7 +37,7 @@ export class Recorder {
       if (!this.out || !isInside(this.out, path)) this.files[path] = digest;
   }
 
-  add(view: string, outcome: Outcome): void {
+  add(view: string, outcome: ViewOutcome): void {
     if (this.outcomes.has(view)) return;
     this.outcomes.set(view, outcome);
     this.read(outcome.loaded.original);
@@ -43,8 +45,8 @@ export class Recorder {
     this.onView(this.idOf(view));
   }
 
-  failRest(outcome: Outcome): void {
-    this.views ??= [{ view: '', fault: 'other', message: '' }];
+  failRest(outcome: ViewOutcome): void {
+    this.views ??= [{ view: '', fault: 'other', code: 'internal', message: '' }];
     for (const { view } of this.views) this.add(view, outcome);
   }
 
@@ -55,7 +57,7 @@ export class Recorder {
     const ofPages = this.filesOfPages();
     for (const planned of this.views ?? []) {
       const { view } = planned;
-      const { found, loaded } = this.outcomes.get(view) as Outcome;
+      const { found, loaded } = this.outcomes.get(view) as ViewOutcome;
       const pair = 'fault' in planned ? undefined : planned;
       const behind = (pair && ofPages.get(pair.original.source.location)) ?? loaded.original;
       for (const { source } of pair ? [pair.original, pair.candidate] : []) {
@@ -70,16 +72,23 @@ export class Recorder {
         view,
         ...found,
         message: found.message && this.withoutOut(found.message),
-        warnings: found.warnings.map((warning) => this.withoutOut(warning)),
+        fields: this.fieldsWithoutOut(found.fields),
+        ...warned(
+          warningsIn(found).map(({ code, message, fields }) => ({
+            code,
+            message: this.withoutOut(message),
+            fields: this.fieldsWithoutOut(fields),
+          })),
+        ),
         auto: pair?.auto,
         digests: {
-          original: isScored ? await digestOfOriginal(pair.original.source.location, behind, digests) : undefined,
+          ...(isScored && (await digestsOfOriginal(pair.original.source.location, behind, digests))),
           settings: await digestOfSettings(subject, view, digests),
           files: isScored ? pageFiles(pair.original.source, behind, subject.cwd) : undefined,
         },
       });
     }
-    return measurements;
+    return redactedData(measurements);
   }
 
   /** What a page has loaded at one width depends on which came before, so each view stands for those of all. */
@@ -95,6 +104,11 @@ export class Recorder {
 
   private idOf(view: string): string {
     return view === '' ? this.subject.id : `${this.subject.id}@${view}`;
+  }
+
+  private fieldsWithoutOut(fields?: Fields): Fields | undefined {
+    const placed = (_: string, value: unknown): unknown => (typeof value === 'string' ? this.withoutOut(value) : value);
+    return fields && JSON.parse(JSON.stringify(fields, placed));
   }
 
   /** A cached warning names the output folder of an earlier run. */

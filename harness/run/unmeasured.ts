@@ -1,6 +1,6 @@
-import type { Fault } from './pairing/pair.js';
-import type { Outcome } from './view/measure-view.js';
+import type { Fault } from '../pair/pair.js';
+import type { ViewOutcome } from './measure-view.js';
 
-export function unmeasured({ fault, message }: Fault): Outcome {
-  return { found: { score: null, fault, message, warnings: [], regions: [], images: {} }, loaded: {} };
+export function unmeasured({ fault, code, message, fields }: Fault): ViewOutcome {
+  return { found: { score: null, fault, code, message, fields, warnings: [], regions: [], images: {} }, loaded: {} };
 }

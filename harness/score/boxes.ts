@@ -1,4 +1,4 @@
-import type { Box, Point, Size } from './types.js';
+import type { Box, Point, Size } from '../model/geometry.js';
 
 export const rightOf = (box: Box): number => box.x + box.width;
 export const bottomOf = (box: Box): number => box.y + box.height;
@@ -10,12 +10,14 @@ export function between(left: number, top: number, right: number, bottom: number
 }
 
 export function union(a: Box, b: Box): Box {
-  const [right, bottom] = [Math.max(rightOf(a), rightOf(b)), Math.max(bottomOf(a), bottomOf(b))];
+  const right = Math.max(rightOf(a), rightOf(b));
+  const bottom = Math.max(bottomOf(a), bottomOf(b));
   return between(Math.min(a.x, b.x), Math.min(a.y, b.y), right, bottom);
 }
 
 export function intersection(a: Box, b: Box): Box {
-  const [right, bottom] = [Math.min(rightOf(a), rightOf(b)), Math.min(bottomOf(a), bottomOf(b))];
+  const right = Math.min(rightOf(a), rightOf(b));
+  const bottom = Math.min(bottomOf(a), bottomOf(b));
   return between(Math.max(a.x, b.x), Math.max(a.y, b.y), right, bottom);
 }
 
@@ -30,7 +32,8 @@ export function shifted(box: Box, by: Point): Box {
 /** The smallest box of whole pixels around a box. */
 export function whole(box: Box): Box {
   const noise = 1e-6;
-  const [right, bottom] = [Math.ceil(rightOf(box) - noise), Math.ceil(bottomOf(box) - noise)];
+  const right = Math.ceil(rightOf(box) - noise);
+  const bottom = Math.ceil(bottomOf(box) - noise);
   return between(Math.floor(box.x + noise), Math.floor(box.y + noise), right, bottom);
 }
 
@@ -41,5 +44,24 @@ export function gapBetween(a: Box, b: Box): Point {
 
 /** The share of `inner` that lies in `outer`. */
 export function shareInside(inner: Box, outer: Box): number {
-  return areaOf(intersection(inner, outer)) / (areaOf(inner) || 1);
+  const { x, y, width, height } = inner;
+  const across = Math.min(x + width, rightOf(outer)) - Math.max(x, outer.x);
+  const down = Math.min(y + height, bottomOf(outer)) - Math.max(y, outer.y);
+  return across > 0 && down > 0 ? (across * down) / (width * height) : 0;
+}
+
+export const centreOf = (box: Box): Point => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+
+/** How far apart two boxes are, or 0 where they touch. */
+export function distanceBetween(a: Box, b: Box): number {
+  const across = Math.max(0, a.x - b.x - b.width, b.x - a.x - a.width);
+  const down = Math.max(0, a.y - b.y - b.height, b.y - a.y - a.height);
+  return Math.sqrt(across * across + down * down);
+}
+
+/** The value that is nearest to 0. */
+export const slightest = (...values: number[]): number => values.reduce((a, b) => (Math.abs(b) < Math.abs(a) ? b : a));
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? 0;
 }

@@ -1,48 +1,184 @@
-import { between, bottomOf, grown, intersection, rightOf, whole } from './boxes.js';
-import { type Canvas, CELL, ORIGINAL, SHARP } from './canvas.js';
-import type { Box, IndexedPixels, Region } from './types.js';
+// The diff picture. What is lost, added or wrong is red, another font or size orange, and what only moved blue.
+import type { Box, Point } from '../model/geometry.js';
+import type { IndexedPixels } from '../model/pixels.js';
+import type { Region } from '../model/regions.js';
+import { between, bottomOf, clamp, grown, intersection, median, rightOf, whole } from './boxes.js';
+import { Grid } from './grid.js';
+import type { Finding } from './measure/findings.js';
+import { CANDIDATE, type Canvas, EDGES, ORIGINAL, SHARP, type Side } from './pixels/canvas.js';
+import { FLAT_SPAN } from './pixels/content.js';
+import { type Verdict, verdictOf } from './regions/verdicts.js';
 
 /** Eight faded greys, and then the marks. */
 const GREYS = Array.from({ length: 8 }, (_, level) => Array<number>(3).fill(171 + 12 * level));
-const PALETTE = [...GREYS, [255, 0, 0], [255, 175, 175], [160, 0, 200], [70, 130, 220]].flat();
+const MARKS = [
+  [255, 0, 0],
+  [255, 190, 190],
+  [160, 0, 200],
+  [70, 130, 220],
+  [240, 130, 0],
+  [125, 165, 200],
+  [0, 95, 190],
+];
+const PALETTE = [...GREYS, ...MARKS].flat();
 const WHITE = 7;
-const RED = 8;
-/** A faint difference, or the rim of a strong one. Without it, red text is a blot. */
-const PALE_RED = 9;
-const OUTLINE = 10;
-const HATCH = 11;
+const [RED, PALE_RED, OUTLINE, HATCH, ORANGE, CALM, ARROW] = MARKS.map((_, n) => GREYS.length + n);
+const INKS: Partial<Record<Verdict, number>> = { follows: CALM, moved: CALM, restyled: ORANGE, recoloured: ORANGE };
+/** Up to this many levels, another colour is a matter of style. */
+const SLIGHT = 24;
+/** More outlines than this hide the picture. */
+const OUTLINED = 10;
+/** Arrows keep this far apart, and are this long. */
+const ARROWS = { apart: 90, least: 9, most: 26 };
 
-/** The faded original, as large as both pictures together, with the differing pixels of some cells in red. */
-export function fadedOriginal(canvas: Canvas, wrong: number[]): IndexedPixels {
-  if (!canvas.isLatest) throw new Error('drawDiff() was called after another score. Call it before the next one.');
-  const { kernels, bytes, original, size, step, area, columns, marksAt } = canvas;
+/** The faded original, as large as both pictures together, with what `markFindings` left on it if `isMarked`. */
+export function fadedOriginal(canvas: Canvas, isMarked: boolean): IndexedPixels {
+  const { kernels, bytes, original, size, step, area } = canvas;
   const { width, channels } = original;
   const data = new Uint8Array(size.width * size.height);
-  bytes.fill(0, marksAt, marksAt + canvas.cellCount);
-  for (const cell of wrong) bytes[marksAt + cell] = 1;
   const gap = size.width + canvas.stride;
-  const [row, source, marks] = [1, 5, 10].map((gaps) => canvas.scratchAt + gaps * gap);
+  const [row, source, spare] = [1, 5, 10].map((gaps) => canvas.scratchAt + gaps * gap);
   const finished = bytes.subarray(row, row + size.width);
   const columnOf = Int32Array.from({ length: step === 1 ? 0 : size.width }, (_, x) => canvas.columnAt(x));
-  const paint = (target: number, y: number): number =>
-    kernels.paintRow(target, canvas.at(0, y), marksAt + Math.floor(y / CELL) * columns, columns, RED, PALE_RED);
 
   for (let y = 0; y < size.height; y++) {
     if (step === 1) {
       kernels.fadeRow(row, canvas.at(area.x, area.y + y, ORIGINAL + SHARP), size.width);
-      paint(row - area.x, area.y + y);
+      if (isMarked) kernels.overlayRow(row, canvas.at(area.x, area.y + y, EDGES), size.width);
     } else {
       bytes.set(original.data.subarray(y * width * channels, (y + 1) * width * channels), source);
       kernels.convertRow(row, gap, source, channels, width);
       kernels.fadeRow(row, row, width);
       finished.fill(WHITE, y < original.height ? width : 0);
-      bytes.fill(0, marks, marks + canvas.stride);
-      if (paint(marks, canvas.rowAt(y)))
+      const marks = canvas.at(0, canvas.rowAt(y), EDGES);
+      if (isMarked && kernels.overlayRow(spare, marks, canvas.stride))
         for (let x = 0; x < size.width; x++) finished[x] = bytes[marks + columnOf[x]] || finished[x];
     }
     data.set(finished, y * size.width);
   }
   return { ...size, data, palette: Uint8Array.from(PALETTE) };
+}
+
+/** Colours the findings in the edge plane, which is free by now. The gravest go on top. */
+export function markFindings(canvas: Canvas, findings: Finding[]): void {
+  canvas.bytes.fill(0, canvas.at(0, 0, EDGES), canvas.at(0, 0, EDGES + 1));
+  markGround(canvas, findings);
+  // Where things have moved, a difference without a name is most often a trace of that.
+  const isReflowed = findings.some(({ faults }) => faults.shift);
+  const inks = findings.map((finding) =>
+    finding.faults.colour > SLIGHT || finding.faults.overlaid ? RED : (INKS[verdictOf(finding)] ?? RED),
+  );
+  for (const colour of [CALM, ORANGE, RED]) {
+    for (const [n, { kind, cells, original, candidate }] of findings.entries()) {
+      if (inks[n] !== colour || kind === 'ground') continue;
+      if (cells) paintCells(canvas, cells, 255, isReflowed ? ORANGE : RED);
+      else if (kind === 'picture') markPicture(canvas, (original ?? candidate) as Box, colour);
+      else markInk(canvas, original ? ORIGINAL : CANDIDATE, (original ?? candidate) as Box, colour, kind === 'word');
+    }
+  }
+  markArrows(canvas, findings);
+}
+
+function markGround(canvas: Canvas, findings: Finding[]): void {
+  const { columns } = canvas;
+  const isGround = new Uint8Array(canvas.cellCount);
+  for (const { kind, cells } of findings) {
+    if (kind !== 'ground' || !cells) continue;
+    // The cells that hold letters were not judged, but their ground is the same.
+    for (const cell of cells)
+      for (let row = cell - columns; row <= cell + columns; row += columns)
+        isGround[row - 1] = isGround[row] = isGround[row + 1] = 1;
+  }
+  const cells: number[] = [];
+  for (let cell = 0; cell < isGround.length; cell++) if (isGround[cell]) cells.push(cell);
+  paintCells(canvas, cells, FLAT_SPAN, PALE_RED);
+}
+
+function paintCells(canvas: Canvas, cells: number[], widestSpan: number, colour: number): void {
+  for (const cell of cells)
+    canvas.kernels.paintCell(canvas.cellAt(cell) + EDGES * canvas.planeBytes, canvas.cellAt(cell), widestSpan, colour);
+}
+
+function markInk(canvas: Canvas, side: Side, box: Box, colour: number, isWord: boolean): void {
+  const { bytes, kernels } = canvas;
+  if (Math.min(box.width, box.height) <= 4) {
+    canvas.fill(
+      EDGES,
+      { x: box.x + 1, y: box.y + 1, width: Math.max(1, box.width - 1), height: Math.max(1, box.height - 1) },
+      colour,
+    );
+    return;
+  }
+  const [left, top, right, bottom] = [box.x - 1, box.y - 1, rightOf(box) + 1, bottomOf(box) + 1];
+  const corners = [
+    [left, top],
+    [right, top],
+    [left, bottom],
+    [right, bottom],
+    [(left + right) >> 1, bottom],
+  ];
+  const ground = median(corners.map(([x, y]) => bytes[canvas.at(x, y, side + SHARP)]));
+  const at = canvas.at(box.x, box.y, side);
+  if (isWord) kernels.weighInk(at, box.width + 1, box.height + 1);
+  // Of a shape, only the outline, since its fill is ground.
+  const faintest = isWord ? Math.floor(0.4 * canvas.fractions[6]) : -1;
+  kernels.paintInk(canvas.at(box.x, box.y, EDGES), at, box.width + 1, box.height + 1, ground, faintest, colour);
+}
+
+/** A frame, and stripes where the picture is more than displaced. */
+function markPicture(canvas: Canvas, box: Box, colour: number): void {
+  const { x, y, width, height } = box;
+  for (const side of [
+    { x, y, width, height: 2 },
+    { x, y: y + height - 2, width, height: 2 },
+    { x, y, width: 2, height },
+    { x: x + width - 2, y, width: 2, height },
+  ])
+    canvas.fill(EDGES, side, colour);
+  for (let row = y; colour === RED && row < bottomOf(box); row += 4)
+    canvas.fill(EDGES, { x, y: row, width, height: 1 }, colour);
+}
+
+/** Beside what has moved, an arrow points the way that it went. */
+function markArrows(canvas: Canvas, findings: Finding[]): void {
+  const drawn = new Grid<Point>();
+  for (const { original, offset, faults } of findings) {
+    if (!original || !offset || !faults.shift || faults.rewrapped || faults.garbled) continue;
+    const distance = Math.hypot(offset.x, offset.y);
+    const [across, down] = [offset.x / distance, offset.y / distance];
+    const length = clamp(distance, ARROWS.least, ARROWS.most);
+    const x = Math.max(
+      canvas.area.x + 5 + (length * Math.abs(across)) / 2,
+      original.x - 8 - (length * Math.abs(across)) / 2,
+    );
+    const place = { x, y: original.y + Math.min(16, original.height / 2), width: 0, height: 0 };
+    if (
+      drawn
+        .near(place, 4 * ARROWS.apart, ARROWS.apart / 2)
+        .some((other) => Math.hypot(other.x - offset.x, other.y - offset.y) < 2 + 0.2 * distance)
+    )
+      continue;
+    drawn.add(offset, place);
+    const tip = { x: place.x + (across * length) / 2, y: place.y + (down * length) / 2 };
+    for (const [turn, reach] of [
+      [0, length],
+      [0.6, 6],
+      [-0.6, 6],
+    ]) {
+      const angle = Math.atan2(down, across) + turn;
+      for (let step = 0; step <= reach; step++)
+        canvas.fill(
+          EDGES,
+          {
+            x: Math.round(tip.x - step * Math.cos(angle)),
+            y: Math.round(tip.y - step * Math.sin(angle)),
+            width: 2,
+            height: 2,
+          },
+          ARROW,
+        );
+    }
+  }
 }
 
 export function paintMask({ data }: IndexedPixels, differs: Uint8Array): void {
@@ -62,16 +198,18 @@ export function hatch(picture: IndexedPixels, boxes: Box[], scale: number): void
 
 export function outline(picture: IndexedPixels, regions: Region[], scale: number): void {
   const line = Math.ceil(scale);
-  for (const region of regions) {
+  for (const region of regions.slice(0, OUTLINED)) {
     const box = inDevicePixels(picture, grown(region, 4), scale);
     // Around a tiny picture, there is no room for an outline that would not cover it.
     if (box.width <= 4 * line || box.height <= 4 * line) continue;
-    for (let y = box.y; y < bottomOf(box); y++) {
-      const [start, end] = [y * picture.width + box.x, y * picture.width + rightOf(box)];
-      const isAcross = y < box.y + line || y >= bottomOf(box) - line;
-      if (isAcross) picture.data.fill(OUTLINE, start, end);
-      else for (let n = 0; n < line; n++) picture.data[start + n] = picture.data[end - 1 - n] = OUTLINE;
-    }
+    frame(picture, box, line);
+  }
+}
+
+function frame({ data, width: stride }: IndexedPixels, { x, y, width, height }: Box, line: number): void {
+  for (let row = 0, start = y * stride + x; row < height; row++, start += stride) {
+    if (row < line || row >= height - line) data.fill(OUTLINE, start, start + width);
+    else for (let n = 0; n < line; n++) data[start + n] = data[start + width - 1 - n] = OUTLINE;
   }
 }
 

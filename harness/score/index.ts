@@ -1,19 +1,16 @@
-import { Canvas } from './canvas.js';
-import { joinEffects } from './causes.js';
-import { findWrongCells } from './compare.js';
-import { hasEdge, weighPictures } from './content.js';
-import { defectsOf } from './defects.js';
-import { fadedOriginal, hatch, outline, paintMask } from './diff.js';
-import { boxesOf, ignoreAreas } from './ignore.js';
-import { loadPictures } from './load.js';
-import { Mismatch, Tally } from './mismatch.js';
-import { findMoves } from './moves.js';
+// Match first, then measure. docs/score.md describes the steps.
+import type { IndexedPixels, Pixels } from '../model/pixels.js';
+import { noCost } from './cost.js';
+import { fadedOriginal, hatch, markFindings, outline, paintMask } from './diff.js';
+import { judge, saySame } from './judge.js';
+import { Canvas } from './pixels/canvas.js';
+import { compareInPlace } from './pixels/compare.js';
+import { hasEdge, weighPictures } from './pixels/content.js';
+import { boxesOf, ignoreAreas } from './pixels/ignore.js';
+import { loadPictures } from './pixels/load.js';
 import { plainRatio } from './plain-ratio.js';
-import { refineKind, regionsOf, roundUp } from './regions.js';
-import { judgeText } from './text/forgive.js';
-import type { Figures, IndexedPixels, Pixels, Score, ScoreOptions, Tolerance } from './types.js';
+import type { Figures, Score, ScoreOptions, Tolerance } from './types.js';
 
-export { explainRegions } from './explain.js';
 export type * from './types.js';
 
 export const DEFAULT_TOLERANCE: Tolerance = { shift: 1, subpixel: true, colour: 4, edge: 0.28 };
@@ -21,7 +18,9 @@ export const DEFAULT_TOLERANCE: Tolerance = { shift: 1, subpixel: true, colour: 
 /** What two equal pictures come to, where there is content and no ignore rule. */
 export const MATCH: Figures = {
   score: 0,
+  parts: noCost(),
   regions: [],
+  matches: [],
   defectArea: 0,
   lostArea: 0,
   ignoredShare: 0,
@@ -37,43 +36,39 @@ export function scorePictures(original: Pixels, candidate: Pixels, options: Scor
 }
 
 function scoreInFull(original: Pixels, candidate: Pixels, options: ScoreOptions): Score {
+  const { metric, threshold = 0.1, layouts = {}, ignoreText = false, memo = {} } = options;
   const tolerance = { ...DEFAULT_TOLERANCE, ...options.tolerance };
   const canvas = new Canvas(original, candidate, options.scale ?? 1);
   const sharedRows = loadPictures(canvas, tolerance.subpixel);
   const rules = (options.ignore ?? []).map(boxesOf);
-  const text = options.ignoreText && judgeText(canvas, options.ignoreText, tolerance);
-  const shares = ignoreAreas(canvas, rules, text, tolerance.colour);
+  const shares = ignoreAreas(canvas, rules, tolerance.colour);
   const contents = weighPictures(canvas);
-  const mismatch = new Mismatch(canvas, contents, findWrongCells(canvas, contents, sharedRows, tolerance));
-  const parts = defectsOf(mismatch, findMoves(mismatch, tolerance), text?.misplaced);
-  for (const part of parts) refineKind(mismatch, part, tolerance);
-  const defects = joinEffects(mismatch, parts);
+  const verdicts = compareInPlace(canvas, contents, sharedRows, tolerance);
+  const isSettled = !verdicts.extent() && !ignoreText && saySame(layouts);
+  const judged = isSettled ? undefined : judge(canvas, contents, verdicts, { tolerance, layouts, ignoreText, memo });
+  const { findings = [], forgiven = [], ...figures } = judged ?? {};
+  const content: Figures = { ...structuredClone(MATCH), ...shares, ...figures };
+  content.ignoredShare = Math.min(
+    100,
+    shares.ignoredShare + (content.ignoredAsText * (100 - shares.ignoredShare)) / 100,
+  );
+  if (!content.score && contents.original.isBlank) content.warnings = ['Both pictures are blank.'];
 
-  const sum = (field: 'wrong' | 'extra' | 'lost'): number => defects.reduce((all, defect) => all + defect[field], 0);
-  const content = contents.original.total() + sum('extra');
-  const points = 100 / Math.max(content, sum('wrong') + sum('extra'));
-  const explained = regionsOf(mismatch, defects, points, tolerance);
-  const ignored = [...rules.flat(), ...(text?.forgiven ?? [])];
-  const { metric, threshold = 0.1 } = options;
+  const ignored = [...rules.flat(), ...forgiven];
   const plain =
     metric === 'pixelmatch'
-      ? plainRatio(original, candidate, { scale: canvas.scale, threshold, ignored, explained })
+      ? plainRatio(original, candidate, { scale: canvas.scale, threshold, ignored, explained: content.regions })
       : undefined;
-  const regions = plain?.regions ?? explained;
   const drawDiff = (): IndexedPixels => {
-    const picture = fadedOriginal(canvas, plain ? [] : mismatch.cells);
+    if (!canvas.isLatest) throw new Error('drawDiff() was called after another score. Call it before the next one.');
+    if (!plain) markFindings(canvas, findings);
+    const picture = fadedOriginal(canvas, !plain);
     if (plain) paintMask(picture, plain.differs);
     hatch(picture, ignored, canvas.scale);
-    outline(picture, regions, canvas.scale);
+    outline(picture, (plain ?? content).regions, canvas.scale);
     return picture;
   };
-  return {
-    score: plain?.score ?? roundUp(points * (sum('wrong') + sum('extra'))),
-    regions,
-    defectArea: plain?.defectArea ?? Math.ceil(mismatch.sum(mismatch.cells, Tally.area) * canvas.unit ** 2),
-    lostArea: Math.ceil(sum('lost') * canvas.unit ** 2),
-    ...shares,
-    warnings: content ? [] : ['Both pictures are blank.'],
-    drawDiff,
-  };
+  if (!plain) return { ...content, drawDiff };
+  const { score, regions, defectArea } = plain;
+  return { ...content, score, regions, defectArea, parts: undefined, matches: [], drawDiff };
 }

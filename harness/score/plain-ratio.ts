@@ -1,11 +1,13 @@
 // The `pixelmatch` metric: differing pixels as a share of the whole picture.
 import pixelmatch from 'pixelmatch';
+import type { Box, Size } from '../model/geometry.js';
+import type { Pixels } from '../model/pixels.js';
+import type { Region } from '../model/regions.js';
 import { areaOf, between, bottomOf, grown, rightOf, shareInside, union, whole } from './boxes.js';
-import { clustersOf } from './clusters.js';
 import { inDevicePixels } from './diff.js';
-import { hintFor } from './hints.js';
-import { roundUp } from './regions.js';
-import type { Box, Pixels, Region, Size } from './types.js';
+import { roundUp } from './points.js';
+import { hintFor } from './regions/hints.js';
+import { clustersOf } from './segment/components.js';
 
 /** Only this many regions are set against those of the content metric, as that is quadratic. */
 const NAMED = 100;

@@ -1,8 +1,8 @@
-import { SourceFault } from '../../harness/support/errors.js';
-import { shown } from '../../harness/support/files.js';
-import { counted, decodeText } from '../../harness/support/text.js';
+import { SourceFault } from '../../harness/model/errors.js';
+import { shown } from '../../harness/system/files.js';
+import { counted, decodeText } from '../../harness/system/text.js';
 import { MAX_VIEWS } from '../limits.js';
-import { contentKind } from '../source-file.js';
+import { describeFileType, fileTypeOf } from '../source-file.js';
 import { type DesignFrame, type NamedFrame, nameFrames } from './frames.js';
 import { framesOfResponse } from './response.js';
 
@@ -22,12 +22,16 @@ export function usableFrames(all: DesignFrame[], name: string): NamedFrame[] {
   const frames = all.filter(({ width, height }) => width >= 1 && height >= 1 && Number.isFinite(width * height));
   if (frames.length === 0) {
     throw new SourceFault(
+      'no-views',
       `${name} has no visible frame on any page. Put what should be scored into a frame (Object > Frame selection).`,
+      { path: name },
     );
   }
   if (frames.length > MAX_VIEWS) {
     throw new SourceFault(
+      'limit-exceeded',
       `${name} has ${counted(frames.length, 'frame')}, past the limit of ${counted(MAX_VIEWS, 'view')}. Split the file.`,
+      { path: name },
     );
   }
   return nameFrames(frames);
@@ -35,7 +39,11 @@ export function usableFrames(all: DesignFrame[], name: string): NamedFrame[] {
 
 function parseResponse(bytes: Buffer, name: string): unknown {
   if (bytes.length > MAX_RESPONSE_BYTES) {
-    throw new SourceFault(`${name} is past the limit of ${MAX_RESPONSE_BYTES / 2 ** 20} MiB. Save one page at a time.`);
+    throw new SourceFault(
+      'limit-exceeded',
+      `${name} is past the limit of ${MAX_RESPONSE_BYTES / 2 ** 20} MiB. Save one page at a time.`,
+      { path: name, limit: MAX_RESPONSE_BYTES },
+    );
   }
   const text = decodeText(bytes);
   try {
@@ -43,7 +51,7 @@ function parseResponse(bytes: Buffer, name: string): unknown {
   } catch {
     const cause = /^\s*[{[]/.test(text)
       ? 'is truncated or damaged: it is not valid JSON'
-      : `is not JSON: it is ${contentKind(bytes) ?? 'unknown data'}`;
-    throw new SourceFault(`${name} ${cause}. Save the answer of Figma's API again.`);
+      : `is not JSON: it is ${describeFileType(fileTypeOf(bytes))}`;
+    throw new SourceFault('file-damaged', `${name} ${cause}. Save the answer of Figma's API again.`, { path: name });
   }
 }

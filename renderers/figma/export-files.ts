@@ -1,7 +1,7 @@
 import { open } from 'node:fs/promises';
-import { extname, join } from 'node:path';
-import type { Size } from '../../harness/score/types.js';
-import { isClutter, listFiles, statOrNothing } from '../../harness/support/files.js';
+import { join } from 'node:path';
+import type { Size } from '../../harness/model/geometry.js';
+import { isClutter, listFiles, statOrNothing } from '../../harness/system/files.js';
 import { PICTURE_FILE, readPicture } from '../image/decode.js';
 import type { NamedFrame } from './frames.js';
 import { placeAtScales } from './placement.js';
@@ -23,10 +23,6 @@ interface Listed extends ExportFile {
   full: string;
   /** The same without a scale. */
   stem: string;
-}
-
-export function referenceFolder(original: string): string {
-  return `${original.slice(0, original.length - extname(original).length)}.reference`;
 }
 
 /** Reads only the header of a PNG, so that listing views loads no decoder. */

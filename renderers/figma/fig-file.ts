@@ -1,10 +1,12 @@
-import { FidelityError, messageOf, SourceFault } from '../../harness/support/errors.js';
-import { contentKind } from '../source-file.js';
+import { FidelityError, messageOf, SourceFault } from '../../harness/model/errors.js';
+import { describeFileType, fileTypeOf } from '../source-file.js';
 import { openZip } from '../zip.js';
-import { boundingBox, ExportBounds } from './fig-bounds.js';
+import { boundingBox, exportBounds } from './fig-bounds.js';
+import { layerOfFigNode } from './fig-layers.js';
 import { FIG_FIELDS, type FigNode, FigTree, idOf } from './fig-nodes.js';
 import { type DesignFrame, overflowsOf } from './frames.js';
 import { decodeKiwi } from './kiwi.js';
+import { elementsOfFrame } from './layers.js';
 import { TooLarge, unpack } from './unpack.js';
 
 const MAX_SCHEMA_BYTES = 8 * 2 ** 20;
@@ -15,23 +17,35 @@ const SAVE_AGAIN = 'Save it again in Figma, with File > Save local copy.';
 
 /** The frames of a .fig: a zip that holds `canvas.fig`, or that file alone. */
 export function framesOfFig(bytes: Buffer, name: string): DesignFrame[] {
-  const canvas = contentKind(bytes) === 'a zip archive' ? canvasInZip(bytes, name) : bytes;
+  const canvas = fileTypeOf(bytes) === 'zip' ? canvasInZip(bytes, name) : bytes;
   const prelude = canvas.toString('latin1', 0, 8);
   if (/^fig-(jam|deck)/.test(prelude)) {
-    throw new SourceFault(`${name} is a FigJam board or a Figma Slides deck. Only design files have frames to score.`);
+    throw new SourceFault(
+      'wrong-file-type',
+      `${name} is a FigJam board or a Figma Slides deck. Only design files have frames to score.`,
+      { path: name },
+    );
   }
   if (!prelude.startsWith('fig-')) {
-    throw new SourceFault(`${name} is not a Figma file: it is ${contentKind(canvas) ?? 'unknown data'}. ${SAVE_AGAIN}`);
+    throw new SourceFault(
+      'wrong-file-type',
+      `${name} is not a Figma file: it is ${describeFileType(fileTypeOf(canvas))}. ${SAVE_AGAIN}`,
+      { path: name },
+    );
   }
   try {
     return framesOfNodes(readNodes(canvas));
   } catch (error) {
     if (error instanceof FidelityError) throw error;
     if (!(error instanceof TooLarge)) {
-      throw new SourceFault(`${name} is truncated or damaged (${messageOf(error)}). ${SAVE_AGAIN}`);
+      throw new SourceFault('file-damaged', `${name} is truncated or damaged (${messageOf(error)}). ${SAVE_AGAIN}`, {
+        path: name,
+      });
     }
     throw new SourceFault(
+      'limit-exceeded',
       `${name} unpacks to more than the limit of ${MAX_DATA_BYTES / 2 ** 20} MiB (${MAX_SCHEMA_BYTES / 2 ** 20} MiB for its schema). Move the frames into a smaller file.`,
+      { path: name, limit: MAX_DATA_BYTES },
     );
   }
 }
@@ -39,7 +53,11 @@ export function framesOfFig(bytes: Buffer, name: string): DesignFrame[] {
 function canvasInZip(bytes: Buffer, name: string): Buffer {
   const canvas = openZip(bytes, name).read('canvas.fig');
   if (!canvas) {
-    throw new SourceFault(`${name} is not a Figma file: it is a zip archive without canvas.fig. ${SAVE_AGAIN}`);
+    throw new SourceFault(
+      'wrong-file-type',
+      `${name} is not a Figma file: it is a zip archive without canvas.fig. ${SAVE_AGAIN}`,
+      { path: name },
+    );
   }
   return Buffer.from(canvas.buffer, canvas.byteOffset, canvas.length);
 }
@@ -60,7 +78,6 @@ function chunkAt(canvas: Buffer, at: number): Buffer {
 
 function framesOfNodes(nodes: FigNode[]): DesignFrame[] {
   const tree = new FigTree(nodes);
-  const bounds = new ExportBounds(tree);
   const seen = new Set<FigNode>();
   const framesIn = (parent: FigNode): FigNode[] =>
     tree.childrenOf(parent.guid).flatMap((node) => {
@@ -73,10 +90,10 @@ function framesOfNodes(nodes: FigNode[]): DesignFrame[] {
   const pages = tree.childrenOf(nodes.find((node) => node.type === 'DOCUMENT')?.guid);
   return pages
     .filter((page) => page.type === 'CANVAS' && !page.internalOnly)
-    .flatMap((page) => framesIn(page).map((node) => frameOf(node, page, bounds)));
+    .flatMap((page) => framesIn(page).map((node) => frameOf(node, page, tree)));
 }
 
-function frameOf(node: FigNode, page: FigNode, bounds: ExportBounds): DesignFrame {
+function frameOf(node: FigNode, page: FigNode, tree: FigTree): DesignFrame {
   const box = boundingBox(node);
   return {
     id: idOf(node.guid),
@@ -84,7 +101,8 @@ function frameOf(node: FigNode, page: FigNode, bounds: ExportBounds): DesignFram
     page: String(page.name ?? ''),
     width: box.width,
     height: box.height,
-    overflows: overflowsOf(box, [bounds.of(node)]),
+    overflows: overflowsOf(box, [exportBounds(tree, node)]),
+    elements: () => elementsOfFrame(layerOfFigNode(tree, node), box),
     presets: (node.exportSettings ?? []).map(({ suffix, constraint }) => ({
       suffix: String(suffix ?? ''),
       scale: constraint?.type === 'CONTENT_SCALE' ? constraint.value : undefined,

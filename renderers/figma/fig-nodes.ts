@@ -1,15 +1,11 @@
+import type { Matrix } from '../affine.js';
+
+/** Components within components multiply, so a small file can describe any number of layers. */
+const MAX_STEPS = 10_000_000;
+
 export interface Guid {
   sessionID: number;
   localID: number;
-}
-
-export interface Matrix {
-  m00: number;
-  m01: number;
-  m02: number;
-  m10: number;
-  m11: number;
-  m12: number;
 }
 
 /** The fields of a .fig's node that say what it is and where it paints. Any of them can be absent. */
@@ -29,6 +25,9 @@ export interface FigNode {
   /** Marks a FRAME that is a group. */
   resizeToFit?: boolean;
   mask?: boolean;
+  fillPaints?: { type?: string; visible?: boolean }[];
+  textData?: { characters?: string };
+  fontName?: { family?: string };
   strokePaints?: { visible?: boolean }[];
   strokeWeight?: number;
   strokeAlign?: string;
@@ -49,15 +48,27 @@ export const FIG_FIELDS: ReadonlySet<string> = new Set(
   `nodeChanges guid sessionID localID parentIndex position phase type name visible internalOnly isSoftDeleted size x y
   transform m00 m01 m02 m10 m11 m12 frameMaskDisabled resizeToFit mask strokePaints strokeWeight strokeAlign effects
   offset radius spread exportSettings suffix constraint value symbolData symbolID symbolOverrides derivedSymbolData
-  guidPath guids overriddenSymbolID overrideKey`.split(/\s+/),
+  guidPath guids overriddenSymbolID overrideKey fillPaints textData characters fontName family`.split(/\s+/),
 );
 
 export function idOf(guid: Guid | undefined): string {
   return guid ? `${guid.sessionID}:${guid.localID}` : '';
 }
 
+/** The overrides of one instance that a walk is inside, and the path from that instance to here. */
+export interface Scope {
+  overrides: Map<string, FigNode>;
+  path: string;
+}
+
+/** Whether its children can stick out of it. */
+export function isOpen(node: FigNode): boolean {
+  return Boolean(node.frameMaskDisabled || node.resizeToFit || node.type === 'GROUP');
+}
+
 /** A .fig lists its nodes flat. This gives the children of each, bottom layer first. */
 export class FigTree {
+  private steps = 0;
   private readonly children = new Map<string, FigNode[]>();
 
   constructor(nodes: FigNode[]) {
@@ -77,4 +88,37 @@ export class FigTree {
   childrenOf(guid: Guid | undefined): FigNode[] {
     return (guid && this.children.get(idOf(guid))) ?? [];
   }
+
+  /** A node's visible layers. Those of an instance are its component's, with the overrides in `scopes` and its own. */
+  shownIn(node: FigNode, outer: Scope[]): { nodes: FigNode[]; scopes: Scope[] } {
+    if (this.steps > MAX_STEPS) return { nodes: [], scopes: outer };
+    const isInstance = node.type === 'INSTANCE';
+    const scopes = isInstance ? this.enter(node, outer) : outer;
+    const stored = this.childrenOf(isInstance ? (node.overriddenSymbolID ?? node.symbolData?.symbolID) : node.guid);
+    this.steps += stored.length * (1 + scopes.length);
+    const nodes = stored.map((child) => overridden(child, scopes));
+    return { nodes: nodes.filter(({ visible, type }) => visible !== false && type !== 'SLICE'), scopes };
+  }
+
+  /** Innermost first, since what an outer instance says has the last word. */
+  private enter(instance: FigNode, scopes: Scope[]): Scope[] {
+    const overrides = new Map<string, FigNode>();
+    for (const change of [...(instance.symbolData?.symbolOverrides ?? []), ...(instance.derivedSymbolData ?? [])]) {
+      const path = (change.guidPath?.guids ?? []).map(idOf).join('/');
+      overrides.set(path, { ...overrides.get(path), ...change });
+      this.steps++;
+    }
+    const outer = scopes.map((scope) => ({ ...scope, path: `${scope.path}${keyOf(instance)}/` }));
+    return [{ overrides, path: '' }, ...outer];
+  }
+}
+
+function keyOf(node: FigNode): string {
+  return idOf(node.overrideKey ?? node.guid);
+}
+
+function overridden(node: FigNode, scopes: Scope[]): FigNode {
+  if (scopes.length === 0) return node;
+  const key = keyOf(node);
+  return Object.assign({}, node, ...scopes.map(({ overrides, path }) => overrides.get(path + key)));
 }

@@ -1,4 +1,5 @@
-import type { Box } from '../../harness/score/types.js';
+import type { Box } from '../../harness/model/geometry.js';
+import type { DesignElement } from './layers.js';
 
 /** What is known about one frame of a design, whichever file it came from. */
 export interface DesignFrame {
@@ -13,6 +14,8 @@ export interface DesignFrame {
   overflows: Box[];
   /** The frame's export settings. */
   presets: ExportPreset[];
+  /** Its layers. They are many, so a stored list of frames leaves them out. */
+  elements?(): DesignElement[];
 }
 
 export interface ExportPreset {
@@ -50,12 +53,6 @@ function plainName(name: string): string {
   const safe = name.normalize('NFC').replace(/[^\p{L}\p{M}\p{N} _.,()+-]+/gu, '-');
   const short = [...safe.slice(0, 1000).replace(/^[ .-]+/, '')].slice(0, MAX_NAME_LENGTH).join('');
   return short.replace(/[ .-]+$/, '').replace(RESERVED_ON_WINDOWS, '_$&');
-}
-
-export function union(a: Box, b: Box): Box {
-  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
-  const [right, bottom] = [Math.max(a.x + a.width, b.x + b.width), Math.max(a.y + a.height, b.y + b.height)];
-  return { x, y, width: right - x, height: bottom - y };
 }
 
 /** Of the boxes in page coordinates, those that differ from the frame's, moved to the frame's corner. */

@@ -1,14 +1,18 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { digestOf, digestOfFile } from '../../harness/support/digest.js';
-import { SourceFault } from '../../harness/support/errors.js';
-import { shown, withSlashes } from '../../harness/support/files.js';
+import { diagnosticOf, SourceFault } from '../../harness/model/errors.js';
+import type { Layout } from '../../harness/model/layout.js';
+import { digestOf, digestOfFile } from '../../harness/system/digest.js';
+import { shown, withSlashes } from '../../harness/system/files.js';
+import { availableFonts, substitutesAmong } from '../fonts/substitutes.js';
 import { readPicture } from '../image/decode.js';
+import { referenceFolder } from '../references.js';
 import type { Frame, Host, OpenSource, Picture, Renderer, Rendering, RenderOptions } from '../renderer.js';
 import { readSourceFile } from '../source-file.js';
 import { readFrames } from './design.js';
-import { ExportFiles, referenceFolder } from './export-files.js';
+import { ExportFiles } from './export-files.js';
 import type { NamedFrame } from './frames.js';
+import type { DesignElement } from './layers.js';
 import { type LinedUp, lineUp } from './line-up.js';
 import { cropToFrame, placeAtScales, USUAL_SCALES, wholeSize } from './placement.js';
 
@@ -22,10 +26,12 @@ export const figmaRenderer: Renderer = {
   async open({ location, side }, options, host): Promise<OpenSource> {
     if (side === 'candidate') {
       throw new SourceFault(
+        'design-as-candidate',
         `${shown(location)} cannot be a candidate, since only Figma can draw a design. Export its frames as PNG, and give that folder instead.`,
+        { path: shown(location) },
       );
     }
-    const { frames, digest } = await listFrames(location, host);
+    const { frames, digest, folder } = await listFrames(location, host);
     const files = await ExportFiles.in(referenceFolder(location), frames);
     const entries = new Map<string, Entry>();
     for (const frame of frames) {
@@ -39,11 +45,15 @@ export const figmaRenderer: Renderer = {
       views: [...entries].map(([name, entry]) => ({
         name,
         frame: frameOfView(entry, options),
-        ...(entry.exported instanceof SourceFault && { fault: entry.exported.message }),
+        ...(entry.exported instanceof SourceFault && { fault: diagnosticOf(entry.exported) }),
       })),
       async render(view): Promise<Rendering> {
         const entry = entries.get(view);
-        if (!entry) throw new SourceFault(`${shown(location)} has no frame "${view}".`);
+        if (!entry)
+          throw new SourceFault('view-missing', `${shown(location)} has no frame "${view}".`, {
+            path: shown(location),
+            view,
+          });
         if (entry.exported instanceof SourceFault) throw entry.exported;
         const { path, placement, warnings } = entry.exported;
         return {
@@ -51,6 +61,7 @@ export const figmaRenderer: Renderer = {
           picture: cropToFrame(await readPicture(path, options.backdrop), entry.frame, placement),
           warnings: [...warnings],
           fonts: [],
+          layout: () => layoutOf(join(folder, `${frames.indexOf(entry.frame)}.json`), options, host),
           renderer: withSlashes(relative(dirname(location), path)),
         };
       },
@@ -61,13 +72,29 @@ export const figmaRenderer: Renderer = {
 };
 
 /** Decoding a large file takes seconds, and every batch of its views opens it. */
-async function listFrames(path: string, host: Host): Promise<{ frames: NamedFrame[]; digest: string }> {
+async function listFrames(path: string, host: Host): Promise<{ frames: NamedFrame[]; digest: string; folder: string }> {
   const bytes = await readSourceFile(path);
   const digest = digestOf(bytes);
   const folder = await host.derive(['figma frames', digest, /\.json$/i.test(path)], async (draft) => {
-    await writeFile(join(draft, 'frames.json'), JSON.stringify(await readFrames(bytes, path)));
+    const frames = await readFrames(bytes, path);
+    await writeFile(join(draft, 'frames.json'), JSON.stringify(frames));
+    for (const [index, { elements }] of frames.entries()) {
+      await writeFile(join(draft, `${index}.json`), JSON.stringify(elements?.() ?? []));
+    }
   });
-  return { frames: JSON.parse(await readFile(join(folder, 'frames.json'), 'utf8')), digest };
+  return { frames: JSON.parse(await readFile(join(folder, 'frames.json'), 'utf8')), digest, folder };
+}
+
+async function layoutOf(stored: string, options: RenderOptions, host: Host): Promise<Layout> {
+  const layers: DesignElement[] = JSON.parse(await readFile(stored, 'utf8'));
+  const { own, installed } = await availableFonts(options, host);
+  const families = [...new Set(layers.flatMap(({ font }) => font ?? []))];
+  const missing = substitutesAmong([...own, ...installed], families, options).filter(({ isTwin }) => !isTwin);
+  const elements = layers.map(({ font, ...element }) => {
+    if (font && element.source && missing.some(({ family }) => family === font)) element.source.missingFonts = [font];
+    return element;
+  });
+  return { elements, texts: [] };
 }
 
 function keepFault(error: unknown): SourceFault {

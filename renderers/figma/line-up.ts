@@ -1,12 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Size } from '../../harness/score/types.js';
-import { SourceFault } from '../../harness/support/errors.js';
-import { shown } from '../../harness/support/files.js';
-import { oneLine } from '../../harness/support/text.js';
+import { type Diagnostic, diagnostic } from '../../harness/model/diagnostics.js';
+import { SourceFault } from '../../harness/model/errors.js';
+import type { Size } from '../../harness/model/geometry.js';
+import { shown } from '../../harness/system/files.js';
+import { oneLine } from '../../harness/system/text.js';
 import { checkPixelCount } from '../limits.js';
 import { loadSharp } from '../picture.js';
-import { type ExportFile, type ExportFiles, NOT_RENDERED, referenceFolder, sizeOfPicture } from './export-files.js';
+import { referenceFolder } from '../references.js';
+import { type ExportFile, type ExportFiles, NOT_RENDERED, sizeOfPicture } from './export-files.js';
 import type { NamedFrame } from './frames.js';
 import { type Placement, placeAtAnyScale, placeAtScales, placeByOpacity, USUAL_SCALES } from './placement.js';
 
@@ -15,7 +17,7 @@ export interface LinedUp {
   path: string;
   size: Size;
   placement: Placement;
-  warnings: string[];
+  warnings: Diagnostic[];
 }
 
 /** Throws a `SourceFault` that says what to export, where the frame has no picture that fits it. */
@@ -52,21 +54,42 @@ async function placeByAlpha(frame: Size, path: string, size: Size, scale: number
     .raw({ depth: 'uchar' })
     .toBuffer()
     .catch(() => {
-      throw new SourceFault(`${shown(path)} is truncated or damaged. Export it again.`);
+      throw new SourceFault('file-damaged', `${shown(path)} is truncated or damaged. Export it again.`, {
+        path: shown(path),
+      });
     });
   return placeByOpacity(frame, size, alpha, scale);
 }
 
-function scaleWarnings(frame: NamedFrame, file: ExportFile, scale: number): string[] {
+function scaleWarnings(frame: NamedFrame, file: ExportFile, scale: number): Diagnostic[] {
   const name = shown(file.path);
   if (file.scale && Math.abs(file.scale - scale) > 0.005) {
-    return [`${name} is named as ${rounded(file.scale)}×, but its size says ${rounded(scale)}×, which is used.`];
+    return [
+      diagnostic(
+        'scale-misnamed',
+        `${name} is named as ${rounded(file.scale)}×, but its size says ${rounded(scale)}×, which is used.`,
+        { path: name, scale },
+      ),
+    ];
   }
   const isExplained = file.scale || frame.presets.some((preset) => (preset.scale ?? scale) === scale);
   if (!isExplained && !USUAL_SCALES.includes(scale)) {
-    return [`${name} is taken to be at ${rounded(scale)}×. If the frame has been resized since, export it again.`];
+    return [
+      diagnostic(
+        'scale-inferred',
+        `${name} is taken to be at ${rounded(scale)}×. If the frame has been resized since, export it again.`,
+        { path: name, scale },
+      ),
+    ];
   }
-  return scale < 1 ? [`${name} shows its frame at only ${rounded(scale)}×, so fine detail is not compared.`] : [];
+  return scale < 1
+    ? [
+        diagnostic('scale-low', `${name} shows its frame at only ${rounded(scale)}×, so fine detail is not compared.`, {
+          path: name,
+          scale,
+        }),
+      ]
+    : [];
 }
 
 async function noExport(design: string, frame: NamedFrame, hasNamesake: boolean): Promise<SourceFault> {
@@ -79,14 +102,16 @@ async function noExport(design: string, frame: NamedFrame, hasNamesake: boolean)
     hasNamesake && 'Another frame has the same name, so the file needs the id in its name.',
     `In Figma, select the frame, export it as PNG at any scale, and save it as "${shown(join(folder, `${frame.view}.png`))}".`,
   ];
-  return new SourceFault(sentences.filter(Boolean).join(' '));
+  return new SourceFault('export-missing', sentences.filter(Boolean).join(' '));
 }
 
 function wrongSize(design: string, frame: NamedFrame, path: string, size: Size): SourceFault {
   const overflow = frame.overflows[0] ? ` or its overflow (${dimensions(frame.overflows[0])} px)` : '';
   return new SourceFault(
+    'export-misfit',
     `${shown(path)} is ${dimensions(size)} pixels, which at no scale fits ${described(frame)}${overflow} in ${shown(design)}. ` +
       'Export the frame again from this version of the file. If the sizes still differ, turn on "Clip content" first.',
+    { path: shown(path), other: shown(design) },
   );
 }
 

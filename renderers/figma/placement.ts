@@ -1,4 +1,4 @@
-import type { Box, Size } from '../../harness/score/types.js';
+import type { Box, Size } from '../../harness/model/geometry.js';
 import type { Picture } from '../renderer.js';
 import type { DesignFrame } from './frames.js';
 

@@ -1,11 +1,18 @@
-import type { Box } from '../../harness/score/types.js';
-import { SourceFault } from '../../harness/support/errors.js';
-import { oneLine } from '../../harness/support/text.js';
-import { type DesignFrame, overflowsOf, union } from './frames.js';
+import { SourceFault } from '../../harness/model/errors.js';
+import type { Box } from '../../harness/model/geometry.js';
+import { oneLine } from '../../harness/system/text.js';
+import { grown, union } from '../affine.js';
+import { type DesignFrame, overflowsOf } from './frames.js';
+import { elementsOfFrame, type Layer, strokeOutside } from './layers.js';
 
 const HOLDERS = new Set(['DOCUMENT', 'CANVAS', 'SECTION']);
 const FRAME_TYPES = new Set(['FRAME', 'COMPONENT', 'COMPONENT_SET', 'INSTANCE']);
 const MAX_DEPTH = 200;
+
+interface Paint {
+  type?: string;
+  visible?: boolean;
+}
 
 interface ApiNode {
   id?: string;
@@ -13,6 +20,13 @@ interface ApiNode {
   type?: string;
   visible?: boolean;
   clipsContent?: boolean;
+  isMask?: boolean;
+  fills?: Paint[];
+  strokes?: Paint[];
+  strokeWeight?: number;
+  strokeAlign?: string;
+  characters?: string;
+  style?: { fontFamily?: string };
   children?: ApiNode[];
   absoluteBoundingBox?: Box | null;
   absoluteRenderBounds?: Box | null;
@@ -36,12 +50,18 @@ export function framesOfResponse(data: unknown, name: string): DesignFrame[] {
     ? `it holds the error "${oneLine(String(response.err)).slice(0, 200)}"`
     : 'it has no "document", and no "nodes" that have one';
   throw new SourceFault(
+    'wrong-file-type',
     `${name} is not a design from Figma's API: ${cause}. Save the answer to GET /v1/files/KEY or /v1/files/KEY/nodes.`,
+    { path: name },
   );
 }
 
 function framesIn(holder: ApiNode, file: string, outerPage?: string, depth = 0): DesignFrame[] {
-  if (depth > MAX_DEPTH) throw new SourceFault(`${file} nests sections more than ${MAX_DEPTH} deep.`);
+  if (depth > MAX_DEPTH)
+    throw new SourceFault('limit-exceeded', `${file} nests sections more than ${MAX_DEPTH} deep.`, {
+      file,
+      limit: MAX_DEPTH,
+    });
   const page = holder.type === 'CANVAS' ? String(holder.name ?? '') : outerPage;
   return visibleChildren(holder).flatMap((node) => {
     if (isHolder(node)) return framesIn(node, file, page, depth + 1);
@@ -54,7 +74,9 @@ function frameOf(node: ApiNode, file: string): DesignFrame {
   const box = node.absoluteBoundingBox;
   if (!isBox(box)) {
     throw new SourceFault(
+      'frame-without-box',
       `${file} gives no "absoluteBoundingBox" for the frame "${oneLine(name).slice(0, 100)}". Save the API's answer unchanged.`,
+      { file },
     );
   }
   const painted = isBox(node.absoluteRenderBounds) ? union(box, node.absoluteRenderBounds) : box;
@@ -65,10 +87,32 @@ function frameOf(node: ApiNode, file: string): DesignFrame {
     height: box.height,
     // Exports also take in layers that paint nothing, which render bounds need not.
     overflows: overflowsOf(box, [painted, withLayers(painted, node, 0)]),
+    elements: () => elementsOfFrame(layerOf(node), box),
     presets: objectsIn(node.exportSettings).map(({ suffix, constraint }) => ({
       suffix: String(suffix ?? ''),
       scale: constraint?.type === 'SCALE' ? Number(constraint.value) : undefined,
     })),
+  };
+}
+
+function layerOf(node: ApiNode): Layer {
+  const [fills, strokes] = [node.fills, node.strokes].map((paints) =>
+    objectsIn(paints).filter(({ visible }) => visible !== false),
+  );
+  const margin = strokes.length > 0 ? strokeOutside(Number(node.strokeWeight), node.strokeAlign) : 0;
+  const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+  return {
+    id: String(node.id ?? ''),
+    name: String(node.name ?? ''),
+    type: String(node.type ?? ''),
+    box: isBox(node.absoluteBoundingBox) ? grown(node.absoluteBoundingBox, margin) : undefined,
+    fills: fills.map(({ type }) => String(type)),
+    hasStroke: strokes.length > 0,
+    clips: node.clipsContent === true,
+    isMask: node.isMask === true,
+    text: text(node.characters),
+    font: text(node.style?.fontFamily),
+    children: () => visibleChildren(node).map(layerOf),
   };
 }
 

@@ -1,6 +1,6 @@
 import { inflateRawSync } from 'node:zlib';
 import { decompress } from 'fzstd';
-import { errorCode } from '../../harness/support/errors.js';
+import { errorCode } from '../../harness/model/errors.js';
 
 const ZSTD_MAGIC = 0xfd2fb528;
 const ZSTD_BLOCK_BYTES = 128 * 1024;

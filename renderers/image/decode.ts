@@ -1,10 +1,13 @@
-import type { Pixels } from '../../harness/score/types.js';
-import { messageOf, SourceFault } from '../../harness/support/errors.js';
-import { shown } from '../../harness/support/files.js';
+import { messageOf, SourceFault } from '../../harness/model/errors.js';
+import type { Pixels } from '../../harness/model/pixels.js';
+import { shown } from '../../harness/system/files.js';
 import { checkPixelCount } from '../limits.js';
 import { loadSharp, pictureOfPng } from '../picture.js';
 import type { Picture } from '../renderer.js';
-import { contentKind, readSourceFile } from '../source-file.js';
+import { describeFileType, fileTypeOf, readSourceFile } from '../source-file.js';
+import { densityOf, dpiOfPng } from './density.js';
+import { type Chunks, chunksOf } from './png-chunks.js';
+import { type ColourSpace, colourSpaceOf, inSrgb } from './png-colour.js';
 
 export const PICTURE_FILE = /\.(png|jpe?g|jfif|webp|avif|tiff?|gif)$/i;
 
@@ -17,33 +20,55 @@ export async function readPicture(path: string, backdrop: string, scale = 1): Pr
 
 export async function pictureOfFile(bytes: Buffer, path: string, backdrop: string, scale: number): Promise<Picture> {
   const name = shown(path);
-  const isPng = contentKind(bytes) === 'a PNG picture';
+  const isPng = fileTypeOf(bytes) === 'png';
   if (isPng && bytes.length >= 24) checkPixelCount(name, bytes.readUInt32BE(16), bytes.readUInt32BE(20));
   if (isPng && bytes.lastIndexOf(PNG_END) < 0) throw damaged(name, 'the PNG has no end');
-  if (!isPng || !isPlainPng(bytes)) return readAnyPicture(bytes, name, backdrop, scale);
+  const chunks = isPng ? chunksOf(bytes) : undefined;
+  const space = chunks && colourSpaceOf(chunks, name);
+  if (!chunks || space || !isPlainPng(bytes, chunks))
+    return readAnyPicture(bytes, name, { backdrop, scale, chunks, space });
 
   const picture = pictureOfPng(bytes, scale);
-  return { ...picture, decode: (room) => picture.decode(room).catch(rethrowAsDamaged(name)) };
+  const density = densityOf(dpiOfPng(chunks), path, chunks);
+  return { ...picture, density, decode: (room) => picture.decode(room).catch(rethrowAsDamaged(name)) };
 }
 
-async function readAnyPicture(bytes: Buffer, name: string, backdrop: string, scale: number): Promise<Picture> {
-  const kind = contentKind(bytes);
-  if (kind && !kind.endsWith('picture')) {
-    throw new SourceFault(`${name} is not a picture: it is ${kind}. Give it the right extension, or export it again.`);
+async function readAnyPicture(
+  bytes: Buffer,
+  name: string,
+  { backdrop, scale, chunks, space }: { backdrop: string; scale: number; chunks?: Chunks; space?: ColourSpace },
+): Promise<Picture> {
+  const type = fileTypeOf(bytes);
+  if (type && !['png', 'jpeg', 'gif', 'webp'].includes(type)) {
+    throw new SourceFault(
+      'wrong-file-type',
+      `${name} is not a picture: it is ${describeFileType(type)}. Give it the right extension, or export it again.`,
+      { path: name, type },
+    );
   }
-  const image = (await loadSharp())(bytes, { limitInputPixels: false, failOn: 'warning', autoOrient: true });
+  const image = (await loadSharp())(bytes, {
+    limitInputPixels: false,
+    failOn: 'warning',
+    autoOrient: true,
+    ignoreIcc: space !== undefined,
+  });
   const header = await image.metadata().catch(rethrowAsDamaged(name));
   const { width, height } = header.autoOrient;
   checkPixelCount(name, width, height);
 
   const decode = async (): Promise<Pixels> => {
     const colour = image.clone();
+    const isDeep = header.depth !== 'uchar';
     // Left alone, sharp takes 16-bit pictures with a profile to P3, not to sRGB.
-    if (header.icc && header.depth !== 'uchar') colour.withIccProfile('srgb');
-    const { data, info } = await colour
-      .toColourspace('srgb')
-      .raw({ depth: 'uchar' })
+    if (header.icc && isDeep && !space) colour.withIccProfile('srgb');
+    // Linear light in 8 bits would lose the shadows.
+    const keepsDepth = isDeep && space;
+    const { data: raw, info } = await colour
+      .toColourspace(keepsDepth ? 'rgb16' : 'srgb')
+      .raw({ depth: keepsDepth ? 'ushort' : 'uchar' })
       .toBuffer({ resolveWithObject: true });
+    const samples = keepsDepth ? new Uint16Array(raw.buffer, raw.byteOffset, raw.length / 2) : raw;
+    const data = space ? inSrgb(samples, info.channels, space) : raw;
     if (info.channels === 4) flatten(data, backdrop);
     return { width, height, data, channels: info.channels as 3 | 4 };
   };
@@ -51,6 +76,7 @@ async function readAnyPicture(bytes: Buffer, name: string, backdrop: string, sca
     width,
     height,
     scale,
+    density: densityOf(chunks ? dpiOfPng(chunks) : header.density, name, chunks),
     isCmyk: header.space === 'cmyk',
     decode: () => decode().catch(rethrowAsDamaged(name)),
   };
@@ -68,16 +94,14 @@ function flatten(rgba: Uint8Array, backdrop: string): void {
 }
 
 /** 8-bit RGB with no chunk that changes how it looks, so that its bytes can go into a report as they are. */
-function isPlainPng(png: Buffer): boolean {
-  if (png[24] !== 8 || png[25] !== 2) return false;
-  for (let at = 8; at + 12 <= png.length; at += png.readUInt32BE(at) + 12) {
-    if (['iCCP', 'eXIf', 'tRNS', 'cICP', 'acTL'].includes(png.toString('latin1', at + 4, at + 8))) return false;
-  }
-  return true;
+function isPlainPng(png: Buffer, chunks: Chunks): boolean {
+  return png[24] === 8 && png[25] === 2 && !['iCCP', 'eXIf', 'tRNS', 'cICP', 'acTL'].some((type) => chunks.has(type));
 }
 
 function damaged(name: string, cause: string): SourceFault {
-  return new SourceFault(`${name} is truncated or damaged (${cause}). Export or copy it again.`);
+  return new SourceFault('file-damaged', `${name} is truncated or damaged (${cause}). Export or copy it again.`, {
+    path: name,
+  });
 }
 
 function rethrowAsDamaged(name: string): (error: unknown) => never {

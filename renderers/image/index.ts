@@ -1,7 +1,8 @@
 import { basename, extname } from 'node:path';
-import { digestOf } from '../../harness/support/digest.js';
+import { digestOf } from '../../harness/system/digest.js';
 import type { Renderer } from '../renderer.js';
 import { readSourceFile } from '../source-file.js';
+import { cropped } from './crop.js';
 import { pictureOfFile } from './decode.js';
 
 /** A file's name without its extension, the same whether macOS or Linux wrote its accents. */
@@ -16,11 +17,13 @@ export function scaleInName(path: string): number | undefined {
 }
 
 export const imageRenderer: Renderer = {
-  open: async ({ location }, options) => ({
-    views: [{ name: viewNameOf(basename(location)) }],
+  open: async (source, options) => ({
+    views: [{ name: viewNameOf(basename(source.location)) }],
     async render() {
+      const { location } = source;
       const bytes = await readSourceFile(location);
-      const picture = await pictureOfFile(bytes, location, options.backdrop, scaleInName(location) ?? options.scale);
+      const whole = await pictureOfFile(bytes, location, options.backdrop, scaleInName(location) ?? options.scale);
+      const picture = cropped(whole, source, options.crop);
       return { picture, warnings: [], fonts: [], renderer: 'picture', loaded: { [location]: digestOf(bytes) } };
     },
     close: async () => {},

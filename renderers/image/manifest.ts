@@ -1,15 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, SourceFault } from '../../harness/support/errors.js';
-import { shown, statOrNothing } from '../../harness/support/files.js';
-import { parseJsonc } from '../../harness/support/jsonc.js';
-import { decodeText, likelyMeant } from '../../harness/support/text.js';
+import { messageOf, SourceFault } from '../../harness/model/errors.js';
+import { shown, statOrNothing } from '../../harness/system/files.js';
+import { parseJsonc } from '../../harness/system/jsonc.js';
+import { decodeText, likelyMeant } from '../../harness/system/text.js';
 import type { Frame } from '../renderer.js';
 
 export const MANIFEST_NAME = 'manifest.json';
 
 /** How the screenshots in a folder were taken. */
-export type Manifest = Pick<Frame, 'viewportHeight' | 'extent'>;
+export type Manifest = Pick<Frame, 'viewportHeight' | 'extent'> & { viewportTag?: boolean };
 
 const CHECKS: Record<string, [isValid: (value: unknown) => boolean, expected: string]> = {
   format: [(value) => value === 1, '1. A higher one needs a newer Fidelity'],
@@ -18,6 +18,7 @@ const CHECKS: Record<string, [isValid: (value: unknown) => boolean, expected: st
     'a whole number of px',
   ],
   extent: [(value) => value === 'page' || value === 'top', '"page" or "top"'],
+  viewportTag: [(value) => typeof value === 'boolean', 'true or false'],
   fullPage: [(value) => typeof value === 'boolean', 'true or false'],
 };
 
@@ -27,7 +28,7 @@ export async function readManifest(folder: string): Promise<Manifest | undefined
   try {
     return parseManifest(decodeText(await readFile(path)), shown(path));
   } catch (error) {
-    throw new SourceFault(messageOf(error));
+    throw new SourceFault('manifest-invalid', messageOf(error));
   }
 }
 
@@ -42,6 +43,6 @@ function parseManifest(text: string, name: string): Manifest {
     const [isValid, expected] = CHECKS[key];
     if (!isValid(entry)) throw new Error(`${placeOf([key])}: "${key}" should be ${expected}.`);
   }
-  const { viewportHeight, extent, fullPage } = value as Manifest & { fullPage?: boolean };
-  return { viewportHeight, extent: extent ?? (fullPage === false ? 'top' : 'page') };
+  const { viewportHeight, viewportTag, extent, fullPage } = value as Manifest & { fullPage?: boolean };
+  return { viewportHeight, viewportTag, extent: extent ?? (fullPage === false ? 'top' : 'page') };
 }

@@ -1,15 +1,17 @@
 import { join } from 'node:path';
-import { FidelityError, ProgramCrash } from '../../harness/support/errors.js';
-import { fontEnvironment } from '../fonts.js';
+import { FidelityError, ProgramCrash } from '../../harness/model/errors.js';
+import { fontEnvironment } from '../fonts/fontconfig.js';
 import type { Host, HostedProgram } from '../renderer.js';
 import { Session } from './devtools.js';
 import { findChromium, NO_CHROMIUM } from './find.js';
 
 export interface Browser {
   session: Session;
-  endpoint: string;
   /** As the report says it: "Chromium 156.0.1.2". */
   name: string;
+  version: string;
+  /** The worker's, which it belongs to. */
+  host: Host;
   stop(): Promise<void>;
 }
 
@@ -70,10 +72,14 @@ const UNDISTURBED = [
 /** These processes are there for the sandbox, and cost a sixth of the start. */
 const UNSANDBOXED = ['--no-sandbox', '--no-zygote', '--in-process-gpu'];
 
-/** This worker's browser for a purpose. Once it has died, the next call starts another. */
-export function browserFor(host: Host, fonts: string[], purpose: 'render' | 'visit'): Promise<Browser> {
+/** Matched as the output comes, since a full Chrome follows its complaint with a long stack trace. */
+const READY_OR_NO_SANDBOX =
+  /DevTools listening on (ws:\S+)\s|FATAL.*(?:[Ss]andbox|zygote)|Failed to move to new namespace/;
+
+/** This worker's browser. Once it has died, the next call starts another. */
+export function browserFor(host: Host, fonts: string[]): Promise<Browser> {
   return host.keep(
-    `chromium ${JSON.stringify([purpose, fonts])}`,
+    `chromium ${JSON.stringify(fonts)}`,
     async (forget) => {
       const browser = await launch(host, fonts);
       browser.session.ended.addEventListener('abort', () => {
@@ -88,21 +94,18 @@ export function browserFor(host: Host, fonts: string[], purpose: 'render' | 'vis
 
 async function launch(host: Host, fonts: string[]): Promise<Browser> {
   const chromium = await findChromium();
-  if (!chromium) throw new FidelityError(NO_CHROMIUM);
-  const starting = startSandboxedIfPossible(chromium.path, host, await fontEnvironment(fonts, host));
-  const [program, { WebSocket }] = await Promise.all([starting, import('ws')]);
-  const endpoint = program.ready[1];
-  const session = await Session.connect(
-    new WebSocket(endpoint, { perMessageDeflate: false, maxPayload: 0, skipUTF8Validation: true }),
-  );
+  if (!chromium) throw new FidelityError('program-missing', NO_CHROMIUM);
+  const program = await startSandboxedIfPossible(chromium.path, host, await fontEnvironment(fonts, host));
+  const session = await Session.connect(program.ready[1]);
   let stopping: Promise<void> | undefined;
   return {
     session,
-    endpoint,
     name: `Chromium ${chromium.version}`,
+    version: chromium.version,
+    host,
     stop() {
       stopping ??= program.stop();
-      session.end(new ProgramCrash('Chromium was stopped.'));
+      session.end(new ProgramCrash('program-crashed', 'Chromium was stopped.'));
       return stopping;
     },
   };
@@ -113,12 +116,12 @@ async function startSandboxedIfPossible(path: string, host: Host, env: Record<st
     const folder = await host.tempFolder();
     const own = ['--remote-debugging-port=0', `--user-data-dir=${join(folder, 'profile')}`];
     const command = [path, ...SAME_PIXELS, ...UNDISTURBED, ...own, ...flags];
-    return host.start({ command, env: { ...env, TMPDIR: folder } }, /DevTools listening on (ws:\S+)\s/);
+    return host.start({ command, env: { ...env, TMPDIR: folder } }, READY_OR_NO_SANDBOX);
   };
   if (process.getuid?.() === 0) return start(UNSANDBOXED);
-  return start([]).catch((error: unknown) => {
-    // Containers and some distributions withhold the user namespaces that the sandbox is made of.
-    if (error instanceof ProgramCrash && /sandbox|namespace/i.test(error.message)) return start(UNSANDBOXED);
-    throw error;
-  });
+  const sandboxed = await start([]);
+  if (sandboxed.ready[1]) return sandboxed;
+  // Containers and some distributions withhold the user namespaces that the sandbox is made of.
+  await sandboxed.stop();
+  return start(UNSANDBOXED);
 }

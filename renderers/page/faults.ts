@@ -1,14 +1,16 @@
-import { SourceFault } from '../../harness/support/errors.js';
-import { listed, oneLine } from '../../harness/support/text.js';
+import type { Diagnostic } from '../../harness/model/diagnostics.js';
+import { SourceFault } from '../../harness/model/errors.js';
+import { listed, oneLine } from '../../harness/system/text.js';
 import type { RenderOptions } from '../renderer.js';
 import { readFontRules } from './font-rules.js';
-import { type AssetState, readAssets, readFailedScriptedFaces } from './in-page/assets.js';
+import { type AssetState, readAssets, readBlankness, readFailedScriptedFaces } from './in-page/assets.js';
 import { openOrigins, originOf } from './routes.js';
 import { SITE_ORIGIN } from './site.js';
 import type { Tab } from './tab.js';
 import { type Exchange, hasFailed } from './traffic.js';
 
 interface Missing {
+  code: 'font-not-loaded' | 'stylesheet-not-loaded';
   message: string;
   url?: string;
 }
@@ -33,19 +35,53 @@ export class Diagnosis {
     const document = traffic.exchanges.findLast(({ type, frameId }) => type === 'Document' && frameId === ids.target);
     if (!document || !hasFailed(document)) return;
     const advice = site ? 'Check the path.' : 'Check the address, and that its server runs.';
-    throw new SourceFault(`${this.name} did not load (${this.failure(document)}). ${advice}`);
+    throw new SourceFault('page-not-loaded', `${this.name} did not load (${this.failure(document)}). ${advice}`, {
+      path: this.name,
+    });
   }
 
-  async warnings(): Promise<string[]> {
+  async warnings(): Promise<Diagnostic[]> {
     const states = await this.tab.runInFrames('isolated', readAssets);
     const missing = [...this.missingSheets(states), ...(await this.missingFonts(states))];
-    const messages = [...new Set(missing.map(({ message }) => oneLine(message)))];
+    const warnings = missing.map(({ code, message, url }) => ({
+      code,
+      message: oneLine(message),
+      fields: { url: url && this.shown(url) },
+    }));
+    const messages = [...new Set(warnings.map(({ message }) => message))];
     if (missing.length > 0 && !this.options.allowMissingAssets) {
       const more = messages.length > 3 ? [`${messages.length - 3} more did not load either.`] : [];
       const advice = `A score would blame the layout for it. ${this.advice(missing[0].url)}, or set "allowMissingAssets".`;
-      throw new SourceFault([...messages.slice(0, 3), ...more, advice].join(' '));
+      const { code, fields } = warnings.find((each) => each.code === 'font-not-loaded') ?? warnings[0];
+      throw new SourceFault(code, [...messages.slice(0, 3), ...more, advice].join(' '), fields);
     }
-    return [...messages, ...this.lesserTroubles(states).map(oneLine)];
+    return [...warnings, ...(await this.blankness()), ...this.lesserTroubles(states)];
+  }
+
+  /** Two pages that never drew themselves would match. */
+  private async blankness(): Promise<Diagnostic[]> {
+    const { tab, options, name } = this;
+    const { exchanges, scriptErrors } = tab.traffic;
+    const scripts = exchanges.filter(({ type, frameId }) => type === 'Script' && frameId === tab.ids.target);
+    // A server that answers every path with its front page does so for a missing script too.
+    const script = scripts.find((each) => hasFailed(each) || each.mimeType === 'text/html');
+    const [error] = scriptErrors;
+    const blankness = (script || error) && (await tab.run('isolated', readBlankness));
+    if (!blankness) return [];
+    const failure =
+      script && (hasFailed(script) ? this.failure(script) : `${this.shown(script.url)} is served as HTML`);
+    const cause = failure ? `its script did not load (${failure})` : `its script threw "${error}"`;
+    const message = oneLine(`${name} is ${blankness === 'empty' ? 'blank' : 'an empty shell'}, and ${cause}.`);
+    const fields = { path: name, url: script && this.shown(script.url) };
+    if (options.allowMissingAssets) return [{ code: 'page-blank', message, fields }];
+    const base = ' An app that is built for a base path, such as /guide/, needs a folder of that name inside "root".';
+    const isLost = script?.status === 404 && tab.site && !this.isBlocked(script.url);
+    const advice = script ? this.advice(script.url) : 'Fix the script';
+    throw new SourceFault(
+      'page-blank',
+      `${message} ${advice}, or set "allowMissingAssets".${isLost ? base : ''}`,
+      fields,
+    );
   }
 
   /** A URL as a message gives it. */
@@ -63,11 +99,17 @@ export class Diagnosis {
       const cause = hasFailed(sheet)
         ? this.failure(sheet)
         : `${this.shown(url)} is served as ${mimeType}, not text/css`;
-      return [{ url, message: `A stylesheet did not load (${cause}${this.place(asker)}).` }];
+      return [
+        { code: 'stylesheet-not-loaded', url, message: `A stylesheet did not load (${cause}${this.place(asker)}).` },
+      ];
     });
     const unapplied = states.flatMap(({ unappliedSheets }) => unappliedSheets);
     for (const url of unapplied.filter((each) => !missing.some((known) => known.url === each))) {
-      missing.push({ url, message: `A stylesheet did not load (the browser refused ${this.shown(url)}).` });
+      missing.push({
+        code: 'stylesheet-not-loaded',
+        url,
+        message: `A stylesheet did not load (the browser refused ${this.shown(url)}).`,
+      });
     }
     return missing.sort((a, b) => (a.message < b.message ? -1 : 1));
   }
@@ -94,12 +136,18 @@ export class Diagnosis {
       const rule = own.find(({ urls }) => urls.some(isTried));
       const url = own.length > 0 ? rule?.urls.find(isTried) : unruled.find(isBad)?.url;
       return url
-        ? [{ url, message: `The font "${family}" did not load (${causeOf(url)}${this.place(rule?.sheet)}).` }]
+        ? [
+            {
+              code: 'font-not-loaded',
+              url,
+              message: `The font "${family}" did not load (${causeOf(url)}${this.place(rule?.sheet)}).`,
+            },
+          ]
         : [];
     });
   }
 
-  private lesserTroubles(states: AssetState[]): string[] {
+  private lesserTroubles(states: AssetState[]): Diagnostic[] {
     const { exchanges, scriptErrors } = this.tab.traffic;
     const sorted = (items: Iterable<string>): string[] => [...new Set(items)].sort();
     const failed = exchanges.filter((each) => hasFailed(each) && !/^(Stylesheet|Font|Other)$/.test(each.type));
@@ -109,24 +157,42 @@ export class Diagnosis {
       .filter((url) => !images.some((image) => image.url === url));
     const others = failed.filter(({ type, hops }) => type !== 'Image' && !hops.some((url) => this.isBlocked(url)));
     const outside = this.outsideUrls;
-    const troubles: [string, string[]][] = [
+    const troubles: [string, string, string[]][] = [
       [
+        'image-broken',
         'An image is broken: %.',
         [
           ...images.map((image) => this.failure(image)),
           ...undecoded.map((url) => `${this.shown(url)} cannot be read as a picture`),
         ],
       ],
-      ['A request failed: %.', others.map((each) => this.failure(each))],
-      ['A script threw an error: %.', [...scriptErrors].map((error) => error.replaceAll(`${SITE_ORIGIN}/`, ''))],
-      ['"network": "local" blocked requests to %.', outside.filter((url) => this.isBlocked(url)).map(originOf)],
+      ['request-failed', 'A request failed: %.', others.map((each) => this.failure(each))],
       [
+        'script-error',
+        'A script threw an error: %.',
+        [...scriptErrors].map((error) => error.replaceAll(`${SITE_ORIGIN}/`, '')),
+      ],
+      [
+        'requests-blocked',
+        '"network": "local" blocked requests to %.',
+        outside.filter((url) => this.isBlocked(url)).map(originOf),
+      ],
+      [
+        'network-used',
         'The page made requests to %, so its picture can change with the network.',
         outside.filter((url) => !this.isBlocked(url)).map(originOf),
       ],
     ];
-    return troubles.flatMap(([wording, items]) =>
-      items.length > 0 ? [wording.replace('%', () => listed(sorted(items), 3))] : [],
+    return troubles.flatMap(([code, wording, items]) =>
+      items.length > 0
+        ? [
+            {
+              code,
+              message: oneLine(wording.replace('%', () => listed(sorted(items), 3))),
+              fields: { items: sorted(items).slice(0, 20) },
+            },
+          ]
+        : [],
     );
   }
 

@@ -1,13 +1,13 @@
-import { execFile } from 'node:child_process';
-import { constants } from 'node:fs';
-import { access, readdir, realpath, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { basename, delimiter, join, resolve } from 'node:path';
-import { promisify } from 'node:util';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
-import { FidelityError } from '../../harness/support/errors.js';
-import { environmentWithoutSecrets } from '../../harness/support/programs.js';
-import { inNaturalOrder } from '../../harness/support/text.js';
+import { FidelityError } from '../../harness/model/errors.js';
+import { findPrograms } from '../../harness/system/find-program.js';
+import { askProgram, startProgram } from '../../harness/system/programs.js';
+import { makeTempFolder } from '../../harness/system/reaper.js';
+import { inNaturalOrder } from '../../harness/system/text.js';
+import { browserPlaces, playwrightFolder, thisSystem } from '../places.js';
+import { installCommand } from './install.js';
 
 export interface Chromium {
   path: string;
@@ -15,15 +15,12 @@ export interface Chromium {
 }
 
 export const NO_CHROMIUM =
-  'Chromium was not found. Install it with "npx playwright-core install chromium-headless-shell" ' +
+  `Chromium was not found. Install it with "${installCommand()}" ` +
   '(on Debian: "sudo apt-get install chromium-headless-shell"), or set FIDELITY_CHROMIUM to its path.';
 
 const SHELLS = ['chromium-headless-shell', 'chrome-headless-shell'];
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome'];
-const MAC_BROWSERS = [
-  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-  '/Applications/Chromium.app/Contents/MacOS/Chromium',
-];
+const START_SECONDS = 60;
 
 const versions = new Map<string, Promise<string | undefined>>();
 /** The key under which threads that start later are told a version. */
@@ -33,48 +30,40 @@ const toldAs = (identity: string): string => `fidelity chromium ${identity}`;
 export async function findChromium(): Promise<Chromium | undefined> {
   const chosen = process.env.FIDELITY_CHROMIUM;
   if (chosen) {
-    const found = await firstThatRuns(basename(chosen) === chosen ? onPath([chosen]) : [resolve(chosen)]);
+    const found = await firstThatRuns([chosen]);
     if (found) return found;
     throw new FidelityError(
+      'program-missing',
       `FIDELITY_CHROMIUM is "${chosen}", which is not a Chromium that runs. Correct it, or unset it to search for one.`,
+      { chosen },
     );
   }
   return (
-    (await firstThatRuns(onPath(SHELLS))) ??
-    (await firstThatRuns([...(await playwrightShells()), ...onPath(BROWSERS), ...MAC_BROWSERS]))
+    (await firstThatRuns(SHELLS)) ??
+    (await firstThatRuns([...(await playwrightShells()), ...BROWSERS, ...browserPlaces(thisSystem())]))
   );
-}
-
-function onPath(names: string[]): string[] {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
-  return names.flatMap((name) => folders.map((folder) => resolve(folder, name)));
 }
 
 /** Playwright's downloads, newest first. */
 async function playwrightShells(): Promise<string[]> {
-  const caches =
-    process.platform === 'darwin'
-      ? join(homedir(), 'Library/Caches')
-      : process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
-  const home = process.env.PLAYWRIGHT_BROWSERS_PATH || join(caches, 'ms-playwright');
+  const home = playwrightFolder(thisSystem());
   const list = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
   const builds = (await list(home)).filter((name) => name.startsWith('chromium_headless_shell-'));
   const paths: string[] = [];
   for (const build of builds.sort(inNaturalOrder).reverse()) {
     for (const platform of await list(join(home, build))) {
-      paths.push(...['chrome-headless-shell', 'headless_shell'].map((name) => resolve(home, build, platform, name)));
+      paths.push(...['chrome-headless-shell', 'headless_shell'].map((name) => join(home, build, platform, name)));
     }
   }
   return paths;
 }
 
-async function firstThatRuns(paths: string[]): Promise<Chromium | undefined> {
-  for (const path of paths) {
-    const identity = await identityOf(path).catch(() => undefined);
-    if (!identity) continue;
+async function firstThatRuns(names: string[]): Promise<Chromium | undefined> {
+  for (const path of await findPrograms(names)) {
+    const identity = `${await realpath(path)} ${(await stat(path)).ctimeMs}`;
     const told = getEnvironmentData(toldAs(identity));
     if (typeof told === 'string') return { path, version: told };
-    if (!versions.has(identity)) versions.set(identity, versionOf(path));
+    if (!versions.has(identity)) versions.set(identity, chromiumVersion(path));
     const version = await versions.get(identity);
     if (!version) continue;
     setEnvironmentData(toldAs(identity), version);
@@ -83,19 +72,21 @@ async function firstThatRuns(paths: string[]): Promise<Chromium | undefined> {
   return undefined;
 }
 
-async function identityOf(path: string): Promise<string> {
-  await access(path, constants.X_OK);
-  return `${await realpath(path)} ${(await stat(path)).ctimeMs}`;
+export async function chromiumVersion(path: string, platform: string = process.platform): Promise<string | undefined> {
+  const said = platform === 'win32' ? await askRunning(path).catch(() => '') : await askProgram([path, '--version']);
+  return /\b\d+\.\d+\.\d+\.\d+\b/.exec(said ?? '')?.[0];
 }
 
-async function versionOf(path: string): Promise<string | undefined> {
+/** On Windows, `--version` prints nothing and opens a window. */
+async function askRunning(path: string): Promise<string> {
+  const profile = await makeTempFolder();
+  const flags = ['--headless', '--no-sandbox', '--remote-debugging-port=0', `--user-data-dir=${profile.path}`];
+  const browser = await startProgram({ command: [path, ...flags, 'about:blank'], timeout: START_SECONDS });
   try {
-    const { stdout } = await promisify(execFile)(path, ['--version'], {
-      timeout: 60_000,
-      env: environmentWithoutSecrets(),
-    });
-    return /\b\d+\.\d+\.\d+\.\d+\b/.exec(stdout)?.[0];
-  } catch {
-    return undefined;
+    const address = await browser.waitFor(/listening on ws:\/\/([^/]+)\//);
+    return address ? (await (await fetch(`http://${address[1]}/json/version`)).json()).Browser : '';
+  } finally {
+    await browser.stop();
+    await profile.remove();
   }
 }

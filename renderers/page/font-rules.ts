@@ -3,6 +3,8 @@ import type { Tab } from './tab.js';
 export interface FontRule {
   family: string;
   urls: string[];
+  /** Such as `font-weight: 700`. */
+  face: string[];
   /** The URL of its stylesheet, or of the page. */
   sheet: string;
 }
@@ -16,10 +18,11 @@ export async function readFontRules(tab: Tab): Promise<FontRule[]> {
     const sheet = URL.canParse(sourceURL) && !sourceURL.startsWith('data:') ? sourceURL : tab.url;
     // Rule by rule, since browsers read past mistakes that the parser refuses.
     for (const [source] of text.replace(/\/\*.*?\*\//gs, '').matchAll(/@font-face\s*\{[^}]*\}/gi)) {
-      const rule: FontRule = { family: '', urls: [], sheet };
+      const rule: FontRule = { family: '', urls: [], face: [], sheet };
       try {
         parse(source).walkDecls(({ prop, value }) => {
           if (prop.toLowerCase() === 'font-family') rule.family = value.replace(/^["']|["']$/g, '');
+          if (/^(font-(weight|style|stretch)|unicode-range)$/i.test(prop)) rule.face.push(`${prop}: ${value}`);
           if (prop.toLowerCase() !== 'src') return;
           parseValue(value).walk((node) => {
             const url = node.type === 'function' && node.value.toLowerCase() === 'url' && node.nodes[0]?.value;

@@ -1,9 +1,9 @@
 import { basename, extname } from 'node:path';
-import { FidelityError, SourceFault } from '../../harness/support/errors.js';
-import { shown } from '../../harness/support/files.js';
-import { decodeText } from '../../harness/support/text.js';
+import { FidelityError, SourceFault } from '../../harness/model/errors.js';
+import { shown } from '../../harness/system/files.js';
+import { decodeText } from '../../harness/system/text.js';
 import type { Frame, OpenSource, Renderer, RenderOptions, View } from '../renderer.js';
-import { contentKind, readSourceFile } from '../source-file.js';
+import { describeFileType, fileTypeOf, readSourceFile } from '../source-file.js';
 import type { OpenPage } from './open-page.js';
 import { isUrl } from './site.js';
 import { type SvgSize, sizeOfSvg } from './svg.js';
@@ -35,7 +35,11 @@ export const pageRenderer: Renderer = {
         if (!viewSelector) return (await page()).render(frame);
         const index = views.findIndex(({ name }) => name === view);
         if (index >= 0) return (await page()).render(frame, index);
-        throw new SourceFault(`${shown(location)} has no view ${view}: "${viewSelector}" matches ${views.length}.`);
+        throw new SourceFault(
+          'view-missing',
+          `${shown(location)} has no view ${view}: "${viewSelector}" matches ${views.length}.`,
+          { path: shown(location), view, viewSelector, count: views.length },
+        );
       },
       breakpoints: async () => (await page()).breakpoints(),
       loadedAtFault: async () => (await opening)?.loadedAtFault,
@@ -48,12 +52,20 @@ export const pageRenderer: Renderer = {
 export async function checkSource(location: string): Promise<SvgSize | undefined> {
   if (isUrl(location)) {
     if (URL.canParse(location)) return undefined;
-    throw new FidelityError(`"${location}" is not a valid URL.`);
+    throw new FidelityError('url-invalid', `"${location}" is not a valid URL.`, { location });
   }
   const bytes = await readSourceFile(location);
-  const kind = contentKind(bytes);
-  if (kind && !/HTML|SVG|text/.test(kind) && bytes.subarray(0, 1024).some((byte) => byte < 9 || byte > 127)) {
-    throw new SourceFault(`${shown(location)} is ${kind}, not a page. Give it the right extension.`);
+  const type = fileTypeOf(bytes);
+  if (
+    type &&
+    !['html', 'xml', 'text'].includes(type) &&
+    bytes.subarray(0, 1024).some((byte) => byte < 9 || byte > 127)
+  ) {
+    throw new SourceFault(
+      'wrong-file-type',
+      `${shown(location)} is ${describeFileType(type)}, not a page. Give it the right extension.`,
+      { path: shown(location), type },
+    );
   }
   return extname(location).toLowerCase() === '.svg' ? sizeOfSvg(decodeText(bytes)) : undefined;
 }

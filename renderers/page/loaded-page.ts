@@ -1,36 +1,36 @@
-import type { Box } from '../../harness/score/types.js';
-import { FidelityError, SourceFault } from '../../harness/support/errors.js';
-import { shown } from '../../harness/support/files.js';
-import { listed } from '../../harness/support/text.js';
+import { diagnostic } from '../../harness/model/diagnostics.js';
+import { FidelityError, SourceFault } from '../../harness/model/errors.js';
+import type { Box } from '../../harness/model/geometry.js';
+import { shown } from '../../harness/system/files.js';
+import { listed } from '../../harness/system/text.js';
 import { checkPixelCount } from '../limits.js';
 import type { Frame, Picture, Rendering, RenderOptions } from '../renderer.js';
 import { ProtocolError } from './devtools.js';
 import { emulate, setViewport, type Viewport } from './emulation.js';
 import { Diagnosis } from './faults.js';
-import { FontCensus } from './fonts-used.js';
+import { PageFonts } from './fonts-used.js';
+import { layoutWithFrames } from './frame-layouts.js';
 import { watchScriptedFaces } from './in-page/assets.js';
 import { boxOfExposed, exposeElement } from './in-page/element.js';
-import { readLayout, readSelected } from './in-page/layout.js';
+import { readSelected } from './in-page/layout.js';
+import { awaitViewport, invalidSelectors, type PageState, readPageState } from './in-page/page-state.js';
 import { installSensors, readSensors } from './in-page/sensors.js';
-import { awaitViewport, invalidSelectors, type Survey, surveyPage } from './in-page/survey.js';
+import { fitsPhones } from './phone.js';
 import { isSamePicture, screenshot } from './screenshot.js';
+import { withDistantFrames } from './scroll/frames.js';
+import { Scroller } from './scroll/index.js';
 import { Settler } from './settle.js';
-import { installClock } from './still/clock.js';
+import { checkSignedIn, signIn } from './sign-in.js';
+import { clockScript } from './still/clock.js';
 import { widenObservers } from './still/lazy.js';
 import { seedRandomness } from './still/random.js';
-import { withholdServiceWorkers } from './still/service-workers.js';
+import { watchServiceWorkers } from './still/service-workers.js';
+import { labOf, readStyles } from './styles/index.js';
 import type { Tab } from './tab.js';
 import { hasFailed } from './traffic.js';
 
-/** The sensors watch the clock's timers, so they come after it. */
-const FIRST_SCRIPTS = [
-  installClock,
-  installSensors,
-  seedRandomness,
-  watchScriptedFaces,
-  widenObservers,
-  withholdServiceWorkers,
-];
+/** These run after the clock's script, since the sensors watch its timers. */
+const FIRST_SCRIPTS = [installSensors, seedRandomness, watchScriptedFaces, widenObservers, watchServiceWorkers];
 const MAX_CAPTURES = 5;
 /** An element thrown far to the right must not make the picture endless. */
 const MAX_OVERFLOW = 4000;
@@ -38,24 +38,16 @@ const MAX_OVERFLOW = 4000;
 interface Shot {
   picture: Picture;
   area: Box;
-  survey: Survey;
-}
-
-export function viewportOf(frame: Frame, options: RenderOptions): Viewport {
-  const whole = (px: number): number => Math.max(1, Math.round(px));
-  return {
-    width: whole(frame.width),
-    height: whole(frame.viewportHeight ?? options.viewportHeight),
-    scale: frame.scale,
-  };
+  pageState: PageState;
 }
 
 /** A page in its tab: loaded, resized and captured. */
 export class LoadedPage {
   private readonly name: string;
   private readonly settler: Settler;
+  private readonly scroller: Scroller;
   private readonly diagnosis: Diagnosis;
-  private readonly census: FontCensus;
+  private readonly fonts: PageFonts;
   private mayResize = false;
 
   constructor(
@@ -66,8 +58,9 @@ export class LoadedPage {
   ) {
     this.name = shown(location);
     this.settler = new Settler(tab, options);
+    this.scroller = new Scroller(tab, this.settler, options, this.name);
     this.diagnosis = new Diagnosis(tab, options, this.name);
-    this.census = new FontCensus(tab);
+    this.fonts = new PageFonts(tab, options);
   }
 
   /** Ends the tab if `work` takes longer than a page may. */
@@ -80,34 +73,54 @@ export class LoadedPage {
     }
   }
 
-  async load(): Promise<void> {
+  /** Gives a `clockSpan` where the page has to be loaded again with one. */
+  async load(clockSpan?: number): Promise<number | undefined> {
     const { tab, options } = this;
+    const fontScript = await this.fonts.script();
     await Promise.all([
-      tab.instrument(FIRST_SCRIPTS.map((script) => `(${script})()`)),
-      emulate(tab.session, options),
+      tab.instrument([fontScript, clockScript(), ...FIRST_SCRIPTS.map((script) => `(${script})()`)]),
+      emulate(tab, options),
+      options.credentials && signIn(tab, options.credentials),
       setViewport(tab.session, this.viewport),
     ]);
     const { errorText, isDownload } = await tab.session.send('Page.navigate', { url: tab.url });
     if (isDownload)
-      throw new SourceFault(`${this.name} is a download, not a page. Save it, and give the file instead.`);
+      throw new SourceFault(
+        'wrong-file-type',
+        `${this.name} is a download, not a page. Save it, and give the file instead.`,
+        { path: this.name },
+      );
     this.diagnosis.checkDocument();
     if (errorText)
-      throw new SourceFault(`${this.name} did not load (${errorText.replace('net::', '')}). Check the address.`);
+      throw new SourceFault(
+        'page-not-loaded',
+        `${this.name} did not load (${errorText.replace('net::', '')}). Check the address.`,
+        { path: this.name },
+      );
     await tab.until(() => tab.documents > 0);
-    await this.throughRedirects(async () => {
+    return this.throughRedirects(async () => {
       await tab.until(() => !tab.isLoading);
       this.diagnosis.checkDocument();
       await this.checkSelectors();
-      await this.settler.afterLoad(this.viewport.height);
+      // Also before the wait, since a selector of the page behind it would never match.
+      if (options.waitFor || options.element) await checkSignedIn(tab, options, this.name);
+      const foundSpan = await this.settler.afterLoad(clockSpan);
+      if (foundSpan !== undefined) return foundSpan;
+      await checkSignedIn(tab, options, this.name);
+      await this.scroller.showAll(this.viewport);
+      await this.settler.rest();
+      return undefined;
     });
   }
 
   /** Takes another size, if that gives what a fresh load would. After `false`, the page is of no more use. */
   async resize(viewport: Viewport): Promise<boolean> {
     const { tab } = this;
-    if (tab.session.ended.aborted || viewport.scale !== this.viewport.scale) return false;
+    if (tab.session.ended.aborted || viewport.scale !== this.viewport.scale || viewport.reach !== this.viewport.reach)
+      return false;
     if (viewport.width === this.viewport.width && viewport.height === this.viewport.height) return true;
     if (!this.mayResize) return false;
+    await this.scroller.undo();
     const before = await tab.run('page', readSensors);
     if (before.sizeDependence) return false;
     this.viewport = viewport;
@@ -115,50 +128,71 @@ export class LoadedPage {
     await tab.run('isolated', awaitViewport, viewport.width, viewport.height);
     if (await this.settler.still()) await this.settler.rest();
     const after = await tab.run('page', readSensors);
-    return !after.sizeDependence && after.mutations === before.mutations && !this.hasTraceOfSize();
+    if (after.sizeDependence || after.mutations !== before.mutations) return false;
+    return (await this.scroller.showAll(viewport, true)) && !this.hasTraceOfSize();
   }
 
   /** `view` counts the matches of `viewSelector` from 0. */
   async capture(frame: Frame, view?: number): Promise<Rendering> {
     const { tab, options } = this;
-    const { picture, area, survey, isStable } = await this.stableShot(frame, view);
-    const [troubles, { fonts, warnings: fallbacks }, selected] = await Promise.all([
+    const { picture, area, pageState, isStable } = await this.stableShot(frame, view);
+    const [troubles, { fonts, drawnWith, warnings: fallbacks }, selected] = await Promise.all([
       this.diagnosis.warnings(),
-      this.census.take(),
+      this.fonts.used(view !== undefined || options.element !== undefined),
       options.selectors.length > 0 ? tab.run('isolated', readSelected, options.selectors, area) : undefined,
     ]);
     const warnings = [...troubles, ...fallbacks];
-    const overflow = survey.extent.width - this.viewport.width;
+    const overflow = pageState.extent.width - this.viewport.width;
     if (overflow > 0 && view === undefined && !options.element) {
       warnings.push(
-        `The page is ${overflow} px wider than its viewport of ${this.viewport.width} px, so it scrolls sideways.`,
+        diagnostic(
+          'sideways-overflow',
+          `The page is ${overflow} px wider than its viewport of ${this.viewport.width} px, so it scrolls sideways.`,
+          { overflow },
+        ),
       );
     }
+    if (this.scroller.wasLocked) {
+      const message = 'The page does not let a reader scroll. The picture shows it as it would be without that lock.';
+      warnings.push(diagnostic('scroll-locked', message));
+    }
     const unanswered = [...this.settler.unanswered].map(({ url }) => this.diagnosis.shown(url));
-    if (unanswered.length > 0) warnings.push(`The picture was taken with no answer yet from ${listed(unanswered, 3)}.`);
+    if (unanswered.length > 0)
+      warnings.push(
+        diagnostic('requests-unanswered', `The picture was taken with no answer yet from ${listed(unanswered, 3)}.`, {
+          items: unanswered.slice(0, 20),
+        }),
+      );
     if (!isStable) {
       warnings.push(
-        `The page never came to rest: ${MAX_CAPTURES} pictures in a row differed. Stop what moves, or ignore it.`,
+        diagnostic(
+          'unstable',
+          `The page never came to rest: ${MAX_CAPTURES} pictures in a row differed. Stop what moves, or ignore it.`,
+        ),
       );
     }
     this.mayResize =
-      isStable && !survey.remembersSize && !this.hasTraceOfSize() && view === undefined && !options.element;
+      isStable && !pageState.remembersSize && !this.hasTraceOfSize() && view === undefined && !options.element;
     return {
       picture,
       warnings,
       fonts,
+      drawnWith,
       renderer: tab.browser.name,
       ...((!isStable || unanswered.length > 0) && { unstable: true }),
       loaded: tab.site && { ...tab.site.loaded },
       ...(this.isVolatile() && { volatile: true }),
       selected,
-      layout: () => this.inTime(() => tab.run('isolated', readLayout, area)),
+      viewportTag: pageState.viewportTag === undefined ? undefined : fitsPhones(pageState.viewportTag),
+      layout: () => this.inTime(() => layoutWithFrames(tab, area)),
+      styles: (withRules) => this.inTime(() => readStyles(tab, area, withRules)),
+      lab: labOf(tab, (work) => this.inTime(work)),
     };
   }
 
   /** Without what overflows sideways. */
   async pictureWithin(frame: Frame): Promise<Picture> {
-    const { height } = areaOfPage(frame, this.viewport, await this.tab.run('isolated', surveyPage));
+    const { height } = areaOfPage(frame, this.viewport, await this.tab.run('isolated', readPageState));
     return (await this.stableShot({ ...frame, height, extent: 'top' })).picture;
   }
 
@@ -177,14 +211,16 @@ export class LoadedPage {
     const isSealed = options.network === 'local' && options.allowOrigins.length === 0;
     const mayUseNetwork =
       diagnosis.outsideUrls.some((url) => !diagnosis.isBlocked(url)) || (tab.hasWorker && !isSealed);
-    return !tab.site || tab.site.hasUnrecorded || mayUseNetwork;
+    return !tab.site || options.credentials?.storageState !== undefined || tab.site.hasUnrecorded || mayUseNetwork;
   }
 
   /** A font or picture that failed, or came from outside, may be one that only some widths ask for. */
   private hasTraceOfSize(): boolean {
     const { traffic, hasWorker } = this.tab;
     const failed = traffic.exchanges.some((each) => /^(Font|Image)$/.test(each.type) && hasFailed(each));
-    return failed || traffic.undecodedFonts.size > 0 || hasWorker || this.settler.hasRestyled;
+    return (
+      failed || traffic.undecodedFonts.size > 0 || hasWorker || this.settler.hasRestyled || this.scroller.hasWalked
+    );
   }
 
   /** A second picture is taken only on signs of change. */
@@ -197,20 +233,27 @@ export class LoadedPage {
     }
     let previous: Shot | undefined;
     for (let count = 1; ; count++) {
-      const [before, survey, { drawsUnseen }] = await Promise.all([
+      const [before, pageState, { drawsUnseen }] = await Promise.all([
         settler.signsOfChange(),
-        tab.run('isolated', surveyPage),
+        tab.run('isolated', readPageState),
         tab.run('page', readSensors),
       ]);
-      if (survey.xmlError)
-        throw new SourceFault(`${this.name} is not well-formed XML (${survey.xmlError}). Fix it, or export it again.`);
-      const area = selector ? await this.areaOfElement(selector) : areaOfPage(frame, this.viewport, survey);
+      if (pageState.xmlError)
+        throw new SourceFault(
+          'xml-invalid',
+          `${this.name} is not well-formed XML (${pageState.xmlError}). Fix it, or export it again.`,
+          { path: this.name, xmlError: pageState.xmlError },
+        );
+      const area = selector ? await this.areaOfElement(selector) : areaOfPage(frame, this.viewport, pageState);
       checkPixelCount(this.name, Math.round(area.width * frame.scale), Math.round(area.height * frame.scale));
-      const picture = await screenshot(tab.session, { ...area, x: area.x + survey.leftOverflow }, frame.scale);
-      const isWatched = !survey.isRestless && !drawsUnseen && !tab.hasWorker;
+      const shoot = (box: Box): Promise<Picture> =>
+        screenshot(tab.session, { ...box, x: box.x + pageState.leftOverflow }, frame.scale);
+      const seen = await shoot(area);
+      const picture = pageState.hasFrames ? await withDistantFrames(tab, seen, area, shoot) : seen;
+      const isWatched = !pageState.isRestless && !drawsUnseen && !tab.hasWorker;
       const isQuiet = isWatched && (await settler.signsOfChange()) === before;
       const isStable = isQuiet || (previous !== undefined && (await isSamePicture(previous.picture, picture)));
-      previous = { picture, area, survey };
+      previous = { picture, area, pageState };
       if (isStable || count === MAX_CAPTURES) return { ...previous, isStable };
       await settler.still();
     }
@@ -221,7 +264,9 @@ export class LoadedPage {
     if (box && box.width > 0 && box.height > 0) return box;
     const cause = box ? 'has no size' : 'is not there';
     throw new SourceFault(
+      'element-missing',
       `The element "${selector}" of ${this.name} ${cause} at a width of ${this.viewport.width} px. Check the selector.`,
+      { selector, path: this.name },
     );
   }
 
@@ -230,16 +275,20 @@ export class LoadedPage {
     const all = [...selectors, element, viewSelector, waitFor].filter((selector) => selector !== undefined);
     const [invalid] = all.length > 0 ? await this.tab.run('isolated', invalidSelectors, all) : [];
     if (invalid !== undefined)
-      throw new FidelityError(`"${invalid}" is not a valid CSS selector. Correct it in the settings.`);
+      throw new FidelityError(
+        'selector-invalid',
+        `"${invalid}" is not a valid CSS selector. Correct it in the settings.`,
+        { invalid },
+      );
   }
 
   /** A page that sends the browser on takes with it whatever was running in it. */
-  private async throughRedirects(work: () => Promise<void>): Promise<void> {
+  private async throughRedirects(work: () => Promise<number | undefined>): Promise<number | undefined> {
     for (;;) {
       const { documents } = this.tab;
       try {
-        await work();
-        if (this.tab.documents === documents) return;
+        const foundSpan = await work();
+        if (foundSpan !== undefined || this.tab.documents === documents) return foundSpan;
       } catch (error) {
         if (!(error instanceof ProtocolError)) throw error;
         await this.tab.until(() => this.tab.documents !== documents, 1);
@@ -255,22 +304,28 @@ export class LoadedPage {
       const [error] = this.tab.traffic.scriptErrors;
       const clue = error ? ` A script threw "${error}".` : '';
       return new SourceFault(
+        'timeout',
         `Nothing in ${this.name} matched "${this.options[stage]}" ${late}.${clue} Check "${stage}", or raise "timeout".`,
+        { path: this.name, stage },
       );
     }
     // A document that has arrived stays open for as long as a script holds up its parser.
     const unanswered = this.tab.traffic.awaited.filter(({ type, status }) => type !== 'Document' || !status);
     const awaited = unanswered.map(({ url }) => this.diagnosis.shown(url));
     const cause = awaited.length > 0 ? `It still waits for ${listed(awaited, 3)}` : 'A script may loop for ever';
-    return new SourceFault(`${this.name} did not finish loading ${late}. ${cause}. Fix that, or raise "timeout".`);
+    return new SourceFault(
+      'timeout',
+      `${this.name} did not finish loading ${late}. ${cause}. Fix that, or raise "timeout".`,
+      { path: this.name },
+    );
   }
 }
 
-function areaOfPage(frame: Frame, viewport: Viewport, { extent, leftOverflow }: Survey): Box {
+function areaOfPage(frame: Frame, viewport: Viewport, { extent, leftOverflow }: PageState): Box {
   const isTop = frame.extent === 'top';
-  const overflow = isTop || leftOverflow > 0 ? 0 : Math.min(extent.width - viewport.width, MAX_OVERFLOW);
+  const overflow = isTop ? 0 : Math.min(extent.width - viewport.width, MAX_OVERFLOW);
   // A frame may end between two px, which a viewport cannot.
   const fills = frame.height !== undefined && Math.abs(extent.height - frame.height) < 1;
   const height = isTop || fills ? (frame.height ?? viewport.height) : extent.height;
-  return { x: 0, y: 0, width: frame.width + overflow, height };
+  return { x: leftOverflow > 0 ? -overflow : 0, y: 0, width: frame.width + overflow, height };
 }

@@ -1,14 +1,15 @@
-import { SourceFault } from '../../harness/support/errors.js';
-import { shown } from '../../harness/support/files.js';
+import { SourceFault } from '../../harness/model/errors.js';
+import { shown } from '../../harness/system/files.js';
 import { MAX_VIEWS } from '../limits.js';
 import type { Frame, Host, LoadedFiles, Rendering, RenderOptions, Source } from '../renderer.js';
 import { breakpointsOf } from './breakpoints.js';
-import { browserFor } from './browser.js';
+import { viewportOf } from './emulation.js';
 import { readMediaQueries } from './in-page/media.js';
+import { countMatches, readPageState } from './in-page/page-state.js';
 import { readSensors } from './in-page/sensors.js';
-import { countMatches } from './in-page/survey.js';
-import { LoadedPage, viewportOf } from './loaded-page.js';
-import { Tab } from './tab.js';
+import { PageLoader } from './load.js';
+import type { LoadedPage } from './loaded-page.js';
+import { layoutWidthOf, onScreen, zoomedOut } from './phone.js';
 
 /** Where a page must be loaded before any width is asked of it. */
 const USUAL_WIDTH = 1280;
@@ -16,16 +17,30 @@ const USUAL_WIDTH = 1280;
 /** One source, with the tab that showed it last. */
 export class OpenPage {
   loadedAtFault?: LoadedFiles;
-  private page?: LoadedPage;
+  private readonly loader: PageLoader;
+  private viewportTag?: Promise<string | undefined>;
 
   constructor(
     private readonly source: Source,
     private readonly options: RenderOptions,
-    private readonly host: Host,
-  ) {}
+    host: Host,
+  ) {
+    this.loader = new PageLoader(source, options, host);
+  }
 
-  render(frame: Frame, view?: number): Promise<Rendering> {
-    return this.inFrame(frame, (page) => page.capture(frame, view));
+  async render(asked: Frame, view?: number): Promise<Rendering> {
+    const { extent, device, viewportHeight } = this.options;
+    const frame = { ...asked, extent: asked.extent ?? (asked.height === undefined ? extent : undefined) };
+    const zoom = device === 'phone' ? await this.zoomOnPhone(frame) : 1;
+    if (zoom === 1) return this.inFrame(frame, (page) => page.capture(frame, view));
+    const wide = zoomedOut(frame, zoom, viewportHeight);
+    return onScreen(await this.inFrame(wide, (page) => page.capture(wide, view)), zoom, frame.scale);
+  }
+
+  private async zoomOnPhone(frame: Frame): Promise<number> {
+    this.viewportTag ??= this.inFrame(frame, async ({ tab }) => (await tab.run('isolated', readPageState)).viewportTag);
+    const tag = await this.viewportTag;
+    return tag === undefined ? 1 : frame.width / layoutWidthOf(tag, frame.width);
   }
 
   countViews(selector: string): Promise<number> {
@@ -34,7 +49,9 @@ export class OpenPage {
       if (count <= MAX_VIEWS) return count;
       const name = shown(this.source.location);
       throw new SourceFault(
+        'limit-exceeded',
         `"${selector}" matches ${count} elements of ${name}, past the limit of ${MAX_VIEWS} views. Narrow "viewSelector".`,
+        { selector, count, path: name, limit: MAX_VIEWS },
       );
     });
   }
@@ -53,10 +70,8 @@ export class OpenPage {
     });
   }
 
-  async close(): Promise<void> {
-    const { page } = this;
-    this.page = undefined;
-    await page?.tab.close();
+  close(): Promise<void> {
+    return this.loader.close();
   }
 
   private get usualFrame(): Frame {
@@ -64,18 +79,15 @@ export class OpenPage {
   }
 
   private async inFrame<T>(frame: Frame, work: (page: LoadedPage) => Promise<T>): Promise<T> {
-    const { source, options, host, page: last } = this;
-    const viewport = viewportOf(frame, options);
+    const { loader } = this;
+    const last = loader.page;
+    const viewport = viewportOf(frame, this.options);
     try {
       if (last && (await last.inTime(() => last.resize(viewport)))) return await last.inTime(() => work(last));
-      const browser = await browserFor(host, options.fonts, 'render');
-      const [tab] = await Promise.all([Tab.open(browser, source.location, options), this.close()]);
-      const page = new LoadedPage(tab, source.location, options, viewport);
-      this.page = page;
-      await page.inTime(() => page.load());
+      const page = await loader.load(viewport);
       return await page.inTime(() => work(page));
     } catch (error) {
-      this.loadedAtFault = { ...this.page?.tab.site?.loaded };
+      this.loadedAtFault = { ...loader.page?.tab.site?.loaded };
       await this.close();
       throw error;
     }

@@ -1,4 +1,4 @@
-import type { Box } from '../../harness/score/types.js';
+import type { Box } from '../../harness/model/geometry.js';
 import { pictureOfPixels, pictureOfPng } from '../picture.js';
 import type { Picture } from '../renderer.js';
 import type { Session } from './devtools.js';
@@ -20,7 +20,8 @@ export async function screenshot(session: Session, area: Box, scale: number): Pr
   const strip = async (row: number): Promise<Picture> => {
     const size = { width: wholePx(width), height: wholePx(Math.min(stripHeight, height - row)) };
     const clip = { x: left / scale, y: (top + row) / scale, ...size, scale: 1 };
-    return pictureOfPng(await session.captureScreenshot(clip), scale);
+    const { data } = await session.send('Page.captureScreenshot', { clip, optimizeForSpeed: true });
+    return pictureOfPng(Buffer.from(data, 'base64'), scale);
   };
 
   const first = await strip(0);

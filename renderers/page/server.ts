@@ -45,7 +45,7 @@ export async function openGateway(site: Site | undefined, parsed: () => Promise<
 
 async function serve(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { pathname, search } = new URL(request.url as string);
-  const answer = await site.read(pathname);
+  const answer = await (request.headers['sec-fetch-dest'] === 'document' ? site.open(pathname) : site.read(pathname));
   if (answer.status !== 200) {
     response.writeHead(answer.status, answer.status === 301 ? { location: `${SITE_ORIGIN}${pathname}/${search}` } : {});
     response.end();

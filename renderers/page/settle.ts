@@ -1,22 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RenderOptions } from '../renderer.js';
+import { ProtocolError } from './devtools.js';
+import { addCss, countMatches } from './in-page/page-state.js';
 import { readSensors } from './in-page/sensors.js';
 import { nextFrame } from './in-page/shared.js';
-import { addCss, countMatches } from './in-page/survey.js';
 import { stillAnimations } from './still/animations.js';
 import { hideCaret } from './still/caret.js';
 import { advanceClock } from './still/clock.js';
 import { awaitFonts, findHastyFonts, makeFontsPatient } from './still/fonts.js';
-import { hasLazyMarkup, paintSkippedContent, scrollPageTo } from './still/lazy.js';
+import { findLateContent } from './still/late-content.js';
+import { paintSkippedContent } from './still/lazy.js';
+import { awaitServiceWorkers } from './still/service-workers.js';
 import { stillVideos } from './still/video.js';
 import type { Tab } from './tab.js';
 import type { Exchange } from './traffic.js';
 
 /** How far the page's clock runs, in ms: past entrances and splash screens, and short of most carousels' first turn. */
 const CLOCK_SPAN = 2900;
+/** What late content gets for its entrance. */
+const ENTRANCE_MS = 1000;
 const CLOCK_STEP = 100;
 const MAX_ROUNDS = 10;
-const MAX_SCROLL_STEPS = 100;
 const POLL_MS = 25;
 /** How long the number of views must stay the same, in ms, where a page draws them one by one. */
 const VIEWS_QUIET_MS = 500;
@@ -36,15 +40,26 @@ export class Settler {
     private readonly options: RenderOptions,
   ) {}
 
-  async afterLoad(viewportHeight: number): Promise<void> {
+  /**
+   * Without a `clockSpan`, a page that has timers left is searched for late content. That spends it, and the result is
+   * the span with which to load it again.
+   */
+  async afterLoad(clockSpan?: number): Promise<number | undefined> {
+    const { tab, options } = this;
     this.stage = 'load';
-    await this.tab.until(() => !this.tab.isLoading);
+    await tab.until(() => !tab.isLoading);
     await this.rest();
-    await this.runClock(CLOCK_SPAN);
+    await this.runClock(clockSpan ?? CLOCK_SPAN);
     for (const option of ['waitFor', 'viewSelector', 'element'] as const) await this.awaitSelector(option);
     this.stage = 'rest';
-    await this.scrollThrough(viewportHeight);
-    await this.rest();
+    // With "waitFor", the page itself says when it is complete.
+    if (clockSpan !== undefined || options.waitFor) return undefined;
+    const arrival = await findLateContent(tab, CLOCK_SPAN, () => this.rest()).catch((error: unknown) => {
+      // A timer has sent the browser on.
+      if (error instanceof ProtocolError) return CLOCK_SPAN;
+      throw error;
+    });
+    return arrival && arrival > CLOCK_SPAN ? arrival + ENTRANCE_MS : arrival;
   }
 
   /** Stills the page and lets it react, until it has no more to say. */
@@ -52,7 +67,7 @@ export class Settler {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const before = await this.signsOfChange();
       const wasAnimated = await this.still();
-      await this.tab.runInFrames('isolated', nextFrame);
+      await this.tab.run('isolated', nextFrame);
       if (!wasAnimated && (await this.signsOfChange()) === before) return;
     }
   }
@@ -62,7 +77,8 @@ export class Settler {
     const { tab, options } = this;
     await this.awaitTraffic();
     if (options.css) await tab.run('isolated', addCss, options.css);
-    const [skipped, hasty, , animated] = await Promise.all([
+    const [installed, skipped, hasty, , animated] = await Promise.all([
+      tab.run('page', awaitServiceWorkers),
       tab.runInFrames('isolated', paintSkippedContent),
       tab.runInFrames('isolated', findHastyFonts),
       tab.runInFrames('isolated', hideCaret),
@@ -73,7 +89,7 @@ export class Settler {
     this.hasRestyled ||= skipped.includes(true);
     if (hasty.includes(true)) await makeFontsPatient(tab);
     await this.awaitTraffic();
-    return animated.includes(true) || hasty.includes(true);
+    return installed || animated.includes(true) || hasty.includes(true);
   }
 
   /** A number that differs once the DOM has changed or anything has been requested or received. */
@@ -95,7 +111,7 @@ export class Settler {
   }
 
   /** The clock waits for the network, so timers and answers meet in the same order on a slow machine. */
-  private async runClock(span: number): Promise<void> {
+  async runClock(span: number): Promise<void> {
     for (let [left, step] = [span, 0]; ; ) {
       const before = this.tab.traffic.activity;
       const waits = await this.tab.runInFrames('page', advanceClock, step);
@@ -129,29 +145,5 @@ export class Settler {
     }
     await this.rest();
     await this.runClock(CLOCK_SPAN);
-  }
-
-  /** Older lazy loaders listen to scrolling. Other pages are spared it, as it takes a frame for each screenful. */
-  private async scrollThrough(viewportHeight: number): Promise<void> {
-    const { tab } = this;
-    const { listensToScroll, readsPositions } = await tab.run('page', readSensors);
-    if (listensToScroll && (readsPositions || (await tab.run('isolated', hasLazyMarkup)))) {
-      this.hasRestyled = true;
-      // Measured once, or a page that grows as it is scrolled would never end.
-      const height = await tab.run('isolated', scrollPageTo, 0);
-      const stride = Math.max(viewportHeight * 0.75, height / MAX_SCROLL_STEPS);
-      for (let top = stride; top < height - viewportHeight + stride; top += stride) {
-        await tab.run('isolated', scrollPageTo, top);
-        await this.runClock(3 * CLOCK_STEP);
-      }
-      await tab.run('isolated', scrollPageTo, 0);
-      await this.runClock(10 * CLOCK_STEP);
-    }
-    // A page that scrolled itself would have its fixed header in the middle of the picture.
-    if (await tab.run('isolated', () => scrollX !== 0 || scrollY !== 0)) {
-      this.hasRestyled = true;
-      await tab.run('isolated', scrollPageTo, 0);
-      await this.runClock(10 * CLOCK_STEP);
-    }
   }
 }

@@ -1,7 +1,7 @@
 import { readFile, realpath } from 'node:fs/promises';
-import { dirname, join, relative, sep } from 'node:path';
-import { digestOf } from '../../harness/support/digest.js';
-import { isInside, shown, statOrNothing } from '../../harness/support/files.js';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { digestOf } from '../../harness/system/digest.js';
+import { isInside, shown, statOrNothing, withSlashes } from '../../harness/system/files.js';
 import { MAX_FILE_BYTES } from '../limits.js';
 import type { LoadedFiles, RenderOptions } from '../renderer.js';
 
@@ -21,15 +21,31 @@ export class Site {
   readonly loaded: LoadedFiles = {};
   /** No digest stands for one of the answers: a file changed between two reads, or is there but was refused. */
   hasUnrecorded = false;
+  private readonly hasRoutes: boolean;
   private readonly hiddenFolders: string[];
 
   constructor(
     readonly page: string,
-    options: Pick<RenderOptions, 'root' | 'hiddenFolders'>,
+    private readonly options: Pick<RenderOptions, 'root' | 'hiddenFolders' | 'replaced' | 'route' | 'credentials'>,
   ) {
     this.root = options.root && isInside(options.root, page) ? options.root : dirname(page);
-    this.url = `${SITE_ORIGIN}/${relative(this.root, page).split(sep).map(encodeURIComponent).join('/')}`;
-    this.hiddenFolders = options.hiddenFolders.filter((folder) => !isInside(folder, page));
+    const file = `${SITE_ORIGIN}/${relative(this.root, page).split(sep).map(encodeURIComponent).join('/')}`;
+    // As on any host. An app's router knows its folder's address, and not that of the file.
+    const isIndex = basename(page) === 'index.html';
+    const route = isIndex ? options.route : undefined;
+    this.url = isIndex ? new URL(`./${route?.replace(/^\//, '') ?? ''}`, file).href : file;
+    this.hasRoutes = route !== undefined;
+    const hidden = [...options.hiddenFolders, options.credentials?.storageState ?? []].flat();
+    this.hiddenFolders = hidden.filter((folder) => !isInside(folder, page));
+  }
+
+  /** For a navigation. A route that has no file of its own gets the app's page, whose router draws it. */
+  async open(pathname: string): Promise<Answer> {
+    const answer = await this.read(pathname);
+    if (answer.status !== 404 || !this.hasRoutes) return answer;
+    const exported = await this.read(`${pathname.replace(/\/$/, '')}.html`);
+    if (exported.status === 200) return exported;
+    return this.read(`/${relative(this.root, this.page).split(sep).map(encodeURIComponent).join('/')}`);
   }
 
   async read(pathname: string): Promise<Answer> {
@@ -39,7 +55,8 @@ export class Site {
     const stats = await statOrNothing(path).catch(() => undefined);
     if (stats?.isDirectory() && !pathname.endsWith('/')) return { status: 301 };
     const isServed = stats?.isFile() && stats.size <= MAX_FILE_BYTES && (await this.mayBeRead(path));
-    const bytes = isServed ? await readFile(path).catch(() => undefined) : undefined;
+    const edited = this.options.replaced?.[path];
+    const bytes = isServed ? (edited ? Buffer.from(edited) : await readFile(path).catch(() => undefined)) : undefined;
     const digest = bytes ? digestOf(bytes) : null;
     const isRefused = !bytes && stats?.isFile();
     if (isRefused || (path in this.loaded && this.loaded[path] !== digest)) this.hasUnrecorded = true;
@@ -50,7 +67,10 @@ export class Site {
   /** A URL of this site as a path from its root, and as a path from the working folder. */
   namesOf(url: string): { inRoot: string; onDisk: string } | undefined {
     if (!url.startsWith(`${SITE_ORIGIN}/`)) return undefined;
-    const inRoot = decodePath(new URL(url).pathname).slice(1);
+    const { pathname } = new URL(url);
+    const isRouted = this.hasRoutes && pathname === new URL(this.url).pathname && this.loaded[this.page];
+    const named = decodePath(pathname).replace(/\/$/, '/index.html').slice(1);
+    const inRoot = isRouted ? withSlashes(relative(this.root, this.page)) : named;
     return { inRoot, onDisk: shown(join(this.root, inRoot)) };
   }
 

@@ -1,4 +1,4 @@
-import type { Size } from '../../harness/score/types.js';
+import type { Size } from '../../harness/model/geometry.js';
 
 const PX_PER_UNIT: Record<string, number> = {
   '': 1,

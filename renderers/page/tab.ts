@@ -1,11 +1,13 @@
 import { EventEmitter, once } from 'node:events';
 import type { Protocol } from 'devtools-protocol';
-import { ProgramCrash } from '../../harness/support/errors.js';
+import { ProgramCrash } from '../../harness/model/errors.js';
 import type { RenderOptions } from '../renderer.js';
 import type { Browser } from './browser.js';
 import { ProtocolError, type Session } from './devtools.js';
 import { HELPERS } from './in-page/shared.js';
 import { proxySettings } from './routes.js';
+import { SCROLL_HELPERS } from './scroll/helpers.js';
+import { WALK_HELPERS } from './scroll/reveals.js';
 import { type Gateway, openGateway } from './server.js';
 import { isUrl, Site } from './site.js';
 import { Traffic } from './traffic.js';
@@ -26,8 +28,11 @@ export class Tab {
   documents = 0;
   isLoading = false;
   isParsed = false;
+  /** Set before the page loads, where the bytes of its fonts will be asked for. */
+  keepsBodies = false;
   private startedWorker = false;
   private readonly contexts = new Map<number, { world: World; frameId: string; uniqueId: string }>();
+  private readonly parents = new Map<string, string>();
   private readonly changes = new EventEmitter().setMaxListeners(0);
 
   private constructor(
@@ -49,7 +54,12 @@ export class Tab {
       session.send('Page.handleJavaScriptDialog', { accept: type === 'beforeunload' }).catch(() => {});
     });
     session.on('Inspector.targetCrashed', () => {
-      session.end(new ProgramCrash("Chromium's process for the page ended. It was killed, or ran out of memory."));
+      session.end(
+        new ProgramCrash(
+          'program-crashed',
+          "Chromium's process for the page ended. It was killed, or ran out of memory.",
+        ),
+      );
     });
   }
 
@@ -85,12 +95,14 @@ export class Tab {
       session.send('Page.enable'),
       session.send('Runtime.enable'),
       session.send('Log.enable'),
-      session.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
-      session.send('Network.setBypassServiceWorker', { bypass: true }),
+      session.send('Network.enable', this.keepsBodies ? {} : { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
       session.send('DOM.enable'),
       session.send('CSS.enable'),
       session.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false, flatten: true }),
-      session.send('Page.addScriptToEvaluateOnNewDocument', { source: HELPERS.join('\n'), worldName: ISOLATED }),
+      session.send('Page.addScriptToEvaluateOnNewDocument', {
+        source: [...HELPERS, ...SCROLL_HELPERS, ...WALK_HELPERS].join('\n'),
+        worldName: ISOLATED,
+      }),
       ...scripts.map((source) => session.send('Page.addScriptToEvaluateOnNewDocument', { source })),
     ]);
   }
@@ -112,7 +124,40 @@ export class Tab {
 
   /** Runs a function in the main frame. */
   async run<A extends unknown[], R>(world: World, work: InPage<A, R>, ...args: A): Promise<Awaited<R>> {
-    return (await this.call(this.mainContext(world), work, args, true)).value;
+    return (await this.call(this.contextOf(world), work, args, true)).value;
+  }
+
+  async runInFrame<A extends unknown[], R>(
+    id: string,
+    world: World,
+    work: InPage<A, R>,
+    ...args: A
+  ): Promise<Awaited<R>> {
+    return (await this.call(this.contextOf(world, id), work, args, true)).value;
+  }
+
+  childrenOf(frameId: string): string[] {
+    return [...this.parents].flatMap(([child, parent]) => (parent === frameId ? child : []));
+  }
+
+  /** Runs a function on the `iframe` element that holds a frame. */
+  async runOnFrameOwner<A extends unknown[], R>(
+    frameId: string,
+    work: (this: HTMLElement, ...args: A) => R,
+    ...args: A
+  ): Promise<R> {
+    const { session } = this;
+    const unique = this.contextOf('isolated', this.parents.get(frameId));
+    const executionContextId = [...this.contexts].find(([, { uniqueId }]) => uniqueId === unique)?.[0];
+    const { backendNodeId } = await session.send('DOM.getFrameOwner', { frameId });
+    const { objectId } = (await session.send('DOM.resolveNode', { backendNodeId, executionContextId })).object;
+    const call = {
+      objectId,
+      functionDeclaration: String(work),
+      arguments: args.map((value) => ({ value })),
+      returnByValue: true,
+    };
+    return (await session.send('Runtime.callFunctionOn', call)).result.value;
   }
 
   /** Runs a function in every frame. An iframe may go away meanwhile. */
@@ -131,7 +176,7 @@ export class Tab {
 
   /** The protocol's id of the node that a function returns. */
   async nodeIdOf<A extends unknown[]>(find: InPage<A, Node>, ...args: A): Promise<number> {
-    const { objectId } = await this.call(this.mainContext('isolated'), find, args, false);
+    const { objectId } = await this.call(this.contextOf('isolated'), find, args, false);
     return (await this.session.send('DOM.requestNode', { objectId: objectId as string })).nodeId;
   }
 
@@ -146,10 +191,8 @@ export class Tab {
     this.gateway.close();
   }
 
-  private mainContext(world: World): string {
-    const context = [...this.contexts.values()].findLast(
-      (each) => each.world === world && each.frameId === this.ids.target,
-    );
+  private contextOf(world: World, frameId = this.ids.target): string {
+    const context = [...this.contexts.values()].findLast((each) => each.world === world && each.frameId === frameId);
     if (!context) throw new ProtocolError('The page is between two documents.');
     return context.uniqueId;
   }
@@ -184,6 +227,8 @@ export class Tab {
     session.on('Page.frameNavigated', ({ frame }) =>
       update(frame.id, { isParsed: false, documents: this.documents + 1 }),
     );
+    session.on('Page.frameAttached', ({ frameId, parentFrameId }) => this.parents.set(frameId, parentFrameId));
+    session.on('Page.frameDetached', ({ frameId }) => this.parents.delete(frameId));
     session.on('Runtime.executionContextsCleared', () => contexts.clear());
     session.on('Runtime.executionContextDestroyed', ({ executionContextId }) => contexts.delete(executionContextId));
     session.on('Runtime.executionContextCreated', ({ context: { id, uniqueId, name, auxData } }) => {

@@ -7,6 +7,7 @@ export interface Exchange {
   /** That, and where it was redirected to. */
   hops: string[];
   type: Protocol.Network.ResourceType;
+  requestId?: string;
   frameId?: string;
   /** The stylesheet or document that asked for it. */
   asker?: string;
@@ -83,7 +84,7 @@ export class Traffic {
       return;
     }
     const url = request.url.startsWith('data:') ? request.url.slice(0, 40) : request.url;
-    const exchange = { url, hops: [url], type, frameId, asker: initiator.url };
+    const exchange = { url, hops: [url], type, requestId, frameId, asker: initiator.url };
     this.exchanges.push(exchange);
     // A worker's script has no loader, and its end is told to the worker alone.
     if (loaderId) this.open.set(requestId, exchange);

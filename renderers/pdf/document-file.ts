@@ -1,6 +1,6 @@
-import { digestOf, digestOfFile } from '../../harness/support/digest.js';
-import { FidelityError } from '../../harness/support/errors.js';
-import { shown, statOrNothing } from '../../harness/support/files.js';
+import { FidelityError } from '../../harness/model/errors.js';
+import { digestOf, digestOfFile } from '../../harness/system/digest.js';
+import { shown, statOrNothing } from '../../harness/system/files.js';
 import { MAX_FILE_BYTES } from '../limits.js';
 import { readSourceFile } from '../source-file.js';
 
@@ -23,7 +23,8 @@ export async function documentFile(path: string): Promise<DocumentFile> {
     digest,
     async read() {
       const bytes = await readSourceFile(path);
-      if (digestOf(bytes) !== digest) throw new FidelityError(`${name} changed while it was read. Run again.`);
+      if (digestOf(bytes) !== digest)
+        throw new FidelityError('file-changed', `${name} changed while it was read. Run again.`, { path: name });
       return bytes;
     },
   };

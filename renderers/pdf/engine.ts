@@ -1,8 +1,15 @@
 import { readFileSync, readSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { fontFiles } from '../fonts.js';
+import {
+  type CjkLanguage,
+  closestFace,
+  type Face,
+  facesNamed,
+  familyOf,
+  fontKey,
+  isDesktopFont,
+} from '../fonts/faces.js';
+import { type AvailableFonts, availableFonts, type FontOptions, namesWithTwins, twinOf } from '../fonts/substitutes.js';
 import type { Host } from '../renderer.js';
-import { type CjkLanguage, closestFace, type Face, facesIn, facesNamed, installedFaces } from './faces.js';
 import { allocate, loadWasm, redirect, stringAt, type Wasm, withMemory } from './wasm.js';
 
 /** The fields of FPDF_SYSFONTINFO, in words from its start. */
@@ -20,26 +27,28 @@ export interface Engine {
   /** The C function that reads a block of the file whose descriptor it is given. */
   readBlock: number;
   hasFont(name: string): boolean;
+  /** The family on this machine that stands for a font which a PDF does not embed. */
+  localFamily(name: string): string | undefined;
   /** After a trap its memory cannot be trusted. The next document gets a new engine. */
   discard(): void;
 }
 
-export async function engineFor(folders: string[], host: Host): Promise<Engine> {
-  const files = await fontFiles(folders);
-  const stamps = await Promise.all(files.map(async (file) => [file, (await stat(file)).ctimeMs]));
-  return host.keep(`pdfium ${JSON.stringify(stamps)}`, (forget) => createEngine(folders, forget));
+export async function engineFor(options: FontOptions, host: Host): Promise<Engine> {
+  const { own, installed } = await availableFonts(options, host);
+  const key = `pdfium ${JSON.stringify([own, options.fontSubstitutes])}`;
+  return host.keep(key, (forget) => createEngine({ own: own.filter(isDesktopFont), installed }, options, forget));
 }
 
-async function createEngine(folders: string[], discard: () => void): Promise<Engine> {
-  const [wasm, own] = await Promise.all([loadWasm(), facesIn(folders)]);
-  let installed: Face[] | undefined;
-  const system = (): Face[] => {
-    installed ??= installedFaces();
-    return installed;
+async function createEngine(fonts: AvailableFonts, options: FontOptions, discard: () => void): Promise<Engine> {
+  const { own, installed } = fonts;
+  const wasm = await loadWasm();
+  const find = (pick: (faces: Face[]) => Face[]): Face[] => (pick(own).length > 0 ? pick(own) : pick(installed));
+  const named = (name: string): Face[] => {
+    if (STANDARD_FONT.test(name)) return facesNamed(own, name);
+    const exact = find((faces) => facesNamed(faces, name));
+    const twin = exact.length === 0 && twinOf(familyOf(name), [...own, ...installed], options);
+    return twin ? find((faces) => facesNamed(faces, twin)) : exact;
   };
-  const find = (pick: (faces: Face[]) => Face[]): Face[] => (pick(own).length > 0 ? pick(own) : pick(system()));
-  const named = (name: string): Face[] =>
-    STANDARD_FONT.test(name) ? facesNamed(own, name) : find((faces) => facesNamed(faces, name));
   const choose = (name: string, language?: CjkLanguage): Face[] => {
     if (!language || named(name).length > 0) return named(name);
     return find((faces) => faces.filter((face) => face.languages.includes(language)));
@@ -48,20 +57,28 @@ async function createEngine(folders: string[], discard: () => void): Promise<Eng
   // This build's function table cannot grow, so we take over the slots of a font lookup that nothing else uses.
   const unused = wasm._FPDF_GetDefaultSystemFontInfo() >>> 2;
   const slots = wasm.HEAPU32.slice(unused, unused + FONT_INFO.length);
-  announceFonts(wasm, slots, () => [...own, ...system()]);
+  announceFonts(wasm, slots, [
+    ...[...own, ...installed].flatMap((face) => face.keys),
+    ...namesWithTwins(options).map(fontKey),
+  ]);
   serveFonts(wasm, slots, choose);
   const readBlock = slots[FONT_INFO.getFaceName];
   redirect(wasm, readBlock, (file, position, address, length) =>
     Number(readSync(file, wasm.HEAPU8, address >>> 0, length, position >>> 0) === length),
   );
-  return { wasm, readBlock, discard, hasFont: (name) => STANDARD_FONT.test(name) || named(name).length > 0 };
+  return {
+    wasm,
+    readBlock,
+    discard,
+    localFamily: (name) => named(name)[0]?.families[0],
+    hasFont: (name) => STANDARD_FONT.test(name) || named(name).length > 0,
+  };
 }
 
 /** PDFium asks for bold and italic only of families that it has been told about. */
-function announceFonts(wasm: Wasm, slots: Uint32Array, faces: () => Face[]): void {
+function announceFonts(wasm: Wasm, slots: Uint32Array, names: string[]): void {
   const announce = (_self: number, mapper: number): number => {
-    const names = new Set(faces().flatMap((face) => face.keys));
-    for (const name of [...names].filter((key) => /^[!-~]+$/.test(key))) {
+    for (const name of [...new Set(names)].filter((key) => /^[!-~]+$/.test(key))) {
       withMemory(wasm, name.length + 1, (address) => {
         wasm.HEAPU8.set(Buffer.from(name), address);
         wasm._FPDF_AddInstalledFont(mapper, address, 0);

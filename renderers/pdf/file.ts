@@ -1,6 +1,8 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
-import type { Pixels, Size, TextRun } from '../../harness/score/types.js';
-import { FidelityError, messageOf, SourceFault } from '../../harness/support/errors.js';
+import { FidelityError, messageOf, SourceFault } from '../../harness/model/errors.js';
+import type { Size } from '../../harness/model/geometry.js';
+import type { TextRun } from '../../harness/model/layout.js';
+import type { Pixels } from '../../harness/model/pixels.js';
 import { checkPixelCount, MAX_VIEWS } from '../limits.js';
 import type { Engine } from './engine.js';
 import { fontsOfPage, type PageFont, textOfPage } from './text.js';
@@ -39,9 +41,14 @@ export class PdfFile {
     const { wasm } = this.engine;
     return this.withDocument(({ document }) => {
       const count = wasm._FPDF_GetPageCount(document);
-      if (count <= 0) throw new SourceFault(`${this.name} has no pages. Export it again.`);
+      if (count <= 0)
+        throw new SourceFault('no-views', `${this.name} has no pages. Export it again.`, { path: this.name });
       if (count > MAX_VIEWS) {
-        throw new SourceFault(`${this.name} has ${count} pages, past the limit of ${MAX_VIEWS}. Split it.`);
+        throw new SourceFault(
+          'limit-exceeded',
+          `${this.name} has ${count} pages, past the limit of ${MAX_VIEWS}. Split it.`,
+          { path: this.name, count, limit: MAX_VIEWS },
+        );
       }
       return withMemory(wasm, 8, (size) =>
         Array.from({ length: count }, (_, index) => {
@@ -72,6 +79,10 @@ export class PdfFile {
         return { pixels: { width, height, data, channels: 4 }, fonts: fontsOfPage(wasm, page) };
       }),
     );
+  }
+
+  fonts(index: number): PageFont[] {
+    return this.withPage(index, (page) => fontsOfPage(this.engine.wasm, page));
   }
 
   text(index: number, size: Size): TextRun[] {
@@ -109,7 +120,9 @@ export class PdfFile {
       this.loaded = undefined;
       this.engine.discard();
       throw new FidelityError(
+        'render-failed',
         `PDFium failed on ${this.name} (${messageOf(error)}). Lower the scale, or export the file again.`,
+        { path: this.name },
       );
     }
   }
@@ -123,9 +136,11 @@ export class PdfFile {
       const isLocked = [ERROR.password, ERROR.security].includes(wasm._FPDF_GetLastError());
       wasm.wasmExports.free(access);
       throw new SourceFault(
+        isLocked ? 'file-locked' : 'file-damaged',
         isLocked
           ? `${this.name} is locked with a password or a certificate. Save a copy without one.`
           : `${this.name} is truncated or damaged (PDFium cannot read its structure). Export or copy it again.`,
+        { path: this.name },
       );
     }
     const formInfo = allocate(wasm, FORM_INFO_BYTES);
@@ -145,6 +160,10 @@ export class PdfFile {
   }
 
   private unreadablePage(index: number): SourceFault {
-    return new SourceFault(`${this.name} is damaged: page ${index + 1} cannot be read. Export or copy it again.`);
+    return new SourceFault(
+      'file-damaged',
+      `${this.name} is damaged: page ${index + 1} cannot be read. Export or copy it again.`,
+      { path: this.name },
+    );
   }
 }

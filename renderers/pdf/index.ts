@@ -1,4 +1,4 @@
-import { shown } from '../../harness/support/files.js';
+import { shown } from '../../harness/system/files.js';
 import type { Renderer } from '../renderer.js';
 import { frameOfPoints, indexOfView, openPdf } from './pages.js';
 
@@ -13,6 +13,7 @@ export const pdfRenderer: Renderer = {
         const frame = { ...views[index].frame, scale: asked?.scale ?? options.scale };
         return { ...(await pages.draw(index, frame)), renderer: 'PDFium', loaded: { [location]: digest } };
       },
+      missingFonts: (view) => pages.missingFonts(indexOfView(views, view, shown(location))),
       close: async () => pages.close(),
     };
   },

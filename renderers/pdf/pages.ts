@@ -1,15 +1,20 @@
-import type { Size } from '../../harness/score/types.js';
-import { SourceFault } from '../../harness/support/errors.js';
-import { oneLine } from '../../harness/support/text.js';
+import { type Diagnostic, diagnostic } from '../../harness/model/diagnostics.js';
+import { SourceFault } from '../../harness/model/errors.js';
+import type { Size } from '../../harness/model/geometry.js';
+import { oneLine } from '../../harness/system/text.js';
+import { installedVersion } from '../../harness/system/version.js';
+import { familyOf } from '../fonts/faces.js';
+import { digestsOfFamilies } from '../fonts/installed.js';
 import { pictureOfPixels } from '../picture.js';
 import type { Frame, Host, Rendering, RenderOptions, View } from '../renderer.js';
-import { contentKind } from '../source-file.js';
+import { describeFileType, fileTypeOf } from '../source-file.js';
 import { deriveData } from './derived.js';
 import { documentFile } from './document-file.js';
 import { engineFor } from './engine.js';
-import { familyOf } from './faces.js';
 import { PdfFile } from './file.js';
+import type { PageFont } from './text.js';
 
+const PDFIUM_VERSION = installedVersion('@hyzyla/pdfium') ?? '';
 const PX_PER_POINT = 96 / 72;
 /** Readers look this far for the header. */
 const HEADER_WINDOW = 1024;
@@ -23,6 +28,8 @@ export interface PdfPages {
   sizes(): Promise<Size[]>;
   /** Page `index`, from 0, filling the frame. */
   draw(index: number, frame: PageFrame): Promise<Omit<Rendering, 'renderer' | 'loaded'>>;
+  /** A warning for each family that the page neither embeds nor finds here. */
+  missingFonts(index: number): Promise<Diagnostic[]>;
   close(): void;
 }
 
@@ -38,7 +45,12 @@ function scaled({ width, height }: Size, factor: number): Size {
 /** The place of a view, from 0. */
 export function indexOfView(views: View[], view: string, name: string): number {
   const index = views.findIndex((each) => each.name === view);
-  if (index < 0) throw new SourceFault(`${name} has no view "${view}": it has ${views.length}.`);
+  if (index < 0)
+    throw new SourceFault('view-missing', `${name} has no view "${view}": it has ${views.length}.`, {
+      path: name,
+      view,
+      count: views.length,
+    });
   return index;
 }
 
@@ -63,22 +75,28 @@ export async function openPdf(
 }
 
 function checkIsWholePdf(bytes: Buffer, name: string): void {
-  const kind = contentKind(bytes);
-  if (!bytes.subarray(0, HEADER_WINDOW).includes('%PDF-') || kind === 'a zip archive') {
-    const cause = kind ? `it is ${kind}` : 'it has no PDF header';
-    throw new SourceFault(`${name} is not a PDF: ${cause}. Give it the right extension, or export it again.`);
+  const type = fileTypeOf(bytes);
+  if (!bytes.subarray(0, HEADER_WINDOW).includes('%PDF-') || type === 'zip') {
+    const cause = type ? `it is ${describeFileType(type)}` : 'it has no PDF header';
+    throw new SourceFault(
+      'wrong-file-type',
+      `${name} is not a PDF: ${cause}. Give it the right extension, or export it again.`,
+      { path: name },
+    );
   }
   // PDFium would repair such a file in silence, and draw what is left of it.
   const end = bytes.lastIndexOf('%%EOF');
   if (end < 0 || bytes.includes(' obj', end)) {
-    throw new SourceFault(`${name} is truncated (the PDF has no end). Export or copy it again.`);
+    throw new SourceFault('file-damaged', `${name} is truncated (the PDF has no end). Export or copy it again.`, {
+      path: name,
+    });
   }
 }
 
 export function pagesOf(path: string, name: string, options: RenderOptions, host: Host): PdfPages {
   let file: PdfFile | undefined;
   const opened = async (): Promise<PdfFile> => {
-    const engine = await engineFor(options.fonts, host);
+    const engine = await engineFor(options, host);
     if (file?.engine !== engine) {
       file?.close();
       file = new PdfFile(engine, path, name);
@@ -87,15 +105,23 @@ export function pagesOf(path: string, name: string, options: RenderOptions, host
   };
   return {
     sizes: async () => (await opened()).pageSizes(),
+    async missingFonts(index) {
+      const pdf = await opened();
+      return familiesOf(missingAmong(pdf.fonts(index), pdf)).map((family) => missingFontWarning(family, name));
+    },
     async draw(index, frame) {
       const pdf = await opened();
       const { pixels, fonts } = pdf.draw(index, scaled(frame, frame.scale), options.backdrop);
-      const missing = fonts.filter((font) => !font.isEmbedded && !pdf.engine.hasFont(font.name));
-      const families = (list: typeof fonts): string[] => [...new Set(list.map((font) => familyOf(font.name)))].sort();
+      const missing = missingAmong(fonts, pdf);
+      const local = fonts.flatMap(({ name, isEmbedded }) => (isEmbedded ? [] : (pdf.engine.localFamily(name) ?? [])));
       return {
         picture: pictureOfPixels(pixels, frame.scale),
-        warnings: families(missing).map((family) => missingFontWarning(family, name)),
-        fonts: families(fonts.filter((font) => !missing.includes(font))),
+        warnings: familiesOf(missing).map((family) => missingFontWarning(family, name)),
+        fonts: familiesOf(fonts.filter((font) => !missing.includes(font))),
+        drawnWith: {
+          programs: { PDFium: PDFIUM_VERSION },
+          fonts: await digestsOfFamilies(local, options, host),
+        },
         layout: async () => ({ elements: [], texts: pdf.text(index, frame) }),
       };
     },
@@ -106,6 +132,18 @@ export function pagesOf(path: string, name: string, options: RenderOptions, host
   };
 }
 
-function missingFontWarning(family: string, name: string): string {
-  return `The font "${oneLine(family)}" is neither embedded in ${name} nor available, so its text is drawn in another font, or left blank where that lacks the letters. Embed it, or add it to a "fonts" folder.`;
+function missingAmong(fonts: PageFont[], { engine }: PdfFile): PageFont[] {
+  return fonts.filter((font) => !font.isEmbedded && !engine.hasFont(font.name));
+}
+
+function familiesOf(fonts: PageFont[]): string[] {
+  return [...new Set(fonts.map((font) => familyOf(font.name)))].sort();
+}
+
+function missingFontWarning(family: string, name: string): Diagnostic {
+  return diagnostic(
+    'font-missing',
+    `The font "${oneLine(family)}" is neither embedded in ${name} nor available, so its text is drawn in another font, or left blank where that lacks the letters. Embed it, or add it to a "fonts" folder.`,
+    { family },
+  );
 }

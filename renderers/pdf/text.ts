@@ -1,5 +1,6 @@
-import type { Box, Size, TextRun } from '../../harness/score/types.js';
-import { withoutSubsetTag } from './faces.js';
+import type { Box, Size } from '../../harness/model/geometry.js';
+import type { TextRun } from '../../harness/model/layout.js';
+import { withoutSubsetTag } from '../fonts/faces.js';
 import { stringAt, type Wasm, withMemory } from './wasm.js';
 
 const OBJECT = { text: 1, form: 5 };

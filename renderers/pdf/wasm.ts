@@ -41,7 +41,11 @@ export function stringAt(wasm: Wasm, address: number): string {
   return Buffer.from(bytes).toString();
 }
 
-/** Makes the C function pointer `slot` call `callback`, which takes `callback.length` integers. */
+/**
+ * Makes the C function pointer `slot` call `callback`, which takes `callback.length` integers.
+ * The package has no `addFunction`, so this writes to its function table. Its version is therefore pinned, and
+ * tests/unit/renderers/pdfium.test.js must pass before that changes.
+ */
 export function redirect(wasm: Wasm, slot: number, callback: Call, returns: 0 | 1 = 1): void {
   // A table holds only WebAssembly functions, so a module imports the callback and exports it again.
   const f = 'f'.charCodeAt(0);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { FidelityError, SourceFault } from '../../harness/support/errors.js';
-import { shown } from '../../harness/support/files.js';
-import { decodeText } from '../../harness/support/text.js';
+import { FidelityError, SourceFault } from '../../harness/model/errors.js';
+import { shown } from '../../harness/system/files.js';
+import { decodeText } from '../../harness/system/text.js';
 import { readSourceFile } from '../source-file.js';
 
 export interface SlidesAddress {
@@ -86,7 +86,9 @@ export async function readGslides(path: string): Promise<string> {
   );
   if (!id) {
     throw new SourceFault(
+      'wrong-file-type',
       `${shown(path)} is not a Google Slides shortcut: it is not JSON with a "doc_id" or the deck's "url". Copy it from Google Drive again, or give the deck's URL instead.`,
+      { path: shown(path) },
     );
   }
   const key = resource_key || deck?.resourceKey;
@@ -95,11 +97,13 @@ export async function readGslides(path: string): Promise<string> {
 }
 
 function pinnedFile(url: string): RemoteFile {
-  if (!URL.canParse(url)) throw new FidelityError(`"${url}" is not a URL.`);
+  if (!URL.canParse(url)) throw new FidelityError('url-invalid', `"${url}" is not a URL.`, { url });
   const extension = extensionOf(url);
   if (!extension) {
     throw new FidelityError(
+      'config-invalid',
       `${withoutSecrets(url)} has a "sha256", but its path does not end in a file name such as deck.pptx, so its kind is unknown. Give the address of the file itself.`,
+      { url: withoutSecrets(url) },
     );
   }
   return { name: slug(lastSegment(url).slice(0, -extension.length)) || 'download', extension, pinned: true };
@@ -157,7 +161,7 @@ function figmaAddress(url: URL): FigmaAddress {
 }
 
 function unusable(url: URL, cause: string, nextStep: string): FidelityError {
-  return new FidelityError(`${withoutSecrets(url)} ${cause}. ${nextStep}`);
+  return new FidelityError('url-invalid', `${withoutSecrets(url)} ${cause}. ${nextStep}`, { url: withoutSecrets(url) });
 }
 
 function lastSegment(url: string): string {

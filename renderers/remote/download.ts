@@ -1,13 +1,13 @@
 import { readdir, rm, rmdir } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { digestOf, digestOfFile } from '../../harness/support/digest.js';
-import { FidelityError } from '../../harness/support/errors.js';
-import { withSlashes, writeAtomically } from '../../harness/support/files.js';
-import { counted } from '../../harness/support/text.js';
+import { FidelityError } from '../../harness/model/errors.js';
+import { digestOf, digestOfFile } from '../../harness/system/digest.js';
+import { withSlashes, writeAtomically } from '../../harness/system/files.js';
+import { counted } from '../../harness/system/text.js';
 import { readFrames } from '../figma/design.js';
-import { referenceFolder } from '../figma/export-files.js';
 import { PICTURE_FILE } from '../image/decode.js';
-import { contentKind, readSourceFile } from '../source-file.js';
+import { referenceFolder, referencePdf } from '../references.js';
+import { fileTypeOf, readSourceFile } from '../source-file.js';
 import { extensionOf, withoutSecrets } from './address.js';
 import { get, whenToRetry } from './http.js';
 import { type Fetcher, readStored, recordPath, type SourceRecord, writeStored } from './record.js';
@@ -58,15 +58,23 @@ async function download(file: Wanted, signal?: AbortSignal): Promise<void> {
   if (answer.status !== 200) {
     const nextStep =
       answer.status === 429 || answer.status >= 500 ? `Run again ${whenToRetry(answer)}` : 'Check the URL';
-    throw new FidelityError(`${name} could not be downloaded: the server answered ${answer.status}. ${nextStep}.`);
+    throw new FidelityError(
+      'download-failed',
+      `${name} could not be downloaded: the server answered ${answer.status}. ${nextStep}.`,
+      { path: name, status: answer.status },
+    );
   }
   const digest = digestOf(answer.body);
   if (digest !== file.sha256.toLowerCase()) {
     const nextStep =
-      contentKind(answer.body) === 'an HTML page'
+      fileTypeOf(answer.body) === 'html'
         ? 'It is an HTML page: give the address of the raw file'
         : 'If you trust the new file, put its digest into the config';
-    throw new FidelityError(`${name} has the SHA-256 ${digest}, not ${file.sha256}, and was not kept. ${nextStep}.`);
+    throw new FidelityError(
+      'digest-mismatch',
+      `${name} has the SHA-256 ${digest}, not ${file.sha256}, and was not kept. ${nextStep}.`,
+      { path: name, digest, sha256: file.sha256 },
+    );
   }
   await writeAtomically(file.path, answer.body);
 }
@@ -77,17 +85,20 @@ async function placeReferences(references: Pinned[], path: string): Promise<Want
   const folder = referenceFolder(path);
   const isDesign = /\.(fig|json)$/i.test(path);
   if (!isDesign && references.length === 1 && extensionOf(references[0].url) === '.pdf') {
-    return [{ ...references[0], path: `${folder}.pdf` }];
+    return [{ ...references[0], path: referencePdf(path) }];
   }
   const stray = references.find(({ url }) => !PICTURE_FILE.test(extensionOf(url)));
   if (stray) {
     throw new FidelityError(
+      'config-invalid',
       `${withoutSecrets(stray.url)} cannot be a reference here. "reference" lists a picture for each view, or one PDF of a deck.`,
+      { url: withoutSecrets(stray.url) },
     );
   }
   const frames = isDesign ? await readFrames(await readSourceFile(path), path) : undefined;
   if (frames && frames.length !== references.length) {
     throw new FidelityError(
+      'config-invalid',
       `"reference" lists ${counted(references.length, 'picture')} for a design with ${counted(frames.length, 'frame')}. List one for each frame, in order.`,
     );
   }
@@ -102,6 +113,6 @@ async function removeReferences(path: string, names: string[]): Promise<void> {
   const folder = referenceFolder(path);
   const pictures = (await readdir(folder).catch(() => [])).map((name) => join(folder, name));
   const stale = new Set(names.map((name) => join(dirname(path), name)));
-  for (const file of [`${folder}.pdf`, ...pictures]) if (stale.has(file)) await rm(file, { force: true });
+  for (const file of [referencePdf(path), ...pictures]) if (stale.has(file)) await rm(file, { force: true });
   if (pictures.length > 0 && pictures.every((file) => stale.has(file))) await rmdir(folder);
 }

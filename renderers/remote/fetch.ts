@@ -1,13 +1,13 @@
 import { mkdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode, FidelityError } from '../../harness/support/errors.js';
+import { diagnosticOf, errorCode, FidelityError } from '../../harness/model/errors.js';
+import { redacted } from '../../harness/system/secrets.js';
 import { serviceAddress, withoutSecrets } from './address.js';
 import { downloadFetcher, type Pinned } from './download.js';
 import { figmaFetcher } from './figma.js';
 import { slidesFetcher } from './google.js';
 import type { Fetcher } from './record.js';
-import { redacted } from './secrets.js';
 
 export interface Remote {
   url: string;
@@ -32,7 +32,7 @@ export async function fetchOriginal(remote: Remote, path: string, signal?: Abort
   } catch (error) {
     // The last guard, for a token in words that no one expected to hold it.
     if (error instanceof Error && redacted(error.message) !== error.message) {
-      throw new FidelityError(redacted(error.message));
+      throw new FidelityError(diagnosticOf(error).code, redacted(error.message));
     }
     throw error;
   }
@@ -43,11 +43,17 @@ function fetcherOf({ url, sha256, reference = [] }: Remote, path: string): Fetch
   const address = serviceAddress(url);
   if (!address) {
     throw new FidelityError(
+      'config-invalid',
       `${withoutSecrets(url)} is neither Google Slides nor Figma. To download it, give its "sha256".`,
+      { url: withoutSecrets(url) },
     );
   }
   if (reference.length > 0) {
-    throw new FidelityError(`${withoutSecrets(url)} brings its own reference. Take "reference" out of its entry.`);
+    throw new FidelityError(
+      'config-invalid',
+      `${withoutSecrets(url)} brings its own reference. Take "reference" out of its entry.`,
+      { url: withoutSecrets(url) },
+    );
   }
   return address.service === 'google' ? slidesFetcher(address, path) : figmaFetcher(address, path);
 }

@@ -1,4 +1,4 @@
-import { FidelityError } from '../../harness/support/errors.js';
+import { FidelityError } from '../../harness/model/errors.js';
 import { MAX_RESPONSE_BYTES } from '../figma/design.js';
 import type { FigmaAddress } from './address.js';
 import { type Answer, get, jsonOf, onwardUrl, whenToRetry } from './http.js';
@@ -54,7 +54,7 @@ export class FigmaApi {
   }
 
   fault(cause: string): FidelityError {
-    return new FidelityError(`${this.name} could not be fetched. ${cause}`);
+    return new FidelityError('download-failed', `${this.name} could not be fetched. ${cause}`, { path: this.name });
   }
 
   private call(path: string, query: Record<string, string | undefined>): Promise<Answer> {
@@ -66,7 +66,7 @@ export class FigmaApi {
     return get(`${this.base}/v1/${path}?${new URLSearchParams(given)}`, {
       credentials: { 'x-figma-token': token },
       maxBytes: MAX_RESPONSE_BYTES,
-      usualWait: 60,
+      waitAfter429: 60,
       signal: this.signal,
     });
   }
@@ -83,7 +83,7 @@ export class FigmaApi {
     }
     if (status === 404) throw this.fault(`Figma knows no such file or version (${said(answer)}). Check the link.`);
     if (status !== 429) throw this.fault(`Figma answered ${said(answer)}. Run again later.`);
-    const isLow = answer.headers.get('x-figma-rate-limit-type') === 'low';
+    const isLow = answer.headers['x-figma-rate-limit-type'] === 'low';
     throw this.fault(
       `Figma's rate limit is reached (429)${isLow ? ', which is six requests a month for this seat' : ''}. Run again ${whenToRetry(answer)}: what has come so far is kept.`,
     );

@@ -1,9 +1,10 @@
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { writeAtomically } from '../../harness/support/files.js';
-import { NOT_RENDERED, referenceFolder, sizeOfPng } from '../figma/export-files.js';
+import { writeAtomically } from '../../harness/system/files.js';
+import { NOT_RENDERED, sizeOfPng } from '../figma/export-files.js';
 import type { NamedFrame } from '../figma/frames.js';
 import { placeAtAnyScale, placeAtScales } from '../figma/placement.js';
+import { referenceFolder } from '../references.js';
 import type { FigmaApi } from './figma-api.js';
 import { get } from './http.js';
 import { readStored, writeStored } from './record.js';

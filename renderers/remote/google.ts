@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
-import { FidelityError } from '../../harness/support/errors.js';
-import { statOrNothing, writeAtomically } from '../../harness/support/files.js';
-import { referenceFolder } from '../figma/export-files.js';
-import { contentKind } from '../source-file.js';
+import { FidelityError } from '../../harness/model/errors.js';
+import { statOrNothing, writeAtomically } from '../../harness/system/files.js';
+import { referencePdf } from '../references.js';
+import { fileTypeOf } from '../source-file.js';
 import type { SlidesAddress } from './address.js';
 import { type Answer, get, jsonOf, onwardUrl, whenToRetry } from './http.js';
 import { type Fetcher, readStored, recordPath, type SourceRecord, writeStored } from './record.js';
@@ -11,10 +11,10 @@ import { endpoint, quotedFromServer, readToken } from './secrets.js';
 const FORMATS = {
   pptx: {
     mimeType: 'application/vnd.openxmlformats-officedocument.presentationml.presentation',
-    kind: 'a zip archive',
+    kind: 'zip',
     ending: 'PK\x05\x06',
   },
-  pdf: { mimeType: 'application/pdf', kind: 'a PDF', ending: '%%EOF' },
+  pdf: { mimeType: 'application/pdf', kind: 'pdf', ending: '%%EOF' },
 };
 
 type Format = keyof typeof FORMATS;
@@ -29,7 +29,7 @@ const SHARE =
 /** The deck as Google exports it: the PPTX for the converter, and the PDF as the right answer. */
 export function slidesFetcher(deck: SlidesAddress, path: string): Fetcher {
   const source = sourceOf(deck);
-  const pdfPath = `${referenceFolder(path)}.pdf`;
+  const pdfPath = referencePdf(path);
   return {
     async isComplete() {
       const record = await readStored<SourceRecord>(recordPath(path));
@@ -66,7 +66,7 @@ async function exportDeck(deck: SlidesAddress, format: Format, signal?: AbortSig
   const byLink = await get(link, { signal, stopAt: isSignIn });
   if (isExport(byLink, format)) return byLink.body;
   const cause = withToken ? whyNotWithToken(withToken, format) : whyNot(byLink, format);
-  throw new FidelityError(`${sourceOf(deck)} could not be exported. ${cause}`);
+  throw new FidelityError('download-failed', `${sourceOf(deck)} could not be exported. ${cause}`);
 }
 
 async function exportWithToken(
@@ -98,7 +98,7 @@ function isSignIn(url: URL): boolean {
 
 function isExport({ status, body }: Answer, format: Format): boolean {
   const { kind, ending } = FORMATS[format];
-  return status === 200 && contentKind(body) === kind && body.subarray(-66_000).includes(ending, 0, 'latin1');
+  return status === 200 && fileTypeOf(body) === kind && body.subarray(-66_000).includes(ending, 0, 'latin1');
 }
 
 function reasonOf(answer: Answer): string | undefined {
@@ -107,7 +107,7 @@ function reasonOf(answer: Answer): string | undefined {
 
 function whyNot(answer: Answer, format: Format): string {
   const { status, body, headers } = answer;
-  const isPage = contentKind(body) === 'an HTML page' || headers.get('content-type')?.includes('html');
+  const isPage = fileTypeOf(body) === 'html' || headers['content-type']?.includes('html');
   if ([401, 403].includes(status) || (status >= 300 && status < 400) || (status === 200 && isPage)) {
     return `Google asks to sign in, so the deck is private. ${SHARE}`;
   }

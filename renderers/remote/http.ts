@@ -1,18 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode, FidelityError, messageOf } from '../../harness/support/errors.js';
-import { VERSION } from '../../harness/support/version.js';
+import { FidelityError } from '../../harness/model/errors.js';
+import { type Answer, request } from '../../harness/system/http.js';
+import { withoutSecretValues } from '../../harness/system/secrets.js';
 import { MAX_FILE_BYTES } from '../limits.js';
 import { withoutSecrets } from './address.js';
-import { redacted } from './secrets.js';
 
 const MAX_REDIRECTS = 8;
-const MAX_RETRIES = 3;
-const MAX_WAIT_SECONDS = 120;
 const REQUEST_SECONDS = 600;
 const SILENCE_SECONDS = 120;
-const MAX_ERROR_BYTES = 2 ** 20;
 const REDIRECTS = [301, 302, 303, 307, 308];
-const PASSING_FAULTS = [429, 502, 503, 504];
+const RETRY = { times: 3, statuses: [429, 502, 503, 504], maxWait: 120 };
 
 export interface RequestOptions {
   /** Sent to the URL itself, and never after a redirect. */
@@ -21,27 +17,40 @@ export interface RequestOptions {
   /** How long the server may stay silent. */
   silenceSeconds?: number;
   /** Seconds to wait after a 429 that does not say how long. */
-  usualWait?: number;
+  waitAfter429?: number;
   /** A redirect for which this is true is returned, not followed. */
   stopAt?(target: URL): boolean;
   signal?: AbortSignal;
 }
 
-export interface Answer {
-  status: number;
-  headers: Headers;
-  body: Buffer;
-}
+export type { Answer };
 
 /** A GET, tried again where the server asks for a short wait. It returns any status, and throws where none came. */
-export async function get(url: string, options: RequestOptions = {}): Promise<Answer> {
-  for (let retries = 0; ; retries++) {
-    const answer = await followRedirects(url, options);
-    if (!PASSING_FAULTS.includes(answer.status) || retries === MAX_RETRIES) return answer;
-    const wait = retryAfter(answer) ?? ((answer.status === 429 && options.usualWait) || 2 ** retries);
-    if (wait > MAX_WAIT_SECONDS) return answer;
-    await sleep(wait * 1000, undefined, { signal: options.signal });
+export async function get(first: string, options: RequestOptions = {}): Promise<Answer> {
+  const { credentials, signal, waitAfter429, maxBytes = MAX_FILE_BYTES, silenceSeconds = SILENCE_SECONDS } = options;
+  const limits = {
+    maxBytes,
+    retry: { ...RETRY, waitAfter429 },
+    seconds: { total: REQUEST_SECONDS, silent: silenceSeconds },
+  };
+  let url = new URL(first);
+  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+    const name = withoutSecrets(url.href);
+    if (url.username || url.password) {
+      const message = `The address of ${name} holds a user name or password, which Fidelity does not send.`;
+      throw new FidelityError('url-invalid', message, { url: name });
+    }
+    const answer = await request(url, name, { ...limits, signal, headers: hops === 0 ? credentials : {} });
+    const { location } = answer.headers;
+    if (!REDIRECTS.includes(answer.status) || !location) return answer;
+    url = onwardUrl(location, url.href);
+    if (options.stopAt?.(url)) return answer;
   }
+  throw new FidelityError(
+    'redirect-refused',
+    `${withoutSecrets(first)} redirects more than ${MAX_REDIRECTS} times. Check the address.`,
+    { url: withoutSecrets(first), limit: MAX_REDIRECTS },
+  );
 }
 
 /** Undefined where the body is not a JSON object. */
@@ -66,10 +75,12 @@ export function whenToRetry(answer: Answer): string {
 /** An address that a server gave, checked before anything is sent to it. */
 export function onwardUrl(link: string, from: string): URL {
   const refuse = (cause: string): FidelityError =>
-    new FidelityError(`${withoutSecrets(from)} pointed to ${cause}, which was not followed.`);
+    new FidelityError('redirect-refused', `${withoutSecrets(from)} pointed to ${cause}, which was not followed.`, {
+      url: withoutSecrets(from),
+    });
   if (!URL.canParse(link, from)) throw refuse('an address that is no URL');
   const target = new URL(link, from);
-  if (redacted(link) !== link) throw refuse('an address that holds your token');
+  if (withoutSecretValues(link) !== link) throw refuse('an address that holds your token');
   if (target.protocol !== 'https:' && target.protocol !== new URL(from).protocol) {
     throw refuse('an address that is not https');
   }
@@ -77,69 +88,8 @@ export function onwardUrl(link: string, from: string): URL {
 }
 
 function retryAfter({ headers }: Answer): number | undefined {
-  const value = headers.get('retry-after')?.trim();
+  const value = headers['retry-after']?.trim();
   if (!value) return undefined;
   const seconds = /^[\d.]+$/.test(value) ? Number(value) : (Date.parse(value) - Date.now()) / 1000;
   return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
-}
-
-async function followRedirects(first: string, options: RequestOptions): Promise<Answer> {
-  let url = first;
-  for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-    const answer = await requestOnce(url, hops === 0 ? options : { ...options, credentials: undefined });
-    const location = answer.headers.get('location');
-    if (!REDIRECTS.includes(answer.status) || !location) return answer;
-    const target = onwardUrl(location, url);
-    if (options.stopAt?.(target)) return answer;
-    url = target.href;
-  }
-  throw new FidelityError(`${withoutSecrets(first)} redirects more than ${MAX_REDIRECTS} times. Check the address.`);
-}
-
-async function requestOnce(url: string, options: RequestOptions): Promise<Answer> {
-  const { credentials, signal, maxBytes = MAX_FILE_BYTES, silenceSeconds = SILENCE_SECONDS } = options;
-  const name = withoutSecrets(url);
-  if (new URL(url).username || new URL(url).password) {
-    throw new FidelityError(`The address of ${name} holds a user name or password, which Fidelity does not send.`);
-  }
-  const request = new AbortController();
-  const giveUp = (seconds: number, cause: string): NodeJS.Timeout =>
-    setTimeout(() => request.abort(new FidelityError(`${name} ${cause} ${seconds} s. Try again.`)), seconds * 1000);
-  const silence = giveUp(silenceSeconds, 'sent nothing for');
-  const deadline = giveUp(REQUEST_SECONDS, 'did not finish within');
-  try {
-    const response = await fetch(url, {
-      headers: { 'user-agent': `fidelity-harness/${VERSION}`, ...credentials },
-      redirect: 'manual',
-      signal: signal ? AbortSignal.any([signal, request.signal]) : request.signal,
-    });
-    const body = await readBody(response, response.ok ? maxBytes : MAX_ERROR_BYTES, () => silence.refresh());
-    if (!body && response.ok) throw new FidelityError(`${name} is larger than the limit of ${maxBytes / 2 ** 20} MiB.`);
-    return { status: response.status, headers: response.headers, body: body ?? Buffer.alloc(0) };
-  } catch (error) {
-    signal?.throwIfAborted();
-    if (error instanceof FidelityError) throw error;
-    const cause = (error as Error).cause ?? error;
-    throw new FidelityError(
-      `${name} could not be fetched (${errorCode(cause) ?? messageOf(cause)}). Check the network and run again.`,
-    );
-  } finally {
-    clearTimeout(silence);
-    clearTimeout(deadline);
-    request.abort();
-  }
-}
-
-/** Undefined past the limit, which counts the bytes after any Content-Encoding is undone. */
-async function readBody(response: Response, limit: number, onProgress: () => void): Promise<Buffer | undefined> {
-  if (Number(response.headers.get('content-length')) > limit) return undefined;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    onProgress();
-    size += chunk.length;
-    if (size > limit) return undefined;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { FidelityError } from '../../harness/support/errors.js';
-import { shown, writeAtomically } from '../../harness/support/files.js';
+import { FidelityError } from '../../harness/model/errors.js';
+import { shown, writeAtomically } from '../../harness/system/files.js';
 
 /** Kept beside a fetched file, and written after it: where it came from. */
 export interface SourceRecord {
@@ -29,7 +29,10 @@ export async function readStored<T>(path: string): Promise<T | undefined> {
   const stored = await readFile(path, 'utf8')
     .then(JSON.parse)
     .catch(() => undefined);
-  if (stored?.format > 1) throw new FidelityError(`${shown(path)} was written by a newer Fidelity. Upgrade it.`);
+  if (stored?.format > 1)
+    throw new FidelityError('newer-format', `${shown(path)} was written by a newer Fidelity. Upgrade it.`, {
+      path: shown(path),
+    });
   return stored?.format === 1 ? stored : undefined;
 }
 

@@ -1,8 +1,7 @@
 import { DOMParser, type Document, type Element, XMLSerializer } from '@xmldom/xmldom';
-import { ZipDeflate, Zip as ZipWriter } from 'fflate';
-import { messageOf, SourceFault } from '../../harness/support/errors.js';
-import { decodeText, oneLine } from '../../harness/support/text.js';
-import type { Zip } from '../zip.js';
+import { messageOf, SourceFault } from '../../harness/model/errors.js';
+import { decodeText, oneLine } from '../../harness/system/text.js';
+import { writeZip, type Zip } from '../zip.js';
 
 /** A parsed part takes some 20 times its size in memory. */
 const MAX_PART_BYTES = 64 * 2 ** 20;
@@ -22,7 +21,11 @@ export class Archive {
     const bytes = this.zip.read(part);
     if (!bytes?.length) return undefined;
     if (bytes.length > MAX_PART_BYTES) {
-      throw new SourceFault(`${this.name} holds over 64 MiB of XML in "${oneLine(part)}". Split the deck.`);
+      throw new SourceFault(
+        'limit-exceeded',
+        `${this.name} holds over 64 MiB of XML in "${oneLine(part)}". Split the deck.`,
+        { path: this.name },
+      );
     }
     try {
       const parser = new DOMParser({ locator: false, onError: stopOnFatalError, normalizeLineEndings: (text) => text });
@@ -38,35 +41,33 @@ export class Archive {
     return root;
   }
 
-  /** A copy, piece by piece, in which `edit` has seen each part that `wanted` picks. `edit` says whether it changed anything. */
-  *rewrite(
-    wanted: (part: string, content: Uint8Array) => boolean,
+  /**
+   * A copy in which `edit` has seen each part that `wanted` picks. `edit` says whether it changed anything.
+   * `replaced` holds parts that are new, or edited already.
+   */
+  rewrite(
+    wanted: (part: string, content: Buffer) => boolean,
     edit: (root: Element) => boolean,
-  ): Generator<Uint8Array> {
-    const chunks: Uint8Array[] = [];
-    const copy = new ZipWriter((error, chunk) => {
-      if (error) throw error;
-      chunks.push(chunk);
-    });
-    for (const part of this.zip.names) {
-      const content = this.zip.read(part) as Uint8Array;
-      const root = wanted(part, content) ? this.xml(part) : undefined;
-      // A streamed entry gives its size last, and newer LibreOffices allow that only for deflated ones.
-      const entry = new ZipDeflate(part, { level: 0 });
-      copy.add(entry);
-      entry.push(root && edit(root) ? Buffer.from(new XMLSerializer().serializeToString(root)) : content, true);
-      yield Buffer.concat(chunks.splice(0));
-    }
-    copy.end();
-    yield* chunks;
+    replaced = new Map<string, Element>(),
+  ): Uint8Array {
+    const contentOf = (part: string): Uint8Array | string => {
+      const content = this.zip.read(part) as Buffer;
+      const root = replaced.get(part) ?? (wanted(part, content) ? this.xml(part) : undefined);
+      return root && (edit(root) || replaced.has(part)) ? new XMLSerializer().serializeToString(root) : content;
+    };
+    return writeZip([...new Set([...this.zip.names, ...replaced.keys()])].map((part) => [part, contentOf(part)]));
   }
 
   locked(): SourceFault {
-    return new SourceFault(`${this.name} is locked with a password. Save a copy without one.`);
+    return new SourceFault('file-locked', `${this.name} is locked with a password. Save a copy without one.`, {
+      path: this.name,
+    });
   }
 
   damaged(cause: string): SourceFault {
-    return new SourceFault(`${this.name} is damaged (${oneLine(cause)}). Open it, and save it again.`);
+    return new SourceFault('file-damaged', `${this.name} is damaged (${oneLine(cause)}). Open it, and save it again.`, {
+      path: this.name,
+    });
   }
 }
 
@@ -133,12 +134,18 @@ export function attribute(element: Element | undefined, name: string): string | 
 /** Puts an element of another name, with the same prefix and the given children, in its place. */
 export function replaceElement(element: Element, name: string, content: Element[] | string): void {
   const document = element.ownerDocument as Document;
-  const replacement = document.createElementNS(
-    element.namespaceURI,
-    element.prefix ? `${element.prefix}:${name}` : name,
-  );
+  const replacement = elementLike(element, name);
   for (const node of typeof content === 'string' ? [document.createTextNode(content)] : content) {
     replacement.appendChild(node);
   }
   element.parentNode?.replaceChild(replacement, element);
+}
+
+/** Adds an empty element with its parent's prefix. */
+export function appendElement(parent: Element, name: string): Element {
+  return parent.appendChild(elementLike(parent, name)) as Element;
+}
+
+function elementLike({ ownerDocument, namespaceURI, prefix }: Element, name: string): Element {
+  return (ownerDocument as Document).createElementNS(namespaceURI, prefix ? `${prefix}:${name}` : name);
 }

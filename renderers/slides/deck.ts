@@ -1,9 +1,22 @@
-import type { Size } from '../../harness/score/types.js';
+import type { Box, Size } from '../../harness/model/geometry.js';
+import type { SourceTerms } from '../../harness/model/layout.js';
+
+/** Something that a slide shows. Its `text` is whole. */
+export interface Shape extends Omit<SourceTerms, 'missingFonts' | 'layout'> {
+  /** The upright box around it, in points. */
+  box: Box;
+  /** The index of its group among the slide's shapes, or -1. */
+  parent: number;
+  /** The font families that its text asks for. */
+  fonts: string[];
+}
 
 export interface Slide {
   hidden: boolean;
-  /** The font families that its text asks for, its layout's and its charts' text included. */
-  fonts: string[];
+  /** The name of its layout. */
+  layout?: string;
+  /** Bottom first: the background, what the master and layout add, and its own. */
+  shapes: Shape[];
   /** Whether it shows a picture or object from outside the file. */
   hasLinks: boolean;
 }
@@ -13,6 +26,8 @@ export interface Outline {
   /** Of every slide, in points. */
   size: Size;
   slides: Slide[];
+  /** The families that it carries with it. */
+  embeddedFonts: string[];
 }
 
 export interface EmbeddedFont {
@@ -24,9 +39,15 @@ export interface EmbeddedFont {
 /** A deck in one of the two zipped formats. */
 export interface Deck {
   format: 'pptx' | 'odp';
-  outline(): Outline;
-  /** A copy that draws the same on any day, and refers to nothing outside itself. */
-  selfContained(): Iterable<Uint8Array>;
+  outline(): Omit<Outline, 'embeddedFonts'>;
+  /** A copy that draws the same on any day, and refers to nothing outside itself. It names each font's substitute. */
+  selfContained(substitutes: Map<string, string>): Uint8Array;
   /** Those that LibreOffice does not load by itself. */
   embeddedFonts(): EmbeddedFont[];
+}
+
+/** The families that the slides' text asks for, and the deck does not embed. */
+export function fontsNeeded(slides: Slide[], { embeddedFonts }: Outline): string[] {
+  const asked = new Set(slides.flatMap(({ shapes }) => shapes.flatMap(({ fonts }) => fonts)));
+  return [...asked].filter((family) => !embeddedFonts.includes(family)).sort();
 }

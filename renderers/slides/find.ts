@@ -1,11 +1,10 @@
-import { execFile } from 'node:child_process';
-import { access, constants, readFile, realpath } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
-import { promisify } from 'node:util';
-import { FidelityError } from '../../harness/support/errors.js';
-import { statOrNothing } from '../../harness/support/files.js';
-import { environmentWithoutSecrets } from '../../harness/support/programs.js';
+import { readFile, realpath } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { FidelityError } from '../../harness/model/errors.js';
+import { statOrNothing } from '../../harness/system/files.js';
+import { findPrograms } from '../../harness/system/find-program.js';
+import { askProgram } from '../../harness/system/programs.js';
+import { libreOfficePlaces, thisSystem } from '../places.js';
 
 export interface LibreOffice {
   path: string;
@@ -13,24 +12,24 @@ export interface LibreOffice {
   version: string;
 }
 
-const MAC_APP = 'Applications/LibreOffice.app/Contents/MacOS/soffice';
-const USUAL_PLACES = [`/${MAC_APP}`, join(homedir(), MAC_APP), 'C:\\Program Files\\LibreOffice\\program\\soffice.com'];
-/** From the program's folder, on Linux and on macOS. */
+/** From the program's folder, on Linux and Windows, and on macOS. */
 const REGISTRIES = ['../share/registry', '../Resources/registry'];
 
 /** `FIDELITY_SOFFICE`, or else the one on the PATH or in its usual place. An override that does not work is an error. */
 export async function findLibreOffice(): Promise<LibreOffice | undefined> {
   const override = process.env.FIDELITY_SOFFICE;
-  const places = override
-    ? [resolve(override), ...onPath(override)]
-    : [...onPath('soffice'), ...onPath('libreoffice'), ...USUAL_PLACES];
-  for (const path of places) {
-    const version = (await isProgram(path)) && (await versionOf(path));
+  const names = override
+    ? [resolve(override), override]
+    : ['soffice', 'libreoffice', ...libreOfficePlaces(thisSystem())];
+  for (const path of await findPrograms(names)) {
+    const version = await versionOf(path);
     if (version) return { path, version };
   }
   if (!override) return undefined;
   throw new FidelityError(
+    'program-missing',
     `FIDELITY_SOFFICE is "${override}", which is not a LibreOffice program that runs. Point it at soffice, or unset it.`,
+    { override },
   );
 }
 
@@ -50,24 +49,10 @@ export async function requireLibreOffice(deckName: string): Promise<LibreOffice>
   const found = await findLibreOffice();
   if (found && !(await lacksImpress(found))) return found;
   throw new FidelityError(
+    'program-missing',
     `${deckName} needs LibreOffice Impress, which is not installed. Run "${libreOfficeInstallCommand()}", or set FIDELITY_SOFFICE.`,
+    { path: deckName },
   );
-}
-
-function onPath(name: string): string[] {
-  return (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter(Boolean)
-    .map((folder) => resolve(folder, name));
-}
-
-async function isProgram(path: string): Promise<boolean> {
-  try {
-    await access(path, constants.X_OK);
-    return (await statOrNothing(path))?.isFile() === true;
-  } catch {
-    return false;
-  }
 }
 
 async function registryOf(path: string): Promise<string | undefined> {
@@ -84,6 +69,5 @@ async function versionOf(path: string): Promise<string | undefined> {
   const settings = registry ? await readFile(join(registry, 'main.xcd'), 'latin1') : '';
   const version = /"ooSetupVersionAboutBox">\s*<value>(\d+\.\d+\.\d+)/.exec(settings)?.[1];
   if (version) return version;
-  const asked = promisify(execFile)(path, ['--version'], { timeout: 60_000, env: environmentWithoutSecrets() });
-  return /Office\w* (\d+\.\d+\.\d+)/.exec((await asked.catch(() => undefined))?.stdout ?? '')?.[1];
+  return /Office\w* (\d+\.\d+\.\d+)/.exec((await askProgram([path, '--version'])) ?? '')?.[1];
 }

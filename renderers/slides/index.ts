@@ -1,61 +1,104 @@
-import { ProgramCrash } from '../../harness/support/errors.js';
+import { type Diagnostic, diagnostic } from '../../harness/model/diagnostics.js';
+import type { Layout } from '../../harness/model/layout.js';
+import { shown } from '../../harness/system/files.js';
+import { listed } from '../../harness/system/text.js';
+import { missingFontWarning } from '../fonts/substitutes.js';
 import { deriveData } from '../pdf/derived.js';
 import { type DocumentFile, documentFile } from '../pdf/document-file.js';
 import { frameOfPoints, indexOfView } from '../pdf/pages.js';
-import type { Host, LoadedFiles, OpenSource, Renderer, RenderOptions } from '../renderer.js';
-import type { Outline } from './deck.js';
-import { absentReferences, openReference, withReference } from './reference.js';
-import { openStandIn, type StandIn } from './stand-in.js';
+import type { Host, LoadedFiles, OpenSource, Renderer, Rendering, RenderOptions } from '../renderer.js';
+import { fontsNeeded, type Outline } from './deck.js';
+import { layoutOfSlide } from './layout.js';
+import { absentReferences, openReference, type Reference } from './reference.js';
+import { type Drawer, drawersOf } from './reference-pages.js';
+import { missingFontsOf, type OpenDeck, StandIn } from './stand-in.js';
 
 export const slidesRenderer: Renderer = {
   async open({ location, side }, options, host) {
     const file = await documentFile(location);
-    const outline = await deriveData(host, ['deck outline', file.digest], async () => {
-      const { checkedOutline, readDeck } = await import('./read.js');
-      return checkedOutline(await readDeck(file, options, host), file.name);
-    });
-    const loaded = { [location]: file.digest };
-    if (side === 'candidate') return withLibreOffice(file, outline, loaded, options, host);
-
-    const reference = await openReference(location, options, host);
-    if (!reference) return withLibreOffice(file, outline, { ...loaded, ...absentReferences(location) }, options, host);
-    const frame = frameOfPoints(outline.size, options);
+    const deck = { file, outline: await outlineOf(file, options, host), options, host };
+    const standIn = new StandIn(deck);
+    const reference = side === 'original' ? await openReference(location, options, host) : undefined;
+    const absent = side === 'original' && !reference ? absentReferences(location) : {};
+    const close = async (): Promise<void> => {
+      reference?.close();
+      await standIn.close();
+    };
     try {
-      return withReference(reference, { name: file.name, slides: outline.slides, frame, loaded });
+      const drawers = reference
+        ? await drawersOf(deck, reference, standIn)
+        : deck.outline.slides.map(() => 'stand-in' as const);
+      return { ...slidesOf(deck, drawers, standIn, { [location]: file.digest, ...absent }, reference), close };
     } catch (error) {
-      reference.close();
+      await close();
       throw error;
     }
   },
 };
 
-function withLibreOffice(
-  file: DocumentFile,
-  outline: Outline,
+function outlineOf(file: DocumentFile, options: RenderOptions, host: Host): Promise<Outline> {
+  return deriveData(host, ['deck outline', file.digest], async () => {
+    const { checkedOutline, readDeck } = await import('./read.js');
+    return checkedOutline(await readDeck(file, options, host), file.name);
+  });
+}
+
+function slidesOf(
+  deck: OpenDeck,
+  drawers: Drawer[],
+  standIn: StandIn,
   loaded: LoadedFiles,
-  options: RenderOptions,
-  host: Host,
-): OpenSource {
+  reference?: Reference,
+): Omit<OpenSource, 'close'> {
+  const { file, outline, options } = deck;
   const frame = frameOfPoints(outline.size, options);
-  const views = outline.slides.map(({ hidden }, index) => ({
-    name: String(index + 1),
-    frame,
-    ...(hidden && { hidden }),
-  }));
-  // Kept even where it failed, so that a deck that hangs LibreOffice does so once, not once for each slide.
-  let standIn: Promise<StandIn> | undefined;
+  const all = outline.slides.map((slide, index) => {
+    const drawer = drawers[index];
+    const scale = typeof drawer === 'object' && drawer.pixelWidth ? drawer.pixelWidth / frame.width : frame.scale;
+    return { name: String(index + 1), frame: { ...frame, scale }, ...(slide.hidden && { hidden: true }) };
+  });
+  const views = all.filter((_, index) => drawers[index] !== 'none');
+  const skipped = all.filter((_, index) => drawers[index] === 'none').map(({ name }) => name);
+  const usesStandIn = drawers.includes('stand-in');
+  // A picture that is added later can change which slide the others stand for, and no list of files shows that.
+  const volatile = reference?.isFolder && drawers.some((drawer) => typeof drawer === 'string');
+  const indexOf = (view: string): number => Number(views[indexOfView(views, view, file.name)].name) - 1;
   return {
     views,
+    ...(skipped.length > 0 && { skipped }),
+    ...(usesStandIn && { deckFonts: fontsNeeded(outline.slides, outline) }),
+    missingFonts: async (view) =>
+      (await missingFontsOf(deck, indexOf(view))).map(({ family, substitute }) =>
+        missingFontWarning(family, substitute),
+      ),
     async render(view, asked) {
-      const index = indexOfView(views, view, file.name);
-      standIn ??= openStandIn({ file, outline, options, host }).catch((error: unknown) => {
-        if (error instanceof ProgramCrash) standIn = undefined;
-        throw error;
-      });
-      return { ...(await (await standIn).draw(index, { ...frame, scale: asked?.scale ?? frame.scale })), loaded };
-    },
-    async close() {
-      (await standIn?.catch(() => undefined))?.close();
+      const index = indexOf(view);
+      const [drawer, sized] = [drawers[index], { ...frame, scale: asked?.scale ?? frame.scale }];
+      const drawn: Rendering = await (typeof drawer === 'object' ? drawer.draw(sized) : standIn.draw(index, sized));
+      const isBesideReference = reference && drawer === 'stand-in';
+      return {
+        ...drawn,
+        warnings: [...(reference && skipped.length > 0 ? [leftOutWarning(reference, skipped)] : []), ...drawn.warnings],
+        loaded: { ...loaded, ...drawn.loaded, ...(isBesideReference && reference.loaded) },
+        ...(volatile && { volatile }),
+        layout: () => layoutOf(deck, index, drawn),
+      };
     },
   };
+}
+
+async function layoutOf(deck: OpenDeck, index: number, drawn: Rendering): Promise<Layout> {
+  const { outline, options } = deck;
+  const missing = (await missingFontsOf(deck, index)).map(({ family }) => family);
+  const texts = (await drawn.layout?.())?.texts ?? [];
+  return layoutOfSlide(outline.slides[index], outline.size, frameOfPoints(outline.size, options), texts, missing);
+}
+
+function leftOutWarning({ path }: Reference, skipped: string[]): Diagnostic {
+  const [slides, are] = skipped.length === 1 ? ['slide', 'is'] : ['slides', 'are'];
+  return diagnostic(
+    'slides-left-out',
+    `${shown(path)} leaves out the hidden ${slides} ${listed(skipped)}, which ${are} not scored.`,
+    { path: shown(path), slides: skipped },
+  );
 }

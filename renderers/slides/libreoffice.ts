@@ -1,10 +1,11 @@
 import { copyFile, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { FidelityError, ProgramCrash, SourceFault } from '../../harness/support/errors.js';
-import { statOrNothing } from '../../harness/support/files.js';
-import { badEnding, type ProgramResult } from '../../harness/support/programs.js';
-import { fontEnvironment } from '../fonts.js';
+import { FidelityError, ProgramCrash, SourceFault } from '../../harness/model/errors.js';
+import { statOrNothing } from '../../harness/system/files.js';
+import { badEnding, type ProgramResult } from '../../harness/system/programs.js';
+import { fontEnvironment } from '../fonts/fontconfig.js';
 import type { Host } from '../renderer.js';
 import type { LibreOffice } from './find.js';
 
@@ -25,8 +26,12 @@ const FILTERS = { pdf: `pdf:impress_pdf_Export:${PDF_FILTER}`, odp: 'odp:impress
 const SETTINGS: [path: string, name: string, value: string | number | boolean][] = [
   ['Office.Common/Security/Scripting', 'BlockUntrustedRefererLinks', true],
   ['Office.Common/Security/Scripting', 'DisableMacrosExecution', true],
-  ['Office.Common/Security/Scripting', 'DisableActiveContent', true],
   ['Office.Common/Security/Scripting', 'MacroSecurityLevel', 3],
+  // `DisableActiveContent` would also stop charts. So embedded documents stay unopened, and show their saved picture.
+  ['Office.Common/Filter/Microsoft/Import', 'WinWordToWriter', false],
+  ['Office.Common/Filter/Microsoft/Import', 'ExcelToCalc', false],
+  ['Office.Common/Filter/Microsoft/Import', 'PowerPointToImpress', false],
+  ['Office.Common/Filter/Microsoft/Import', 'VisioToDraw', false],
   ['Office.Common/Misc', 'UseLocking', false],
   ['Office.Common/Misc', 'UseOpenCL', false],
   ['Office.Common/Save/Document', 'GenerateThumbnail', false],
@@ -38,7 +43,7 @@ export interface Conversion {
   office: LibreOffice;
   /** The deck as messages name it. */
   name: string;
-  content: Iterable<Uint8Array>;
+  content: Uint8Array;
   from: 'pptx' | 'ppt' | 'odp';
   to: keyof typeof FILTERS;
   /** The file to write. */
@@ -52,7 +57,7 @@ export async function convert(job: Conversion, host: Host): Promise<void> {
   const [input, output] = [job.from, job.to].map((extension) => join(folder, `deck.${extension}`));
   try {
     await writeFile(input, job.content);
-    const fonts = await fontEnvironment(job.fonts, host);
+    const fonts = await fontEnvironment([...job.fonts, ...(await fontFoldersInHome())], host);
     const result = await withProfile(host, (profile) =>
       host.run({
         command: [
@@ -71,6 +76,12 @@ export async function convert(job: Conversion, host: Host): Promise<void> {
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** LibreOffice gets a home of its own, where it would miss this folder. */
+async function fontFoldersInHome(): Promise<string[]> {
+  const folder = join(homedir(), '.fonts');
+  return (await statOrNothing(folder))?.isDirectory() ? [folder] : [];
 }
 
 function privateEnvironment(profile: string, folder: string): Record<string, string | undefined> {
@@ -93,13 +104,23 @@ function checkEnding({ name, seconds }: Conversion, result: ProgramResult, hasOu
   const said = result.stderr.replace(/^.*(javaldx|java may not).*$/gim, '').trim();
   const quote = said ? ` It said: ${said.slice(-500)}` : '';
   if (result.killed === 'timeout') {
-    throw new FidelityError(`LibreOffice ${ending} on ${name}. Raise "timeout", or split the deck.`);
+    throw new FidelityError('timeout', `LibreOffice ${ending} on ${name}. Raise "timeout", or split the deck.`, {
+      path: name,
+    });
   }
   if (!hasOutput && /source file could not be loaded/i.test(said)) {
-    throw new SourceFault(`${name} is damaged: LibreOffice cannot load it. Open it, and save it again.`);
+    throw new SourceFault(
+      'file-damaged',
+      `${name} is damaged: LibreOffice cannot load it. Open it, and save it again.`,
+      { path: name },
+    );
   }
   if (ending || !hasOutput) {
-    throw new ProgramCrash(`LibreOffice ${ending ?? 'wrote nothing'} while it converted ${name}.${quote}`);
+    throw new ProgramCrash(
+      'render-failed',
+      `LibreOffice ${ending ?? 'wrote nothing'} while it converted ${name}.${quote}`,
+      { path: name },
+    );
   }
 }
 

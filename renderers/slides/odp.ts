@@ -1,7 +1,6 @@
-import { decodeText } from '../../harness/support/text.js';
+import { decodeText } from '../../harness/system/text.js';
 import {
   type Archive,
-  ancestors,
   attribute,
   child,
   children,
@@ -13,15 +12,15 @@ import {
   replaceElement,
   unlinkSvg,
 } from './archive.js';
-import type { Deck, Outline } from './deck.js';
-import { type Script, scriptsOf } from './scripts.js';
+import type { Deck } from './deck.js';
+import { shapesOfPage } from './odp-shapes.js';
+import { byName, OdpStyles, pointsOf, unquoted } from './odp-styles.js';
 
-const POINTS_PER_UNIT: Record<string, number> = { cm: 72 / 2.54, mm: 72 / 25.4, in: 72, pt: 1, pc: 12, px: 0.75 };
-const FONT_SUFFIX: Record<Script, string> = { latin: '', ea: '-asian', cs: '-complex' };
 /** What a date field shows where the file holds no text for it. */
 const FIXED_DATE = { value: '2000-01-01T00:00:00', text: '01/01/2000' };
 
-type Styles = Map<string, Element>;
+/** They ask another program for their content. */
+const DDE_LINKS = ['dde-links', 'dde-source', 'dde-connection-decls'];
 
 /**
  * Undefined where the archive is not an OpenDocument presentation.
@@ -33,75 +32,50 @@ export function odpDeck(archive: Archive, isFresh = false): Deck | undefined {
   if (descendants(archive.xml('META-INF/manifest.xml'), 'encryption-data').length > 0) throw archive.locked();
   return {
     format: 'odp',
-    outline: () => readOutline(archive),
-    selfContained: () =>
+    outline: () => readOutline(archive, isFresh),
+    selfContained: (substitutes) =>
       archive.rewrite(
         (part, content) => /(^|\/)(content|styles)\.xml$/.test(part) || isSvg(content),
-        (root) => (root.localName === 'svg' ? unlinkSvg(root) : makeSelfContained(root, isFresh)),
+        (root) => (root.localName === 'svg' ? unlinkSvg(root) : makeSelfContained(root, isFresh, substitutes)),
       ),
     embeddedFonts: () => [],
   };
 }
 
-function readOutline(archive: Archive): Outline {
+function readOutline(archive: Archive, isFresh: boolean): ReturnType<Deck['outline']> {
   const [content, common] = [archive.requiredXml('content.xml'), archive.xml('styles.xml')];
-  const byName = (elements: Element[]): Styles =>
-    new Map(elements.map((each) => [attribute(each, 'name') ?? '', each]));
-  const styles = byName([common, content].flatMap((root) => descendants(root, 'style')));
-  const faces = byName([common, content].flatMap((root) => descendants(root, 'font-face')));
+  const styles = new OdpStyles([common, content]);
   const pages = children(child(content, 'body', 'presentation'), 'page');
+  const masters = byName(descendants(common, 'master-page'));
+  const masterOf = (page?: Element): Element | undefined =>
+    masters.get(attribute(page, 'master-page-name') ?? '') ?? [...masters.values()][0];
 
-  const masters = descendants(common, 'master-page');
-  const master = byName(masters).get(attribute(pages[0], 'master-page-name') ?? '') ?? masters[0];
-  const layout = byName(descendants(common, 'page-layout')).get(attribute(master, 'page-layout-name') ?? '');
-  const side = (name: string): number => {
-    const [, amount, unit] =
-      /^([\d.]+)(\w+)$/.exec(attribute(child(layout, 'page-layout-properties'), name) ?? '') ?? [];
-    return Number(amount) * POINTS_PER_UNIT[unit];
-  };
-  const defaults = descendants(common, 'default-style').filter((style) => attribute(style, 'family') === 'graphic');
-  const slides = pages.map((page) => ({
-    hidden:
-      attribute(child(styles.get(attribute(page, 'style-name') ?? ''), 'drawing-page-properties'), 'visibility') ===
-      'hidden',
-    fonts: fontsOfPage(page, styles, defaults, faces),
-    hasLinks: descendants(page, '*').some(leadsOutside),
-  }));
-  return { size: { width: side('page-width'), height: side('page-height') }, slides };
+  const layout = byName(descendants(common, 'page-layout')).get(
+    attribute(masterOf(pages[0]), 'page-layout-name') ?? '',
+  );
+  const side = (name: string): number => pointsOf(attribute(child(layout, 'page-layout-properties'), name));
+  const size = { width: side('page-width'), height: side('page-height') };
+  const slides = pages.map((page) => {
+    const master = masterOf(page);
+    const shapes = shapesOfPage(page, master, { size, styles, archive });
+    return {
+      hidden: styles.property(page, 'drawing-page-properties', 'visibility') === 'hidden',
+      layout: attribute(master, 'display-name') ?? attribute(master, 'name'),
+      // The parts of a converted file are not the user's.
+      shapes: isFresh ? shapes.map((shape) => ({ ...shape, part: undefined })) : shapes,
+      hasLinks: descendants(page, '*').some(leadsOutside),
+    };
+  });
+  return { size, slides };
 }
 
-function fontsOfPage(page: Element, styles: Styles, defaults: Element[], faces: Styles): string[] {
-  const fonts = new Set<string>();
-  for (const holder of ['p', 'h', 'span', 'a'].flatMap((name) => descendants(page, name))) {
-    const lineage = [holder, ...ancestors(holder)];
-    if (lineage.some((element) => element.localName === 'notes')) continue;
-    const chain = [...lineage.flatMap((element) => stylesOf(element, styles)), ...defaults];
-    const ownText = [...holder.childNodes].map((node) => node.nodeValue ?? '').join('');
-    for (const script of scriptsOf(ownText)) {
-      const family = chain.map((style) => familyIn(style, script, faces)).find(Boolean);
-      if (family) fonts.add(family.replace(/^'|'$/g, ''));
+function renameFonts(root: Element, substitutes: Map<string, string>): void {
+  for (const element of [...descendants(root, 'font-face'), ...descendants(root, 'text-properties')]) {
+    for (const { localName, name, namespaceURI, value } of [...element.attributes]) {
+      const substitute = /^font-family(-asian|-complex)?$/.test(localName ?? '') && substitutes.get(unquoted(value));
+      if (substitute) element.setAttributeNS(namespaceURI, name, `'${substitute}'`);
     }
   }
-  return [...fonts].sort();
-}
-
-/** The element's style and those that it inherits from, nearest first. */
-function stylesOf(element: Element, styles: Styles): Element[] {
-  const chain: Element[] = [];
-  let style = styles.get(attribute(element, 'style-name') ?? '');
-  while (style && !chain.includes(style)) {
-    chain.push(style);
-    style = styles.get(attribute(style, 'parent-style-name') ?? '');
-  }
-  return chain;
-}
-
-function familyIn(style: Element, script: Script, faces: Styles): string | undefined {
-  const text = child(style, 'text-properties');
-  const face = attribute(text, `font-name${FONT_SUFFIX[script]}`);
-  return face
-    ? (attribute(faces.get(face), 'font-family') ?? face)
-    : attribute(text, `font-family${FONT_SUFFIX[script]}`);
 }
 
 /** Whether the element loads something that is not in the archive. Hyperlinks load nothing. */
@@ -111,8 +85,10 @@ function leadsOutside(element: Element): boolean {
   return /^[/\\]|:|\.\.|%/.test(href);
 }
 
-function makeSelfContained(root: Element, isFresh: boolean): boolean {
+function makeSelfContained(root: Element, isFresh: boolean, substitutes: Map<string, string>): boolean {
+  renameFonts(root, substitutes);
   for (const link of descendants(root, '*').filter(leadsOutside)) removeHref(link);
+  for (const link of DDE_LINKS.flatMap((name) => descendants(root, name))) link.parentNode?.removeChild(link);
   for (const field of descendants(root, 'file-name'))
     replaceElement(field, 'span', isFresh ? '' : (field.textContent ?? ''));
   for (const field of [...descendants(root, 'date'), ...descendants(root, 'time')]) freeze(field, isFresh);

@@ -1,5 +1,5 @@
 import CFB from 'cfb';
-import { SourceFault } from '../../harness/support/errors.js';
+import { SourceFault } from '../../harness/model/errors.js';
 
 /** Marks an encrypted deck, in its "Current User" stream. */
 const ENCRYPTED_TOKEN = 0xf3d1c4df;
@@ -10,14 +10,22 @@ export function checkBinaryDeck(bytes: Buffer, name: string): void {
   const streams = streamsOf(bytes);
   const user = streams?.get('Current User');
   if (streams?.has('EncryptedPackage') || (user && user.length >= 16 && user.readUInt32LE(12) === ENCRYPTED_TOKEN)) {
-    throw new SourceFault(`${name} is locked with a password. Save a copy without one.`);
+    throw new SourceFault('file-locked', `${name} is locked with a password. Save a copy without one.`, { path: name });
   }
   const records = streams?.get('PowerPoint Document');
   if (!records && (streams?.has('WordDocument') || streams?.has('Workbook'))) {
-    throw new SourceFault(`${name} is not a deck: it is a Word or Excel file. Give it the right extension.`);
+    throw new SourceFault(
+      'wrong-file-type',
+      `${name} is not a deck: it is a Word or Excel file. Give it the right extension.`,
+      { path: name },
+    );
   }
   if (!records || records.length < RECORD_HEADER_BYTES) {
-    throw new SourceFault(`${name} is truncated or damaged (its slides are cut off). Export or copy it again.`);
+    throw new SourceFault(
+      'file-damaged',
+      `${name} is truncated or damaged (its slides are cut off). Export or copy it again.`,
+      { path: name },
+    );
   }
 }
 

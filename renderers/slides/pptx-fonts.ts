@@ -1,34 +1,12 @@
 import { ancestors, attribute, child, children, descendants, type Element } from './archive.js';
+import { FOOTERS, inheritedShapes, placeholderOf, roleOf, type SlideParts } from './pptx-parts.js';
 import { type Script, scriptsOf, themeScriptOf } from './scripts.js';
 
-/** The parts from which a slide's text inherits. */
-export interface SlideParts {
-  presentation: Element;
-  theme?: Element;
-  master?: Element;
-  layout?: Element;
-  slide: Element;
-  /** Its charts and SmartArt drawings. */
-  graphics: Element[];
-}
-
-const TITLES = ['title', 'ctrTitle'];
-const FOOTERS = ['dt', 'ftr', 'sldNum', 'hdr'];
-
-/** The families that a slide's visible text asks for. A theme lists dozens that no letter uses. */
-export function fontsOfSlide(parts: SlideParts): string[] {
-  const { slide, layout, master, graphics } = parts;
-  const showsBehind = (part?: Element): boolean => !['0', 'false'].includes(attribute(part, 'showMasterSp') ?? '');
-  const behind = showsBehind(slide) ? [layout, showsBehind(layout) ? master : undefined] : [];
-  const texts = [
-    ...[slide, ...graphics].flatMap((part) => descendants(part, 't')),
-    // The placeholders of a layout or master only hold prompts.
-    ...behind.flatMap((part) => descendants(part, 't')).filter((text) => !placeholderOf(shapeOf(text))),
-  ];
-  const charts = graphics.filter((part) => part.localName === 'chartSpace');
+/** The families that the text in a shape, chart or drawing asks for. A theme lists dozens that no letter uses. */
+export function fontsIn(holder: Element, parts: SlideParts): string[] {
   const fonts = [
-    ...texts.flatMap((text) => fontsOfRun(text, parts)),
-    ...charts.flatMap((chart) => fontsOfChart(chart, parts)),
+    ...descendants(holder, 't').flatMap((text) => fontsOfRun(text, parts)),
+    ...(holder.localName === 'chartSpace' ? fontsOfChart(holder, parts) : []),
   ];
   return [...new Set(fonts)].filter(Boolean).sort();
 }
@@ -36,7 +14,7 @@ export function fontsOfSlide(parts: SlideParts): string[] {
 function fontsOfRun(text: Element, parts: SlideParts): string[] {
   const [run, paragraph, body] = ancestors(text);
   const own = child(run, 'rPr');
-  const shape = shapeOf(text);
+  const shape = ancestors(text).find((ancestor) => ancestor.localName === 'sp');
   const level = `lvl${Number(attribute(child(paragraph, 'pPr'), 'lvl') ?? 0) + 1}pPr`;
   const placeholder = placeholderOf(shape);
   const lists = [child(body, 'lstStyle'), ...(placeholder ? inheritedLists(placeholder, parts) : [])];
@@ -76,37 +54,16 @@ function fontsOfChart(chart: Element, parts: SlideParts): string[] {
 function resolved(typeface: string, script: Script, { theme }: SlideParts, themeScript?: string): string {
   const [, set, named] = /^\+(mj|mn)(?:-(\w\w))?$/.exec(typeface) ?? [];
   if (!set) return typeface;
-  const fonts = child(theme, 'themeElements', 'fontScheme', set === 'mj' ? 'majorFont' : 'minorFont');
+  const fonts = child(theme?.root, 'themeElements', 'fontScheme', set === 'mj' ? 'majorFont' : 'minorFont');
   const slot = named === 'lt' ? 'latin' : (named ?? script);
   const forScript = children(fonts, 'font').find((font) => attribute(font, 'script') === themeScript);
   return attribute(child(fonts, slot), 'typeface') || (attribute(forScript, 'typeface') ?? '');
 }
 
-function inheritedLists(placeholder: Element, { layout, master }: SlideParts): (Element | undefined)[] {
-  const index = attribute(placeholder, 'idx');
-  const sameRole = (other: Element): boolean => roleOf(other) === roleOf(placeholder);
-  const ofLayout = descendants(layout, 'ph');
-  const parents = [
-    ofLayout.find((other) => index !== undefined && attribute(other, 'idx') === index) ?? ofLayout.find(sameRole),
-    descendants(master, 'ph').find(sameRole),
-  ];
+function inheritedLists(placeholder: Element, parts: SlideParts): (Element | undefined)[] {
   const role = roleOf(placeholder);
   return [
-    ...parents.map((parent) => parent && child(shapeOf(parent), 'txBody', 'lstStyle')),
-    child(master, 'txStyles', FOOTERS.includes(role) ? 'otherStyle' : `${role}Style`),
+    ...inheritedShapes(placeholder, parts).map((shape) => child(shape, 'txBody', 'lstStyle')),
+    child(parts.master?.root, 'txStyles', FOOTERS.includes(role) ? 'otherStyle' : `${role}Style`),
   ];
-}
-
-function roleOf(placeholder: Element): string {
-  const type = attribute(placeholder, 'type') ?? '';
-  if (TITLES.includes(type)) return 'title';
-  return FOOTERS.includes(type) ? type : 'body';
-}
-
-function shapeOf(element: Element): Element | undefined {
-  return ancestors(element).find((ancestor) => ancestor.localName === 'sp');
-}
-
-function placeholderOf(shape?: Element): Element | undefined {
-  return child(shape, 'nvSpPr', 'nvPr', 'ph');
 }

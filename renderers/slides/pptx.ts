@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import {
   type Archive,
   attribute,
@@ -10,20 +9,13 @@ import {
   replaceElement,
   unlinkSvg,
 } from './archive.js';
-import type { Deck, EmbeddedFont, Outline, Slide } from './deck.js';
-import { fontsOfSlide } from './pptx-fonts.js';
+import type { Deck, EmbeddedFont, Slide } from './deck.js';
+import { withoutHiddenMasterShapes } from './pptx-masters.js';
+import { EMU_PER_POINT, isExternal, isOff, relationsOf, type SlideParts, slidePartsReader } from './pptx-parts.js';
+import { shapesOfSlide } from './pptx-shapes.js';
 
-const EMU_PER_POINT = 12_700;
 /** LibreOffice's and PowerPoint's size for a deck that gives none. */
 const DEFAULT_SIZE = { cx: 9_144_000, cy: 6_858_000 };
-
-interface Relation {
-  id: string;
-  /** The last word of its type, such as "slideLayout". */
-  type: string;
-  /** Undefined where it leads out of the file. */
-  part?: string;
-}
 
 /** Undefined where the archive is not a PowerPoint deck. */
 export function pptxDeck(archive: Archive): Deck | undefined {
@@ -34,20 +26,26 @@ export function pptxDeck(archive: Archive): Deck | undefined {
   const partOf = (element: Element): string | undefined =>
     relations.get([...element.attributes].find(({ localName, prefix }) => localName === 'id' && prefix)?.value ?? '');
 
+  const side = (name: 'cx' | 'cy'): number =>
+    Number(attribute(child(presentation, 'sldSz'), name) ?? DEFAULT_SIZE[name]) / EMU_PER_POINT;
+  const size = { width: side('cx'), height: side('cy') };
+  const slideNames = (): string[] =>
+    children(child(presentation, 'sldIdLst'), 'sldId').map((entry, index) => {
+      const part = partOf(entry);
+      if (!part) throw archive.damaged(`it lacks slide ${index + 1}`);
+      return part;
+    });
+  const partsOf = slidePartsReader(archive, presentation, size);
+
   return {
     format: 'pptx',
-    outline(): Outline {
-      const side = (name: 'cx' | 'cy'): number =>
-        Number(attribute(child(presentation, 'sldSz'), name) ?? DEFAULT_SIZE[name]) / EMU_PER_POINT;
-      const shared = new Map<string, Element | undefined>();
-      const slides = children(child(presentation, 'sldIdLst'), 'sldId').map((entry, index) => {
-        const part = partOf(entry);
-        if (!part) throw archive.damaged(`it lacks slide ${index + 1}`);
-        return readSlide(archive, part, presentation, shared);
-      });
-      return { size: { width: side('cx'), height: side('cy') }, slides };
-    },
-    selfContained: () => archive.rewrite(mayNeedEditing, makeSelfContained),
+    outline: () => ({ size, slides: slideNames().map((name) => readSlide(partsOf(name))) }),
+    selfContained: (substitutes) =>
+      archive.rewrite(
+        (part, content) => mayNeedEditing(part, content, substitutes.size > 0),
+        (root) => [makeSelfContained(root), renameFonts(root, substitutes)].includes(true),
+        withoutHiddenMasterShapes(archive, main, slideNames(), partsOf),
+      ),
     embeddedFonts: () =>
       descendants(presentation, 'embeddedFont').flatMap((font): EmbeddedFont[] => {
         const family = attribute(child(font, 'font'), 'typeface') ?? '';
@@ -57,50 +55,32 @@ export function pptxDeck(archive: Archive): Deck | undefined {
   };
 }
 
-/** `shared` keeps the layouts, masters and themes that have been parsed. */
-function readSlide(
-  archive: Archive,
-  part: string,
-  presentation: Element,
-  shared: Map<string, Element | undefined>,
-): Slide {
-  const relations = [relationsOf(archive, part)];
-  const [layout, master, theme] = ['slideLayout', 'slideMaster', 'theme'].map((wanted) => {
-    const parent = relations.at(-1)?.find(({ type }) => type === wanted)?.part;
-    if (!parent) return undefined;
-    relations.push(relationsOf(archive, parent));
-    if (!shared.has(parent)) shared.set(parent, archive.xml(parent));
-    return shared.get(parent);
-  });
-  const slide = archive.requiredXml(part);
-  const graphics = relations[0]
-    .filter(({ type }) => type === 'chart' || type === 'diagramDrawing')
-    .flatMap((graphic) => archive.xml(graphic.part ?? '') ?? []);
+function readSlide(parts: SlideParts): Slide {
   return {
-    hidden: ['0', 'false'].includes(attribute(slide, 'show') ?? ''),
-    fonts: fontsOfSlide({ presentation, theme, master, layout, slide, graphics }),
-    hasLinks: relations.flat().some(({ type, part }) => !part && ['image', 'oleObject'].includes(type)),
+    hidden: isOff(attribute(parts.slide.root, 'show')),
+    layout: attribute(child(parts.layout?.root, 'cSld'), 'name'),
+    shapes: shapesOfSlide(parts),
+    hasLinks: [parts.slide, parts.layout, parts.master, parts.theme].some((each) =>
+      each?.relations.some(({ type, part }) => !part && ['image', 'oleObject'].includes(type)),
+    ),
   };
 }
 
-function relationsOf(archive: Archive, part: string): Relation[] {
-  const folder = posix.dirname(part);
-  const list = archive.xml(posix.join(folder, '_rels', `${posix.basename(part)}.rels`));
-  return children(list).map((relation) => ({
-    id: attribute(relation, 'Id') ?? '',
-    type: posix.basename(attribute(relation, 'Type') ?? ''),
-    part: isExternal(relation) ? undefined : posix.resolve('/', folder, attribute(relation, 'Target') ?? '').slice(1),
-  }));
-}
-
-function isExternal(relation: Element): boolean {
-  return (attribute(relation, 'TargetMode') ?? 'Internal') !== 'Internal';
-}
-
-function mayNeedEditing(part: string, content: Uint8Array): boolean {
+/** A zero byte means UTF-16, which only the parser can search. */
+function mayNeedEditing(part: string, content: Buffer, renamesFonts: boolean): boolean {
   if (/\.rels$/i.test(part) || isSvg(content)) return true;
-  const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
-  return /\.xml$/i.test(part) && (bytes.includes('fld ') || bytes.includes(0));
+  const signs = ['fld ', '\0', ...(renamesFonts ? ['typeface'] : [])];
+  return /\.xml$/i.test(part) && signs.some((sign) => content.includes(sign));
+}
+
+function renameFonts(root: Element, substitutes: Map<string, string>): boolean {
+  const named = descendants(root, '*').filter((font) => substitutes.has(font.getAttribute('typeface') ?? ''));
+  for (const font of named) {
+    font.setAttribute('typeface', substitutes.get(font.getAttribute('typeface') as string) as string);
+    // They describe the font that is gone, and LibreOffice would weigh them against the name.
+    for (const trait of ['panose', 'pitchFamily', 'charset']) font.removeAttribute(trait);
+  }
+  return named.length > 0;
 }
 
 function makeSelfContained(root: Element): boolean {

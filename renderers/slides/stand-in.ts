@@ -1,79 +1,106 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FidelityError } from '../../harness/support/errors.js';
-import { counted, oneLine } from '../../harness/support/text.js';
-import { digestOfFonts, digestOfSystemFonts } from '../fonts.js';
+import { type Diagnostic, diagnostic } from '../../harness/model/diagnostics.js';
+import { FidelityError, ProgramCrash } from '../../harness/model/errors.js';
+import { counted } from '../../harness/system/text.js';
+import { fontKey } from '../fonts/faces.js';
+import { digestOfFonts } from '../fonts/folders.js';
+import { digestOfFontRules } from '../fonts/fontconfig.js';
+import { digestOfSystemFonts, digestsOfFamilies } from '../fonts/installed.js';
+import { missingFontWarning, type Substitute, substitutesForDeck } from '../fonts/substitutes.js';
 import type { DocumentFile } from '../pdf/document-file.js';
-import { facesIn, fontKey, installedFaces } from '../pdf/faces.js';
 import { type PageFrame, type PdfPages, pagesOf } from '../pdf/pages.js';
 import type { Host, Rendering, RenderOptions } from '../renderer.js';
-import type { Outline, Slide } from './deck.js';
+import { fontsNeeded, type Outline } from './deck.js';
 import { type LibreOffice, requireLibreOffice } from './find.js';
 import { convert } from './libreoffice.js';
 
 /** Added to the time limit, so that a long deck needs no setting. */
 const SECONDS_PER_SLIDE = 1;
 
-/** Free fonts with the same letter widths as the common Office fonts. */
-const LOOKALIKES: Record<string, string> = {
-  arial: 'Liberation Sans',
-  arialnarrow: 'Liberation Sans Narrow',
-  calibri: 'Carlito',
-  cambria: 'Caladea',
-  couriernew: 'Liberation Mono',
-  helvetica: 'Liberation Sans',
-  timesnewroman: 'Liberation Serif',
-};
-
-/** The slides as LibreOffice draws them. */
-export interface StandIn {
-  draw(index: number, frame: PageFrame): Promise<Omit<Rendering, 'loaded'>>;
-  close(): void;
-}
-
-interface Job {
+export interface OpenDeck {
   file: DocumentFile;
   outline: Outline;
   options: RenderOptions;
   host: Host;
 }
 
-export async function openStandIn(job: Job): Promise<StandIn> {
-  const { file, outline, options, host } = job;
-  const office = await requireLibreOffice(file.name);
-  const fonts = await Promise.all([digestOfFonts(options.fonts), digestOfSystemFonts()]);
-  const folder = await host.derive(['deck as pdf', file.digest, fonts, office.version], (draft) =>
-    exportDeck(job, office, draft),
-  );
-  const absent: string[] = JSON.parse(await readFile(join(folder, 'absent-fonts.json'), 'utf8'));
-  const pages = pagesOf(join(folder, 'deck.pdf'), file.name, options, host);
-  return {
-    async draw(index, frame) {
-      const drawn = await pages.draw(index, frame);
-      const warnings = warningsFor(outline.slides[index], absent, drawn.fonts, file.name);
-      return { ...drawn, warnings, renderer: `LibreOffice ${office.version}, a stand-in for PowerPoint` };
-    },
-    close: pages.close,
-  };
+interface Export {
+  office: LibreOffice;
+  pages: PdfPages;
 }
 
-async function exportDeck({ file, outline, options, host }: Job, office: LibreOffice, folder: string): Promise<void> {
+/** The slides as LibreOffice draws them. It is started only once one is asked for. */
+export class StandIn {
+  /** Kept even where it failed, so that a deck that hangs LibreOffice does so once, not once for each slide. */
+  private exported?: Promise<Export>;
+
+  constructor(private readonly deck: OpenDeck) {}
+
+  async draw(index: number, frame: PageFrame): Promise<Omit<Rendering, 'loaded'>> {
+    this.exported ??= openExport(this.deck).catch((error: unknown) => {
+      if (error instanceof ProgramCrash) this.exported = undefined;
+      throw error;
+    });
+    const { office, pages } = await this.exported;
+    const { outline, options, host } = this.deck;
+    const drawn = await pages.draw(index, frame);
+    const embedded = outline.embeddedFonts.map(fontKey);
+    const local = drawn.fonts.filter((family) => !embedded.includes(fontKey(family)));
+    return {
+      ...drawn,
+      warnings: await warningsFor(this.deck, index),
+      renderer: `LibreOffice ${office.version}, a stand-in for PowerPoint`,
+      drawnWith: {
+        programs: { ...drawn.drawnWith?.programs, LibreOffice: office.version },
+        fonts: await digestsOfFamilies(local, options, host),
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    (await this.exported?.catch(() => undefined))?.pages.close();
+  }
+}
+
+async function openExport(deck: OpenDeck): Promise<Export> {
+  const { file, outline, options, host } = deck;
+  const office = await requireLibreOffice(file.name);
+  const [substitutes, ...fonts] = await Promise.all([
+    substitutesForDeck(fontsNeeded(outline.slides, outline), options, host),
+    digestOfFonts(options.fonts),
+    digestOfSystemFonts(),
+    digestOfFontRules(),
+  ]);
+  const folder = await host.derive(['deck as pdf', file.digest, fonts, substitutes, office.version], (draft) =>
+    exportDeck(deck, office, substitutes, join(draft, 'deck.pdf')),
+  );
+  return { office, pages: pagesOf(join(folder, 'deck.pdf'), file.name, options, host) };
+}
+
+async function exportDeck(
+  { file, outline, options, host }: OpenDeck,
+  office: LibreOffice,
+  substitutes: Substitute[],
+  target: string,
+): Promise<void> {
   const { readDeck, unpackFonts } = await import('./read.js');
   const deck = await readDeck(file, options, host);
   const fonts = [...options.fonts];
-  if (deck.embeddedFonts().length > 0) {
-    fonts.push(await host.tempFolder());
-    await unpackFonts(deck, fonts[fonts.length - 1]);
+  const embedded = await unpackFonts(deck);
+  if (embedded.length > 0) {
+    const folder = await host.tempFolder();
+    for (const [index, { content }] of embedded.entries()) await writeFile(join(folder, `${index}.ttf`), content);
+    fonts.push(folder);
   }
   const { name } = file;
-  const target = join(folder, 'deck.pdf');
+  const names = new Map(substitutes.flatMap(({ family, substitute }) => (substitute ? [[family, substitute]] : [])));
   const seconds = options.timeout + SECONDS_PER_SLIDE * outline.slides.length;
   await convert(
-    { office, name, content: deck.selfContained(), from: deck.format, to: 'pdf', target, fonts, seconds },
+    { office, name, content: deck.selfContained(names), from: deck.format, to: 'pdf', target, fonts, seconds },
     host,
   );
   await checkPageCount(pagesOf(target, `LibreOffice's export of ${name}`, options, host), outline, name);
-  await writeFile(join(folder, 'absent-fonts.json'), JSON.stringify(await absentFonts(outline, options.fonts)));
 }
 
 async function checkPageCount(pages: PdfPages, { slides }: Outline, name: string): Promise<void> {
@@ -81,37 +108,29 @@ async function checkPageCount(pages: PdfPages, { slides }: Outline, name: string
     .sizes()
     .catch((error: Error) => {
       // Not the deck's fault, so it must not count against a candidate.
-      throw new FidelityError(error.message);
+      throw new FidelityError('render-failed', error.message, { path: name });
     })
     .finally(pages.close);
   if (sizes.length === slides.length) return;
   throw new FidelityError(
+    'render-failed',
     `LibreOffice drew ${counted(sizes.length, 'slide')} of ${name}, which has ${slides.length}, so their numbers cannot be trusted. Use LibreOffice 7.4 or newer, or add a reference.`,
+    { path: name, count: slides.length },
   );
 }
 
-/** The deck's fonts that are neither installed nor in a folder that LibreOffice sees, which takes fontconfig. */
-async function absentFonts({ slides }: Outline, folders: string[]): Promise<string[]> {
-  const faces = process.platform === 'linux' ? [...(await facesIn(folders)), ...installedFaces()] : [];
-  const known = new Set(faces.flatMap((face) => face.keys));
-  return [...new Set(slides.flatMap((slide) => slide.fonts))].filter((family) => !known.has(fontKey(family)));
+/** A slide's fonts that have no twin here. */
+export async function missingFontsOf({ outline, options, host }: OpenDeck, index: number): Promise<Substitute[]> {
+  const substitutes = await substitutesForDeck(fontsNeeded([outline.slides[index]], outline), options, host);
+  return substitutes.filter(({ isTwin }) => !isTwin);
 }
 
-/** What ended up in the PDF has the last word, which covers embedded fonts and systems without fontconfig. */
-function warningsFor(slide: Slide, absent: string[], drawnFonts: string[], name: string): string[] {
-  const wasDrawn = (family: string): boolean => drawnFonts.some((drawn) => fontKey(drawn) === fontKey(family));
-  const substituted = slide.fonts.filter((family) => absent.includes(family) && !wasDrawn(family));
-  const warnings = substituted.map((family) => {
-    const lookalike = LOOKALIKES[fontKey(family)];
-    const effect =
-      lookalike && wasDrawn(lookalike)
-        ? `${lookalike}, which has the same widths`
-        : 'another font, and lines may break elsewhere';
-    return `The font "${oneLine(family)}" of ${name} is not available, so LibreOffice substituted ${effect}. Add it to a "fonts" folder as TTF or OTF.`;
-  });
-  if (slide.hasLinks)
-    warnings.push(
-      `This slide of ${name} links to a picture or object outside the file, which is not loaded. Embed it.`,
-    );
-  return warnings;
+async function warningsFor(deck: OpenDeck, index: number): Promise<Diagnostic[]> {
+  const { file, outline } = deck;
+  const warnings = (await missingFontsOf(deck, index)).map(({ family, substitute }) =>
+    missingFontWarning(family, substitute),
+  );
+  if (!outline.slides[index].hasLinks) return warnings;
+  const message = `This slide of ${file.name} links to a picture or object outside the file, which is not loaded. Embed it.`;
+  return [...warnings, diagnostic('link-not-loaded', message, { path: file.name })];
 }

@@ -28,6 +28,7 @@ export const PROGRAMS = [
     isThere: hasImpress,
     apt: ['libreoffice-impress'],
     brew: ['--cask', 'libreoffice'],
+    winget: 'TheDocumentFoundation.LibreOffice',
   },
   {
     name: 'Poppler',
@@ -35,6 +36,7 @@ export const PROGRAMS = [
     isThere: () => runs('pdftocairo', '-v'),
     apt: ['poppler-utils'],
     brew: ['poppler'],
+    winget: 'oschwartz10612.Poppler',
   },
   {
     name: 'the Liberation and DejaVu fonts',
@@ -42,7 +44,20 @@ export const PROGRAMS = [
     isThere: () => hasFont('Liberation Sans') && hasFont('DejaVu Sans'),
     apt: ['fontconfig', 'fonts-liberation', 'fonts-dejavu-core'],
   },
-  { name: 'Git', purpose: 'for the gate and the loop', isThere: () => runs('git', '-v'), apt: ['git'], brew: ['git'] },
+  {
+    name: 'the Carlito, Caladea and URW fonts',
+    purpose: 'which have the widths of Calibri, Cambria, Century Gothic and other Office fonts',
+    isThere: () => ['Carlito', 'Caladea', 'URW Gothic'].every(hasFont),
+    apt: ['fonts-crosextra-carlito', 'fonts-crosextra-caladea', 'fonts-urw-base35'],
+  },
+  {
+    name: 'Git',
+    purpose: 'for the gate and the loop',
+    isThere: () => runs('git', '-v'),
+    apt: ['git'],
+    brew: ['git'],
+    winget: 'Git.Git',
+  },
   {
     name: 'Redis',
     purpose: "for the queue's tests",
@@ -60,8 +75,13 @@ export const PROGRAMS = [
   },
 ];
 
-export async function missingPrograms({ tests }) {
-  const wanted = PROGRAMS.filter(({ isForTests }) => tests || !isForTests);
+/** On Windows, the tests that need Redis, `ps` and a POSIX shell do not run. */
+export function programsFor({ tests }, platform = process.platform) {
+  return PROGRAMS.filter(({ isForTests }) => !isForTests || (tests && platform !== 'win32'));
+}
+
+export async function missingPrograms(flags) {
+  const wanted = programsFor(flags);
   const present = await Promise.all(wanted.map(({ isThere }) => isThere()));
   return wanted.filter((_, index) => !present[index]);
 }
@@ -69,7 +89,7 @@ export async function missingPrograms({ tests }) {
 export function describeSystem() {
   const release = existsSync('/etc/os-release') ? readFileSync('/etc/os-release', 'utf8') : '';
   return {
-    installer: ['apt-get', 'brew'].find((program) => runs(program, '--version')),
+    installer: ['apt-get', 'brew', 'winget'].find((program) => runs(program, '--version')),
     isDebian: /^ID="?debian\b/m.test(release),
     isRoot: process.getuid?.() === 0,
   };

@@ -5,11 +5,11 @@ import { createInterface } from 'node:readline/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { describeSystem, missingPrograms } from './machine.js';
-import { stepsFor } from './steps.js';
+import { spawnArguments, stepsFor } from './steps.js';
 
 function run(command) {
   console.error(`$ ${command.join(' ')}`);
-  const { status, error } = spawnSync(command[0], command.slice(1), { stdio: ['inherit', 2, 2] });
+  const { status, error } = spawnSync(...spawnArguments(command, { stdio: ['inherit', 2, 2] }));
   if (status !== 0) throw new Error(`"${command.join(' ')}" failed${error ? `: ${error.message}` : '.'}`);
 }
 
@@ -56,7 +56,8 @@ async function setUp() {
     }
   }
   const left = missing.length === 0 || values['dry-run'] ? [] : await missingPrograms(values);
-  if (left.length > 0) throw new Error(`Still missing: ${left.map(({ name }) => name).join(', ')}.`);
+  const advice = process.platform === 'win32' ? ' A new PATH reaches only new terminals: run it again in one.' : '';
+  if (left.length > 0) throw new Error(`Still missing: ${left.map(({ name }) => name).join(', ')}.${advice}`);
 }
 
 await setUp().catch((error) => {

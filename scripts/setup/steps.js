@@ -2,6 +2,13 @@
 import { hasChromium } from './machine.js';
 
 const PLAYWRIGHT = [process.execPath, 'node_modules/playwright-core/cli.js'];
+const WINGET = ['winget', 'install', '--exact', '--accept-source-agreements', '--accept-package-agreements', '--id'];
+
+/** On Windows, npm is a batch file, which only a shell can start. */
+export function spawnArguments([program, ...args], options, platform = process.platform) {
+  if (platform === 'win32' && program === 'npm') return [[program, ...args].join(' '), { ...options, shell: true }];
+  return [program, args, options];
+}
 
 /** Each step has a `command`. One that has `isNeeded` is left out if that says no when its turn comes. */
 export function stepsFor(missing, { installer, isDebian, isRoot }) {
@@ -16,10 +23,12 @@ export function stepsFor(missing, { installer, isDebian, isRoot }) {
     steps.push(asRoot('sh', '-c', `apt-get update -q; DEBIAN_FRONTEND=noninteractive ${install}`));
   } else if (installer === 'brew' && packaged.every(({ brew }) => brew)) {
     steps.push(...packaged.map(({ brew }) => ({ command: ['brew', 'install', ...brew] })));
+  } else if (installer === 'winget' && packaged.every(({ winget }) => winget)) {
+    steps.push(...packaged.map(({ winget }) => ({ command: [...WINGET, winget] })));
   } else if (packaged.length > 0) {
     const names = packaged.map(({ name }) => name).join(', ');
     throw new Error(
-      `It knows apt-get and Homebrew only. Install ${names} with your package manager, and run it again.`,
+      `It knows apt-get, Homebrew and winget only. Install ${names} with your package manager, and run it again.`,
     );
   }
   if (browser) steps.push({ command: [...PLAYWRIGHT, 'install', 'chromium-headless-shell'] });

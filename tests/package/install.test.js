@@ -74,6 +74,10 @@ test.each(Object.keys(SOURCES))(
     expect(await fidelity('init', '--workflows')).toMatchObject({ code: 0 });
     expect(existsSync(join(project, '.github/workflows/fidelity-gate.yml'))).toBe(true);
     expect(await fidelity('run')).toMatchObject({ code: 1, output: expect.stringContaining('4 px too low') });
+    for (const command of ['run', 'worker']) {
+      const { code, output } = await fidelity(command, '--queue', 'redis://127.0.0.1:1');
+      expect([code, output]).toEqual([2, expect.stringContaining('npm install --save-dev bullmq@6 ioredis@6')]);
+    }
     expect(await fidelity('ratchet')).toMatchObject({ code: 0 });
     expect(await fidelity('gate')).toMatchObject({ code: 0 });
     writeFiles(project, { 'site/home/index.html': page(40), 'a.png': await blocksPng(), 'typed.ts': TYPED });

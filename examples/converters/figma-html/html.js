@@ -27,12 +27,15 @@ function element(node, parent) {
 /** Needs a response with `geometry=paths`, in which strokes are outlines too. */
 function drawing(node) {
   const paths = (geometry = [], paints = []) =>
-    geometry.map(({ path, windingRule }) => {
+    geometry.map(({ path, windingRule, paints: own }) => {
       const rule = windingRule === 'EVENODD' ? 'evenodd' : 'nonzero';
-      return `<path d="${escaped(path)}" fill="${colourOf(paints)}" fill-rule="${rule}"/>`;
+      return `<path d="${escaped(path)}" fill="${colourOf(own ?? paints)}" fill-rule="${rule}"/>`;
     });
-  const all = [...paths(node.fillGeometry, node.fills), ...paths(node.strokeGeometry, node.strokes)];
-  return `<svg style="position: absolute; overflow: visible; width: 1px; height: 1px">${all.join('')}</svg>`;
+  const [fills, strokes] = [paths(node.fillGeometry, node.fills), paths(node.strokeGeometry, node.strokes)];
+  // The outline of an outside stroke lies on both sides of the edge.
+  const all = node.strokeAlign === 'OUTSIDE' ? [...strokes, ...fills] : [...fills, ...strokes];
+  const turn = node.geometryMatrix ? ` transform="matrix(${node.geometryMatrix.map(Number).join(' ')})"` : '';
+  return `<svg style="position: absolute; overflow: visible; width: 1px; height: 1px"><g${turn}>${all.join('')}</g></svg>`;
 }
 
 function div(style, content) {

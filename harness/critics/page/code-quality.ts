@@ -1,8 +1,8 @@
 import { CssSyntaxError } from 'postcss';
 import { isSvg } from '../../../renderers/kinds.js';
+import type { Finding } from '../../model/results.js';
 import { DEFAULT_MAX_BREAKPOINTS, DEFAULT_MIN_RANGE } from '../../plan/critic-limits.js';
 import type { CodeQualityConfig } from '../../plan/loop-schema.js';
-import type { Finding } from '../../run/results.js';
 import {
   findManyBreakpoints,
   findNarrowRanges,

@@ -1,7 +1,7 @@
-import { type AtRule, CssSyntaxError, type Declaration, type Node, parse, type Root } from 'postcss';
-import parseValue from 'postcss-value-parser';
+import { type AtRule, CssSyntaxError, type Node, parse, type Root } from 'postcss';
 import { breakpointsOf } from '../../../renderers/page/breakpoints.js';
-import type { Finding } from '../../run/results.js';
+import { isNudge } from '../../explain/css/nudges.js';
+import type { Finding } from '../../model/results.js';
 import type { Snippet } from './snippets.js';
 
 type Place = Required<Pick<Finding, 'file' | 'line'>>;
@@ -20,10 +20,6 @@ export interface WidthQuery extends Place {
 const MAX_REPAIRS = 20;
 /** `max-width: 767px` and `min-width: 769px` mean one breakpoint. */
 const SAME_BREAKPOINT = 2;
-const NUDGE_PX = 0.1;
-const SPACING = /^(letter|word)-spacing$/;
-const GEOMETRY =
-  /^(--|margin|padding|inset|top$|left$|right$|bottom$|(row-|column-)?gap$|font(-size)?$|line-height$|text-indent$|transform$|translate$|(m..-)?(width|height)$)/;
 
 /** Browsers read past a syntax error, so one must not hide the rest. Throws the error where repairs do not help. */
 export function parseSheet({ file, line, text }: Snippet): Sheet {
@@ -110,30 +106,12 @@ function breakpointsIn(queries: WidthQuery[]): number[] {
 export function findNudges({ root, placeOf }: Sheet, isSlide: boolean): Finding[] {
   const findings: Finding[] = [];
   root.walkDecls((declaration) => {
-    if (!isNudge(declaration, isSlide)) return;
+    if (!isNudge(declaration.prop, declaration.value, isSlide)) return;
     const message = `"${declaration.prop}: ${declaration.value}" is a nudge that nobody sees, made to fit the pixels.`;
     const fix = 'Remove it, and fix the cause: the font, its size or weight, or a margin.';
     findings.push({ rule: 'nudge', ...placeOf(declaration), message, fix });
   });
   return findings;
-}
-
-function isNudge({ prop, value }: Declaration, isSlide: boolean): boolean {
-  const isSpacing = SPACING.test(prop.toLowerCase());
-  if (!isSpacing && (isSlide || !GEOMETRY.test(prop.toLowerCase()))) return false;
-  const isTiny = (amount: number, limit: number): boolean => Math.abs(amount) > 1e-9 && Math.abs(amount) < limit - 1e-9;
-  let found = false;
-  parseValue(value).walk((node) => {
-    if (node.type === 'function' && /^scale[xy]?$/i.test(node.value)) {
-      found ||= node.nodes.some((factor) => factor.type === 'word' && isTiny(Number(factor.value) - 1, 0.01));
-    }
-    const length = node.type === 'word' && parseValue.unit(node.value);
-    if (!length) return;
-    const [amount, unit] = [Number(length.number), length.unit.toLowerCase()];
-    if (unit === 'px') found ||= isTiny(isSpacing ? amount : amount - Math.round(amount), NUDGE_PX);
-    else if (/^r?em$/.test(unit)) found ||= isTiny(amount * 16, NUDGE_PX);
-  });
-  return found;
 }
 
 /** Where an element, named as in `div.card`, gets its absolute position, or else where anything does. */

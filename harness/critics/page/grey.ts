@@ -1,5 +1,5 @@
 import { loadSharp } from '../../../renderers/picture.js';
-import type { Box, Size } from '../../score/types.js';
+import type { Box, Size } from '../../model/geometry.js';
 
 /** One byte for each px. */
 export interface Grey extends Size {

@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { isSvg, isUrl, kindOf } from '../../../renderers/kinds.js';
 import { loadSharp } from '../../../renderers/picture.js';
 import { openZip } from '../../../renderers/zip.js';
-import { digestOf, digestOfFile } from '../../support/digest.js';
-import { listFiles, statOrNothing } from '../../support/files.js';
+import { digestOf, digestOfFile } from '../../system/digest.js';
+import { listFiles, statOrNothing } from '../../system/files.js';
 import type { PageCase } from './page-case.js';
 
 const MAX_ASSETS = 5000;
@@ -39,7 +39,9 @@ export async function originalFiles({ subject, views }: PageCase): Promise<Origi
     const isAsset = (name: string): boolean =>
       (kindOf(name) === 'image' || isSvg(name)) && (!isFolder || name.includes('/'));
     for (const name of (await listFiles(folder)).filter(isAsset).slice(0, MAX_ASSETS)) {
-      files.assets.add((await digestOfFile(join(folder, name))) ?? '');
+      // A capture's tiles are parts of its screenshots.
+      const kind = isFolder && name.startsWith('tiles/') ? files.views : files.assets;
+      kind.add((await digestOfFile(join(folder, name))) ?? '');
     }
   } else if (/\.(pptx|ppsx|odp|fig)$/i.test(original)) {
     const bytes = await readFile(original);

@@ -4,18 +4,17 @@ import { isUrl } from '../../../renderers/kinds.js';
 import { MAX_FILE_BYTES } from '../../../renderers/limits.js';
 import { SITE_ORIGIN, type Visit, visitPage } from '../../../renderers/page/visit.js';
 import type { Frame } from '../../../renderers/renderer.js';
+import type { Measurement } from '../../model/results.js';
+import { optionsFor, type Pair } from '../../pair/pair.js';
 import type { Case } from '../../plan/case.js';
 import { matchesGlob } from '../../plan/settings.js';
-import type { CaseContext } from '../../run/case-run.js';
+import type { InspectedContext } from '../../run/case-run.js';
 import { portable } from '../../run/digests.js';
-import { optionsFor, type Pair } from '../../run/pairing/pair.js';
-import type { Measurement } from '../../run/results.js';
-import { isInside } from '../../support/files.js';
-import { decodeText } from '../../support/text.js';
+import { isInside } from '../../system/files.js';
+import { decodeText } from '../../system/text.js';
 import { bytesOfBlob, type Inventory, takeInventory } from './inventory.js';
 
 const MAX_RESOURCES = 2000;
-const MAX_FRAMES = 20;
 const CODE = /\.(x?html?|svg|css|m?js)$/i;
 
 export interface PageView {
@@ -53,7 +52,7 @@ export class PageCase {
   constructor(
     readonly subject: Case,
     readonly views: PageView[],
-    readonly context: CaseContext,
+    readonly context: InspectedContext,
   ) {}
 
   /** The views of each page. */
@@ -89,7 +88,7 @@ export class PageCase {
     const { element } = this.subject.settings.render;
     const { viewSelector, view, source } = pair.candidate;
     const scope = { selector: viewSelector ?? element, index: viewSelector ? Number(view) - 1 : 0 };
-    const inventory = await visit.page.evaluate(takeInventory, scope);
+    const inventory = await visit.tab.run('isolated', takeInventory, scope);
     const resources = new Map<string, Resource>();
     const kinds = new Map<string, CodeFile['kind']>([[inventory.url, 'markup']]);
     for (const url of inventory.sheets) kinds.set(url, 'css');
@@ -102,14 +101,8 @@ export class PageCase {
             .join('/')}`
         : [],
     );
-    const frames = visit.page
-      .mainFrame()
-      .childFrames()
-      .filter((each) => each.url() !== '')
-      .slice(0, MAX_FRAMES);
-    // A frame may be gone by now.
-    const framed = await Promise.all(frames.map((each) => each.evaluate(takeInventory, { index: 0 }).catch(() => [])));
-    const shown = [inventory, ...framed.flat()].flatMap(({ pictures }) => pictures.map(({ url }) => url));
+    const [, ...framed] = await visit.tab.runInFrames('isolated', takeInventory, { index: 0 });
+    const shown = [inventory, ...framed].flatMap(({ pictures }) => pictures.map(({ url }) => url));
     for (const url of [...new Set([...kinds.keys(), ...shown, ...served])].slice(0, MAX_RESOURCES)) {
       const path = pathOf(url, visit);
       const bytes = await bytesOf(url, path, visit).catch(() => undefined);
@@ -155,5 +148,5 @@ async function bytesOf(url: string, path: string | undefined, visit: Visit): Pro
   if (url.startsWith('data:')) return Buffer.from(await (await fetch(url)).arrayBuffer());
   const read = isUrl(url) || url.startsWith('blob:') ? await visit.read(url) : undefined;
   if (read || !url.startsWith('blob:')) return read;
-  return Buffer.from(await visit.page.evaluate(bytesOfBlob, url), 'base64');
+  return Buffer.from(await visit.tab.run('isolated', bytesOfBlob, url), 'base64');
 }

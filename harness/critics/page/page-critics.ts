@@ -1,13 +1,15 @@
 import type { Frame } from '../../../renderers/renderer.js';
+import type { Diagnostic } from '../../model/diagnostics.js';
+import { diagnosticOf, FidelityError, messageOf } from '../../model/errors.js';
+import type { CriticResult, Finding, Measurement } from '../../model/results.js';
+import { listPairs } from '../../pair/case-pairs.js';
+import type { Pair } from '../../pair/pair.js';
+import { frameOf } from '../../pair/render-pair.js';
 import type { Case } from '../../plan/case.js';
-import type { CaseContext } from '../../run/case-run.js';
-import type { Pair } from '../../run/pairing/pair.js';
-import { survey } from '../../run/pairing/survey.js';
-import type { CriticResult, Finding, Measurement } from '../../run/results.js';
-import { frameOf } from '../../run/view/render-pair.js';
-import { messageOf } from '../../support/errors.js';
+import type { InspectedContext } from '../../run/case-run.js';
+import { resultOf } from '../answer.js';
 import type { ConfiguredCritics } from '../configured.js';
-import { resultOf } from '../outcome.js';
+import type { ClearedPages } from './cleared.js';
 import { PageCase, type PageView } from './page-case.js';
 
 type Name = 'codeQuality' | 'pastedPictures';
@@ -15,21 +17,25 @@ type Name = 'codeQuality' | 'pastedPictures';
 interface Tally {
   /** By case id, so that the order does not depend on which case finished first. */
   findings: Map<string, Finding[]>;
-  errors: string[];
+  errors: Diagnostic[];
   seconds: number;
+  hasWaited?: boolean;
 }
 
 /** The critics that look at candidate pages in a browser. */
 export class PageCritics {
   private readonly tallies = new Map<Name, Tally>();
 
-  constructor(private readonly configured: ConfiguredCritics) {
+  constructor(
+    private readonly configured: ConfiguredCritics,
+    private readonly cleared?: ClearedPages,
+  ) {
     for (const name of ['codeQuality', 'pastedPictures'] as const) {
       if (configured[name]) this.tallies.set(name, { findings: new Map(), errors: [], seconds: 0 });
     }
   }
 
-  async inspect(subject: Case, measurements: Measurement[], context: CaseContext): Promise<void> {
+  async inspect(subject: Case, measurements: Measurement[], context: InspectedContext): Promise<void> {
     let opening: Promise<PageCase> | undefined;
     for (const [name, tally] of this.tallies) {
       if (this.configured[name]?.suites?.includes(subject.suite) === false) continue;
@@ -37,21 +43,39 @@ export class PageCritics {
       try {
         opening ??= viewsOf(subject, measurements, context).then((views) => new PageCase(subject, views, context));
         const pages = await opening;
-        if (pages.views.length > 0) tally.findings.set(subject.id, await this.findingsOf(name, pages));
+        if (pages.views.length === 0) continue;
+        const look = (): Promise<Finding[]> => this.findingsOf(name, pages);
+        const cleared = name === 'pastedPictures' ? this.cleared : undefined;
+        const findings = await (cleared?.unlessItCanWait(subject, measurements, context.files, look) ?? look());
+        if (findings) tally.findings.set(subject.id, findings);
+        else tally.hasWaited = true;
       } catch (error) {
         context.signal.throwIfAborted();
-        tally.errors.push(`${subject.id}: ${messageOf(error)}`);
+        tally.errors.push({ ...diagnosticOf(error), message: `${subject.id}: ${messageOf(error)}` });
       }
       tally.seconds += (performance.now() - started) / 1000;
     }
   }
 
   results(): CriticResult[] {
-    return [...this.tallies].map(([name, { findings: byCase, errors, seconds }]) => {
+    return [...this.tallies].map(([name, { findings: byCase, errors, seconds, hasWaited }]) => {
       const findings = [...byCase.keys()].sort().flatMap((id) => byCase.get(id) ?? []);
-      if (errors.length > 0) return resultOf(name, { status: 'error', message: errors.sort()[0], findings }, seconds);
+      if (errors.length > 0)
+        return resultOf(
+          name,
+          { status: 'error', ...errors.sort((a, b) => (a.message < b.message ? -1 : 1))[0], findings },
+          seconds,
+        );
+      if (hasWaited && findings.length === 0) {
+        const message = 'It found nothing before, and looks again once the page passes or has other pictures.';
+        return resultOf(name, { status: 'skipped', code: 'critic-deferred', message }, seconds);
+      }
       if (byCase.size > 0) return resultOf(name, { findings }, seconds);
-      return resultOf(name, { status: 'skipped', message: 'No candidate that was measured is a page.' }, seconds);
+      return resultOf(
+        name,
+        { status: 'skipped', code: 'no-pages', message: 'No candidate that was measured is a page.' },
+        seconds,
+      );
     });
   }
 
@@ -63,14 +87,14 @@ export class PageCritics {
 }
 
 /** The views that a candidate page has a score for. */
-async function viewsOf(subject: Case, measurements: Measurement[], { host }: CaseContext): Promise<PageView[]> {
+async function viewsOf(subject: Case, measurements: Measurement[], { host }: InspectedContext): Promise<PageView[]> {
   const scored = new Map(measurements.filter(({ score }) => score !== null).map((each) => [each.view, each]));
   if (scored.size === 0) return [];
   const views: PageView[] = [];
-  for (const pair of await survey(subject, host)) {
+  for (const pair of await listPairs(subject, host)) {
     const measurement = scored.get(pair.view);
     if ('fault' in pair) {
-      if (measurement || pair.view === '') throw new Error(pair.message);
+      if (measurement || pair.view === '') throw new FidelityError(pair.code, pair.message, pair.fields);
     } else if (measurement && pair.candidate.source.kind === 'page') {
       views.push({ pair, measurement, frame: frameFor(pair, measurement, subject) });
     }

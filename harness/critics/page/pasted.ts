@@ -1,10 +1,10 @@
 import { basename, join } from 'node:path';
 import { encodePng } from '../../../renderers/picture.js';
+import type { Box } from '../../model/geometry.js';
+import type { Finding } from '../../model/results.js';
+import { OpenSources } from '../../pair/sources.js';
 import type { PastedPicturesConfig } from '../../plan/loop-schema.js';
-import type { Finding } from '../../run/results.js';
-import { OpenSources } from '../../run/view/sources.js';
-import type { Box } from '../../score/types.js';
-import { digestOf } from '../../support/digest.js';
+import { digestOf } from '../../system/digest.js';
 import { describeArea, type Grey, greyOf, hasSameStrokes, overlap } from './grey.js';
 import type { ShownPicture } from './inventory.js';
 import { isCopy, type OriginalFiles, originalFiles, type Thumbnail, thumbnailOf } from './originals.js';
@@ -46,7 +46,7 @@ export async function findPastedPictures(pages: PageCase, { allow }: PastedPictu
   for (const view of pages.views) screenshots.push(...[(await thumbnailOf(pictureOf(view))) ?? []].flat());
   const known = { ...(await originalFiles(pages)), screenshots, allow };
   const { settings } = subject;
-  const plain = new OpenSources(settings, context.host);
+  const plain = new OpenSources(settings, context.host, context.renderings);
   const hiding = new OpenSources({ ...settings, render: { ...settings.render, css: HIDE_TEXT } }, context.host);
   const findings: Finding[] = [];
   try {

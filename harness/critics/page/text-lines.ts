@@ -1,4 +1,4 @@
-import type { Box } from '../../score/types.js';
+import type { Box } from '../../model/geometry.js';
 import type { Grey } from './grey.js';
 
 const CONTRAST = 40;

@@ -1,6 +1,6 @@
 import { type AnyNode, type Program, parse } from 'acorn';
 import { fullAncestor } from 'acorn-walk';
-import type { Finding } from '../../run/results.js';
+import type { Finding } from '../../model/results.js';
 import type { Snippet } from './snippets.js';
 
 const MAY_READ_WIDTH = /innerWidth|outerWidth|clientWidth|offsetWidth|matchMedia|\.width\b/;

@@ -1,10 +1,13 @@
 import { formatChange } from '../figures.js';
 import type { PageData, PageView } from '../html-data.js';
+import { type Address, leadTo } from './address.js';
 
 /** A string child is always a text node: nothing in this page is ever parsed as HTML. */
 export type Child = Node | string | false | undefined;
 
 export const data: PageData = JSON.parse(byId('data').textContent ?? '');
+
+export const viewsById = new Map(data.views.map((view) => [view.id, view]));
 
 export function byId<T extends HTMLElement = HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
@@ -29,12 +32,8 @@ export function button(className: string, onClick: () => void, ...children: Chil
   return Object.assign(el('button', className, ...children), { type: 'button', onclick: onClick });
 }
 
-export function viewAddress(id: string, region?: number): string {
-  return `#${new URLSearchParams({ view: id, ...(region === undefined ? {} : { region: String(region + 1) }) })}`;
-}
-
-export function link(className: string, address: string, ...children: Child[]): HTMLAnchorElement {
-  return Object.assign(el('a', className, ...children), { href: address });
+export function link(className: string, to: Address, ...children: Child[]): HTMLAnchorElement {
+  return leadTo(el('a', className, ...children), to);
 }
 
 /** A picture that gives way to a sentence where its file is not there. */
@@ -49,7 +48,7 @@ export function plural(count: number, noun: string): string {
 }
 
 export function changeBadge({ change }: PageView): Child {
-  if (!change || change.direction === 'same') return false;
+  if (!change || change.direction === 'incomparable') return false;
   const badge = el('span', `change ${change.direction}`, change.by ? formatChange(change.by) : change.direction);
-  return Object.assign(badge, { title: 'Against the earlier run' });
+  return Object.assign(badge, { title: 'Against its last result' });
 }

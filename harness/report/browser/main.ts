@@ -1,22 +1,28 @@
+import { address, followAddress, go, leaveView, record } from './address.js';
 import { button, byId, data, el, fill } from './dom.js';
 import { type Panel, panelsOfRun } from './panels.js';
-import { focusCard, layOutSheet, onSheetKey, shownViews, startSheet } from './sheet.js';
-import { onViewerKey, openView, showView, startViewer, viewer } from './viewer.js';
+import { applyFilters, focusCard, layOutSheet, onSheetKey, shownViews, startSheet } from './sheet.js';
+import { closeViewer, onViewerKey, openView, showView, startViewer, viewer } from './viewer.js';
 
 const panels = panelsOfRun();
 const keysDialog = byId<HTMLDialogElement>('keys');
-let openPanel = panels[0];
+let openPanel: Panel | undefined;
+
+function tabOf(panel: Panel): string {
+  return panel.name.toLowerCase();
+}
 
 function drawHeader(): void {
   document.title = `Fidelity: ${data.verdict.toLowerCase()}`;
   fill(byId('verdict'), data.verdict).className = `chip ${data.status}`;
   fill(byId('closing'), data.closing);
+  fill(byId('mean'), data.mean);
   fill(byId('facts'), data.facts.join(' · '));
   fill(byId('banners'), ...data.banners.map((text) => el('p', 'text', text)));
   const tab = (panel: Panel): HTMLElement =>
     button(
       '',
-      () => showPanel(panel),
+      () => panel !== openPanel && go({ tab: tabOf(panel) }),
       panel.name,
       panel.count !== undefined && el('small', '', ` ${panel.count.toLocaleString('en-US')}`),
     );
@@ -30,6 +36,7 @@ function showPanel(panel: Panel): void {
   byId('views').hidden = panel.draw !== undefined;
   fill(byId('panel'), ...(panel.draw?.() ?? [])).hidden = panel.draw === undefined;
   layOutSheet();
+  scrollTo(0, 0);
 }
 
 function toggleTheme(): void {
@@ -40,19 +47,21 @@ function toggleTheme(): void {
   root.dataset.theme = isDark ? 'light' : 'dark';
 }
 
-/** The address names the open view, so that it can be shared, and the back button works. */
-function followAddress(): void {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const view = data.views.find(({ id }) => id === address.get('view'));
-  if (view) showView(view, Number(address.get('region')) - 1);
-  else viewer.close();
-}
-
-function onViewerClosed(): void {
-  if (viewer.open) return;
-  history.replaceState(null, '', '#');
-  const place = openView ? shownViews.indexOf(openView) : -1;
-  if (!openPanel.draw && place >= 0) focusCard(place);
+/** The address holds the tab, the filters and the open view, so that links, reloads and the back button work. */
+function showAddress(): void {
+  const { tab, view: id, region, mode } = address();
+  const panel = panels.find((each) => tabOf(each) === tab) ?? panels[0];
+  if (applyFilters() || panel !== openPanel) showPanel(panel);
+  const view = data.views.find((each) => each.id === id);
+  const isGone = id !== undefined && !view;
+  fill(byId('gone'), isGone && `The link leads to ${id}, which is not in this report.`).hidden = !isGone;
+  if (isGone) record({ view: undefined, region: undefined, mode: undefined });
+  if (view) showView(view, Number(region) - 1, mode);
+  else if (openView) {
+    const place = shownViews.indexOf(openView);
+    closeViewer();
+    if (!panel.draw && place >= 0) focusCard(place);
+  }
 }
 
 /** Whether the key was used. */
@@ -69,21 +78,22 @@ function onKey({ key, shiftKey, target }: KeyboardEvent): boolean {
   else if (viewer.open) return onViewerKey(key, shiftKey);
   else if (key !== '/') return onSheetKey(key);
   else {
-    if (!openPanel.filtered) showPanel(panels[0]);
+    if (!openPanel?.filtered) go({ tab: 'views' });
     byId('search').focus();
   }
   return true;
 }
 
+history.scrollRestoration = 'manual';
 drawHeader();
-startSheet(() => showPanel(openPanel));
+startSheet(showAddress);
 startViewer();
-showPanel(openPanel);
 byId('theme').onclick = toggleTheme;
 byId('show-keys').onclick = () => keysDialog.showModal();
-viewer.addEventListener('close', onViewerClosed);
-addEventListener('hashchange', followAddress);
+// Esc closes the dialog by itself, and the address must follow.
+viewer.addEventListener('close', () => !viewer.open && openView && leaveView());
 addEventListener('keydown', (event) => {
-  if (!event.ctrlKey && !event.metaKey && !event.altKey && onKey(event)) event.preventDefault();
+  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+  if (onKey(event)) event.preventDefault();
 });
-followAddress();
+followAddress(showAddress);

@@ -1,18 +1,19 @@
-import type { Size } from '../../score/types.js';
+import type { Size } from '../../model/geometry.js';
 import { scoreText } from '../figures.js';
 import type { PagePicture, PageView } from '../html-data.js';
-import { type Child, data, el, fill, image } from './dom.js';
+import { button, data, el, fill, image } from './dom.js';
+import { pieceOf, type Side } from './pieces.js';
 import { type Pane, placed, stage } from './stage.js';
 
 export interface Mode {
+  /** As the address has it. */
+  id: string;
   name: string;
-  /** `outlines` makes a new layer of the regions' boxes. */
-  panes(view: PageView, outlines: () => Child): Pane[];
+  panes(view: PageView): Pane[];
 }
 
 const BLINK_MS = 600;
 const NOT_HERE = 'This picture is not beside the report. Keep the whole folder together.';
-const EARLIER_NOT_HERE = "The earlier run's pictures are not here: only its score is known.";
 
 let split = 50;
 let blinker: number | undefined;
@@ -23,22 +24,31 @@ function layer(picture: PagePicture | undefined, name: string, ifMissing = NOT_H
   return el('div', `layer ${name}`, placed(loaded, picture));
 }
 
-/** Once a report has itself become the earlier run, the way to the earlier pictures leads to its own. */
-function earlierPictures({ change }: PageView): NonNullable<PageView['change']>['pictures'] {
-  const folderOf = (path: string): string => new URL(`${path}/`, location.href).href;
-  return data.previous?.folder && folderOf(data.previous.folder) !== folderOf('.') ? change?.pictures : undefined;
+/** A pane's layers with the regions' outlines on top: of one side's pieces, or else of all that a region covers. */
+function outlined({ regions }: PageView, layers: HTMLElement[], side?: Side): Pick<Pane, 'layers' | 'regions'> {
+  const boxes = regions.map((region) => (side ? pieceOf(region, side) : region));
+  const outlines = boxes.map((box, index) => {
+    if (!box) return false;
+    const outline = placed(el('div', 'outline'), box);
+    outline.dataset.region = String(index);
+    // A small region stays within reach inside a large one.
+    outline.style.zIndex = String(Math.max(1, 100_000 - Math.round(Math.sqrt(box.width * box.height))));
+    return Object.assign(outline, { title: `${index + 1}. ${regions[index].hint}` });
+  });
+  return { layers: [...layers, el('div', 'outlines', ...outlines)], regions: boxes };
 }
 
 export function extentOf(view: PageView, mode: Mode): Size {
-  const earlier = mode === BEFORE_AND_AFTER ? earlierPictures(view)?.candidate : undefined;
+  const earlier = mode === BEFORE_AND_AFTER ? view.change?.picture : undefined;
   const sizes = [...Object.values(view.pictures), earlier];
   const most = (side: keyof Size): number => Math.max(1, ...sizes.map((size) => size?.[side] ?? 0));
   return { width: most('width'), height: most('height') };
 }
 
-function diffPane({ pictures, score }: PageView): Pane {
+function diffPane(view: PageView): Pane {
+  const { pictures, score } = view;
   const label = score === 0 ? 'Diff: nothing differs, so this is the candidate' : 'Diff';
-  return { label, layers: [layer(score === 0 ? pictures.candidate : pictures.diff, 'diff')] };
+  return { label, ...outlined(view, [layer(score === 0 ? pictures.candidate : pictures.diff, 'diff')]) };
 }
 
 export function moveSplit(by: number): void {
@@ -52,41 +62,56 @@ export function stopBlinking(): void {
   clearInterval(blinker);
 }
 
-export function blinkOnce(): void {
+function blinkOnce(): void {
   const label = stage.querySelector('.blinking');
   if (label) fill(label, stage.classList.toggle('original-on-top') ? 'Original' : 'Candidate');
 }
 
+export function blinkByHand(): void {
+  stopBlinking();
+  blinkOnce();
+}
+
+function whyNoEarlierPicture({ change }: PageView): string {
+  if (!change) return 'The score is the same as before, so the earlier picture was not kept.';
+  if (change.direction === 'new') return 'This view has no earlier result.';
+  if (change.direction === 'incomparable') return 'The earlier result was scored in another way.';
+  return change.before === null ? 'It had no score, and no picture.' : 'Only its score is known.';
+}
+
 const BEFORE_AND_AFTER: Mode = {
+  id: 'before',
   name: 'Before and after',
-  panes(view, outlines) {
-    const { score } = view.change ?? {};
-    const before = score === undefined ? 'not in that run' : scoreText({ score });
-    const why = typeof score === 'number' ? EARLIER_NOT_HERE : 'The earlier run has no picture of this view.';
+  panes(view) {
+    const { change, pictures } = view;
+    const score = change ? change.before : view.score;
+    const earlier = layer(change?.picture, 'before', change?.picture ? NOT_HERE : whyNoEarlierPicture(view));
     return [
-      { label: 'Original', layers: [layer(view.pictures.original, 'original')] },
-      { label: `Before: ${before}`, layers: [layer(earlierPictures(view)?.candidate, 'before', why)] },
-      { label: `After: ${scoreText(view)}`, layers: [layer(view.pictures.candidate, 'after'), outlines()] },
+      { label: 'Original', ...outlined(view, [layer(pictures.original, 'original')], 'original') },
+      { label: score === undefined ? 'Before' : `Before: ${scoreText({ score })}`, layers: [earlier] },
+      { label: `After: ${scoreText(view)}`, ...outlined(view, [layer(pictures.candidate, 'after')], 'candidate') },
     ];
   },
 };
 
 export const MODES: Mode[] = [
   {
+    id: 'side',
     name: 'Side by side',
-    panes(view, outlines) {
+    panes(view) {
       const { original, candidate, diff } = view.pictures;
       const hasRoomForDiff = diff !== undefined && stage.clientWidth / 3 >= diff.width * 0.6;
       return [
-        { label: 'Original', layers: [layer(original, 'original'), outlines()] },
-        { label: 'Candidate', layers: [layer(candidate, 'candidate'), outlines()] },
+        { label: 'Original', ...outlined(view, [layer(original, 'original')], 'original') },
+        { label: 'Candidate', ...outlined(view, [layer(candidate, 'candidate')], 'candidate') },
         ...(hasRoomForDiff ? [diffPane(view)] : []),
       ];
     },
   },
   {
+    id: 'slider',
     name: 'Slider',
-    panes({ pictures }, outlines) {
+    panes(view) {
       const range = Object.assign(el('input'), {
         type: 'range',
         step: 'any',
@@ -95,33 +120,24 @@ export const MODES: Mode[] = [
       });
       range.oninput = () => moveSplit(Number(range.value) - split);
       const layers = [
-        layer(pictures.original, 'original'),
-        layer(pictures.candidate, 'candidate right-part'),
-        outlines(),
+        layer(view.pictures.original, 'original'),
+        layer(view.pictures.candidate, 'candidate right-part'),
       ];
       const label = el('span', 'both-sides', el('span', '', 'Original'), el('span', '', 'Candidate'));
-      return [{ label, layers, overlay: el('div', 'slider', range) }];
+      return [{ label, ...outlined(view, layers), overlay: el('div', 'slider', range) }];
     },
   },
   {
+    id: 'blink',
     name: 'Blink',
-    panes({ pictures }, outlines) {
+    panes(view) {
       stage.classList.remove('original-on-top');
       if (!matchMedia('(prefers-reduced-motion: reduce)').matches) blinker = window.setInterval(blinkOnce, BLINK_MS);
-      const layers = [
-        layer(pictures.original, 'original'),
-        layer(pictures.candidate, 'candidate flashing'),
-        outlines(),
-      ];
-      return [{ label: el('span', 'blinking', 'Candidate'), layers }];
+      const layers = [layer(view.pictures.original, 'original'), layer(view.pictures.candidate, 'candidate flashing')];
+      const byHand = Object.assign(button('switch', blinkByHand, 'Switch'), { title: 'Show the other side (b)' });
+      return [{ label: el('span', '', el('span', 'blinking', 'Candidate'), byHand), ...outlined(view, layers) }];
     },
   },
-  {
-    name: 'Diff',
-    panes(view, outlines) {
-      const { label, layers } = diffPane(view);
-      return [{ label, layers: [...layers, outlines()] }];
-    },
-  },
-  ...(data.previous ? [BEFORE_AND_AFTER] : []),
+  { id: 'diff', name: 'Diff', panes: (view) => [diffPane(view)] },
+  ...(data.hasChanges ? [BEFORE_AND_AFTER] : []),
 ];

@@ -1,6 +1,8 @@
 import { formatChange, scoreText } from '../figures.js';
 import type { PageNote } from '../html-data.js';
-import { type Child, data, el, image, link, plural, viewAddress } from './dom.js';
+import { viewAddress } from './address.js';
+import { drawCauses } from './causes.js';
+import { type Child, data, el, image, link, plural, viewsById } from './dom.js';
 import { casePlot, hasWidths, suitePlot } from './plot.js';
 import { shownViews } from './sheet.js';
 
@@ -13,7 +15,6 @@ export interface Panel {
 }
 
 const MOST_PLOTS = 120;
-const knownIds = new Set(data.views.map(({ id }) => id));
 
 function noteList(notes: PageNote[]): HTMLElement {
   const items = notes.map(({ where = '', text, view, region, crop }) => {
@@ -21,21 +22,29 @@ function noteList(notes: PageNote[]): HTMLElement {
       el('div', '', el('span', 'where', where), el('span', 'text', text)),
       crop && image(crop, 'Original, candidate and diff'),
     ];
-    const leadsOn = view !== undefined && knownIds.has(view);
+    const leadsOn = view !== undefined && viewsById.has(view);
     return el('li', '', leadsOn ? link('note', viewAddress(view, region), ...parts) : el('div', 'note', ...parts));
   });
   return el('ul', 'notes', ...items);
 }
 
 function drawWidths(): Child[] {
-  const cases = [...new Set(shownViews.map(({ caseId }) => caseId))].filter(hasWidths);
-  const figures = cases.slice(0, MOST_PLOTS).map((id) => el('figure', '', el('figcaption', '', id), casePlot(id)));
+  const suitesOfPages = new Set(data.views.filter(({ caseId }) => hasWidths(caseId)).map(({ suite }) => suite));
+  // A page that failed before its widths were known has one result, without a view.
+  const pages = shownViews.filter(
+    ({ caseId, view, suite }) => hasWidths(caseId) || (!view && suitesOfPages.has(suite)),
+  );
+  const cases = [...new Map(pages.map((view) => [view.caseId, view])).values()];
+  const figures = cases.slice(0, MOST_PLOTS).map(({ id, caseId, message = '' }) => {
+    const plot = casePlot(caseId) ?? link('absent', viewAddress(id), `No score at any width. ${message}`);
+    return el('figure', '', el('figcaption', '', caseId), plot);
+  });
   const rest = cases.length - figures.length;
   return [
     el(
       'p',
       'aside',
-      'Score over width. The dashed line is the pass line, and × a width without a score. Click a point to open it.',
+      'Score over width. The dashed line is the pass line, and × a width without a score. A point opens its view, and the arrow keys move between points.',
     ),
     el('div', 'figures', ...figures),
     rest > 0 && el('p', 'aside', `And ${plural(rest, 'more case')}: search to find one.`),
@@ -55,18 +64,26 @@ function drawTrends(): Child[] {
   });
   return [
     el('p', 'aside', 'The mean score of each suite. Views that come, go or lose their score do not move the line.'),
+    data.trends?.note && el('p', 'aside', data.trends.note),
     el('div', 'figures', ...figures),
-    el('h2', '', 'Got worse'),
+    el('h2', '', 'Regressions'),
     worse.length > 0 ? noteList(worse) : el('p', 'aside', 'Every view is at its best score.'),
   ];
 }
 
-/** The tabs that have something to show. The first is the contact sheet. */
+/** The tabs that have something to show. */
 export function panelsOfRun(): Panel[] {
   const notes = data.sections.reduce((sum, section) => sum + section.notes.length, 0);
   const drawNotes = (): Child[] =>
     data.sections.flatMap((section) => [el('h2', '', section.title), noteList(section.notes)]);
+  const { list, unlisted, notes: causeNotes } = data.causes;
   const panels: (Panel | false)[] = [
+    data.newDefects.length > 0 && {
+      name: 'New defects',
+      count: data.newDefects.filter(({ view }) => view).length,
+      draw: () => [el('p', 'aside lead', 'What is wrong now, and was right before.'), noteList(data.newDefects)],
+    },
+    list.length + causeNotes.length > 0 && { name: 'Causes', count: list.length + unlisted, draw: drawCauses },
     { name: 'Views', count: data.views.length, filtered: true },
     data.defects.length > 0 && {
       name: 'Defects',

@@ -1,7 +1,8 @@
 import { scoreText } from '../figures.js';
 import type { PageView } from '../html-data.js';
 import type { SuitePoint } from '../trends.js';
-import { type Child, data, fill, viewAddress } from './dom.js';
+import { type Address, leadTo, viewAddress } from './address.js';
+import { type Child, data, fill } from './dom.js';
 
 interface PlotPoint {
   x: number;
@@ -10,10 +11,14 @@ interface PlotPoint {
   label: string;
   title: string;
   className?: string;
-  address?: string;
+  address?: Address;
+  isCurrent?: boolean;
 }
 
 const PLOT = { width: 320, height: 136, left: 36, right: 12, top: 24, bottom: 20 };
+
+/** About the width of a character in a label. */
+const LETTER = 6.2;
 
 const viewsByCase = new Map<string, PageView[]>();
 for (const view of data.views) viewsByCase.get(view.caseId)?.push(view) ?? viewsByCase.set(view.caseId, [view]);
@@ -41,26 +46,52 @@ function plot(name: string, points: PlotPoint[], limit?: number): SVGElement {
   const line = points.map(({ x, y }, index) =>
     y === null ? '' : `${typeof points[index - 1]?.y === 'number' ? 'L' : 'M'}${across(x)} ${down(y)}`,
   );
-  const marks = points.map(({ x, y, title, className = '', address }) => {
+  const entry = Math.max(
+    0,
+    points.findIndex(({ isCurrent }) => isCurrent),
+  );
+  const marks = points.map(({ x, y, title, className = '', address }, index) => {
     const mark =
       y === null
         ? shape('path', { d: `M${across(x) - 3} 6l6 6m0 -6l-6 6`, class: 'gap' })
         : shape('circle', { cx: across(x), cy: down(y), r: points.length > 60 ? 1.5 : 3, class: className });
     fill(mark, shape('title', {}, title));
-    return address ? shape('a', { href: address, tabindex: -1 }, mark) : mark;
+    if (!address) return mark;
+    // One stop for Tab in each plot, or 28 widths of 100 pages would take 2,800.
+    const anchor = shape('a', { tabindex: index === entry ? 0 : -1, 'aria-label': title }, mark);
+    return Object.assign(leadTo(anchor, address), { onkeydown: onPointKey });
+  });
+  const taken: [number, number][] = [];
+  const labels = [first, last, ...points].flatMap(({ x, label }, index) => {
+    const half = (label.length * LETTER) / 2;
+    const middle = Math.max(half, Math.min(PLOT.width - half, across(x)));
+    const isRepeat = index > 1 && [last, points[index - 3]].some((point) => point?.label === label);
+    if (isRepeat || taken.some(([from, to]) => middle - half < to + LETTER && middle + half > from - LETTER)) return [];
+    taken.push([middle - half, middle + half]);
+    const mark = shape('path', { d: `M${across(x)} ${PLOT.top}V${bottom + 4}`, class: 'grid' });
+    return [mark, text(middle, PLOT.height - 4, 'middle', label)];
   });
   const isLimitClear = limit !== undefined && down(0) - down(limit) > 10 && down(limit) - down(high) > 10;
   return shape(
     'svg',
-    { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, class: 'plot', role: 'img', 'aria-label': name },
+    { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, class: 'plot', role: 'group', 'aria-label': name },
     ...[0, high].flatMap((y) => [rule(y, 'grid'), tick(y)]),
     limit !== undefined && rule(limit, 'limit'),
     isLimitClear && tick(limit),
-    text(PLOT.left, PLOT.height - 4, 'start', first.label),
-    text(right, PLOT.height - 4, 'end', last.label),
+    ...labels,
     shape('path', { d: line.join(''), class: 'line' }),
     ...marks,
   );
+}
+
+function onPointKey(event: KeyboardEvent): void {
+  const point = event.currentTarget as SVGElement;
+  const points = [...(point.parentElement?.querySelectorAll<SVGElement>('a') ?? [])];
+  const at = points.indexOf(point);
+  const to = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: points.length - 1 }[event.key];
+  if (to === undefined) return;
+  event.preventDefault();
+  points[to]?.focus();
 }
 
 function widthOf({ view }: PageView): number {
@@ -71,7 +102,8 @@ function widthOf({ view }: PageView): number {
 export function hasWidths(caseId: string): boolean {
   const views = viewsByCase.get(caseId) ?? [];
   const isAsWide = (view: PageView): boolean => view.pictures.original?.width === widthOf(view);
-  return views.length > 1 && views.every((view) => widthOf(view) >= 100) && views.some(isAsWide);
+  const couldBeWidths = views.length > 1 && views.every((view) => widthOf(view) >= 100);
+  return couldBeWidths && (views.some(isAsWide) || views.every(({ pictures }) => !pictures.original));
 }
 
 /** A case's score over its widths, or else over its views in order. The dashed line is the pass line. */
@@ -82,10 +114,11 @@ export function casePlot(caseId: string, current?: PageView): SVGElement | undef
   const points = views.map((view) => ({
     x: byWidth ? widthOf(view) : view.place,
     y: view.score,
-    label: byWidth ? `${widthOf(view)} px` : view.view.slice(0, 24),
+    label: byWidth ? String(widthOf(view)) : view.view.slice(0, 24),
     title: `${view.view}: ${scoreText(view)}`,
     className: `${view.status}${view === current ? ' current' : ''}`,
     address: viewAddress(view.id),
+    isCurrent: view === current,
   }));
   return plot(
     `Score over ${byWidth ? 'width' : 'views'} of ${caseId}`,

@@ -1,6 +1,7 @@
 import { scoreText, statusText } from '../figures.js';
 import type { PageView } from '../html-data.js';
-import { byId, changeBadge, data, el, fill, image, link, plural, viewAddress } from './dom.js';
+import { address, record, viewAddress } from './address.js';
+import { byId, changeBadge, data, el, fill, image, link, plural } from './dom.js';
 
 const CARD = { leastWidth: 270, height: 248, pictureHeight: 164, gap: 14 };
 const SPARE_ROWS = 2;
@@ -22,12 +23,16 @@ const riseOf = ({ change }: PageView): number => change?.by ?? (change?.directio
 const ORDERS: Record<string, (a: PageView, b: PageView) => number> = {
   'Worst first': () => 0,
   'By name': (a, b) => a.place - b.place,
-  ...(data.previous ? { 'By change': (a: PageView, b: PageView) => riseOf(b) - riseOf(a) } : {}),
+  ...(data.hasChanges ? { 'By change': (a: PageView, b: PageView) => riseOf(b) - riseOf(a) } : {}),
 };
+
+/** The control that shows each part of the address. */
+const CONTROLS = { search: 'search', status: 'status-filter', suite: 'suite-filter', order: 'order' } as const;
 
 const sheet = byId('sheet');
 const cards = new Map<number, HTMLElement>();
 const searchTexts = new Map<PageView, string>();
+let appliedFilters: string | undefined;
 let columns = 1;
 let cardWidth = CARD.leastWidth;
 
@@ -46,7 +51,9 @@ export function startSheet(onFilter: () => void): void {
   const suiteOptions = suites.length > 1 ? suites.map((suite): [string, string] => [suite, suite]) : [];
   offer(
     'status-filter',
-    counts.filter(({ count }) => count > 0).map(({ name, count }) => [`${name} (${count})`, name]),
+    counts
+      .filter(({ name, count }) => count > 0 || (name === 'Worse' && data.hasChanges))
+      .map(({ name, count }) => [`${name} (${count})`, name]),
   );
   offer('suite-filter', [['All suites', ''], ...suiteOptions]);
   offer(
@@ -54,13 +61,15 @@ export function startSheet(onFilter: () => void): void {
     Object.keys(ORDERS).map((name) => [name, name]),
   );
   byId('filters').oninput = () => {
-    applyFilters();
-    scrollTo(0, 0);
+    const chosen = Object.entries(CONTROLS).map(([part, id]) => {
+      const control = byId<HTMLSelectElement>(id);
+      return [part, control.selectedIndex === 0 ? '' : control.value];
+    });
+    record(Object.fromEntries(chosen));
     onFilter();
   };
   addEventListener('scroll', drawCards, { passive: true });
   addEventListener('resize', layOutSheet);
-  applyFilters();
 }
 
 function searchText(view: PageView): string {
@@ -75,7 +84,17 @@ function folded(text: string): string {
   return text.normalize().toLowerCase();
 }
 
-function applyFilters(): void {
+/** Sets the filters as the address has them, and gives whether that changed them. */
+export function applyFilters(): boolean {
+  const wanted = Object.keys(CONTROLS).map((part) => address()[part as keyof typeof CONTROLS] ?? '');
+  if (JSON.stringify(wanted) === appliedFilters) return false;
+  appliedFilters = JSON.stringify(wanted);
+  for (const [index, id] of Object.values(CONTROLS).entries()) {
+    const control = byId<HTMLSelectElement>(id);
+    if (control.value !== wanted[index]) control.value = wanted[index];
+    // A link from another report may name a choice that this one lacks.
+    if (control.selectedIndex < 0) control.selectedIndex = 0;
+  }
   const value = (id: string): string => byId<HTMLInputElement>(id).value;
   const words = folded(value('search')).split(/\s+/).filter(Boolean);
   const suite = value('suite-filter');
@@ -88,6 +107,7 @@ function applyFilters(): void {
     byId('count'),
     !isAll && `${shownViews.length.toLocaleString('en-US')} of ${plural(data.views.length, 'view')} match.`,
   );
+  return true;
 }
 
 export function layOutSheet(): void {
@@ -120,7 +140,8 @@ function drawCards(): void {
 function cardOf(index: number): HTMLElement {
   const view = shownViews[index];
   const more = view.regionCount > 1 ? ` (+${view.regionCount - 1})` : '';
-  const hint = view.regions[0] ? briefHint(view.regions[0]) + more : (view.warnings[0] ?? '');
+  const first = view.regions[view.newDefects?.[0] ?? 0];
+  const hint = first ? `${view.newDefects ? 'New: ' : ''}${briefHint(first)}${more}` : (view.warnings[0] ?? '');
   const summary =
     view.score === null ? (view.status === 'error' ? 'Could not be measured' : 'The candidate is at fault') : hint;
   const card = link(

@@ -1,5 +1,6 @@
-import type { Box, Point, Size } from '../../score/types.js';
+import type { Box, Point, Size } from '../../model/geometry.js';
 import { byId, type Child, el, fill } from './dom.js';
+import { around } from './pieces.js';
 
 /** One window on the pictures. All panes share one zoom and one position. */
 export interface Pane {
@@ -7,13 +8,26 @@ export interface Pane {
   layers: Child[];
   /** Stays in place while the pictures move. */
   overlay?: Child;
+  /** The regions' places in this pane, by their index. They are numbered in its margin. */
+  regions?: (Box | undefined)[];
 }
 
 const ZOOM = { least: 0.02, most: 32, onRegion: 4 };
 const DRAG_THRESHOLD = 4;
+/** In px of the screen. A number goes up to `reach` lines from its region, and is left out where those are taken. */
+const NUMBERS = { height: 16, reach: 3 };
+/** What a pane's label and margin take. */
+const PANE_CHROME = { width: 42, height: 30 };
+/** Panes go one above the other where that shows this much more of the pictures. */
+const STACKING_GAIN = 1.3;
+/** A picture is fitted whole where that takes no less than this share of the zoom that fits its width. */
+const WHOLE_FIT = 0.66;
 
 export const stage = byId('stage');
+let panesShown: Pane[] = [];
 let ports: HTMLElement[] = [];
+let slides: Point[] = [];
+let chosenNumber = -1;
 let extent: Size = { width: 1, height: 1 };
 let zoom = 1;
 let isFitted = true;
@@ -29,15 +43,55 @@ export function placed<T extends HTMLElement>(element: T, { x = 0, y = 0, width,
 export function showPanes(panes: Pane[], size: Size, keepPlace: boolean): void {
   const middle = keepPlace && ports[0] ? pointAt(middleOfPort()) : undefined;
   extent = size;
+  panesShown = panes;
+  slides = panes.map(() => ({ x: 0, y: 0 }));
+  stage.classList.toggle('stacked', shownArea(1, panes.length) > STACKING_GAIN * shownArea(panes.length, 1));
   ports = panes.map(({ layers }) => el('div', 'port', placed(el('div', 'canvas', ...layers), size)));
   fill(
     stage,
-    ...panes.map(({ label, overlay }, index) => el('div', 'pane', el('div', 'label', label), ports[index], overlay)),
+    ...panes.map(({ label, overlay }, index) =>
+      el('div', 'pane', el('div', 'label', label), el('div', 'frame', el('div', 'numbers'), ports[index], overlay)),
+    ),
   );
   for (const port of ports) listenTo(port);
   if (isFitted || !keepPlace) fitWidth();
   if (middle) moveTo(middle, middleOfPort());
   else syncFrom(ports[0]);
+}
+
+/** How much of the screen one picture fills, with the panes in this many columns and rows. */
+function shownArea(across: number, down: number): number {
+  const width = Math.min(extent.width, stage.clientWidth / across - PANE_CHROME.width);
+  return width * Math.min(stage.clientHeight / down - PANE_CHROME.height, (extent.height * width) / extent.width);
+}
+
+/** Beside the picture, so that they hide nothing, and the costliest regions first, so that none hides another. */
+export function drawNumbers(chosen = chosenNumber): void {
+  chosenNumber = chosen;
+  for (const [at, { regions = [] }] of panesShown.entries()) {
+    const port = ports[at];
+    const corner = cornerIn(port);
+    const lines = Math.floor(port.clientHeight / NUMBERS.height);
+    const taken = new Map<number, HTMLElement>();
+    for (const index of new Set([chosen, ...regions.keys()])) {
+      const box = regions[index];
+      if (!box) continue;
+      const [left, top] = [corner.x + (box.x + slides[at].x) * zoom, corner.y + (box.y + slides[at].y) * zoom];
+      if (top + box.height * zoom < 0 || top > port.clientHeight) continue;
+      if (left + box.width * zoom < 0 || left > port.clientWidth) continue;
+      const wanted = Math.max(0, Math.round(top / NUMBERS.height));
+      const line = Array.from(
+        { length: 2 * NUMBERS.reach + 1 },
+        (_, step) => wanted + Math.ceil(step / 2) * (step % 2 ? 1 : -1),
+      ).find((each) => each >= 0 && each < lines && !taken.has(each));
+      if (line === undefined) continue;
+      const number = el('span', index === chosen ? 'number chosen' : 'number', String(index + 1));
+      number.dataset.region = String(index);
+      number.style.cssText = `top:${line * NUMBERS.height}px;left:${Math.max(0, corner.x)}px`;
+      taken.set(line, number);
+    }
+    fill(port.previousElementSibling as Element, ...taken.values());
+  }
 }
 
 function listenTo(port: HTMLElement): void {
@@ -74,22 +128,23 @@ function syncFrom(source: HTMLElement | undefined): void {
     const gap = Math.abs(port.scrollLeft - source.scrollLeft) + Math.abs(port.scrollTop - source.scrollTop);
     if (gap >= 1) port.scrollTo(source.scrollLeft, source.scrollTop);
   }
-  stage.style.setProperty('--hidden-left', `${-canvasCorner().x}px`);
+  stage.style.setProperty('--hidden-left', `${-cornerIn(ports[0]).x}px`);
   stage.style.setProperty('--port-width', `${source.clientWidth}px`);
+  drawNumbers();
 }
 
 function middleOfPort(): Point {
   return { x: ports[0].clientWidth / 2, y: ports[0].clientHeight / 2 };
 }
 
-function canvasCorner(): Point {
-  const [port, canvas] = [ports[0], ports[0].firstElementChild as Element].map((each) => each.getBoundingClientRect());
-  return { x: canvas.left - port.left, y: canvas.top - port.top };
+function cornerIn(port: HTMLElement): Point {
+  const [outer, canvas] = [port, port.firstElementChild as Element].map((each) => each.getBoundingClientRect());
+  return { x: canvas.left - outer.left, y: canvas.top - outer.top };
 }
 
 /** The point of the pictures, in px, that lies under a spot of the pane. */
 function pointAt(spot: Point): Point {
-  const corner = canvasCorner();
+  const corner = cornerIn(ports[0]);
   return { x: (spot.x - corner.x) / zoom, y: (spot.y - corner.y) / zoom };
 }
 
@@ -115,25 +170,51 @@ export function fitWidth(): void {
   if (!ports[0]) return;
   const middle = pointAt(middleOfPort());
   const isAtTop = ports[0].scrollTop === 0;
-  setZoom(Math.min(1, ports[0].clientWidth / extent.width));
+  const [byWidth, byHeight] = [ports[0].clientWidth / extent.width, ports[0].clientHeight / extent.height];
+  const isWhole = stage.classList.contains('stacked') && byHeight >= WHOLE_FIT * byWidth;
+  lineUp();
+  setZoom(Math.min(1, byWidth, isWhole ? byHeight : 1));
   moveTo(isAtTop ? { x: 0, y: 0 } : middle, middleOfPort());
 }
 
-export function zoomBy(factor: number, around?: Point): void {
+export function zoomBy(factor: number, centre?: Point): void {
   if (!ports[0]) return;
-  const spot = around ?? middleOfPort();
+  const spot = centre ?? middleOfPort();
   const point = pointAt(spot);
   isFitted = false;
   setZoom(zoom * factor);
   moveTo(point, spot);
 }
 
-export function jumpTo({ x, y, width, height }: Box): void {
+/** Brings a region into sight in every pane. Where its two pieces lie too far apart for that, the panes part ways. */
+export function jumpTo(index: number, region: Box): void {
   if (!ports[0]) return;
+  const pieces = panesShown.map(({ regions }) => regions?.[index]);
+  const [first = region, second = first] = pieces.filter((piece) => piece !== undefined);
+  const both = around(first, second);
   const room = { width: ports[0].clientWidth, height: ports[0].clientHeight };
-  const fitting = Math.min(ZOOM.onRegion, room.width / (width + 48), room.height / (height + 48));
+  const fitting = ({ width, height }: Size): number => Math.min(room.width / (width + 48), room.height / (height + 48));
+  const larger = {
+    ...first,
+    width: Math.max(first.width, second.width),
+    height: Math.max(first.height, second.height),
+  };
+  const areApart = fitting(both) < Math.min(1, 0.7 * fitting(larger));
+  const box = areApart ? larger : both;
+  const wanted = Math.min(ZOOM.onRegion, fitting(box));
   isFitted = false;
+  lineUp(areApart ? pieces.map((piece) => piece && { x: first.x - piece.x, y: first.y - piece.y }) : []);
   // Whole steps keep pixels square, and a very tall region is better scrolled than shrunk.
-  setZoom(fitting >= 1 ? Math.floor(fitting) : Math.max(fitting, Math.min(1, room.width / extent.width)));
-  moveTo({ x: x + width / 2, y: y + Math.min(height, room.height / zoom - 48) / 2 }, middleOfPort());
+  setZoom(wanted >= 1 ? Math.floor(wanted) : Math.max(wanted, Math.min(1, room.width / extent.width)));
+  moveTo({ x: box.x + box.width / 2, y: box.y + Math.min(box.height, room.height / zoom - 48) / 2 }, middleOfPort());
+}
+
+/** Moves each pane's pictures by an offset, and says so in its label. */
+function lineUp(offsets: (Point | undefined)[] = []): void {
+  for (const [at, port] of ports.entries()) {
+    const { x = 0, y = 0 } = offsets[at] ?? {};
+    port.style.setProperty('--slide', `calc(${x}px * var(--zoom)) calc(${y}px * var(--zoom))`);
+    port.closest('.pane')?.classList.toggle('lined-up', x !== 0 || y !== 0);
+    slides[at] = { x, y };
+  }
 }

@@ -1,18 +1,24 @@
-import { formatLimit, formatScore, scoreText, statusText } from '../figures.js';
+import { formatLimit, formatScore, partsOf, scoreText, statusText } from '../figures.js';
 import type { PageView } from '../html-data.js';
-import { button, byId, type Child, changeBadge, data, el, fill, image, plural, viewAddress } from './dom.js';
-import { blinkOnce, extentOf, MODES, moveSplit, stopBlinking } from './modes.js';
+import { go, record, viewAddress } from './address.js';
+import { spacingOf } from './causes.js';
+import { button, byId, type Child, changeBadge, el, fill, plural } from './dom.js';
+import { blinkByHand, extentOf, MODES, moveSplit, stopBlinking } from './modes.js';
+import { closeUps } from './pieces.js';
 import { casePlot, hasWidths, viewPlot } from './plot.js';
 import { shownViews } from './sheet.js';
-import { fitWidth, jumpTo, panBy, placed, showPanes, stage, zoomBy } from './stage.js';
+import { drawNumbers, fitWidth, jumpTo, panBy, showPanes, stage, zoomBy } from './stage.js';
 
 const ZOOM_STEP = Math.SQRT2;
 const PAN_PX = 120;
+/** The top regions show both sides at once. The others do when they are chosen. */
+const ALWAYS_PICTURED = 3;
 
 export const viewer = byId<HTMLDialogElement>('viewer');
 export let openView: PageView | undefined;
 let mode = MODES[0];
 let chosenRegion = -1;
+const foldedParts = new Set<string>();
 
 export function startViewer(): void {
   fill(
@@ -27,16 +33,30 @@ export function startViewer(): void {
   const keysOfButtons = { earlier: 'k', later: 'j', 'zoom-out': '-', 'zoom-fit': '0', 'zoom-in': '+', outlines: 'o' };
   for (const [id, key] of Object.entries(keysOfButtons)) byId(id).onclick = () => onViewerKey(key, false);
   byId('close').onclick = () => viewer.close();
-  viewer.addEventListener('close', () => viewer.open || stopBlinking());
+  viewer.onclick = (event) => chooseRegion(regionAt(event));
+  viewer.onpointerover = (event) => markRegion('pointed', regionAt(event));
   addEventListener('resize', () => viewer.open && drawStage(true));
 }
 
-export function showView(view: PageView, region = -1): void {
+function regionAt({ target }: Event): number {
+  return Number((target as Element).closest<HTMLElement>('[data-region]')?.dataset.region ?? -1);
+}
+
+export function closeViewer(): void {
+  openView = undefined;
+  stopBlinking();
+  viewer.close();
+}
+
+/** Without a mode, the last one stays. */
+export function showView(view: PageView, region: number, modeId?: string): void {
+  mode = MODES.find(({ id }) => id === modeId) ?? mode;
   openView = view;
   chosenRegion = -1;
   if (!viewer.open) viewer.showModal();
   const place = shownViews.indexOf(view);
-  fill(byId('name'), view.id, place >= 0 && el('small', '', ` ${place + 1} of ${shownViews.length}`));
+  const name = Object.assign(el('span', 'id', el('bdi', '', view.id)), { title: view.id });
+  fill(byId('name'), name, place >= 0 && el('small', '', ` ${place + 1} of ${shownViews.length}`));
   fill(byId('side'), ...sideOf(view)).scrollTo(0, 0);
   drawStage(false);
   chooseRegion(region);
@@ -50,62 +70,77 @@ function setMode(index: number): void {
 function drawStage(keepPlace: boolean): void {
   const view = openView as PageView;
   stopBlinking();
+  record({ mode: mode === MODES[0] ? undefined : mode.id });
   for (const [index, each] of [...byId('modes').children].entries()) each.ariaPressed = String(MODES[index] === mode);
-  const outlines = (): HTMLElement => el('div', 'outlines', ...view.regions.map(outlineOf));
   const hasPictures = view.pictures.original ?? view.pictures.candidate;
-  showPanes(hasPictures ? mode.panes(view, outlines) : [], extentOf(view, mode), keepPlace);
+  showPanes(hasPictures ? mode.panes(view) : [], extentOf(view, mode), keepPlace);
   if (!hasPictures) fill(stage, el('p', 'absent', view.message ?? 'This view has no pictures.'));
-  markRegion();
-}
-
-function outlineOf(region: PageView['regions'][number], index: number): HTMLElement {
-  const outline = placed(el('div', 'outline', el('span', '', String(index + 1))), region);
-  outline.dataset.region = String(index);
-  // A small region stays within reach inside a large one.
-  outline.style.zIndex = String(Math.max(1, 100_000 - Math.round(Math.sqrt(region.width * region.height))));
-  return Object.assign(outline, { title: region.hint, onclick: () => chooseRegion(index) });
+  markChosen();
 }
 
 function chooseRegion(index: number): void {
   const region = openView?.regions[index];
   if (!openView || !region) return;
   chosenRegion = index;
-  history.replaceState(null, '', viewAddress(openView.id, index));
-  jumpTo(region);
-  markRegion();
-  byId('side').querySelector('.chosen')?.scrollIntoView({ block: 'nearest' });
+  record(viewAddress(openView.id, index));
+  jumpTo(index, region);
+  markChosen();
+  const item = byId('side').querySelector('.region.chosen');
+  if (!item?.querySelector('.close-ups')) item?.lastElementChild?.append(closeUps(openView, region) || '');
+  item?.scrollIntoView({ block: 'nearest' });
 }
 
-function markRegion(): void {
+function markChosen(): void {
+  drawNumbers(chosenRegion);
+  markRegion('chosen', chosenRegion);
+  stage.classList.toggle('has-chosen', chosenRegion >= 0);
+}
+
+function markRegion(className: string, index: number): void {
   for (const each of viewer.querySelectorAll<HTMLElement>('[data-region]')) {
-    each.classList.toggle('chosen', each.dataset.region === String(chosenRegion));
+    each.classList.toggle(className, each.dataset.region === String(index));
   }
 }
 
-function regionItem(
-  { hint, kind, x, y, width, height, cost, crop }: PageView['regions'][number],
-  index: number,
-): HTMLElement {
+function regionItem(view: PageView, index: number, isPictured: boolean): HTMLElement {
+  const region = view.regions[index];
+  const { hint, kind, x, y, width, height, cost } = region;
   const [left, top, wide, tall] = [x, y, width, height].map(Math.round);
-  const facts = `${kind} · x ${left}, y ${top}, ${wide} × ${tall}${cost ? ` · costs ${formatScore(cost)}` : ''}`;
-  const words = el(
-    'span',
-    '',
-    el('span', 'text', hint),
-    el('small', '', facts),
-    crop && image(crop, 'Original, candidate and diff'),
-  );
-  const item = button('region', () => chooseRegion(index), el('b', '', String(index + 1)), words);
+  const facts = `${cost ? `costs ${formatScore(cost)} · ` : ''}${kind} · x ${left}, y ${top}, ${wide} × ${tall}`;
+  const words = el('span', '', el('span', 'text', hint), el('small', '', facts), isPictured && closeUps(view, region));
+  const item = Object.assign(el('button', 'region', el('b', '', String(index + 1)), words), { type: 'button' });
   item.dataset.region = String(index);
   return item;
 }
 
+function earlierText({ change }: PageView): string | undefined {
+  if (change?.direction === 'incomparable')
+    return 'Its last result was scored in another way, so the two are not compared.';
+  if (change?.before === undefined) return undefined;
+  return `Before: ${scoreText({ score: change.before })}${change.run ? ` (${change.run})` : ''}`;
+}
+
+/** One that is folded away stays so in the next view, as the spacing table can lie below 100 regions. */
+function part(title: string, ...children: Child[]): Child {
+  if (!children.some(Boolean)) return false;
+  const kind = title.replace(/^[\d,]+ |s$/g, '');
+  const section = Object.assign(el('details', '', el('summary', '', title), ...children), {
+    open: !foldedParts.has(kind),
+  });
+  section.ontoggle = () => (section.open ? foldedParts.delete(kind) : foldedParts.add(kind));
+  return section;
+}
+
 function sideOf(view: PageView): Child[] {
-  const part = (title: string, ...children: Child[]): Child =>
-    children.some(Boolean) && el('section', '', el('h3', '', title), ...children);
   const limit = view.ceiling === undefined ? `pass line ${view.pass}` : `ceiling ${formatLimit(view.ceiling)}`;
-  const earlier = view.change?.score;
+  const earlier = earlierText(view);
+  const parts = partsOf(view.parts);
+  const { newDefects = [] } = view;
+  const others = [...view.regions.keys()].filter((index) => !newDefects.includes(index));
   const unlisted = view.regionCount - view.regions.length;
+  const list = (indexes: number[]): Child =>
+    indexes.length > 0 &&
+    el('div', 'regions', ...indexes.map((index, at) => regionItem(view, index, at < ALWAYS_PICTURED)));
   return [
     el(
       'div',
@@ -115,16 +150,17 @@ function sideOf(view: PageView): Child[] {
       el('small', '', limit),
       changeBadge(view),
     ),
-    earlier !== undefined &&
-      el('p', 'aside', `Before: ${scoreText({ score: earlier })} (${data.previous?.label || 'the earlier run'})`),
+    (parts.length > 0 || earlier) && el('div', 'aside', el('p', '', parts.join(' · ')), el('p', '', earlier)),
+    part(plural(newDefects.length, 'new defect'), list(newDefects)),
     view.message && el('p', 'text', view.message),
-    part(`Score over ${hasWidths(view.caseId) ? 'width' : 'views'}`, casePlot(view.caseId, view)),
-    part('Warnings', ...view.warnings.map((warning) => el('p', 'text', warning))),
     part(
-      plural(view.regionCount, 'region'),
-      view.regions.length > 0 && el('div', 'regions', ...view.regions.map(regionItem)),
+      newDefects.length > 0 ? 'Other regions' : plural(view.regionCount, 'region'),
+      list(others),
       unlisted > 0 && el('p', 'aside', `And ${unlisted} more.`),
     ),
+    part('Spacing', spacingOf(view)),
+    part('Warnings', ...view.warnings.map((warning) => el('p', 'text', warning))),
+    part(`Score over ${hasWidths(view.caseId) ? 'width' : 'views'}`, casePlot(view.caseId, view)),
     part('Trend', viewPlot(view)),
     part('Details', ...view.facts.map(([name, value]) => el('p', 'text', el('small', '', `${name} `), value))),
   ];
@@ -132,9 +168,7 @@ function sideOf(view: PageView): Child[] {
 
 function stepView(by: number): void {
   const next = shownViews[shownViews.indexOf(openView as PageView) + by];
-  if (!next) return;
-  history.replaceState(null, '', viewAddress(next.id));
-  showView(next);
+  if (next) go(viewAddress(next.id));
 }
 
 /** Whether the key was one of the viewer's. */
@@ -157,10 +191,7 @@ export function onViewerKey(key: string, shift: boolean): boolean {
     0: fitWidth,
     '[': () => moveSplit(-5),
     ']': () => moveSplit(5),
-    b: () => {
-      stopBlinking();
-      blinkOnce();
-    },
+    b: blinkByHand,
     o: () => {
       byId('outlines').ariaPressed = String(!stage.classList.toggle('plain'));
     },

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { FidelityError } from '../../support/errors.js';
+import { FidelityError } from '../../model/errors.js';
 import { CACHE_PARTS } from './store.js';
 
 const DEFAULT_MEGABYTES = 2048;
@@ -9,7 +9,9 @@ export function cacheLimit(): number {
   const setting = process.env.FIDELITY_CACHE_MB;
   const megabytes = setting ? Number(setting) : DEFAULT_MEGABYTES;
   if (!(megabytes >= 0))
-    throw new FidelityError(`FIDELITY_CACHE_MB should be a number of megabytes, not "${setting}".`);
+    throw new FidelityError('usage', `FIDELITY_CACHE_MB should be a number of megabytes, not "${setting}".`, {
+      setting,
+    });
   return megabytes * 2 ** 20;
 }
 

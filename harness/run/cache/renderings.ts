@@ -1,12 +1,15 @@
 import { pictureOfPng } from '../../../renderers/picture.js';
 import type { Rendering } from '../../../renderers/renderer.js';
-import type { Layout } from '../../score/types.js';
+import type { Layout } from '../../model/layout.js';
+import type { PageStyles } from '../../model/styles.js';
 import { FileDigests } from './file-digests.js';
 import type { CacheStore } from './store.js';
 
-interface Stored extends Omit<Rendering, 'picture' | 'layout'> {
+interface Stored extends Omit<Rendering, 'picture' | 'layout' | 'styles' | 'lab'> {
   scale: number;
   layout?: Layout;
+  /** Of an original. */
+  styles?: PageStyles;
 }
 
 /** Pictures of pages, so that an edit to the candidate does not have the original drawn again. */
@@ -26,22 +29,30 @@ export class RenderingCache {
     const key = ['rendering', this.environment, request];
     const hit = await this.store.read<Stored>(key);
     if (hit && (await this.digests.areUnchanged(hit.value.loaded ?? {}))) {
-      const { scale, layout, ...facts } = hit.value;
+      const { scale, layout, styles, ...facts } = hit.value;
+      let redrawn: Promise<Rendering> | undefined;
+      const redraw = (): Promise<Rendering> => {
+        redrawn ??= live().then((rendering) => this.kept(key, rendering, withLayout));
+        return redrawn;
+      };
+      const loadStyles = async (withRules: boolean): Promise<PageStyles> =>
+        styles ?? ((await (await redraw()).styles?.(withRules)) as PageStyles);
       const loadLayout = async (): Promise<Layout> =>
-        layout ?? (await (await this.kept(key, await live(), true)).layout?.()) ?? { elements: [], texts: [] };
-      return { ...facts, picture: pictureOfPng(hit.files.png, scale), layout: loadLayout };
+        layout ?? (await (await redraw()).layout?.()) ?? { elements: [], texts: [] };
+      return { ...facts, picture: pictureOfPng(hit.files.png, scale), layout: loadLayout, styles: loadStyles };
     }
     return this.kept(key, await live(), withLayout);
   }
 
   /** Stores a rendering, and again if its layout is asked for later. */
   private async kept(key: unknown, rendering: Rendering, withLayout: boolean): Promise<Rendering> {
-    const { picture, layout: loadLayout, ...facts } = rendering;
+    const { picture, layout: loadLayout, styles: loadStyles, lab: _lab, ...facts } = rendering;
     if (!facts.loaded || facts.volatile || facts.unstable || !picture.png) return rendering;
     const files = { png: picture.png };
     let layout = withLayout ? await loadLayout?.() : undefined;
+    const styles = withLayout ? await loadStyles?.(false) : undefined;
     const write = (): Promise<void> =>
-      this.store.write<Stored>(key, { value: { ...facts, scale: picture.scale, layout }, files });
+      this.store.write<Stored>(key, { value: { ...facts, scale: picture.scale, layout, styles }, files });
     await write();
     if (!loadLayout) return rendering;
     const storedLayout = async (): Promise<Layout> => {
@@ -50,6 +61,6 @@ export class RenderingCache {
       await write();
       return layout;
     };
-    return { ...rendering, layout: storedLayout };
+    return { ...rendering, layout: storedLayout, styles: styles ? async () => styles : loadStyles };
   }
 }

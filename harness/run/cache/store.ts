@@ -3,8 +3,8 @@ import { mkdir, readFile, rename, rm, utimes, writeFile } from 'node:fs/promises
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { digestOfData } from '../../support/digest.js';
-import { BUILD } from '../../support/version.js';
+import { digestOfData } from '../../system/digest.js';
+import { buildDigest } from '../../system/version.js';
 import { Shelf } from './shelf.js';
 
 export interface Entry<T> {
@@ -73,6 +73,6 @@ export class CacheStore {
   }
 
   private pathOf(key: unknown): string {
-    return join(this.folder, digestOfData([BUILD, key]));
+    return join(this.folder, digestOfData([buildDigest(), key]));
   }
 }

@@ -1,8 +1,8 @@
 import type { LoadedFiles } from '../../../renderers/renderer.js';
+import type { Pair } from '../../pair/pair.js';
 import type { Case } from '../../plan/case.js';
-import { isInside } from '../../support/files.js';
-import type { Pair } from '../pairing/pair.js';
-import type { Outcome } from '../view/measure-view.js';
+import { isInside } from '../../system/files.js';
+import type { ViewOutcome } from '../measure-view.js';
 import { FileDigests } from './file-digests.js';
 import type { Stamps } from './shelf.js';
 import { CacheStore } from './store.js';
@@ -16,8 +16,8 @@ export interface CacheScope {
   out?: { folder: string; digest: string };
 }
 
-interface Stored extends Outcome {
-  loaded: Required<Outcome['loaded']>;
+interface Stored extends ViewOutcome {
+  loaded: Required<ViewOutcome['loaded']>;
   stamps: Stamps;
 }
 
@@ -36,7 +36,7 @@ export class ViewCache {
   }
 
   /** Also puts the view's pictures into the report's folder. */
-  async read(pair: Pair): Promise<Outcome | undefined> {
+  async read(pair: Pair): Promise<ViewOutcome | undefined> {
     const key = this.keyOf(pair);
     const hit = await this.store.read<Stored>(key);
     if (!hit) return undefined;
@@ -47,7 +47,7 @@ export class ViewCache {
   }
 
   /** Of a view whose pictures have been saved. */
-  async write(pair: Pair, { found, volatile, loaded: { original, candidate } }: Outcome): Promise<void> {
+  async write(pair: Pair, { found, volatile, loaded: { original, candidate } }: ViewOutcome): Promise<void> {
     if (!original || !candidate || volatile || found.unstable) return;
     const key = this.keyOf(pair);
     const paths = [...Object.values(found.images), ...found.regions.flatMap(({ crop }) => crop ?? [])];
@@ -62,8 +62,9 @@ export class ViewCache {
   }
 
   private keyOf(pair: Pair): unknown {
-    const { metric, threshold, tolerance, ignore, render, widths, confined } = this.subject.settings;
-    const viewport = pair.width ?? widths.fixed.at(-1);
+    const { metric, threshold, tolerance, ignore, render, widths, scaleIsGiven, confined } = this.subject.settings;
+    // Without a width of its own, a view may take its frame or its scale from the list.
+    const viewport = pair.width ?? [widths, scaleIsGiven];
     const request = JSON.stringify([pair, metric, threshold, tolerance, ignore, render, viewport, confined]);
     const { out, environment } = this.scope;
     const placed = out ? request.replaceAll(JSON.stringify(out.folder).slice(1, -1), out.digest) : request;

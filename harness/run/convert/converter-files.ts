@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { LoadedFiles } from '../../../renderers/renderer.js';
+import { FidelityError } from '../../model/errors.js';
 import type { Case } from '../../plan/case.js';
-import { digestOfFile } from '../../support/digest.js';
-import { FidelityError } from '../../support/errors.js';
-import { isInside, statOrNothing } from '../../support/files.js';
+import { digestOfFile } from '../../system/digest.js';
+import { isInside, statOrNothing } from '../../system/files.js';
 
 /** The project's files that a suite's converter or server names in its command or declares as `inputs`. */
 export async function converterFiles({ convert, server, inputs = [], cwd, suite }: Case): Promise<LoadedFiles> {
@@ -16,7 +16,10 @@ export async function converterFiles({ convert, server, inputs = [], cwd, suite 
     const matches = await glob(isFolder ? `${pattern}/**` : pattern, { cwd, ignore, dot: true, absolute: true });
     // A slip here would hide every change to the converter.
     if (matches.length === 0)
-      throw new FidelityError(`"${pattern}" in the "inputs" of suite "${suite}" matches no file.`);
+      throw new FidelityError('inputs-unmatched', `"${pattern}" in the "inputs" of suite "${suite}" matches no file.`, {
+        pattern,
+        suite,
+      });
     for (const match of matches) paths.push(resolve(match));
   }
   const files: LoadedFiles = {};

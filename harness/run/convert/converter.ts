@@ -1,15 +1,18 @@
-import { cp, mkdir, readFile } from 'node:fs/promises';
+import { cp, mkdir, readFile, statfs } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isSvg, isUrl, kindOf } from '../../../renderers/kinds.js';
+import { isReference } from '../../../renderers/references.js';
+import { FidelityError } from '../../model/errors.js';
 import type { Case } from '../../plan/case.js';
 import { fillIn, pathFrom } from '../../plan/settings.js';
-import { FidelityError } from '../../support/errors.js';
-import { isClutter, listFiles, shown, statOrNothing } from '../../support/files.js';
-import { badEnding, runProgram } from '../../support/programs.js';
-import { printable } from '../../support/text.js';
+import { isClutter, listFiles, shown, statOrNothing } from '../../system/files.js';
+import { badEnding, runProgram } from '../../system/programs.js';
+import { redacted } from '../../system/secrets.js';
+import { printable } from '../../system/text.js';
 
 const QUOTED_LINES = 12;
+const MIN_FREE_BYTES = 2 ** 20;
 const MODULE_RUNNER = fileURLToPath(new URL('./module-runner.js', import.meta.url));
 
 export interface Conversion {
@@ -27,7 +30,7 @@ export async function copyOriginal(original: string, folder: string): Promise<st
   const to = join(folder, basename(from));
   await mkdir(folder, { recursive: true });
   const filter = (path: string): boolean =>
-    path === from || !(isClutter(basename(path)) || /\.reference(\.pdf)?$/i.test(path));
+    path === from || !(isClutter(basename(path)) || isReference(basename(path)));
   await cp(from, to, { recursive: true, dereference: true, filter });
   return isPage ? join(to, basename(original)) : to;
 }
@@ -41,28 +44,43 @@ export async function runConverter(
   const timeout = subject.settings.convertTimeout;
   const command = await commandOf(subject, original, out);
   await mkdir(out, { recursive: true });
-  const result = await runProgram({ command, cwd: subject.cwd, timeout, env: { TMPDIR: dirname(out) } }, signal);
+  const result = await runProgram(
+    { command, cwd: subject.cwd, timeout, env: { ...subject.env, TMPDIR: dirname(out) } },
+    signal,
+  );
   signal.throwIfAborted();
-  const log = `${result.stdout}${result.stderr}`.replaceAll(out, '{out}').replaceAll(original, '{original}');
+  const log = redacted(`${result.stdout}${result.stderr}`.replaceAll(out, '{out}').replaceAll(original, '{original}'));
   const ending =
     badEnding(result, timeout) ?? ((await listFiles(out)).length === 0 ? 'wrote nothing into {out}' : undefined);
   if (!ending) return { log };
-  if (/ENOSPC|No space left on device/.test(log)) {
-    throw new FidelityError('The disk is full, so the converter could not write. Free some space and run again.');
+  if (await isDiskFull(out)) {
+    throw new FidelityError(
+      'disk-full',
+      'The disk is full, so the converter could not write. Free some space and run again.',
+    );
   }
   return { log, failure: `The converter ${ending}.${quoted(log)}` };
+}
+
+/** Asks the disk: what a converter prints may be about another disk, or about file watchers. */
+async function isDiskFull(folder: string): Promise<boolean> {
+  const { bavail, bsize } = await statfs(dirname(folder));
+  return bavail * bsize < MIN_FREE_BYTES;
 }
 
 async function commandOf({ convert, cwd, name }: Case, original: string, out: string): Promise<string[]> {
   if (Array.isArray(convert)) return convert.map((word) => fillIn(word, { original, out, case: name }));
   const module = pathFrom(cwd, convert?.module as string);
-  if (!(await statOrNothing(module))) throw new FidelityError(`The converter module ${shown(module)} does not exist.`);
+  if (!(await statOrNothing(module)))
+    throw new FidelityError('file-missing', `The converter module ${shown(module)} does not exist.`, {
+      path: shown(module),
+    });
   return [process.execPath, MODULE_RUNNER, module, original, out, name];
 }
 
 /** The end of a program's output, without the stack frames that would push the cause out of it. */
 export function quoted(log: string): string {
-  const lines = printable(log)
+  const lines = printable(redacted(log))
     .split('\n')
     .filter((line) => line.trim() !== '' && !/^\s+at |^Node\.js v/.test(line));
   const last = lines.slice(-QUOTED_LINES).map((line) => (line.length > 300 ? `${line.slice(0, 300)}…` : line));

@@ -1,9 +1,9 @@
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { FidelityError } from '../../model/errors.js';
 import type { Case } from '../../plan/case.js';
 import { fillIn } from '../../plan/settings.js';
-import { FidelityError } from '../../support/errors.js';
-import { badEnding, startProgram } from '../../support/programs.js';
+import { badEnding, startProgram } from '../../system/programs.js';
 import { quoted } from './converter.js';
 
 const DEFAULT_SECONDS = 60;
@@ -17,20 +17,23 @@ export interface StartedServer {
 /** Starts a suite's server, which runs until `signal` aborts. */
 export async function startServer(
   server: NonNullable<Case['server']>,
-  cwd: string,
+  { cwd, env }: Pick<Case, 'cwd' | 'env'>,
   signal: AbortSignal,
 ): Promise<StartedServer> {
   const port = String(await freePort());
   const url = fillIn(server.url, { port });
-  if (!URL.canParse(url)) throw new FidelityError(`The server's "url" is not a URL: ${server.url}`);
+  if (!URL.canParse(url))
+    throw new FidelityError('config-invalid', `The server's "url" is not a URL: ${server.url}`, { url: server.url });
   if (await answers(url)) {
     throw new FidelityError(
+      'port-taken',
       `Something answers at ${url} already, and would be scored in the server's place. Stop it, or use {port}.`,
+      { url },
     );
   }
   const command = server.command.map((word) => fillIn(word, { port }));
   const program = await startProgram(
-    { command, cwd, env: server.url.includes('{port}') ? { PORT: port } : {} },
+    { command, cwd, env: server.url.includes('{port}') ? { ...env, PORT: port } : env },
     signal,
   );
   let ending: string | undefined;

@@ -1,15 +1,15 @@
 import type { MessagePort } from 'node:worker_threads';
+import type { Pair } from '../../pair/pair.js';
 import type { Case } from '../../plan/case.js';
 import type { CacheScope } from '../cache/views.js';
-import type { Pair } from '../pairing/pair.js';
 
-export interface SurveyJob {
-  type: 'survey';
+export interface ListingJob {
+  type: 'listPairs';
   subject: Case;
   failure?: string;
 }
 
-/** One case with a batch of its views. An `Outcome` is posted to `port` as each is done. */
+/** One case with a batch of its views. A `ViewOutcome` is posted to `port` as each is done. */
 export interface MeasureJob {
   type: 'measure';
   subject: Case;
@@ -21,6 +21,6 @@ export interface MeasureJob {
   cache?: CacheScope;
 }
 
-export type Job = SurveyJob | MeasureJob;
+export type Job = ListingJob | MeasureJob;
 
 export type PostedJob = Job & { port: MessagePort };

@@ -1,11 +1,11 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import type { HostFolders } from '../../../renderers/host.js';
-import { messageOf } from '../../support/errors.js';
-import type { Survey } from '../pairing/survey.js';
+import { messageOf } from '../../model/errors.js';
+import type { CasePairs } from '../../pair/case-pairs.js';
+import type { ViewOutcome } from '../measure-view.js';
 import { unmeasured } from '../unmeasured.js';
-import type { Outcome } from '../view/measure-view.js';
-import type { Job, MeasureJob, SurveyJob } from './jobs.js';
+import type { Job, ListingJob, MeasureJob } from './jobs.js';
 import { servePrograms } from './program-link.js';
 
 /** Each side may use its time limit twice, and the score needs some too. Past that, a worker is stuck. */
@@ -25,26 +25,33 @@ export class Pool {
     return this.piscina !== undefined;
   }
 
-  async survey(job: SurveyJob): Promise<Survey> {
-    let survey: Survey = [];
-    const attempt = (): Promise<void> => this.run(job, (item) => (survey = item as Survey));
+  async listPairs(job: ListingJob): Promise<CasePairs> {
+    let pairs: CasePairs = [];
+    const attempt = (): Promise<void> => this.run(job, (item) => (pairs = item as CasePairs));
     await attempt().catch(attempt);
-    return survey;
+    return pairs;
   }
 
   /** Calls `onOutcome` exactly once for each pair that it takes, in order. A view that takes its worker down gets one more try. */
-  async measure(job: MeasureJob, onOutcome: (index: number, outcome: Outcome) => void): Promise<void> {
+  async measure(job: MeasureJob, onOutcome: (index: number, outcome: ViewOutcome) => void): Promise<void> {
     let next = 0;
     let diedAt = -1;
     while (next < job.pairs.length) {
       try {
-        await this.run({ ...job, pairs: job.pairs.slice(next) }, (item) => onOutcome(next++, item as Outcome));
+        await this.run({ ...job, pairs: job.pairs.slice(next) }, (item) => onOutcome(next++, item as ViewOutcome));
         return;
       } catch (error) {
         this.signal.throwIfAborted();
         if (diedAt !== next) diedAt = next;
         else
-          onOutcome(next++, unmeasured({ fault: 'other', message: `Its worker stopped twice: ${messageOf(error)}` }));
+          onOutcome(
+            next++,
+            unmeasured({
+              fault: 'other',
+              code: 'worker-crashed',
+              message: `Its worker stopped twice: ${messageOf(error)}`,
+            }),
+          );
       }
     }
   }

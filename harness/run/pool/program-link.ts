@@ -1,8 +1,9 @@
 import type { MessagePort } from 'node:worker_threads';
 import { ownPrograms, type Programs } from '../../../renderers/host.js';
 import type { HostedProgram } from '../../../renderers/renderer.js';
-import { FidelityError, messageOf, ProgramCrash } from '../../support/errors.js';
-import { ProgramMissing, type ProgramResult, type ProgramSpec } from '../../support/programs.js';
+import type { Diagnostic } from '../../model/diagnostics.js';
+import { diagnosticOf, FidelityError, ProgramCrash } from '../../model/errors.js';
+import { ProgramMissing, type ProgramResult, type ProgramSpec } from '../../system/programs.js';
 
 type Call =
   | { do: 'run'; spec: ProgramSpec }
@@ -12,7 +13,7 @@ type Call =
 interface Reply {
   id: number;
   value?: unknown;
-  error?: { name: string; message: string };
+  error?: Diagnostic & { name: string };
 }
 
 /** On the main thread: runs a worker's programs, and ends them when the worker or the run does. */
@@ -33,7 +34,7 @@ export function servePrograms(port: MessagePort, run: AbortSignal): void {
   port.on('message', (call: Call & { id: number }) => {
     answer(call).then(
       (value) => port.postMessage({ id: call.id, value }),
-      (error: Error) => port.postMessage({ id: call.id, error: { name: error.name, message: messageOf(error) } }),
+      (error: Error) => port.postMessage({ id: call.id, error: { name: error.name, ...diagnosticOf(error) } }),
     );
   });
 }
@@ -52,7 +53,7 @@ export function borrowPrograms(port: MessagePort): Programs {
     waiting.delete(id);
     if (!error) return value as T;
     const Kind = [ProgramCrash, ProgramMissing].find(({ name }) => name === error.name) ?? FidelityError;
-    throw new Kind(error.message);
+    throw new Kind(error.code, error.message, error.fields);
   };
   return {
     run: (spec) => ask<ProgramResult>({ do: 'run', spec }),

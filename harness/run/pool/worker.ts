@@ -1,15 +1,16 @@
 import { MessageChannel, parentPort } from 'node:worker_threads';
 import { workerData } from 'piscina';
 import { createHost, type HostFolders } from '../../../renderers/host.js';
-import { ProgramCrash } from '../../support/errors.js';
+import { ProgramCrash } from '../../model/errors.js';
+import { listPairs } from '../../pair/case-pairs.js';
+import { faultOf, type Pair } from '../../pair/pair.js';
+import { OpenSources } from '../../pair/sources.js';
+import { tuneCompiler } from '../../system/compiler.js';
 import { RenderingCache } from '../cache/renderings.js';
 import { ViewCache } from '../cache/views.js';
-import { faultOf, type Pair } from '../pairing/pair.js';
-import { survey } from '../pairing/survey.js';
+import { measureView, type ViewOutcome } from '../measure-view.js';
+import { savePictures } from '../pictures.js';
 import { unmeasured } from '../unmeasured.js';
-import { measureView, type Outcome } from '../view/measure-view.js';
-import { savePictures } from '../view/pictures.js';
-import { OpenSources } from '../view/sources.js';
 import type { MeasureJob, PostedJob } from './jobs.js';
 import { borrowPrograms } from './program-link.js';
 
@@ -19,17 +20,17 @@ const host = createHost(borrowPrograms(port1), workerData as HostFolders);
 
 export default async function work({ port, ...job }: PostedJob): Promise<void> {
   port.postMessage({ started: true });
-  if (job.type === 'survey') port.postMessage({ item: await survey(job.subject, host, job.failure) });
+  if (job.type === 'listPairs') port.postMessage({ item: await listPairs(job.subject, host, job.failure) });
   else await measure(job, (item) => port.postMessage({ item }));
   port.postMessage({ ended: true });
 }
 
-async function measure(job: MeasureJob, post: (outcome: Outcome) => void): Promise<void> {
+async function measure(job: MeasureJob, post: (outcome: ViewOutcome) => void): Promise<void> {
   const { subject, pairs, unclaimed, folder, cache } = job;
   const views = cache && new ViewCache(cache, subject, folder);
   const renderings = cache && views && new RenderingCache(views.store, cache.environment, cache.out?.folder);
   const sources = new OpenSources(subject.settings, host, renderings);
-  const attempt = async (pair: Pair, isLast: boolean): Promise<Outcome> => {
+  const attempt = async (pair: Pair, isLast: boolean): Promise<ViewOutcome> => {
     try {
       const outcome = savePictures(await measureView(pair, subject.settings, sources), subject, pair.view, folder);
       await views?.write(pair, outcome);
@@ -48,6 +49,7 @@ async function measure(job: MeasureJob, post: (outcome: Outcome) => void): Promi
   };
   for (const pair of pairs) {
     post(await attempt(pair, false));
+    tuneCompiler();
     if (unclaimed && Atomics.sub(unclaimed, 0, 1) <= 0) break;
   }
   await sources.close();

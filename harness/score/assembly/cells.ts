@@ -1,5 +1,5 @@
-import { candidate, delta, plane, results, sharp, slack, span, stride } from './layout';
-import { distance, gather, isZero, loadPair, most, owned, total16 } from './vectors';
+import { candidate, delta, plane, sharp, slack, span, stride } from './layout';
+import { distance, gather, highest, isZero, loadPair, most, total16 } from './vectors';
 
 /** A span up to this is not content. */
 const FLAT: i8 = 8;
@@ -15,7 +15,7 @@ export function weighRow(at: usize, cells: usize, target: usize): void {
     const b = loadPair(from + 2 * stride);
     const c = loadPair(from + 4 * stride);
     const d = loadPair(from + 6 * stride);
-    let peak = i8x16.max_u(most(a, b, c), d);
+    const peak = i8x16.max_u(most(a, b, c), d);
     if (!v128.any_true(peak)) {
       store<u32>(target + 4 * cell, 0);
       continue;
@@ -26,11 +26,7 @@ export function weighRow(at: usize, cells: usize, target: usize): void {
     const wd = i8x16.min_u(i8x16.sub_sat_u(d, flat), full);
     const weight = total16(gather(gather(i16x8.splat(0), i8x16.add(wa, wb)), i8x16.add(wc, wd)));
     const still = count(isZero(wa)) + count(isZero(wb)) + count(isZero(wc)) + count(isZero(wd));
-    peak = i8x16.max_u(peak, i64x2.shuffle(peak, peak, 1, 0));
-    peak = i8x16.max_u(peak, i64x2.shr_u(peak, 32));
-    peak = i8x16.max_u(peak, i64x2.shr_u(peak, 16));
-    peak = i8x16.max_u(peak, i64x2.shr_u(peak, 8));
-    store<u32>(target + 4 * cell, weight | ((64 - still) << 16) | ((<u32>i8x16.extract_lane_u(peak, 0)) << 24));
+    store<u32>(target + 4 * cell, weight | ((64 - still) << 16) | (highest(peak) << 24));
   }
 }
 
@@ -146,51 +142,4 @@ function outside(values: v128, at: usize, radius: usize): v128 {
     row += stride;
   }
   return v128.or(i8x16.sub_sat_u(values, high), i8x16.sub_sat_u(low, values));
-}
-
-export function tallyCell(at: usize): void {
-  const flat = i8x16.splat(FLAT);
-  const zero = i8x16.splat(0);
-  let area = 0;
-  let flatArea = 0;
-  let rows = 0;
-  let columns = 0;
-  let error = zero;
-  let lighter = zero;
-  let darker = zero;
-  let inkA = zero;
-  let inkB = zero;
-  let ownA = zero;
-  let ownB = zero;
-  for (let y = 0; y < 8; y += 2) {
-    const difference = loadPair(at + delta);
-    const differs = v128.not(isZero(difference));
-    const spanA = v128.and(loadPair(at + span), differs);
-    const spanB = v128.and(loadPair(at + candidate + span), differs);
-    const a = v128.and(loadPair(at + sharp), differs);
-    const b = v128.and(loadPair(at + candidate + sharp), differs);
-    const bits = i8x16.bitmask(differs);
-    area += popcnt(bits);
-    flatArea += count(v128.and(differs, i8x16.le_u(i8x16.max_u(spanA, spanB), flat)));
-    rows |= (<i32>((bits & 255) !== 0) | ((<i32>(bits > 255)) << 1)) << y;
-    columns |= (bits | (bits >> 8)) & 255;
-    error = gather(error, difference);
-    lighter = gather(lighter, i8x16.sub_sat_u(b, a));
-    darker = gather(darker, i8x16.sub_sat_u(a, b));
-    inkA = gather(inkA, spanA);
-    inkB = gather(inkB, spanB);
-    ownA = gather(ownA, v128.and(spanA, owned(difference, spanA, spanB)));
-    ownB = gather(ownB, v128.and(spanB, owned(difference, spanB, spanA)));
-    at += 2 * stride;
-  }
-  store<i32>(results, area, 0);
-  store<i32>(results, flatArea, 4);
-  store<i32>(results, rows | (columns << 8), 8);
-  store<i32>(results, total16(error), 12);
-  store<i32>(results, total16(lighter), 16);
-  store<i32>(results, total16(darker), 20);
-  store<i32>(results, total16(inkA), 24);
-  store<i32>(results, total16(inkB), 28);
-  store<i32>(results, total16(ownA), 32);
-  store<i32>(results, total16(ownB), 36);
 }

@@ -12,9 +12,21 @@ export function most(a: v128, b: v128, c: v128): v128 {
   return i8x16.max_u(i8x16.max_u(a, b), c);
 }
 
+export function highest(bytes: v128): i32 {
+  let peak = i8x16.max_u(bytes, i64x2.shuffle(bytes, bytes, 1, 0));
+  peak = i8x16.max_u(peak, i64x2.shr_u(peak, 32));
+  peak = i8x16.max_u(peak, i64x2.shr_u(peak, 16));
+  return i8x16.extract_lane_u(i8x16.max_u(peak, i64x2.shr_u(peak, 8)), 0);
+}
+
 /** Two rows of a cell in one vector. */
 export function loadPair(at: usize): v128 {
   return v128.load64_lane(at + stride, v128.load64_zero(at), 1);
+}
+
+/** Which of the 16 pixels from `x` on lie within `width`. */
+export function within(x: usize, width: usize): v128 {
+  return i8x16.lt_u(i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), i8x16.splat(<i8>min(16, width - x)));
 }
 
 /** Adds bytes to running sums of 16 bits. */
@@ -44,10 +56,4 @@ export function wholePart(halfX: i32, halfY: i32): usize {
 export function loadBetween(at: usize, right: usize, down: usize): v128 {
   const upper = i8x16.avgr_u(v128.load(at), v128.load(at + right));
   return i8x16.avgr_u(upper, i8x16.avgr_u(v128.load(at + down), v128.load(at + down + right)));
-}
-
-/** Which pixels differ and show at least about as much structure on this side as on the other. */
-export function owned(difference: v128, ownSpan: v128, otherSpan: v128): v128 {
-  const raised = i8x16.add_sat_u(i8x16.add_sat_u(ownSpan, i8x16.shr_u(ownSpan, 2)), i8x16.splat(8));
-  return v128.andnot(i8x16.ge_u(raised, otherSpan), isZero(difference));
 }

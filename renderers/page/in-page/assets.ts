@@ -1,4 +1,4 @@
-import { allElements } from './shared.js';
+import { allElements, allRoots } from './shared.js';
 
 export interface AssetState {
   /** The families of the font faces of which no source loaded. */
@@ -8,6 +8,24 @@ export interface AssetState {
   brokenImages: string[];
   /** In quirks mode, a stylesheet may have any type. */
   isQuirks: boolean;
+}
+
+/** `empty`: it shows no text and no picture. `shell`: only a word about loading, or an app's root has no content. */
+export function readBlankness(): 'empty' | 'shell' | undefined {
+  if (!document.body) return undefined;
+  const shows = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
+  const isMount = (element: Element): boolean => element.childElementCount === 0 && !element.textContent?.trim();
+  const inShadows = allRoots()
+    .slice(1)
+    .map(({ textContent }) => textContent);
+  // biome-ignore lint/performance/useDomNodeTextContent: textContent holds scripts and styles.
+  const text = [document.body.innerText, ...inShadows].join('').trim();
+  const paints = (element: Element): boolean => getComputedStyle(element).backgroundImage !== 'none' && shows(element);
+  const hasPictures = allElements('img, svg, canvas, video, iframe, embed, object, input').some(shows);
+  if (!text && !hasPictures && !allElements('body *').some(paints)) return 'empty';
+  const isWaiting = text.length < 60 && /^$|loading|please wait|javascript/i.test(text);
+  const roots = allElements('body > :is(#root, #app, #__next, #__nuxt, app-root)').filter((each) => !each.shadowRoot);
+  return (isWaiting && (text || !hasPictures)) || (text.length < 300 && roots.some(isMount)) ? 'shell' : undefined;
 }
 
 export function readAssets(): AssetState {

@@ -1,4 +1,4 @@
-import type { Box } from '../../../harness/score/types.js';
+import type { Box } from '../../../harness/model/geometry.js';
 import { parentOf } from './shared.js';
 
 /**

@@ -1,4 +1,6 @@
-import type { Box, ElementBox, Layout, TextRun } from '../../../harness/score/types.js';
+import type { Box } from '../../../harness/model/geometry.js';
+import type { ElementBox, Layout, TextRun } from '../../../harness/model/layout.js';
+import { isFixed, viewportSource } from '../scroll/helpers.js';
 import { allElements, parentOf } from './shared.js';
 
 /** The elements and the lines of text that can be seen in `area`, measured from its corner. */
@@ -7,7 +9,11 @@ export function readLayout(area: Box): Layout {
   const elements: ElementBox[] = [];
   const texts: TextRun[] = [];
   const range = document.createRange();
-  const whole = new DOMRect(area.x - scrollX, area.y - scrollY, area.width, area.height);
+  // A frame shows what it is scrolled to, so its area is given on its screen.
+  const [dx, dy] = window === top ? [scrollX, scrollY] : [0, 0];
+  const whole = new DOMRect(area.x - dx, area.y - dy, area.width, area.height);
+  const frames = new Map<Element, { index: number; seen: DOMRect; whole: DOMRect }>();
+  Object.assign(window, { listedFrames: frames });
 
   const cut = (a: DOMRect, b: DOMRect): DOMRect => {
     const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
@@ -27,6 +33,8 @@ export function readLayout(area: Box): Layout {
   });
 
   const selectors = new Map<Element, string>();
+  /** The rows of a table would each search the page for the same selectors. */
+  const ambiguous = new Set<string>();
   const counts = new Map<Node, Map<string, number>>();
   const namesOf = (element: Element): string[] => {
     const tag = CSS.escape(element.localName);
@@ -65,7 +73,9 @@ export function readLayout(area: Box): Layout {
     const anchor = path.slice(0, path.search(/ (?<!\\ )/));
     const short = [...namesOf(element), step].map((name) => `${anchor} ${name}`);
     const isOnlyMatch = (selector: string): boolean => {
+      if (ambiguous.has(selector)) return false;
       const matches = root.querySelectorAll(selector);
+      if (matches.length > 1) ambiguous.add(selector);
       return matches.length === 1 && matches[0] === element;
     };
     return /\\/.test(anchor) ? path : (short.find(isOnlyMatch) ?? path);
@@ -131,21 +141,27 @@ export function readLayout(area: Box): Layout {
     flow: DOMRect;
     absolute: DOMRect;
   }
+  const screen = cut(whole, new DOMRect(0, 0, innerWidth, innerHeight));
+  const source = document.documentElement && viewportSource();
   const walk = (element: Element, parent: number, clips: Clips): void => {
     const style = getComputedStyle(element);
     const isErased = /^inset\((50|100)%|^circle\(0/.test(style.clipPath) || /^rect\((\dpx)(, \1){3}\)/.test(style.clip);
     if (style.display === 'none' || style.opacity === '0' || isErased || elements.length >= MAX_ELEMENTS) return;
     if (style.display !== 'contents' && !element.checkVisibility()) return;
     const rect = element.getBoundingClientRect();
-    const clip = style.position === 'fixed' ? whole : style.position === 'absolute' ? clips.absolute : clips.flow;
+    const isPlaced = style.position === 'absolute' || style.position === 'fixed';
+    // What is fixed is cut off at the edge of the screen, unless it is a backdrop that has been stretched.
+    const onScreen = style.clipPath === 'none' ? whole : screen;
+    const clip = isPlaced ? (isFixed(element) ? onScreen : clips.absolute) : clips.flow;
     const seen = cut(rect, clip);
     const isVisible = style.visibility === 'visible';
     let index = parent;
     if (isVisible && seen.width * seen.height > 0) {
       index = elements.push({ ...boxOf(seen), selector: selectorOf(element), parent }) - 1;
+      if (element.matches('iframe, frame, object')) frames.set(element, { index, seen, whole });
     }
     const canClip =
-      element !== document.documentElement && element !== document.body && !/^(inline|contents)$/.test(style.display);
+      element !== document.documentElement && element !== source && !/^(inline|contents)$/.test(style.display);
     const across = canClip && style.overflowX !== 'visible' ? rect : clip;
     const down = canClip && style.overflowY !== 'visible' ? rect : clip;
     const flow = cut(clip, new DOMRect(across.x, down.y, across.width, down.height));
@@ -162,6 +178,28 @@ export function readLayout(area: Box): Layout {
   };
   if (document.documentElement) walk(document.documentElement, -1, { flow: whole, absolute: whole });
   return { elements, texts };
+}
+
+/** For a frame's element that `readLayout` has listed: the part of the frame that shows, and where in the picture. */
+export function placeOfFrame(
+  this: HTMLElement,
+): (Pick<Box, 'x' | 'y'> & { area: Box; zoom: number; index: number }) | null {
+  type Listed = Map<Element, { index: number; seen: DOMRect; whole: DOMRect }>;
+  const listed = (window as { listedFrames?: Listed }).listedFrames?.get(this);
+  if (!listed) return null;
+  const { index, seen, whole } = listed;
+  const rect = this.getBoundingClientRect();
+  const zoom = rect.width / (this.offsetWidth || rect.width);
+  const style = getComputedStyle(this);
+  const [left, top, right, bottom] = ['left', 'top', 'right', 'bottom'].map((side) =>
+    Number.parseFloat(style.getPropertyValue(`padding-${side}`)),
+  );
+  const [originX, originY] = [rect.x + (this.clientLeft + left) * zoom, rect.y + (this.clientTop + top) * zoom];
+  const [x, y] = [Math.max(originX, seen.x), Math.max(originY, seen.y)];
+  const width = Math.min(originX + (this.clientWidth - left - right) * zoom, seen.right) - x;
+  const height = Math.min(originY + (this.clientHeight - top - bottom) * zoom, seen.bottom) - y;
+  const area = { x: (x - originX) / zoom, y: (y - originY) / zoom, width: width / zoom, height: height / zoom };
+  return width > 0 && height > 0 ? { x: x - whole.x, y: y - whole.y, area, zoom, index } : null;
 }
 
 export function readSelected(selectors: string[], area: Box): Record<string, Box[]> {

@@ -7,6 +7,8 @@ export interface SensorReport {
   sizeDependence?: string;
   listensToScroll: boolean;
   readsPositions: boolean;
+  /** It has an intersection observer that was not told that everything is in view. */
+  observesNarrowly: boolean;
   mediaQueries: string[];
 }
 
@@ -20,7 +22,15 @@ export function installSensors(): void {
   const MAX_READS = 200;
   const reads: { name: string; again(): string; value: string }[] = [];
   const mediaQueries = new Set<string>();
-  const state = { mutations: 0, drawsUnseen: false, listensToScroll: false, readsPositions: false };
+  const state = {
+    mutations: 0,
+    drawsUnseen: false,
+    listensToScroll: false,
+    readsPositions: false,
+    observesNarrowly: false,
+  };
+  /** While we scroll, only what the scripts ask of the screen's size counts. */
+  let isPaused = false;
   let dependence: string | undefined;
   const measured = new Set<Element>();
   const measurers = new Set<string>();
@@ -28,7 +38,7 @@ export function installSensors(): void {
   let timerSetters: string[] | undefined;
   const runningScripts = (): string[] => String(new Error().stack).match(/https?:\/\/\S+?(?=:\d+:\d+)/g) ?? [];
   const depend = (reason: string): void => {
-    dependence ??= reason;
+    if (!isPaused) dependence ??= reason;
   };
 
   const spy = (
@@ -53,8 +63,9 @@ export function installSensors(): void {
   const asksSize = (list: unknown): boolean =>
     list instanceof MediaQueryList && /width|height|orientation|aspect-ratio/.test(list.media);
   const record = (name: string, target: unknown, args: unknown[], real: Native): void => {
+    if (isPaused && target instanceof Element) return;
     if (/^(innerHeight|getBoundingClientRect|offsetTop)$/.test(name)) state.readsPositions = true;
-    if (reads.length === MAX_READS) depend('measures often');
+    if (reads.length >= MAX_READS) depend('measures often');
     if (dependence) return;
     const again = (): string => JSON.stringify(Reflect.apply(real, target, args));
     reads.push({ name, again, value: again() });
@@ -89,12 +100,15 @@ export function installSensors(): void {
   spy(SVGTextContentElement.prototype, 'getComputedTextLength getSubStringLength getExtentOfChar', depend);
   spy(SVGLength.prototype, 'value', depend);
   spy(ResizeObserver.prototype, 'observe', depend);
-  spy(IntersectionObserver.prototype, 'observe', depend);
+  spy(IntersectionObserver.prototype, 'observe', (name, self) => {
+    depend(name);
+    state.observesNarrowly ||= !(self as IntersectionObserver).rootMargin.startsWith('1000000px');
+  });
   spy(MediaQueryList.prototype, 'addListener', (name, self) => asksSize(self) && depend(name));
   spy(CSSStyleSheet.prototype, 'insertRule replace replaceSync cssRules', (name) => measured.size > 0 && depend(name));
   spy(window, 'matchMedia', (_name, _self, [query]) => mediaQueries.add(String(query)));
   spy(EventTarget.prototype, 'addEventListener', (_name, self, [type]) => {
-    if (type === 'scroll') state.listensToScroll = true;
+    if (type === 'scroll' || type === 'scrollend' || type === 'wheel') state.listensToScroll = true;
     if (type === 'resize' || asksSize(self)) depend('listens to resizing');
   });
 
@@ -147,10 +161,19 @@ export function installSensors(): void {
   const report = (): SensorReport => {
     if (window.onresize) depend('listens to resizing');
     const sizeDependence = dependence ?? reads.find(({ again, value }) => again() !== value)?.name;
-    const listensToScroll = state.listensToScroll || Boolean(window.onscroll || document.onscroll);
+    const listensToScroll =
+      state.listensToScroll || Boolean(window.onscroll || document.onscroll || document.querySelector('[onscroll]'));
     return { ...state, listensToScroll, sizeDependence, mediaQueries: [...mediaQueries] };
   };
   Object.defineProperty(window, Symbol.for('fidelity.sensors'), { value: report });
+  const pause = (value: boolean): void => {
+    isPaused = value;
+  };
+  Object.defineProperty(window, Symbol.for('fidelity.pauseSensors'), { value: pause });
+}
+
+export function pauseSensors(isPaused: boolean): void {
+  (window as unknown as Record<symbol, CallableFunction | undefined>)[Symbol.for('fidelity.pauseSensors')]?.(isPaused);
 }
 
 export function readSensors(): SensorReport {
@@ -158,6 +181,13 @@ export function readSensors(): SensorReport {
     Symbol.for('fidelity.sensors')
   ];
   return (
-    report?.() ?? { mutations: 0, drawsUnseen: false, listensToScroll: false, readsPositions: false, mediaQueries: [] }
+    report?.() ?? {
+      mutations: 0,
+      drawsUnseen: false,
+      listensToScroll: false,
+      readsPositions: false,
+      observesNarrowly: false,
+      mediaQueries: [],
+    }
   );
 }

@@ -18,13 +18,9 @@ export function parentOf(node: Element | Text): Element | null {
   return node.assignedSlot ?? node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null;
 }
 
-/** Waits until observers and animation events have been delivered. */
+/** Waits until observers and animation events have been delivered. For the main frame: others may get no frames. */
 export function nextFrame(): Promise<void> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    // A hidden iframe gets no frames.
-    if (window !== top) setTimeout(resolve, 50);
-  });
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
 
 export const HELPERS = [allRoots, allElements, parentOf, nextFrame];

@@ -1,4 +1,4 @@
-import { allElements } from './shared.js';
+import { allElements, parentOf } from './shared.js';
 
 export interface TextSample {
   /** The same for text that is drawn by the same fonts. */
@@ -10,8 +10,8 @@ export interface TextSample {
   isDefault: boolean;
 }
 
-/** A few text nodes that between them hold every character in every font that the page shows. */
-export function sampleText(): TextSample[] {
+/** A few text nodes that between them hold every character in every font that the page, or its exposed element, shows. */
+export function sampleText(isElement: boolean): TextSample[] {
   const MAX_SAMPLES = 300;
   const unquoted = (name: string): string => name.trim().replace(/^"|"$/g, '');
   const loaded = [...document.fonts].filter(({ status }) => status === 'loaded');
@@ -19,10 +19,13 @@ export function sampleText(): TextSample[] {
   const seen = new Map<string, Set<string>>();
   const samples: TextSample[] = [];
   const nodes: Text[] = [];
+  const root = isElement ? (window as { exposed?: Element }).exposed : undefined;
+  const isInside = (element: Element | null): boolean =>
+    element !== null && (element === root || isInside(parentOf(element)));
   for (const element of allElements()) {
     const children = [...element.childNodes, ...(element.shadowRoot?.childNodes ?? [])];
     const texts = children.filter((node): node is Text => node instanceof Text && /\S/.test(node.data));
-    if (texts.length === 0 || !element.checkVisibility()) continue;
+    if (texts.length === 0 || !element.checkVisibility() || (root && !isInside(element))) continue;
     const { fontFamily, fontWeight, fontStyle } = getComputedStyle(element);
     const font = `${fontStyle} ${fontWeight} ${fontFamily}`;
     const characters = seen.get(font) ?? new Set();

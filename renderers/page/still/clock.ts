@@ -1,151 +1,129 @@
-export interface Clock {
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import type * as FakeTimers from '@sinonjs/fake-timers';
+
+export interface PageClock {
   /** Runs the timers that fall due within `span` ms. Gives the ms from then to the next, or null if there is none. */
   advance(span: number): Promise<number | null>;
-  /** Lets time pass, and new timers run, as in any browser. Those that are waiting never run. */
-  release(): void;
+  /** Moves on by `span` ms at once, and runs each timer at most once. Says whether a timeout or interval was due. */
+  jump(span: number): boolean;
+  /** Timeouts and intervals that are waiting, as opposed to animation frames. */
+  timers(): FakeTimers.Timer[];
+  clear(id: unknown): void;
+}
+
+type WithClock = Record<symbol, PageClock | undefined>;
+
+let script: string | undefined;
+
+/** The library is one CommonJS file, which needs nothing of its dependency but the global object. */
+export function clockScript(): string {
+  script ??= `(${installClock})(((exports, require) => {
+    ${readFileSync(createRequire(import.meta.url).resolve('@sinonjs/fake-timers'), 'utf8')}
+    return exports })({}, () => ({ global: window })))`;
+  return script;
 }
 
 /**
  * Carousels, counters and dates depend on when a picture is taken. So time stands still unless we move it.
  * Merely fixing the date would leave every script that animates by it at its first frame.
  */
-export function installClock(): void {
-  interface Timer {
-    due: number;
-    run(): void;
-    period?: number;
-  }
+function installClock(library: typeof FakeTimers): void {
   const START = Date.UTC(2025, 0, 15, 12);
   const FRAME = 16;
-  const RealDate = Date;
-  const realNow = performance.now.bind(performance);
   const realSetTimeout = setTimeout.bind(window);
-  const timers = new Map<number, Timer>();
   const channel = new MessageChannel();
-  // Far from the ids of real timers.
-  let lastId = 1e9;
-  let elapsed = 0;
-  let reads = 0;
-  let depth = 0;
-  let releasedAt: number | undefined;
+  const toFake: FakeTimers.FakeMethod[] = ['Date', 'Intl', 'Temporal', 'requestAnimationFrame'];
+  const clock = library.install({ now: START, toFake, ignoreMissingTimers: true });
 
-  const now = (): number => {
-    if (releasedAt !== undefined) return elapsed + realNow() - releasedAt;
-    // A loop that waits for the clock must end.
-    if (++reads % 5000 === 0) elapsed++;
-    return elapsed;
-  };
-  const date = (): number => START + Math.floor(now());
-
-  const add = (timer: Timer): number => {
-    timers.set(++lastId, timer);
-    return lastId;
-  };
-  const addTimeout = (repeats: boolean, [handler, delay, ...args]: unknown[]): number => {
-    const wait = Math.max(Number(delay) | 0, repeats || depth > 4 ? 4 : 0);
-    const run = (): unknown =>
-      typeof handler === 'function' ? handler.apply(window, args) : realSetTimeout(String(handler));
-    return add({ due: elapsed + wait, run, period: repeats ? wait : undefined });
-  };
-  const addFrame = (run: () => void): number => add({ due: (Math.floor(elapsed / FRAME) + 1) * FRAME, run });
-  const schedulers: Record<string, (args: unknown[]) => number> = {
-    setTimeout: (args) => addTimeout(false, args),
-    setInterval: (args) => addTimeout(true, args),
-    requestAnimationFrame: ([draw]) => addFrame(() => (draw as FrameRequestCallback)(elapsed)),
-    requestIdleCallback: ([work]) =>
-      addFrame(() => {
-        const end = elapsed + FRAME;
-        (work as IdleRequestCallback)({ didTimeout: false, timeRemaining: () => Math.max(0, end - now()) });
-      }),
-  };
-  const globals = window as unknown as Record<string, (...args: unknown[]) => unknown>;
-  for (const [name, schedule] of Object.entries(schedulers)) {
-    const real = globals[name].bind(window);
-    globals[name] = (...args) => {
-      if (releasedAt === undefined) return schedule(args);
-      const [draw] = args as FrameRequestCallback[];
-      return name === 'requestAnimationFrame' ? real(() => draw(now())) : real(...args);
-    };
-  }
-  for (const name of ['clearTimeout', 'clearInterval', 'cancelAnimationFrame', 'cancelIdleCallback']) {
-    const real = globals[name].bind(window);
-    globals[name] = (id) => void (timers.delete(Number(id)) || real(id));
-  }
-
-  performance.now = now;
-  RealDate.now = date;
-  window.Date = new Proxy(RealDate, {
-    apply: () => new RealDate(date()).toString(),
-    construct: (target, args, newTarget) => Reflect.construct(target, args.length > 0 ? args : [date()], newTarget),
-  });
-  RealDate.prototype.constructor = window.Date;
-  const formats = Intl.DateTimeFormat.prototype;
-  const { formatToParts } = formats;
-  const boundFormat = Object.getOwnPropertyDescriptor(formats, 'format')?.get;
-  formats.formatToParts = function (when = date()) {
-    return formatToParts.call(this, when);
-  };
-  Object.defineProperty(formats, 'format', {
-    get() {
-      return (when = date()) => boundFormat?.call(this)(when);
+  // A loop that waits for the clock must end.
+  let [now, reads] = [START, 0];
+  Object.defineProperty(clock, 'now', {
+    get: () => (++reads % 5000 === 0 ? ++now : now),
+    set: (time) => {
+      now = Math.max(now, time);
     },
   });
-  const temporalNow = (window as { Temporal?: { Now: object } }).Temporal?.Now;
-  if (temporalNow) {
-    const instant = () => (new RealDate(date()) as unknown as Record<string, CallableFunction>).toTemporalInstant();
-    const zoned = (zone = 'UTC') => instant().toZonedDateTimeISO(zone);
-    Object.assign(temporalNow, {
-      instant,
-      zonedDateTimeISO: zoned,
-      plainDateTimeISO: (zone?: string) => zoned(zone).toPlainDateTime(),
-      plainDateISO: (zone?: string) => zoned(zone).toPlainDate(),
-      plainTimeISO: (zone?: string) => zoned(zone).toPlainTime(),
-    });
-  }
+  performance.now = () => clock.now - START;
 
-  const earliest = (): [number, Timer] | undefined => {
-    let first: [number, Timer] | undefined;
-    for (const entry of timers) if (!first || entry[1].due < first[1].due) first = entry;
-    return first;
+  // Browsers are more lenient than the library: they take code as text, and clear a timer of any kind.
+  const lenient =
+    (schedule: typeof clock.setTimeout) =>
+    (work: unknown, delay: unknown, ...args: unknown[]) => {
+      const run = (): unknown => (typeof work === 'function' ? work.apply(window, args) : realSetTimeout(String(work)));
+      return schedule(run, Math.max(1, Number(delay) | 0));
+    };
+  const clear = (id: unknown): void => {
+    const timer = clock.timers?.get(Number(id));
+    if (timer) (timer.animation ? clock.cancelAnimationFrame : clock.clearTimeout)(Number(id));
   };
+  const requestIdleCallback = (work: IdleRequestCallback): unknown =>
+    clock.setTimeout(() => {
+      const end = now + FRAME;
+      work({ didTimeout: false, timeRemaining: () => Math.max(0, end - clock.now) });
+    }, FRAME);
+  Object.assign(window, {
+    setTimeout: lenient(clock.setTimeout),
+    setInterval: lenient(clock.setInterval),
+    requestIdleCallback,
+    clearTimeout: clear,
+    clearInterval: clear,
+    cancelAnimationFrame: clear,
+    cancelIdleCallback: clear,
+  });
+
+  const nextDue = (): number => clock.timerHeap?.peek()?.callAt ?? Infinity;
+  // The library's own `tickAsync` waits 4 ms of real time after each timer.
   const nextTask = (): Promise<unknown> =>
     new Promise((resolve) => {
       channel.port1.onmessage = resolve;
       channel.port2.postMessage(0);
     });
-
-  const clock: Clock = {
+  const pageClock: PageClock = {
     async advance(span) {
-      const end = elapsed + span;
-      for (let next = earliest(); next && next[1].due <= end; next = earliest()) {
-        const [id, timer] = next;
-        depth = timer.due > elapsed ? 0 : depth + 1;
-        elapsed = Math.max(elapsed, timer.due);
-        if (timer.period) timer.due = elapsed + timer.period;
-        else timers.delete(id);
+      const end = now + span;
+      while (nextDue() <= end) {
         try {
-          timer.run();
+          clock.next();
         } catch (error) {
           reportError(error);
         }
         await nextTask();
       }
-      elapsed = Math.max(elapsed, end);
-      const next = earliest();
-      return next ? next[1].due - elapsed : null;
+      clock.now = end;
+      return nextDue() < Infinity ? nextDue() - now : null;
     },
-    release() {
-      releasedAt ??= realNow();
+    jump(span) {
+      const isDue = this.timers().some(({ callAt = 0 }) => callAt <= now + span);
+      try {
+        clock.jump(span);
+      } catch (error) {
+        reportError(error);
+      }
+      return isDue;
     },
+    timers: () => [...(clock.timers?.values() ?? [])].filter(({ animation }) => !animation),
+    clear,
   };
-  Object.defineProperty(window, Symbol.for('fidelity.clock'), { value: clock });
+  Object.defineProperty(window, Symbol.for('fidelity.clock'), { value: pageClock });
 }
 
 /** A sandboxed frame runs no scripts, and so has no clock. */
 export function advanceClock(span: number): Promise<number | null> | null {
-  return (window as unknown as Record<symbol, Clock | undefined>)[Symbol.for('fidelity.clock')]?.advance(span) ?? null;
+  return (window as unknown as WithClock)[Symbol.for('fidelity.clock')]?.advance(span) ?? null;
 }
 
-export function releaseClock(): void {
-  (window as unknown as Record<symbol, Clock | undefined>)[Symbol.for('fidelity.clock')]?.release();
+export function jumpClock(span: number): boolean {
+  return (window as unknown as WithClock)[Symbol.for('fidelity.clock')]?.jump(span) ?? false;
+}
+
+export function hasTimers(): boolean {
+  return Boolean((window as unknown as WithClock)[Symbol.for('fidelity.clock')]?.timers().length);
+}
+
+/** Time passes while a page is scrolled through, and a carousel must not turn further on a longer page. */
+export function dropSlowTimers(): void {
+  const SLOW_MS = 1000;
+  const clock = (window as unknown as WithClock)[Symbol.for('fidelity.clock')];
+  for (const { id, delay = 0 } of clock?.timers() ?? []) if (delay >= SLOW_MS) clock?.clear(id);
 }

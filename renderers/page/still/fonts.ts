@@ -2,6 +2,8 @@ import type { Tab } from '../tab.js';
 
 /** Waits for the fonts that the layout needs. */
 export async function awaitFonts(): Promise<void> {
+  // The fonts that we gave the page give way to its own.
+  document.dispatchEvent(new Event('fidelity-fonts'));
   // Fonts are asked for during layout.
   document.documentElement?.getBoundingClientRect();
   const loading = [...document.fonts].filter(({ status }) => status === 'loading');

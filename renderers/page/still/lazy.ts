@@ -1,4 +1,4 @@
-import { allElements, nextFrame } from '../in-page/shared.js';
+import { allElements } from '../in-page/shared.js';
 
 /** What loads or appears once it is scrolled into view is told that it is in view. Runs before the page's scripts. */
 export function widenObservers(): void {
@@ -28,11 +28,4 @@ export function hasLazyMarkup(): boolean {
   const marks =
     '[data-src], [data-srcset], [data-original], [data-lazy], [data-bg], [data-aos], img:not([src], [srcset])';
   return allElements(marks).length > 0;
-}
-
-/** For scripts that listen to scrolling. Gives the page's height. */
-export async function scrollPageTo(top: number): Promise<number> {
-  scrollTo({ top, left: 0, behavior: 'instant' });
-  await nextFrame();
-  return document.scrollingElement?.scrollHeight ?? 0;
 }

@@ -1,0 +1,210 @@
+import { fontFiles } from '../../renderers/fonts/folders.js';
+import { kindOf, openSource, sourceAt } from '../../renderers/kinds.js';
+import { browserFor } from '../../renderers/page/browser.js';
+import { findChromium } from '../../renderers/page/find.js';
+import { installCommand } from '../../renderers/page/install.js';
+import { engineFor } from '../../renderers/pdf/engine.js';
+import { loadSharp } from '../../renderers/picture.js';
+import type { Host, SourceKind } from '../../renderers/renderer.js';
+import { findLibreOffice, lacksImpress, libreOfficeInstallCommand } from '../../renderers/slides/find.js';
+import { type Diagnostic, type Warned, warned } from '../model/diagnostics.js';
+import { diagnosticOf, FidelityError } from '../model/errors.js';
+import type { MissingFont } from '../model/missing-fonts.js';
+import type { Case } from '../plan/case.js';
+import { planCases } from '../plan/cases.js';
+import { hasConfig, loadProject, type ProjectOptions } from '../plan/config.js';
+import { missingFontsIn } from '../report/missing-fonts.js';
+import { withSession } from '../run/session.js';
+import { shown } from '../system/files.js';
+import { findPrograms } from '../system/find-program.js';
+import { counted } from '../system/text.js';
+import { installedVersion } from '../system/version.js';
+
+export interface DoctorOptions extends ProjectOptions {
+  signal?: AbortSignal;
+}
+
+export interface Requirement {
+  name: string;
+  /** What cannot be done without it. */
+  purpose: string;
+  isThere: boolean;
+  /** Whether this project uses it. Without a config, every renderer counts as needed. */
+  isNeeded: boolean;
+  /** Its version and place, or what is wrong. */
+  detail: string;
+  /** Where it is not there: `not-found`, or the code of what went wrong. */
+  code?: string;
+  /** The command that installs it, or else what to do. */
+  remedy?: string;
+}
+
+export interface Checkup {
+  format: 1;
+  /** `error` where something that is needed is missing. */
+  status: 'pass' | 'error';
+  findings: Requirement[];
+  /** Of the corpus's decks and PDFs. They move scores, but stop no run. */
+  missingFonts: MissingFont[];
+  /** The cases whose fonts are unknown, since the original did not open. */
+  unread: ({ id: string } & Diagnostic)[];
+}
+
+interface Check extends Omit<Requirement, 'isThere' | 'detail'> {
+  /** Gives the detail. Undefined or an exception where it is not there. */
+  probe(): Promise<string | undefined>;
+}
+
+export async function doctor(options: DoctorOptions = {}): Promise<Checkup> {
+  const cases = (await hasConfig(options)) ? await casesOf(options) : undefined;
+  const [findings, fonts] = await withSession({ cache: false, signal: options.signal }, ({ host }) => {
+    const checks = [...rendererChecks(host, cases), ...otherChecks(), ...projectChecks(cases ?? [])];
+    return Promise.all([Promise.all(checks.map(examine)), missingFontsOf(cases ?? [], host)]);
+  });
+  const isReady = findings.every(({ isThere, isNeeded }) => isThere || !isNeeded);
+  return { format: 1, status: isReady ? 'pass' : 'error', findings, ...fonts };
+}
+
+async function casesOf(options: ProjectOptions): Promise<Case[]> {
+  return planCases(await loadProject(options));
+}
+
+async function examine({ probe, remedy, ...check }: Check): Promise<Requirement> {
+  try {
+    const detail = await probe();
+    return detail
+      ? { ...check, isThere: true, detail }
+      : { ...check, isThere: false, detail: 'not found', code: 'not-found', remedy };
+  } catch (error) {
+    const { code, message } = diagnosticOf(error);
+    return { ...check, isThere: false, detail: message, code, remedy };
+  }
+}
+
+/** Each is started, since a program that is there may still lack a library. */
+function rendererChecks(host: Host, cases: Case[] | undefined): Check[] {
+  // A converter's folder most often holds pages.
+  const kinds = new Set(cases?.flatMap(({ original, candidate }) => [kindOf(original), kindOf(candidate) ?? 'page']));
+  const uses = (kind: SourceKind): boolean => !cases || kinds.has(kind);
+  const sudo = (command: string): string => (process.getuid?.() === 0 ? command.replace(/^sudo /, '') : command);
+  return [
+    {
+      name: 'sharp',
+      purpose: 'pictures and Figma exports',
+      isNeeded: true,
+      remedy: 'npm install --include=optional sharp',
+      probe: async () => `${installedVersion('sharp')}, with libvips ${(await loadSharp()).versions.vips}`,
+    },
+    {
+      name: 'Chromium',
+      purpose: 'HTML, SVG and URLs',
+      isNeeded: uses('page'),
+      remedy: installCommand(),
+      async probe() {
+        const found = await findChromium();
+        if (found) await browserFor(host, []);
+        return found && `${found.version} at ${found.path}`;
+      },
+    },
+    {
+      name: 'PDFium',
+      purpose: 'PDFs, decks and Google Slides',
+      isNeeded: uses('pdf') || uses('slides'),
+      remedy: 'npm install',
+      probe: () => engineFor({ fonts: [] }, host).then(() => `@hyzyla/pdfium ${installedVersion('@hyzyla/pdfium')}`),
+    },
+    {
+      name: 'LibreOffice',
+      purpose: 'decks (.pptx, .ppt, .ppsx, .odp)',
+      isNeeded: uses('slides'),
+      remedy: sudo(libreOfficeInstallCommand()),
+      async probe() {
+        const found = await findLibreOffice();
+        if (found && (await lacksImpress(found)))
+          throw new FidelityError('program-missing', `${found.path} is installed without Impress`, {
+            path: found.path,
+          });
+        if (found && uses('slides')) await (await import('../../renderers/slides/trial.js')).drawTrialChart(host);
+        return found && `${found.version} at ${found.path}${uses('slides') ? ', and it draws charts' : ''}`;
+      },
+    },
+  ];
+}
+
+function otherChecks(): Check[] {
+  const token = (name: string, purpose: string, remedy: string): Check => ({
+    name,
+    purpose,
+    isNeeded: false,
+    remedy,
+    probe: async () => (process.env[name]?.trim() ? 'is set' : undefined),
+  });
+  return [
+    {
+      name: 'Git',
+      purpose: 'gate --base and loop',
+      isNeeded: false,
+      remedy: process.platform === 'darwin' ? 'brew install git' : 'sudo apt-get install git',
+      probe: () => findProgram('git', '.'),
+    },
+    token('FIGMA_TOKEN', 'fetching from Figma', 'export FIGMA_TOKEN=<a personal access token>'),
+    token(
+      'GOOGLE_ACCESS_TOKEN',
+      'fetching private Google Slides',
+      'export GOOGLE_ACCESS_TOKEN=$(gcloud auth print-access-token)',
+    ),
+  ];
+}
+
+/** The programs and font folders that the config names. */
+function projectChecks(cases: Case[]): Check[] {
+  const checks = new Map<string, Check>();
+  for (const { suite, convert, server, cwd, settings } of cases) {
+    for (const [program] of [convert, server?.command].filter((command) => Array.isArray(command))) {
+      if (checks.has(program)) continue;
+      checks.set(program, {
+        name: program,
+        purpose: `the suite "${suite}"`,
+        isNeeded: true,
+        remedy: 'Install it, or correct its name in the config.',
+        probe: () => findProgram(program, cwd),
+      });
+    }
+    for (const folder of settings.render.fonts) {
+      if (checks.has(folder)) continue;
+      checks.set(folder, {
+        name: `${shown(folder)}/`,
+        purpose: '"fonts" in the config',
+        isNeeded: true,
+        remedy: 'Create the folder, or correct "fonts".',
+        probe: async () => counted((await fontFiles([folder])).length, 'font file'),
+      });
+    }
+  }
+  return [...checks.values()];
+}
+
+async function findProgram(name: string, cwd: string): Promise<string | undefined> {
+  return (await findPrograms([name], cwd))[0];
+}
+
+/** The fonts that decks and PDFs ask for. A page's are known only once it is drawn, so a run's report has those. */
+async function missingFontsOf(cases: Case[], host: Host): Promise<Pick<Checkup, 'missingFonts' | 'unread'>> {
+  const views: ({ id: string } & Warned)[] = [];
+  const unread: Checkup['unread'] = [];
+  for (const { id, original, settings } of cases) {
+    if (!['slides', 'pdf'].includes(kindOf(original) ?? '')) continue;
+    try {
+      const source = await openSource(sourceAt(original, 'original'), settings.render, host);
+      try {
+        for (const { name } of source.views)
+          views.push({ id: `${id}@${name}`, ...warned((await source.missingFonts?.(name)) ?? []) });
+      } finally {
+        await source.close();
+      }
+    } catch (error) {
+      unread.push({ id, ...diagnosticOf(error) });
+    }
+  }
+  return { missingFonts: missingFontsIn(views), unread };
+}

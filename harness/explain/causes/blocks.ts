@@ -1,0 +1,127 @@
+import type { Box } from '../../model/geometry.js';
+import type { Dom } from '../css/dom.js';
+import { edgeOf } from '../css/dom.js';
+import type { Side } from '../css/longhands.js';
+import type { Evidence, WordMark } from './evidence.js';
+import { type Look, lineErrorOf, lineHeightOf } from './looks.js';
+import { centreOf, highest, unionOf } from './numbers.js';
+
+/** A side of a block of text, or of a painted node, that has a known place in both pictures. */
+export interface Stop {
+  node: number;
+  side: Side;
+  /** The candidate's place, and that minus the original's. */
+  at: number;
+  error: number;
+  /** How far off `error` may be, beyond rounding. */
+  slack: number;
+  /** In the candidate. */
+  box: Box;
+  block?: TextBlock;
+  /** Of one that is measured from the right: the stop that it mirrors. */
+  source?: Stop;
+}
+
+/** The words of one block that no other block interrupts. */
+export interface TextBlock {
+  node: number;
+  /** Its first and last word, marked or not. */
+  first: number;
+  last: number;
+  marks: WordMark[];
+  look: Look;
+  /** In the candidate. */
+  box: Box;
+  isOneLine: boolean;
+  /** Some word is on another line than in the original. */
+  wrapsOtherwise: boolean;
+}
+
+export function textBlocksOf({ dom, words }: Evidence, looks: Look[]): TextBlock[] {
+  const lookOf = new Map(looks.flatMap((look) => look.marks.map((mark) => [mark, look] as const)));
+  const markOf = new Map(words.map((mark) => [mark.word, mark]));
+  const all = dom.page.words;
+  const blocks: TextBlock[] = [];
+  for (let first = 0, last = 0; first < all.length; first = ++last) {
+    const node = dom.blockOf(all[first].node);
+    while (all[last + 1] && (all[last + 1].node === all[last].node || dom.blockOf(all[last + 1].node) === node)) last++;
+    const marks = all.slice(first, last + 1).flatMap((_, index) => markOf.get(first + index) ?? []);
+    if (marks.length === 0) continue;
+    const look = highest(new Set(marks.map((mark) => lookOf.get(mark) as Look)), (each) =>
+      Number(each.nodes.includes(node)),
+    ) as Look;
+    const breaks = (side: 'found' | 'wanted'): boolean[] =>
+      marks
+        .slice(1)
+        .map((mark, index) => mark[side].y > centreOf(marks[index][side]).y + marks[index][side].height / 4);
+    const [found, wanted] = [breaks('found'), breaks('wanted')];
+    const box = unionOf(all.slice(first, last + 1));
+    const isOneLine = box.height < all[first].height * 1.5 && !wanted.includes(true);
+    const wrapsOtherwise = found.some((isBreak, index) => isBreak !== wanted[index]);
+    blocks.push({ node, first, last, marks, look, box, isOneLine, wrapsOtherwise });
+  }
+  return blocks;
+}
+
+export function stopsOf({ dom, edges }: Evidence, blocks: TextBlock[]): Stop[] {
+  return [
+    ...edges.map(({ node, side, error }) => ({
+      node,
+      side,
+      at: dom.edge(node, side),
+      error,
+      slack: 0,
+      box: dom.nodes[node],
+    })),
+    ...blocks.flatMap((block) => [...levelStops(block, dom), ...uprightStops(block, dom)]),
+  ];
+}
+
+/** At the edges of the first and last line, so that a wrong line height is no wrong gap. */
+function levelStops(block: TextBlock, dom: Dom): Stop[] {
+  const { node, marks, look, box } = block;
+  const stop = (mark: WordMark, side: Side): Stop => {
+    const found = Math.max(lineHeightOf(dom, mark.word), dom.px(node, 'line-height'));
+    const scale = look.size ? look.size.wanted / look.size.found : 1;
+    const excess = look.lineHeight ? look.lineHeight.found - look.lineHeight.wanted : found * (1 - scale);
+    const outward = side === 'top' ? -0.5 : 0.5;
+    const doubt = look.isOtherFace || look.family ? found / 8 : 0;
+    return {
+      node,
+      side,
+      box,
+      block,
+      at: centreOf(dom.page.words[mark.word]).y + outward * found,
+      error: lineErrorOf(mark, dom, look) + outward * excess,
+      slack: doubt + (look.lineHeight ? Math.max(0, look.lineHeight.slack - 1.2) : Math.abs(excess) / 2),
+    };
+  };
+  const [first, last] = [marks[0], marks[marks.length - 1]];
+  const isWhole = block.isOneLine && marks.length * 2 > block.last - block.first;
+  return [
+    ...(first.word - block.first <= 1 || isWhole ? [stop(first, 'top')] : []),
+    ...(last.last === block.last || isWhole ? [stop(last, 'bottom')] : []),
+  ];
+}
+
+/** Text of several lines has a place only on the side to which it is aligned. */
+function uprightStops(block: TextBlock, dom: Dom): Stop[] {
+  const { node, marks, box, isOneLine } = block;
+  const { direction, 'text-align': align } = dom.style(node);
+  const [start, end]: Side[] = direction === 'rtl' ? ['right', 'left'] : ['left', 'right'];
+  const stop = ({ found, wanted }: WordMark, side: Side): Stop => ({
+    node,
+    side,
+    box,
+    block,
+    at: edgeOf(box, side),
+    error: edgeOf(found, side) - edgeOf(wanted, side),
+    slack: block.look.size || block.look.weight || block.look.isOtherFace ? 1 : 0,
+  });
+  const [first, last] = [marks[0], marks[marks.length - 1]];
+  const startsLine = isOneLine || ['start', 'justify', start].includes(align);
+  return [
+    ...(first.word === block.first && startsLine ? [stop(first, start)] : []),
+    ...(last.last === block.last && isOneLine ? [stop(last, end)] : []),
+  ];
+}

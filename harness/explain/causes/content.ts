@@ -1,0 +1,197 @@
+import type { CauseKind, SourcePlace } from '../../model/causes.js';
+import type { Box } from '../../model/geometry.js';
+import type { ContentKind, ElementBox, Layout } from '../../model/layout.js';
+import type { Match, Piece, PieceKind, ScoreParts } from '../../model/matches.js';
+import { distance, parseColour } from '../css/colours.js';
+import type { Pictures } from './evidence.js';
+import { centreOf, groupBy, sum } from './numbers.js';
+
+/** A cause that is known by what it falls on, and not by a declaration. */
+export interface Symptom {
+  kind: CauseKind;
+  key: string;
+  hint: string;
+  found?: string;
+  wanted?: string;
+  source?: SourcePlace;
+}
+
+/** What a match falls on. */
+export interface Subject {
+  /** The kind of content. */
+  kind: string;
+  /** As a sentence starts with it. */
+  name: string;
+  isPlural: boolean;
+  shape?: ElementBox;
+}
+
+const SHAPES: Record<ContentKind, string> = {
+  title: 'Titles',
+  body: 'Body texts',
+  text: 'Text boxes',
+  footer: 'Footers',
+  chart: 'Charts',
+  table: 'Tables',
+  picture: 'Pictures',
+  smartart: 'SmartArt diagrams',
+  shape: 'Shapes',
+  line: 'Lines',
+  media: 'Media objects',
+  object: 'Embedded objects',
+  'master graphic': 'Master graphics',
+  background: 'Backgrounds',
+  group: 'Groups',
+  vector: 'Vectors',
+  frame: 'Frames',
+  instance: 'Instances',
+};
+
+const PIECES: Record<PieceKind, [kind: string, name: string]> = {
+  word: ['text', 'Words'],
+  icon: ['icon', 'Icons'],
+  rule: ['line', 'Lines'],
+  panel: ['panel', 'Panels'],
+  picture: ['picture', 'Pictures'],
+  ground: ['background', 'Backgrounds'],
+};
+
+/** They draw text that the file does not give as their own. */
+const HOLDS_TEXT = new Set<ContentKind>(['chart', 'table', 'smartart', 'picture', 'object', 'media']);
+
+export function subjectOf({ original, candidate }: Match, layout: Layout | undefined): Subject {
+  const piece = (original ?? candidate) as Piece;
+  const shape = original && shapeUnder(original, layout);
+  if (shape?.source) return { kind: shape.source.kind, name: SHAPES[shape.source.kind], isPlural: true, shape };
+  return { kind: PIECES[piece.kind][0], name: PIECES[piece.kind][1], isPlural: true };
+}
+
+/** The topmost shape that can have drawn a piece. */
+function shapeUnder(piece: Piece, layout: Layout | undefined): ElementBox | undefined {
+  const { elements = [], texts = [] } = layout ?? {};
+  if (!elements[0]?.source) return undefined;
+  const { x, y } = centreOf(piece);
+  const holdsCentre = (box: Box): boolean =>
+    box.x - 2 <= x && x <= box.x + box.width + 2 && box.y - 2 <= y && y <= box.y + box.height + 2;
+  const isLineOfText = piece.kind === 'word' || piece.kind === 'icon';
+  const run = isLineOfText ? texts.find((each) => each.element !== undefined && holdsCentre(each)) : undefined;
+  if (run) return elements[run.element as number];
+  const covers = (box: Box): boolean => {
+    const width = Math.min(box.x + box.width + 3, piece.x + piece.width) - Math.max(box.x - 3, piece.x);
+    const height = Math.min(box.y + box.height + 3, piece.y + piece.height) - Math.max(box.y - 3, piece.y);
+    return width > 0 && height > 0 && width * height >= 0.7 * piece.width * piece.height;
+  };
+  const under = elements.filter(covers);
+  const writes = ({ source }: ElementBox): boolean =>
+    Boolean(source?.text) || HOLDS_TEXT.has(source?.kind as ContentKind);
+  const paints = ({ source }: ElementBox): boolean => !source?.isClear;
+  if (piece.kind === 'word') return under.findLast(writes) ?? under.findLast(paints);
+  // A bullet, an underline or a single letter is no word, and yet a text box draws it.
+  const isSmall = Math.min(piece.width, piece.height) < 80 && piece.kind !== 'ground' && piece.kind !== 'panel';
+  const painter = under.findLast(paints);
+  return isSmall && (!painter || painter.source?.kind === 'background') ? (under.findLast(writes) ?? painter) : painter;
+}
+
+export function sourceOf({ source }: ElementBox): SourcePlace | undefined {
+  if (!source) return undefined;
+  const { kind, name, layout, part, id, type } = source;
+  return part === undefined && id?.includes(':')
+    ? { kind: type ?? kind, name, node: id }
+    : { kind, name, layout, part };
+}
+
+/** The font whose absence can explain this part of a word's cost: another width, and other line breaks. */
+export function missingFontOf(match: Match, part: keyof ScoreParts, { shape }: Subject): string | undefined {
+  const { original, candidate, offset } = match;
+  if (original?.kind !== 'word' || !candidate || Math.abs(offset?.y ?? 0) > 4 * original.height) return undefined;
+  const isExplained = part === 'position' || part === 'shift' || (part === 'style' && !isRecoloured(match));
+  return isExplained ? shape?.source?.missingFonts?.[0] : undefined;
+}
+
+export function symptomOf(match: Match, part: keyof ScoreParts, subject: Subject, isGone: boolean): Symptom {
+  const { name, isPlural, shape } = subject;
+  const source = shape && sourceOf(shape);
+  const said = (kind: CauseKind, singular: string, plural: string, detail = ''): Symptom => ({
+    kind,
+    key: [kind, detail, name].join('|'),
+    hint: `${name} ${isPlural ? plural : singular}`,
+    source,
+  });
+  const font = missingFontOf(match, part, subject);
+  if (font)
+    return {
+      kind: 'missing-font',
+      key: `missing-font|${font}`,
+      hint: `Text differs where the font "${font}" is missing`,
+      source,
+    };
+  if (isGone || (part === 'lost' && !shape)) return said('missing', 'is missing', 'are missing');
+  if (part === 'lost') return said('missing', 'is partly missing', 'are partly missing');
+  if (part === 'added') return said('added', 'shows what the original lacks', 'are drawn that the original lacks');
+  const isGuess = match.original?.text === undefined;
+  if (part === 'wording' && isGuess)
+    return said(
+      'wording',
+      'looks unlike the original, and may say something else',
+      'look unlike the original, and may say something else',
+      'guess',
+    );
+  if (part === 'wording') return said('wording', 'has other wording', 'have other wording');
+  if (part !== 'style') return said('position', 'is out of place', 'are out of place');
+  const [wanted, found] = [match.original?.colour, match.candidate?.colour];
+  if (isRecoloured(match) && match.original?.kind === 'ground' && !shape) {
+    return {
+      kind: 'background',
+      key: `area|${found}`,
+      hint: `An area is ${found}, and should be ${wanted}`,
+      found,
+      wanted,
+    };
+  }
+  if (isRecoloured(match)) return said('colour', 'has the wrong colour', 'have the wrong colour');
+  const { width = 1, height = 1 } = match.scale ?? {};
+  const size = (Math.min(width, height) > 1.04 && 'large') || (Math.max(width, height) < 0.96 && 'small');
+  if (size)
+    return said(match.original?.kind === 'word' ? 'font-size' : 'width', `is too ${size}`, `are too ${size}`, size);
+  return said('style', 'is drawn differently', 'are drawn differently');
+}
+
+/** The colour of thin ink depends on its stroke too. */
+function isRecoloured({ original, candidate }: Match): boolean {
+  const [wanted, found] = [original, candidate].map((piece) => parseColour(piece?.colour)?.rgb);
+  const isFlat = original?.kind === 'panel' || original?.kind === 'ground';
+  return original?.kind !== 'picture' && Boolean(wanted && found && distance(wanted, found) > (isFlat ? 4 : 40));
+}
+
+/** The shapes of which next to nothing is drawn, in place or elsewhere. A fill that is gone shows as another ground. */
+export function goneShapes(subjects: Map<Match, Subject>, pictures: Pictures): Set<ElementBox | undefined> {
+  const shapes = [...groupBy(subjects.keys(), (match) => subjects.get(match)?.shape)];
+  const isGone = ([shape, matches]: (typeof shapes)[number]): boolean => {
+    if (!shape || shape.source?.kind === 'background') return false;
+    const drawn = matches.filter(
+      ({ candidate, confidence }) => candidate && candidate.kind !== 'ground' && confidence >= 0.5,
+    );
+    const weightOf = (some: Match[]): number => sum(some, ({ weight }) => weight);
+    if (weightOf(drawn) > weightOf(matches) / 4) return false;
+    const absent = sum(matches, ({ cost, original }) => cost.lost + (original?.kind === 'ground' ? cost.style : 0));
+    const all = sum(matches, ({ cost }) => sum(Object.values(cost), (part) => part));
+    return absent >= 0.7 * all && isMostlyGone(pictures, shape);
+  };
+  return new Set(shapes.filter(isGone).map(([shape]) => shape));
+}
+
+/** Whether less than half of the edges that the original shows in a box are in the candidate too. */
+function isMostlyGone({ original, candidate }: Pictures, box: Box): boolean {
+  let [edges, kept] = [0, 0];
+  for (let y = box.y + 1; y < box.y + box.height; y += Math.max(2, box.height / 60)) {
+    for (let x = box.x - 2; x < box.x + box.width + 2; x += 2) {
+      const [a, b] = [original, candidate].map((picture) => {
+        const [left, right] = [picture.at(x, y), picture.at(x + 2, y)];
+        return left && right ? distance(left, right) : 0;
+      });
+      if (a > 24) edges++;
+      if (a > 24 && b > 8) kept++;
+    }
+  }
+  return edges > 0 && kept * 2 <= edges;
+}

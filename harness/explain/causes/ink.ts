@@ -1,0 +1,182 @@
+import type { Box } from '../../model/geometry.js';
+import type { Pixels } from '../../model/pixels.js';
+import { distance, parseColour, type Rgb } from '../css/colours.js';
+import { median } from './numbers.js';
+
+/** What a word's pixels say, in px. */
+export interface Ink {
+  ground: Rgb;
+  isGroundFlat: boolean;
+  /** The pixel that is furthest from the ground. Thin strokes never reach their full colour. */
+  core: Rgb;
+  /** The area that it covers, in units of the core's contrast. */
+  mass: number;
+  /** The standard deviation of its ink from top to bottom, which is finer than a height in whole pixels. */
+  spread: number;
+  /** Its ink on a fixed grid, less each row's mean. */
+  shape: Float32Array;
+}
+
+const FLAT = 3;
+const [GRID_COLUMNS, GRID_ROWS] = [24, 6];
+
+/** A picture that is read in px, whatever its scale. */
+export class Sampler {
+  constructor(
+    readonly pixels: Pixels,
+    readonly scale: number,
+  ) {}
+
+  /** Undefined outside the picture. */
+  at(x: number, y: number): Rgb | undefined {
+    return this.pixel(Math.floor(x * this.scale), Math.floor(y * this.scale));
+  }
+
+  inkIn(box: Box): Ink | undefined {
+    const { scale } = this;
+    const [left, top] = [box.x, box.y].map((px) => Math.floor(px * scale) - 1);
+    const [right, bottom] = [box.x + box.width, box.y + box.height].map((px) => Math.ceil(px * scale) + 1);
+    if (!this.pixel(left, top - 1) || !this.pixel(right, bottom)) return undefined;
+    const around: Rgb[] = [];
+    for (let step = 0; step < 8; step++) {
+      const x = Math.floor(left + ((right - left) * step) / 8);
+      around.push(this.pixel(x, top - 1) as Rgb, this.pixel(x, bottom) as Rgb);
+    }
+    const ground = [0, 1, 2].map((channel) => median(around.map((each) => each[channel]))) as Rgb;
+    const columns = right - left;
+    const contrasts = new Float32Array(columns * (bottom - top));
+    const peak = readContrasts(this.pixels, left | 0, top | 0, columns | 0, ground, contrasts);
+    if (contrasts[peak] < 30) return undefined;
+    const isGroundFlat = around.filter((each) => distance(each, ground) <= FLAT).length >= 13;
+    const { mass, spread, shape } = measure(contrasts, columns, contrasts[peak], isGroundFlat ? 0.04 : 0.45);
+    const core = this.pixel(left + (peak % columns), top + Math.floor(peak / columns)) as Rgb;
+    return { ground, isGroundFlat, core, mass: mass / scale ** 2, spread: spread / scale, shape };
+  }
+
+  /** The rows of a box, up to the first and last that have ink of this colour. */
+  trimmed(box: Box, colour: string | undefined): Box {
+    const ink = parseColour(colour)?.rgb;
+    const hasInk = (row: number): boolean => {
+      for (let x = box.x; x < box.x + box.width; x++) {
+        const pixel = this.at(x, row);
+        if (!ink || (pixel && distance(pixel, ink) < 24)) return true;
+      }
+      return false;
+    };
+    let [top, bottom] = [box.y, box.y + box.height];
+    while (top < bottom && !hasInk(top)) top++;
+    while (top < bottom && !hasInk(bottom - 1)) bottom--;
+    return top < bottom ? { ...box, y: top, height: bottom - top } : box;
+  }
+
+  private pixel(x: number, y: number): Rgb | undefined {
+    const { data, width, height, channels } = this.pixels;
+    if (x < 0 || y < 0 || x >= width || y >= height) return undefined;
+    const at = (y * width + x) * channels;
+    return [data[at], data[at + 1], data[at + 2]];
+  }
+}
+
+/** Fills `contrasts` with each pixel's distance from the ground, row by row, and gives the index of the highest. */
+function readContrasts(
+  { data, width, channels }: Pixels,
+  left: number,
+  top: number,
+  columns: number,
+  ground: Rgb,
+  contrasts: Float32Array,
+): number {
+  let peak = 0;
+  for (let index = 0, y = top; index < contrasts.length; y++) {
+    for (let at = (y * width + left) * channels, end = index + columns; index < end; index++, at += channels) {
+      contrasts[index] =
+        Math.abs(data[at] - ground[0]) + Math.abs(data[at + 1] - ground[1]) + Math.abs(data[at + 2] - ground[2]);
+      if (contrasts[index] > contrasts[peak]) peak = index;
+    }
+  }
+  return peak;
+}
+
+/** Contrast below `floor`, as a share of `peak`, is the ground's own. */
+function measure(
+  contrasts: Float32Array,
+  columns: number,
+  peak: number,
+  floor: number,
+): Pick<Ink, 'mass' | 'spread' | 'shape'> {
+  const rows = contrasts.length / columns;
+  const [byColumn, byRow] = [new Float32Array(columns), new Float32Array(rows)];
+  for (let y = 0, index = 0; y < rows; y++) {
+    for (let x = 0; x < columns; x++, index++) {
+      const cover = contrasts[index] < floor * peak ? 0 : contrasts[index] / peak;
+      contrasts[index] = cover;
+      byColumn[x] += cover;
+      byRow[y] += cover;
+    }
+  }
+  const [across, down] = [momentsOf(byColumn), momentsOf(byRow)];
+  // The grid spans two deviations on each side of the ink's centre.
+  const cellOf = (at: number, { mean, deviation }: typeof down, cells: number): number =>
+    Math.max(0, Math.min(cells - 1.001, ((at - mean) / deviation / 4 + 0.5) * (cells - 1)));
+  const cellsAcross = byColumn.map((_, x) => cellOf(x, across, GRID_COLUMNS));
+  const shape = new Float32Array(GRID_COLUMNS * GRID_ROWS);
+  for (let y = 0, index = 0; y < rows; y++) {
+    const row = cellOf(y, down, GRID_ROWS);
+    const lower = row % 1;
+    for (let x = 0; x < columns; x++, index++) {
+      const cover = contrasts[index];
+      if (cover === 0) continue;
+      const at = Math.floor(row) * GRID_COLUMNS + Math.floor(cellsAcross[x]);
+      const right = cellsAcross[x] - Math.floor(cellsAcross[x]);
+      shape[at] += cover * (1 - right) * (1 - lower);
+      shape[at + 1] += cover * right * (1 - lower);
+      shape[at + GRID_COLUMNS] += cover * (1 - right) * lower;
+      shape[at + GRID_COLUMNS + 1] += cover * right * lower;
+    }
+  }
+  // Every word is dark at its x-height, so that says nothing of its letters.
+  for (let start = 0; start < shape.length; start += GRID_COLUMNS) {
+    const mean = momentsOf(shape.subarray(start, start + GRID_COLUMNS)).total / GRID_COLUMNS;
+    for (let at = start; at < start + GRID_COLUMNS; at++) shape[at] -= mean;
+  }
+  return { mass: down.total, spread: down.deviation, shape };
+}
+
+function momentsOf(amounts: Float32Array): { total: number; mean: number; deviation: number } {
+  let [total, first, second] = [0, 0, 0];
+  for (let at = 0; at < amounts.length; at++) {
+    total += amounts[at];
+    first += amounts[at] * at;
+    second += amounts[at] * at * at;
+  }
+  const mean = first / total;
+  // A pixel's ink is spread over its own width too.
+  return { total, mean, deviation: Math.sqrt(second / total - mean ** 2 + 1 / 12) };
+}
+
+/** From -1 to 1: whether two words have the same letterforms, whatever their size. */
+export function likeness({ shape: a }: Ink, { shape: b }: Ink): number {
+  let [ab, aa, bb] = [0, 0, 0];
+  for (let index = 0; index < a.length; index++) {
+    ab += a[index] * b[index];
+    aa += a[index] ** 2;
+    bb += b[index] ** 2;
+  }
+  return ab / Math.sqrt(aa * bb || 1);
+}
+
+/** Whether a box holds something to see, and the same in both pictures. */
+export function showsTheSame(a: Sampler, b: Sampler, { x, y, width, height }: Box): boolean {
+  let [contrast, difference] = [0, 0];
+  const step = Math.max(1, width / 40);
+  for (const row of [0.45, 0.6]) {
+    const first = a.at(x, y);
+    for (let across = 0; across < width; across += step) {
+      const [left, right] = [a.at(x + across, y + height * row), b.at(x + across, y + height * row)];
+      if (!first || !left || !right) return false;
+      contrast += distance(left, first);
+      difference += distance(left, right);
+    }
+  }
+  return contrast > 40 && difference < contrast / 3;
+}

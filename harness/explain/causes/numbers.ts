@@ -1,0 +1,59 @@
+import type { Box, Point } from '../../model/geometry.js';
+
+export function sum<T>(items: Iterable<T>, of: (item: T) => number): number {
+  let total = 0;
+  for (const item of items) total += of(item);
+  return total;
+}
+
+/** Of an even count, the higher of the middle two. */
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+export function rounded(value: number, digits = 2): number {
+  return Number(value.toFixed(digits)) || 0;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    groups.get(key)?.push(item) ?? groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first of the items for which `of` is highest. */
+export function highest<T>(items: Iterable<T>, of: (item: T) => number): T | undefined {
+  let [best, most]: [T | undefined, number] = [undefined, -Infinity];
+  for (const item of items) {
+    const value = of(item);
+    if (value > most) [best, most] = [item, value];
+  }
+  return best;
+}
+
+export function centreOf({ x, y, width, height }: Box): Point {
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+export function unionOf(boxes: Box[]): Box {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const { x, y, width, height } of boxes) {
+    left = Math.min(left, x);
+    top = Math.min(top, y);
+    right = Math.max(right, x + width);
+    bottom = Math.max(bottom, y + height);
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
+export function sharesColumns(a: Box, b: Box): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width;
+}
+
+/** Of their centres: candidate minus original. */
+export function errorOf({ found, wanted }: { found: Box; wanted: Box }, axis: 'x' | 'y'): number {
+  return centreOf(found)[axis] - centreOf(wanted)[axis];
+}

@@ -1,0 +1,80 @@
+import type { Cause, RunExplanation, ViewCause } from '../../model/causes.js';
+import type { Measurement } from '../../model/results.js';
+import { counted } from '../../system/text.js';
+import { distance, parseColour } from '../css/colours.js';
+import { groupBy, highest, rounded, sum } from './numbers.js';
+
+type Explained = Pick<Measurement, 'id' | 'suite' | 'case' | 'score' | 'causes' | 'byContent' | 'missingFontCost'>;
+type Instance = ViewCause & { result: Explained };
+
+const MAX_CAUSES = 50;
+const MAX_EXAMPLES = 5;
+
+/** Ranks the causes of some results by their part of the mean. It reads nothing else, so shards join to the same. */
+export function explainRun(results: Explained[]): Pick<RunExplanation, 'causes' | 'breakdown'> {
+  const scored = results.filter(({ score }) => score !== null);
+  if (scored.length === 0) return {};
+  const partOfMean = (cost: number): number => rounded(cost / scored.length, 4);
+  const order = new Map(scored.map(({ id }, index) => [id, index]));
+  const instances = scored.flatMap((result) => (result.causes ?? []).map((cause) => ({ ...cause, result })));
+  const causes = alike(instances).map((group): Cause => {
+    const usual = highest(groupBy(group, ({ hint }) => hint).values(), (some) => sum(some, ({ cost }) => cost));
+    const [{ kind, hint, found, wanted, declarations, fix }] = usual as Instance[];
+    const views = [...new Set(group.map(({ result }) => result.id))];
+    return {
+      kind,
+      hint: hint + extentOf(group),
+      found,
+      wanted,
+      declarations,
+      cost: partOfMean(sum(group, ({ cost }) => cost)),
+      views: views.sort((a, b) => (order.get(a) as number) - (order.get(b) as number)),
+      examples: group
+        .slice(0, MAX_EXAMPLES)
+        .map(({ result, cost, region, box, source }) => ({ view: result.id, cost, region, box, source })),
+      fix,
+    };
+  });
+  const content = groupBy(
+    scored.flatMap(({ byContent = {} }) => Object.entries(byContent)),
+    ([kind]) => kind,
+  );
+  return {
+    causes: causes.sort((a, b) => b.cost - a.cost).filter(({ fix }, index) => fix || index < MAX_CAUSES),
+    breakdown: {
+      content: [...content]
+        .map(([kind, costs]) => ({ kind, cost: partOfMean(sum(costs, ([, cost]) => cost)) }))
+        .sort((a, b) => b.cost - a.cost),
+      missingFonts: partOfMean(sum(scored, ({ missingFontCost = 0 }) => missingFontCost)),
+    },
+  };
+}
+
+/** Groups those with one key that want about the same, the costliest first. Estimates from pixels vary a little. */
+export function alike<T extends Pick<ViewCause, 'kind' | 'key' | 'found' | 'wanted' | 'cost'>>(items: T[]): T[][] {
+  const byCost = items.toSorted((a, b) => b.cost - a.cost);
+  return [...groupBy(byCost, ({ key }) => key).values()].flatMap((sameKey) => {
+    const groups: T[][] = [];
+    for (const item of sameKey) groups.find(([first]) => wantsTheSame(first, item))?.push(item) ?? groups.push([item]);
+    return groups;
+  });
+}
+
+function wantsTheSame(a: Pick<ViewCause, 'kind' | 'found' | 'wanted'>, b: Pick<ViewCause, 'wanted'>): boolean {
+  if (a.wanted === b.wanted) return true;
+  const [first, second] = [a, b].map(({ wanted }) => parseColour(wanted)?.rgb);
+  if (first && second) return distance(first, second) <= 6;
+  if (!a.wanted?.endsWith('px') && a.kind !== 'line-height') return false;
+  const [found, wanted, other] = [a.found, a.wanted, b.wanted].map((value) => Number.parseFloat(value ?? ''));
+  return Math.abs(wanted - other) <= Math.max(/gap|padding|width/.test(a.kind) ? 1 : 0, Math.abs(wanted - found) / 4);
+}
+
+/** " on 14 slides in 6 decks". */
+function extentOf(group: Instance[]): string {
+  const { source } = group[0];
+  if (!source) return '';
+  const [view, file] = source.node ? ['frame', 'design'] : ['slide', 'deck'];
+  const views = new Set(group.map(({ result }) => result.id)).size;
+  const files = new Set(group.map(({ result }) => `${result.suite}/${result.case}`)).size;
+  return ` on ${counted(views, view)}${files > 1 ? ` in ${counted(files, file)}` : ''}`;
+}

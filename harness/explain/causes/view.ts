@@ -1,0 +1,213 @@
+import { MAX_VIEW_CAUSES, type ViewCause, type ViewExplanation } from '../../model/causes.js';
+import type { Box } from '../../model/geometry.js';
+import type { Layouts } from '../../model/layout.js';
+import type { Match, Piece, ScoreParts } from '../../model/matches.js';
+import type { Pixels } from '../../model/pixels.js';
+import type { PageStyles } from '../../model/styles.js';
+import { listed } from '../../system/text.js';
+import { type InForce, idOf, placeOf } from '../css/cascade.js';
+import { distance, parseColour } from '../css/colours.js';
+import type { Dom } from '../css/dom.js';
+import { pieceSpacing } from '../spacing.js';
+import { goneShapes, missingFontOf, type Subject, type Symptom, sourceOf, subjectOf, symptomOf } from './content.js';
+import { gatherEvidence, type Pictures } from './evidence.js';
+import type { Finding } from './finding.js';
+import { Sampler } from './ink.js';
+import { groupBy, highest, rounded, sharesColumns, sum } from './numbers.js';
+import { analysePage, type PageAnalysis } from './page.js';
+import { alike } from './rank.js';
+
+/** A scored view. */
+export interface ViewFacts {
+  matches: Match[];
+  /** Those that the report lists. */
+  regions: Box[];
+  layouts: Layouts;
+  /** Where the candidate is a page, and its CSS is what someone writes. */
+  styles?: { original?: PageStyles; candidate: PageStyles };
+  pixels: { original: Pixels; candidate: Pixels; scale: number };
+}
+
+/** A part of one match's cost, with what explains it. */
+interface Charge<T> {
+  to: T;
+  match: Match;
+  cost: number;
+}
+
+const MAX_DECLARATIONS = 3;
+const LEAST_COST = 0.0005;
+const PARTS = ['lost', 'added', 'wording', 'style', 'position', 'shift'] as const;
+
+export function analyseView({ matches, styles, pixels }: ViewFacts): PageAnalysis | undefined {
+  return styles?.candidate.nodes.length ? analysePage(gatherEvidence(matches, styles, picturesOf(pixels))) : undefined;
+}
+
+/** Divides a view's score among its causes. What nothing explains is named by what it falls on. */
+export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanation {
+  const { matches, layouts } = facts;
+  const pictures = picturesOf(facts.pixels);
+  const subjects = new Map(matches.map((match) => [match, subjectOf(match, layouts.original)]));
+  const gone = goneShapes(subjects, pictures);
+  const [explained, unexplained]: [Charge<Finding>[], Charge<Symptom>[]] = [[], []];
+  const byContent: Record<string, number> = {};
+  let missingFontCost = 0;
+  for (const match of matches) {
+    const parts = PARTS.filter((part) => match.cost[part] > 0);
+    if (parts.length === 0) continue;
+    const subject = subjects.get(match) as Subject;
+    for (const part of parts) {
+      const cost = match.cost[part];
+      byContent[subject.kind] = (byContent[subject.kind] ?? 0) + cost;
+      if (missingFontOf(match, part, subject)) missingFontCost += cost;
+      const fault = page?.evidence.misread.has(match) && part !== 'position' && part !== 'shift' ? 'style' : part;
+      // Pixels cannot tell other wording from letters that a known fault has changed.
+      const isGuess = fault === 'wording' && match.original?.text === undefined;
+      const shares = page ? sharesOf(match, isGuess ? 'style' : fault, page) : [];
+      for (const [to, share] of shares) explained.push({ to, match, cost: cost * share });
+      // On a page, a shift is the effect of something else, even where that is not known.
+      if (shares.length > 0 || (page && part === 'shift')) continue;
+      const named = page && !subject.shape ? namedInPage(match, subject, page) : subject;
+      unexplained.push({ to: symptomOf(match, fault, named, gone.has(subject.shape)), match, cost });
+    }
+  }
+  const causes = [...causesOfFindings(explained, facts, page?.evidence.owners), ...causesOfSymptoms(unexplained, facts)]
+    .filter(({ cost }) => cost >= LEAST_COST)
+    .sort((a, b) => b.cost - a.cost);
+  return {
+    causes: causes.slice(0, MAX_VIEW_CAUSES),
+    spacing: page?.spacing ?? pieceSpacing(matches, layouts.original),
+    byContent: Object.fromEntries(Object.entries(byContent).map(([kind, cost]) => [kind, rounded(cost, 3)])),
+    missingFontCost: rounded(missingFontCost, 3) || undefined,
+  };
+}
+
+function picturesOf({ original, candidate, scale }: ViewFacts['pixels']): Pictures {
+  return { original: new Sampler(original, scale), candidate: new Sampler(candidate, scale) };
+}
+
+function namedInPage(match: Match, subject: Subject, { evidence }: PageAnalysis): Subject {
+  const { dom, owners, original } = evidence;
+  const owner = owners.get(match);
+  if (owner !== undefined) return owner > 1 ? { ...subject, name: dom.name(owner), isPlural: false } : subject;
+  const lost = original && match.original?.kind !== 'word' ? original.nodeAround(match.original as Piece) : 0;
+  const fills = (box: Piece): boolean =>
+    box.width * box.height * 2 > (original?.nodes[lost].width ?? 0) * (original?.nodes[lost].height ?? 0);
+  return original && lost > 1 && fills(match.original as Piece)
+    ? { ...subject, name: `The original's ${original.name(lost)}`, isPlural: false }
+    : subject;
+}
+
+/** A piece's own error goes to the findings about it, and what it inherits to those above, by how far each pushes. */
+function sharesOf(match: Match, part: keyof ScoreParts, { evidence, findings }: PageAnalysis): [Finding, number][] {
+  const owner = evidence.owners.get(match);
+  if (owner === undefined || !(part === 'style' || part === 'position' || part === 'shift')) return [];
+  const own = findings.filter((finding) =>
+    finding.explains(match, owner).includes(part === 'style' ? part : 'position'),
+  );
+  if (part !== 'shift' && own.length > 0) return own.map((finding) => [finding, 1 / own.length]);
+  const follows = followsItsBox(match, evidence.dom, owner);
+  if (part === 'style' && !follows) return [];
+  const { x = 0, y = 0 } = match.offset ?? {};
+  const top = follows ? evidence.dom.edge(owner, 'bottom') : (match.candidate as Piece).y;
+  const weights = findings.map((finding): [Finding, number] => {
+    const push = sum(finding.pushes, (each) => (each.y <= top ? each.by : 0));
+    const isSideways =
+      own.includes(finding) && (finding.pushes.length === 0 || !/gap|padding|line-height/.test(finding.kind));
+    return [finding, Math.abs(push) + (isSideways ? Math.abs(x) : 0)];
+  });
+  const total = Math.max(
+    sum(weights, ([, weight]) => weight),
+    Math.abs(y),
+    part === 'position' ? Math.abs(x) : 0,
+  );
+  const shares = weights.flatMap(([finding, weight]): [Finding, number][] =>
+    weight > 0 ? [[finding, weight / total]] : [],
+  );
+  return part === 'shift' || sum(shares, ([, share]) => share) >= 0.5 ? shares : [];
+}
+
+/** A backdrop is cropped otherwise when its box grows, and scraps of ground differ wherever things have moved. */
+function followsItsBox({ original, candidate, confidence }: Match, dom: Dom, owner: number): boolean {
+  if (!original || !candidate || candidate.kind === 'word') return false;
+  const isBackdrop = dom.pathUp(owner).some((node) => dom.style(node)['background-image'] !== 'none');
+  if (candidate.kind !== 'ground')
+    return confidence === 0 || (isBackdrop && candidate.kind === 'picture' && confidence >= 0.5);
+  const wanted = parseColour(original.colour)?.rgb;
+  const isOwnFill = dom.page.computed.some((style) => {
+    const fill = parseColour(style['background-color']);
+    return wanted && fill?.alpha === 1 && distance(fill.rgb, wanted) <= 1;
+  });
+  return isBackdrop || isOwnFill || Math.min(candidate.width, candidate.height) <= 16;
+}
+
+function causesOfFindings(charges: Charge<Finding>[], facts: ViewFacts, owners?: Map<Match, number>): ViewCause[] {
+  const costed = [...groupBy(charges, ({ to }) => to)].map(([finding, own]) => ({
+    ...finding,
+    own,
+    cost: sum(own, ({ cost }) => cost),
+  }));
+  return alike(costed).map((group) => {
+    const [{ kind, key, say, found, wanted, declarations }] = group;
+    const subjects = [...new Set(group.map(({ subject }) => subject))];
+    const places = [...new Map(declarations.map((each): [unknown, InForce] => [idOf(each), each])).values()];
+    const all = group.flatMap(({ own }) => own);
+    // What it only pushes along is a poor example.
+    const isOnIt = ({ match }: Charge<Finding>): boolean => group[0].nodes.includes(owners?.get(match) ?? -1);
+    const example = exampleIn(group[0].own.some(isOnIt) ? group[0].own.filter(isOnIt) : group[0].own);
+    const { shape } = subjectOf(example, facts.layouts.original);
+    return {
+      kind,
+      key,
+      hint: say(listed(subjects, 3), subjects.length > 1),
+      found,
+      wanted,
+      declarations: places.length > 0 ? places.slice(0, MAX_DECLARATIONS).map(placeOf) : undefined,
+      cost: rounded(
+        sum(all, ({ cost }) => cost),
+        3,
+      ),
+      ...exampleOf(example, facts),
+      source: shape && sourceOf(shape),
+    };
+  });
+}
+
+function causesOfSymptoms(charges: Charge<Symptom>[], facts: ViewFacts): ViewCause[] {
+  return [...groupBy(charges, ({ to }) => `${to.key}|${to.wanted}`).values()].map((all) => {
+    const byShape = groupBy(all, ({ to }) => JSON.stringify(to.source));
+    const worst = highest(byShape.values(), (some) => sum(some, ({ cost }) => cost)) as Charge<Symptom>[];
+    return {
+      ...worst[0].to,
+      cost: rounded(
+        sum(all, ({ cost }) => cost),
+        3,
+      ),
+      ...exampleOf(exampleIn(worst), facts),
+    };
+  });
+}
+
+/** The piece with the largest error of its own, or else the first that is pushed. */
+function exampleIn(charges: Charge<unknown>[]): Match {
+  const own = charges.filter(({ match }) => PARTS.some((part) => part !== 'shift' && match.cost[part] > 0));
+  const example = highest(own, ({ cost }) => cost) ?? highest(charges, ({ match }) => -pieceOf(match).y);
+  return (example as Charge<unknown>).match;
+}
+
+/** The region that reports a shifted piece is that of its cause, which may lie far off. */
+function exampleOf(match: Match, { regions }: ViewFacts): Pick<ViewCause, 'region' | 'box'> {
+  const region: Box | undefined = regions[match.region ?? -1];
+  const { x, y, width, height } = pieceOf(match);
+  return {
+    region:
+      region && sharesColumns(region, pieceOf(match)) && region.y < y + height && y < region.y + region.height
+        ? match.region
+        : undefined,
+    box: { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) },
+  };
+}
+
+function pieceOf({ original, candidate }: Match): Piece {
+  return (original ?? candidate) as Piece;
+}

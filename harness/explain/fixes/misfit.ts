@@ -1,0 +1,244 @@
+import type { Box } from '../../model/geometry.js';
+import { type Readings, TRIED_PROPERTIES, type Watched } from '../../model/styles.js';
+import type { TextBlock } from '../causes/blocks.js';
+import type { Mark, WordMark } from '../causes/evidence.js';
+import type { Look } from '../causes/looks.js';
+import { centreOf, groupBy, unionOf } from '../causes/numbers.js';
+import type { PageAnalysis } from '../causes/page.js';
+import { distance, parseColour, type Rgb } from '../css/colours.js';
+import { edgeOf } from '../css/dom.js';
+
+type Tried = (typeof TRIED_PROPERTIES)[number];
+
+/** One thing that is 0 where the candidate fits the original. Its unit is about a px. */
+export interface Term {
+  weight: number;
+  /** What can change it: the space between two nodes, or the place, glyphs or one property of one node. */
+  about: 'between' | 'sideways' | 'glyphs' | 'drift' | Tried;
+  nodes: number[];
+  of(readings: Readings): number;
+}
+
+/** Text that wraps otherwise, and the least width that its longest line in the original needs. */
+export interface Rewrap {
+  node: number;
+  least: number;
+  /** An original page tells the width itself. */
+  exact?: number;
+  widthIn(readings: Readings): number;
+}
+
+interface Level {
+  node: number;
+  /** In the candidate and in the original. */
+  found: number;
+  wanted: number;
+  weight: number;
+  error(readings: Readings): number;
+}
+
+const WORDS_OF_BLOCK = 8;
+const MAX_WORDS = 800;
+const BETWEEN_BLOCKS = 1.5;
+
+/** It grows slowly, so that one wrong match or one moved word does not outweigh many small errors. */
+export function penalty(error: number): number {
+  return Math.log1p((error / 1.5) ** 2) / 2;
+}
+
+/**
+ * How far a live page is from the original, from its layout alone. That takes milliseconds, where a picture and its
+ * score take a second. Vertical errors count against the neighbour above, so that each shows where it arises.
+ */
+export class Misfit {
+  readonly watched: Watched = { words: [], nodes: [], styled: [] };
+  readonly terms: Term[] = [];
+  readonly rewraps: Rewrap[] = [];
+  private readonly levels = new Map<unknown, Level>();
+
+  constructor(private readonly page: PageAnalysis) {
+    const { blocks, looks, evidence } = page;
+    const most = Math.max(2, Math.min(WORDS_OF_BLOCK, Math.floor(MAX_WORDS / blocks.length)));
+    for (const block of blocks) this.addBlock(block, most);
+    for (const icon of evidence.icons) this.addIcon(icon);
+    this.addEdges();
+    this.addChain();
+    for (const look of looks) this.addLook(look);
+    this.addFills();
+  }
+
+  errorsIn(readings: Readings): number[] {
+    return this.terms.map((term) => term.of(readings) || 0);
+  }
+
+  private boxReader(kind: 'words' | 'nodes', index: number): (readings: Readings) => Box {
+    const list = this.watched[kind];
+    const at = 4 * (list.includes(index) ? list.indexOf(index) : list.push(index) - 1);
+    return ({ [kind]: all }) => ({ x: all[at], y: all[at + 1], width: all[at + 2], height: all[at + 3] });
+  }
+
+  private styleReader(node: number, property: Tried): (readings: Readings) => string {
+    const list = this.watched.styled;
+    const row = list.includes(node) ? list.indexOf(node) : list.push(node) - 1;
+    return ({ styled }) => styled[row * TRIED_PROPERTIES.length + TRIED_PROPERTIES.indexOf(property)];
+  }
+
+  private addBlock(block: TextBlock, most: number): void {
+    const { marks } = block;
+    const count = Math.min(most, marks.length);
+    const sample = Array.from(
+      { length: count },
+      (_, index) => marks[Math.round((index * (marks.length - 1)) / Math.max(1, count - 1))],
+    );
+    for (const mark of sample) this.addWord(mark, 1 / Math.sqrt(count));
+    if (!block.wrapsOtherwise) return;
+    const { dom, original } = this.page.evidence;
+    const twin = marks.find((mark) => mark.twin !== undefined)?.twin;
+    const other = twin === undefined ? undefined : original?.blockOf(original.page.words[twin].node);
+    const read = this.boxReader('nodes', block.node);
+    const insets =
+      dom.nodes[block.node].width - dom.contentEdge(block.node, 'right') + dom.contentEdge(block.node, 'left');
+    this.rewraps.push({
+      node: block.node,
+      least: unionOf(marks.map(({ wanted }) => wanted)).width,
+      exact:
+        original && other !== undefined
+          ? original.contentEdge(other, 'right') - original.contentEdge(other, 'left')
+          : undefined,
+      widthIn: (readings) => read(readings).width - insets,
+    });
+  }
+
+  /** Its ink keeps its place in the word's box, whatever size that takes. */
+  private addWord(mark: WordMark, weight: number): void {
+    const { node, found, wanted } = mark;
+    const base = this.page.evidence.dom.page.words[mark.word];
+    const read = this.boxReader('words', mark.word);
+    const [own, asked] = [centreOf(found), centreOf(wanted)];
+    const errorOn = (axis: 'x' | 'y', length: 'width' | 'height') => (readings: Readings) => {
+      const box = read(readings);
+      return box[axis] + ((own[axis] - base[axis]) * box[length]) / base[length] - asked[axis];
+    };
+    const width = (readings: Readings): number => (found.width * read(readings).width) / base.width - wanted.width;
+    this.terms.push(
+      { weight: weight / 2, about: 'sideways', nodes: [node], of: errorOn('x', 'width') },
+      { weight, about: 'glyphs', nodes: [node], of: width },
+    );
+    this.levels.set(mark, { node, found: own.y, wanted: asked.y, weight, error: errorOn('y', 'height') });
+  }
+
+  /** An icon, or the text of a field, moves with the middle of its node. */
+  private addIcon(icon: Mark): void {
+    const { node, found, wanted } = icon;
+    const base = this.page.evidence.dom.nodes[node];
+    const [own, asked, middle] = [found, wanted, base].map(centreOf);
+    if (Math.abs(own.y - middle.y) > found.height / 2 + 2 || this.levels.has(`middle ${node}`)) return;
+    const read = this.boxReader('nodes', node);
+    const errorOn = (axis: 'x' | 'y') => (readings: Readings) =>
+      centreOf(read(readings))[axis] - middle[axis] + own[axis] - asked[axis];
+    if (base.width <= 3 * found.width)
+      this.terms.push({ weight: 0.5, about: 'sideways', nodes: [node], of: errorOn('x') });
+    this.levels.set(`middle ${node}`, { node, found: own.y, wanted: asked.y, weight: 1, error: errorOn('y') });
+  }
+
+  private addEdges(): void {
+    const { dom, edges } = this.page.evidence;
+    for (const { node, side, error } of edges) {
+      const read = this.boxReader('nodes', node);
+      const found = dom.edge(node, side);
+      const wanted = Math.round(found) - error;
+      const of = (readings: Readings): number => edgeOf(read(readings), side) - wanted;
+      if (side === 'left' || side === 'right') this.terms.push({ weight: 0.7, about: 'sideways', nodes: [node], of });
+      else this.levels.set(`${side} ${node}`, { node, found, wanted, weight: 1, error: of });
+    }
+  }
+
+  private addChain(): void {
+    const { dom, words, lost, added } = this.page.evidence;
+    const wordsOf = groupBy(words, ({ node }) => node);
+    const keysIn = (node: number): unknown[] => {
+      const inside = [
+        ...dom.children[node].map((child) => ({ at: dom.nodes[child].wordsBefore - 0.5, keys: keysIn(child) })),
+        ...(wordsOf.get(node) ?? []).map((mark) => ({ at: mark.word, keys: [mark] })),
+      ];
+      return [
+        `top ${node}`,
+        `middle ${node}`,
+        ...inside.sort((a, b) => a.at - b.at).flatMap(({ keys }) => keys),
+        `bottom ${node}`,
+      ];
+    };
+    const chain = keysIn(0).flatMap((key) => this.levels.get(key) ?? []);
+    const pageTop: Level = { node: 0, found: 0, wanted: 0, weight: 1, error: () => 0 };
+    for (const [index, level] of chain.entries()) {
+      const before = chain[index - 1] ?? pageTop;
+      const holds = (boxes: Box[], side: 'found' | 'wanted'): boolean =>
+        boxes.some(
+          ({ y, height, width }) => Math.min(width, height) > 3 && y > before[side] + 2 && y + height < level[side] - 2,
+        );
+      const isInBlock = dom.blockOf(before.node) === dom.blockOf(level.node) && level.weight < 1 && before.weight < 1;
+      this.terms.push({ weight: 2 / chain.length, about: 'drift', nodes: [], of: level.error });
+      // A margin must not stand in for content that is missing.
+      if (holds(lost, 'wanted') !== holds(added, 'found')) continue;
+      this.terms.push({
+        weight: isInBlock ? level.weight : BETWEEN_BLOCKS,
+        about: 'between',
+        nodes: [before.node, level.node],
+        of: (readings) => level.error(readings) - before.error(readings),
+      });
+    }
+  }
+
+  private addLook(look: Look): void {
+    const { dom } = this.page.evidence;
+    const [node] = look.nodes;
+    const add = (about: Tried, weight: number, of: (value: string) => number): void => {
+      const read = this.styleReader(node, about);
+      this.terms.push({ weight, about, nodes: [node], of: (readings) => of(read(readings)) });
+    };
+    add('color', look.colour ? 1.5 : 1, colourError(dom.style(node).color, look.colour?.wanted));
+    if (look.isOtherFace) return;
+    const size = look.size?.wanted ?? dom.px(node, 'font-size');
+    add('font-size', 1, (value) => (Number.parseFloat(value) / size - 1) * (look.isExact ? 100 : 30));
+    const weight = look.weight?.wanted ?? dom.px(node, 'font-weight');
+    const doubt = look.weight && !look.isExact ? Math.abs(weight - look.weight.found) / 2 : 0;
+    add(
+      'font-weight',
+      look.weight ? 1.5 : 0.7,
+      (value) => Math.max(0, Math.abs(Number(value) - weight) - doubt) / (look.isExact ? 40 : 30),
+    );
+    const { style, lineHeight } = look;
+    if (style) add('font-style', 1.5, (value) => (value === style.wanted ? 0 : 10));
+    if (look.isExact && lineHeight) {
+      add('line-height', 0.4, (value) => (Number.parseFloat(value) || lineHeight.found) - lineHeight.wanted);
+    }
+  }
+
+  private addFills(): void {
+    const { findings, evidence } = this.page;
+    const { dom, edges } = evidence;
+    const wanted = new Map(
+      findings.filter(({ kind }) => kind === 'background').map((each) => [each.nodes[0], each.wanted]),
+    );
+    for (const node of new Set([...wanted.keys(), ...edges.map((edge) => edge.node)])) {
+      const read = this.styleReader(node, 'background-color');
+      const error = colourError(dom.style(node)['background-color'], parseColour(wanted.get(node))?.rgb);
+      this.terms.push({
+        weight: wanted.has(node) ? 2 : 1,
+        about: 'background-color',
+        nodes: [node],
+        of: (readings) => error(read(readings)),
+      });
+    }
+  }
+}
+
+/** A colour that nothing speaks against is wanted as it is. */
+function colourError(own: string, wanted: Rgb | undefined): (value: string) => number {
+  const target = wanted ?? parseColour(own)?.rgb;
+  return (value) => {
+    if (!wanted && value === own) return 0;
+    const colour = parseColour(value);
+    return colour?.alpha === 1 && target ? distance(colour.rgb, target) / 1.5 : 20;
+  };
+}

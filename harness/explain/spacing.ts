@@ -1,0 +1,113 @@
+import type { SpacingRow } from '../model/causes.js';
+import type { Layout } from '../model/layout.js';
+import type { Match, Piece } from '../model/matches.js';
+import type { Stop } from './causes/blocks.js';
+import { subjectOf } from './causes/content.js';
+import type { Gap } from './causes/gaps.js';
+import { groupBy, highest, median, rounded, sum } from './causes/numbers.js';
+import { distance, hexOf, parseColour } from './css/colours.js';
+import type { Dom } from './css/dom.js';
+
+const MAX_ROWS = 30;
+const QUOTED_CHARACTERS = 24;
+
+/** Of a candidate page: a row for each block of text and each painted box, and for the end of a box. */
+export function pageSpacing(dom: Dom, stops: Stop[], gaps: Gap[]): SpacingRow[] {
+  const gapAt = new Map(gaps.map((gap) => [gap.after.source ?? gap.after, gap]));
+  const errorOf = (stop?: Stop): number | undefined => {
+    const gap = stop && gapAt.get(stop);
+    return gap && whole(gap.error, gap.before.slack + gap.after.slack);
+  };
+  const rows = [...groupBy(stops, ({ block, node }) => block ?? node).values()].flatMap((sides): SpacingRow[] => {
+    const [{ node, block, box }] = sides;
+    const [top, right, bottom, left] = ['top', 'right', 'bottom', 'left'].map((name) =>
+      sides.find(({ side }) => side === name),
+    );
+    const { size, colour } = block?.look ?? {};
+    const words = block && dom.page.words.slice(block.first, Math.min(block.last + 1, block.first + 8));
+    const isLeaf = block !== undefined || !(bottom && gapAt.has(bottom));
+    const row: SpacingRow = {
+      block: dom.name(node),
+      text: words && quoted(words.map(({ text }) => text)),
+      y: Math.round(top ? top.at - top.error : box.y - (bottom?.error ?? 0)),
+      gap: errorOf(top),
+      x: errorOf([left, right].find((stop) => stop && gapAt.get(stop)?.parts && !gapAt.get(stop)?.isClosing)),
+      width: left && right ? whole(right.error - left.error, 1) : undefined,
+      height: top && bottom && isLeaf ? whole(bottom.error - top.error, top.slack + bottom.slack) : undefined,
+      fontSize: size && { found: rounded(size.found, 1), wanted: rounded(size.wanted, 1) },
+      colour: colour && { found: hexOf(colour.found), wanted: hexOf(colour.wanted) },
+    };
+    if (!bottom || isLeaf) return [row];
+    return [row, { block: `end of ${dom.name(node)}`, y: Math.round(bottom.at - bottom.error), gap: errorOf(bottom) }];
+  });
+  return tableOf(rows);
+}
+
+/** Of any other candidate: a row for each shape of the original, or else for each line of words and each other piece. */
+export function pieceSpacing(matches: Match[], layout: Layout | undefined): SpacingRow[] {
+  const paired = matches
+    .filter(
+      ({ original, candidate, confidence }) => original && candidate && confidence >= 0.5 && original.kind !== 'ground',
+    )
+    .map((match) => ({ ...match, original: match.original as Piece, subject: subjectOf(match, layout) }));
+  const blocks = groupBy(paired, ({ original, subject }) =>
+    original.kind === 'word'
+      ? (subject.shape ?? Math.round((original.y + original.height / 2) / 12))
+      : (subject.shape ?? original),
+  );
+  const rows = [...blocks.values()].map((pieces): SpacingRow => {
+    const first = highest(
+      pieces,
+      ({ original }) => -(original.y + original.height / 2) - original.x / 50,
+    ) as (typeof pieces)[number];
+    const { original, candidate, subject, ownOffset } = first;
+    const words = pieces.filter((each) => each.original.kind === 'word').sort((a, b) => a.original.x - b.original.x);
+    const [wanted, found] = [original, candidate].map((piece) => parseColour(piece?.colour)?.rgb);
+    const isRecoloured =
+      first.cost.style > 0 && wanted && found && distance(wanted, found) > (words.length > 0 ? 24 : 4);
+    const growth = (length: 'width' | 'height'): number[] =>
+      pieces.map((each) => (each.candidate as Piece)[length] - each.original[length]);
+    return {
+      block: subject.shape?.selector ?? subject.kind,
+      text: quoted(subject.shape?.source?.text?.split(/\s+/) ?? words.flatMap((each) => each.original.text ?? [])),
+      y: Math.round(original.y),
+      gap: whole(ownOffset?.y ?? 0, 0.5),
+      x: whole(ownOffset?.x ?? 0, 0.5),
+      width: whole(
+        words.length > 0 && !subject.shape ? sum(growth('width'), (each) => each) : median(growth('width')),
+        1,
+      ),
+      height: whole(median(growth('height')), 1),
+      colour: isRecoloured ? { found: hexOf(found), wanted: hexOf(wanted) } : undefined,
+    };
+  });
+  return tableOf(rows);
+}
+
+function whole(error: number, slack: number): number | undefined {
+  return Math.abs(error) >= 0.95 + slack ? Math.round(error) : undefined;
+}
+
+function quoted(words: string[]): string | undefined {
+  const characters = [...words.join(' ').replace(/(?<=\S-|\p{sc=Han}|\p{sc=Hiragana}|\p{sc=Katakana}) /gu, '')];
+  if (characters.length === 0) return undefined;
+  return characters.slice(0, QUOTED_CHARACTERS).join('') + (characters.length > QUOTED_CHARACTERS ? '…' : '');
+}
+
+/** Where there are too many, the largest errors stay. */
+function tableOf(rows: SpacingRow[]): SpacingRow[] {
+  const weightOf = ({ gap = 0, x = 0, width = 0, height = 0, fontSize, colour }: SpacingRow): number =>
+    2 * Math.abs(gap) + Math.abs(x) + Math.abs(height) + Math.abs(width) / 4 + (fontSize ? 6 : 0) + (colour ? 4 : 0);
+  const seen = new Map<string, number>();
+  const ranked = rows
+    .filter((row) => weightOf(row) > 0)
+    .sort((a, b) => a.y - b.y)
+    .map((row) => {
+      // The twentieth row that says the same says little.
+      const key = JSON.stringify({ ...row, y: 0, text: '' });
+      seen.set(key, (seen.get(key) ?? 0) + 1);
+      return { row, weight: weightOf(row) / (seen.get(key) as number) ** 2 };
+    });
+  const kept = new Set(ranked.toSorted((a, b) => b.weight - a.weight).slice(0, MAX_ROWS));
+  return ranked.filter((each) => kept.has(each)).map(({ row }) => row);
+}

@@ -1,0 +1,165 @@
+import type { Box } from './geometry.js';
+
+export type CauseKind =
+  | 'font-size'
+  | 'line-height'
+  | 'font-weight'
+  | 'font-style'
+  | 'font-family'
+  | 'letter-spacing'
+  | 'colour'
+  | 'background'
+  | 'gap'
+  | 'padding'
+  | 'width'
+  | 'height'
+  | 'columns'
+  | 'breakpoint'
+  | 'missing'
+  | 'added'
+  | 'wording'
+  | 'style'
+  | 'position'
+  | 'missing-font';
+
+/** A declaration in the candidate's CSS. */
+export interface CssPlace {
+  /** From the page's root folder. Absent, with `line`, where a script or a server made the rule. */
+  file?: string;
+  line?: number;
+  selector: string;
+  /** The condition of the `@media` rule around it. */
+  media?: string;
+  /** As written, so it may be a shorthand or a custom property. */
+  property: string;
+  value: string;
+}
+
+/** Sets `property` to `value` in the rule at `line`. Without `file` and `line`, it is a new rule at the end. */
+export interface Fix extends CssPlace {
+  /** The value that it replaces. Absent where the declaration is new. */
+  was?: string;
+}
+
+/** A shape of a deck or a node of a design, in its source's terms. */
+export interface SourcePlace {
+  /** Such as `title`, `chart` or `master graphic`, or a Figma node's type. */
+  kind: string;
+  name?: string;
+  /** The slide's layout, and the XML part that holds the shape. */
+  layout?: string;
+  part?: string;
+  /** A Figma node's id. */
+  node?: string;
+}
+
+interface Explanation {
+  kind: CauseKind;
+  /** One sentence, such as "h2 is set in 36 px type, and should be 32 px". It names no cost, file or line. */
+  hint: string;
+  /** With their units, such as "36px" and "32px". */
+  found?: string;
+  wanted?: string;
+  /** The declarations in force, the likeliest first. There are several where any of them could be the wrong one. */
+  declarations?: CssPlace[];
+}
+
+/** A view lists its costliest causes, and no more than this. */
+export const MAX_VIEW_CAUSES = 12;
+
+/** What one cause does to one view. */
+export interface ViewCause extends Explanation {
+  /** The same in every view that has this cause. */
+  key: string;
+  /** Points of the view's score. */
+  cost: number;
+  /** Index into the view's `regions`. */
+  region?: number;
+  /** Where it shows best, in the original's px. */
+  box?: Box;
+  source?: SourcePlace;
+  fix?: Fix;
+}
+
+export interface CauseExample extends Pick<ViewCause, 'cost' | 'region' | 'box' | 'source'> {
+  /** The id of a result. */
+  view: string;
+}
+
+/** What explains a group of defects, over the whole run. */
+export interface Cause extends Explanation {
+  /** Its part of the mean score. */
+  cost: number;
+  /** The ids of all results that have it, in the report's order. */
+  views: string[];
+  /** The costliest few. */
+  examples: CauseExample[];
+  /** With `--fixes`. The fixes of all causes were tried together, and are meant to be applied together. */
+  fix?: Fix | Fix[];
+}
+
+/** One block's own errors, candidate minus original, in px. What is right, or not known, is left out. */
+export interface SpacingRow {
+  /** Its element or shape, or else its kind. */
+  block: string;
+  /** Its first words. */
+  text?: string;
+  /** Its top in the original. */
+  y: number;
+  /** In the space between it and the block above. Positive is too much. */
+  gap?: number;
+  /** In the space before it on its row. Positive is too much. */
+  x?: number;
+  width?: number;
+  height?: number;
+  fontSize?: { found: number; wanted: number };
+  /** As #rrggbb. */
+  colour?: { found: string; wanted: string };
+}
+
+/** What a measurement holds about its causes. A view that scores 0 has none of it. */
+export interface ViewExplanation {
+  /** The costliest, in order. */
+  causes?: ViewCause[];
+  /** From the top down, the blocks that have an error of their own. */
+  spacing?: SpacingRow[];
+  /** Points of the score by kind of content. */
+  byContent?: Record<string, number>;
+  /** The points that fall on text whose font is missing. */
+  missingFontCost?: number;
+}
+
+/** The mean score, divided by what it falls on. */
+export interface Breakdown {
+  /** Costliest first. */
+  content: { kind: string; cost: number }[];
+  /** The part of the mean that falls on text whose font is missing. It is also counted in `content`. */
+  missingFonts: number;
+}
+
+/** What `--fixes` found, and what the search cost. */
+export interface FixSummary {
+  /** How many fixes the causes hold. */
+  count: number;
+  /** The run's mean score as it is, and as measured with all fixes applied. */
+  before: number;
+  after: number;
+  /** The patch, relative to the report's folder. Absent where no fix has a file. */
+  patch?: string;
+  /** The folder in which `git apply` takes the patch: the project's, unless a file lies outside it. */
+  applyIn?: string;
+  /** Values tried in the live page, and views that were drawn and scored again. */
+  trials: number;
+  renders: number;
+  seconds: number;
+  /** The search ended at its bound, so another run after applying these may find more. */
+  exhausted: boolean;
+}
+
+/** What a report holds about its causes. */
+export interface RunExplanation {
+  /** Costliest first. Absent from a run of the holdout, unless it is revealed. */
+  causes?: Cause[];
+  breakdown?: Breakdown;
+  fixes?: FixSummary;
+}

@@ -1,0 +1,74 @@
+import type { Box } from './geometry.js';
+
+/** What a shape on a slide, or a layer of a design, shows. */
+export type ContentKind =
+  | 'title'
+  | 'body'
+  | 'text'
+  | 'footer'
+  | 'chart'
+  | 'table'
+  | 'picture'
+  | 'smartart'
+  | 'shape'
+  | 'line'
+  | 'media'
+  | 'object'
+  | 'master graphic'
+  | 'background'
+  | 'group'
+  | 'vector'
+  | 'frame'
+  | 'instance';
+
+/** An element in the terms of the deck or design that holds it. */
+export interface SourceTerms {
+  kind: ContentKind;
+  /** As PowerPoint's selection pane or Figma's layer list shows it. */
+  name: string;
+  /** A shape's id within its part, or a Figma node's id. */
+  id?: string;
+  /** A shape's preset geometry or chart type, such as `roundRect` or `barChart`, or a node's type, such as `ELLIPSE`. */
+  type?: string;
+  /** The name of the slide's layout. */
+  layout?: string;
+  /** The XML part that defines it, such as `ppt/charts/chart1.xml`. */
+  part?: string;
+  /** The start of its text. Absent where it has none. */
+  text?: string;
+  /** It has no fill, outline or picture of its own, so what shows in its box besides text belongs to another. */
+  isClear?: boolean;
+  /** The families that its text asks for, and that neither this machine nor a metric-compatible font provides. */
+  missingFonts?: string[];
+}
+
+/** An element of a page, slide or design, in px from the picture's corner. Shapes and layers are listed bottom first. */
+export interface ElementBox extends Box {
+  /** Short, and matches this element alone, such as `a.btn` or `main > p:nth-of-type(2)`. */
+  selector: string;
+  /** Index of the nearest listed ancestor, or -1. */
+  parent: number;
+  /** Of a deck's shape or a design's layer, whose `selector` is then a label such as `chart "Sales"`. */
+  source?: SourceTerms;
+}
+
+/** One line's worth of text in one style, in px from the picture's corner. */
+export interface TextRun extends Box {
+  text: string;
+  /** Index of the element that holds it, where the source has elements. */
+  element?: number;
+}
+
+/**
+ * What a source knows about its own picture. Pictures know nothing, and a PDF knows text but no elements.
+ * A design, or a slide that a reference picture shows, has elements but no `texts`.
+ */
+export interface Layout {
+  elements: ElementBox[];
+  texts: TextRun[];
+}
+
+export interface Layouts {
+  original?: Layout;
+  candidate?: Layout;
+}

@@ -1,0 +1,134 @@
+import type { Box } from './geometry.js';
+
+export const COMPUTED_PROPERTIES = [
+  'display',
+  'position',
+  'direction',
+  'text-align',
+  'font-family',
+  'font-size',
+  'font-style',
+  'font-weight',
+  'line-height',
+  'letter-spacing',
+  'color',
+  'background-color',
+  'background-image',
+  'margin-top',
+  'margin-right',
+  'margin-bottom',
+  'margin-left',
+  'padding-top',
+  'padding-right',
+  'padding-bottom',
+  'padding-left',
+  'border-top-width',
+  'border-right-width',
+  'border-bottom-width',
+  'border-left-width',
+  'row-gap',
+  'column-gap',
+  'max-width',
+] as const;
+
+/** `background-image` is only `none` or `image`. */
+export type ComputedStyle = Record<(typeof COMPUTED_PROPERTIES)[number], string>;
+
+/** An element that is laid out, with its border box in px from the picture's corner. */
+export interface PageNode extends Box {
+  /** Index of its parent, or -1. Nodes are in document order. */
+  parent: number;
+  tag: string;
+  /** A selector for it and its like, such as `p.lead` or `.caption h3`. */
+  name: string;
+  /** Index into `computed`. */
+  style: number;
+  /** How many of the page's words come before it. */
+  wordsBefore: number;
+}
+
+export interface PageWord extends Box {
+  node: number;
+  text: string;
+}
+
+/** Offsets count characters of the file. */
+export interface Declaration {
+  property: string;
+  value: string;
+  important?: boolean;
+  line?: number;
+  /** Where its value starts and ends. */
+  span?: [number, number];
+}
+
+/** A rule or a `style` attribute that matches at least one node. */
+export interface StyleRule {
+  /** The same at every width, and after a value is edited. */
+  id: string;
+  selector: string;
+  /** From the page's root folder. */
+  file?: string;
+  /** Absent from a rule that no file holds, or that does not exist yet. */
+  line?: number;
+  /** The offset after its last declaration. */
+  end?: number;
+  media?: string;
+  isAttribute?: true;
+  /** `off`: its media query does not hold. `unknown`: it is under `@container` or `@scope`. */
+  state: 'on' | 'off' | 'unknown';
+  /** Later layers have higher numbers. Above them come the rules in no layer, and then attributes. */
+  layer: number;
+  declarations: Declaration[];
+  matches: { selector: string; specificity: number; nodes: number[] }[];
+}
+
+export interface PageStyles {
+  nodes: PageNode[];
+  computed: ComputedStyle[];
+  /** In document order. */
+  words: PageWord[];
+  /** In the order of the cascade. An original has none. */
+  rules: StyleRule[];
+  /** The folder that files are named from, and the end of the last stylesheet in it. */
+  root?: string;
+  end?: { file: string; offset: number };
+}
+
+/** Gives a longhand or custom property this value on these nodes, whatever the cascade says. */
+export interface Override {
+  property: string;
+  value: string;
+  nodes: number[];
+}
+
+/** Indexes of the words and nodes that a trial measures. */
+export interface Watched {
+  words: number[];
+  nodes: number[];
+  /** Nodes whose `TRIED_PROPERTIES` are read. */
+  styled: number[];
+}
+
+export const TRIED_PROPERTIES = [
+  'font-size',
+  'font-weight',
+  'font-style',
+  'line-height',
+  'color',
+  'background-color',
+] as const;
+
+/** In the order of `Watched`, and flat: x, y, width and height of each word and node, and each of the properties. */
+export interface Readings {
+  words: number[];
+  nodes: number[];
+  styled: string[];
+}
+
+/** The live page, for trying values. It is left as it was. */
+export interface StyleLab {
+  /** An empty rule at the end for each selector, under each media query. */
+  newRules(selectors: string[], media: (string | undefined)[], file?: string): Promise<StyleRule[]>;
+  measure(trials: Override[][], watched: Watched): Promise<Readings[]>;
+}

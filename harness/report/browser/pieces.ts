@@ -1,0 +1,70 @@
+import type { Box, Size } from '../../model/geometry.js';
+import type { PagePicture, PageRegion, PageView } from '../html-data.js';
+import { type Child, el, image } from './dom.js';
+
+export type Side = 'original' | 'candidate';
+
+/** In px of the picture. */
+const CLOSE_UP = { margin: 12, nearby: 48, leastWidth: 150, mostWidth: 640, leastAspect: 1.6, mostAspect: 4 };
+
+/** Where a region's content is on one side. Lost content has no place in the candidate, and added none in the original. */
+export function pieceOf(region: Pick<PageRegion, keyof Box | 'boxes'>, side: Side): Box | undefined {
+  return region.boxes ? region.boxes[side] : region;
+}
+
+export function around(a: Box, b: Box): Box {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  const [right, bottom] = [Math.max(a.x + a.width, b.x + b.width), Math.max(a.y + a.height, b.y + b.height)];
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+/** Both sides of a region at one scale. Pieces that lie close share one frame, so that a small move shows. */
+export function closeUps(
+  { pictures }: PageView,
+  region: Pick<PageRegion, keyof Box | 'boxes'>,
+  ifNoPiece = 'not there',
+): Child {
+  const { original, candidate } = pictures;
+  if (!original || !candidate) return false;
+  const pieces = [pieceOf(region, 'original'), pieceOf(region, 'candidate')];
+  const [first = region, second = first] = pieces.filter((piece) => piece !== undefined);
+  const areClose = Math.hypot(first.x - second.x, first.y - second.y) <= CLOSE_UP.nearby;
+  const subjects = pieces.map((piece) => (areClose || !piece ? around(first, second) : piece));
+  const [wide, tall] = (['width', 'height'] as const).map(
+    (length) => Math.max(...subjects.map((subject) => subject[length])) + 2 * CLOSE_UP.margin,
+  );
+  const width = Math.min(CLOSE_UP.mostWidth, Math.max(CLOSE_UP.leastWidth, wide, tall * CLOSE_UP.leastAspect));
+  const height = Math.min(width / CLOSE_UP.leastAspect, Math.max(width / CLOSE_UP.mostAspect, tall));
+  const side = (name: string, picture: PagePicture, at: number): HTMLElement =>
+    el(
+      'span',
+      '',
+      el('small', '', pieces[at] ? name : `${name}: ${ifNoPiece}`),
+      closeUp(picture, name, subjects[at], { width, height }, pieces[at]),
+    );
+  return el('span', 'close-ups', side('Original', original, 0), side('Candidate', candidate, 1));
+}
+
+function closeUp(picture: PagePicture, name: string, subject: Box, frame: Size, piece?: Box): HTMLElement {
+  // A subject that is larger than the frame shows its start.
+  const x = subject.x - Math.max(CLOSE_UP.margin, (frame.width - subject.width) / 2);
+  const y = subject.y - Math.max(CLOSE_UP.margin, (frame.height - subject.height) / 2);
+  const inFrame = (element: HTMLElement, box: Box): HTMLElement => {
+    const shares = {
+      left: (box.x - x) / frame.width,
+      top: (box.y - y) / frame.height,
+      width: box.width / frame.width,
+      height: box.height / frame.height,
+    };
+    for (const [edge, share] of Object.entries(shares)) element.style.setProperty(edge, `${share * 100}%`);
+    return element;
+  };
+  const shown = el(
+    'span',
+    'close-up',
+    inFrame(image(picture.url, name), { ...picture, x: 0, y: 0 }),
+    piece && inFrame(el('i'), piece),
+  );
+  shown.style.aspectRatio = `${frame.width} / ${frame.height}`;
+  return shown;
+}

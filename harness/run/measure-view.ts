@@ -1,0 +1,180 @@
+import { encodePng } from '../../renderers/picture.js';
+import type { LoadedFiles, Picture } from '../../renderers/renderer.js';
+import { cropOf } from '../explain/crop.js';
+import { defectsOf } from '../explain/defects.js';
+import { explainRegions } from '../explain/hints.js';
+import { quickPng } from '../explain/png.js';
+import { warned, withWarnings } from '../model/diagnostics.js';
+import { FidelityError } from '../model/errors.js';
+import type { Size } from '../model/geometry.js';
+import type { Layouts } from '../model/layout.js';
+import type { Pixels } from '../model/pixels.js';
+import type { Measurement } from '../model/results.js';
+import { isSameContent, withPixels } from '../pair/decode.js';
+import { areaOf, describeRule } from '../pair/ignore.js';
+import { blaming, type Pair } from '../pair/pair.js';
+import { type RenderedPair, renderPair } from '../pair/render-pair.js';
+import type { OpenSources } from '../pair/sources.js';
+import type { Settings } from '../plan/case.js';
+import type { IgnoreRule } from '../plan/schema.js';
+import { rulesForView } from '../plan/settings.js';
+import { MATCH, scorePictures } from '../score/index.js';
+import type { Figures, Score } from '../score/types.js';
+import { explanationOf, type PageObserver } from './explain-view.js';
+import { memoFor } from './original-memos.js';
+import { CMYK_ERROR, viewWarnings } from './view-warnings.js';
+
+const LISTED_REGIONS = 100;
+const CROPPED_REGIONS = 3;
+
+/** What one view came to, apart from where it stands in a run. Picture paths are names in `pictures`. */
+export interface ViewOutcome {
+  found: Omit<Measurement, 'id' | 'suite' | 'case' | 'view'>;
+  /** What each side was drawn from. A URL is left out. */
+  loaded: { original?: LoadedFiles; candidate?: LoadedFiles };
+  /** A side also depends on something else, such as the network. */
+  volatile?: boolean;
+}
+
+export interface MeasuredView extends ViewOutcome {
+  pictures: Record<string, Uint8Array>;
+}
+
+export async function measureView(
+  pair: Pair,
+  settings: Settings,
+  sources: OpenSources,
+  observe?: PageObserver,
+): Promise<MeasuredView> {
+  const rendered = await renderPair(pair, settings, sources);
+  const { original, candidate } = rendered.pictures;
+  const hasRules = rulesForView(settings.ignore, pair.view).length > 0;
+  if (
+    !hasRules &&
+    !observe &&
+    [pair.original, pair.candidate].some(({ source }) => source.kind === 'page') &&
+    isSameContent(original, candidate)
+  ) {
+    const png = original.png as Uint8Array;
+    return { ...outcomeOf(rendered, MATCH, [], []), pictures: { 'original.png': png, 'candidate.png': png } };
+  }
+  return withPixels(original, candidate, (...pixels) => measurePixels(pair, settings, rendered, pixels, observe));
+}
+
+/** Scores a rendered view with its case's settings and ignore rules. */
+export async function scoreRendered(
+  pair: Pair,
+  settings: Settings,
+  rendered: RenderedPair,
+  [left, right]: [Pixels, Pixels],
+): Promise<{ score: Score; layouts: Layouts; rules: IgnoreRule[] }> {
+  const { original, pictures } = rendered;
+  const { scale } = pictures.original;
+  const rules = rulesForView(settings.ignore, pair.view);
+  const areaRules = rules.filter((rule) => !rule.text);
+  const ignore = await Promise.all(areaRules.map((rule) => areaOf(rule, original, pictures.original)));
+  const ignoreText = rules.some((rule) => rule.text);
+  const layouts = await layoutsOf(rendered);
+
+  const { metric, threshold } = settings;
+  const colour = Math.max(CMYK_ERROR, settings.tolerance?.colour ?? 0);
+  const tolerance = rendered.hasCmyk ? { ...settings.tolerance, colour } : settings.tolerance;
+  const options = { scale, metric, threshold, tolerance, ignore, ignoreText, layouts };
+  const score = scorePictures(left, right, { ...options, memo: memoFor(pictures.original, options) });
+  if (areaRules.length > 0 && score.ignoredShare >= 100) {
+    throw new FidelityError(
+      'all-ignored',
+      'The ignore rules cover all of the content, so nothing is left to measure. Narrow them.',
+    );
+  }
+  return { score, layouts, rules };
+}
+
+async function measurePixels(
+  pair: Pair,
+  settings: Settings,
+  rendered: RenderedPair,
+  [left, right]: [Pixels, Pixels],
+  observe?: PageObserver,
+): Promise<MeasuredView> {
+  const { pictures } = rendered;
+  const { scale } = pictures.original;
+  const { score, layouts, rules } = await scoreRendered(pair, settings, rendered, [left, right]);
+  const diff = score.score > 0 ? score.drawDiff() : undefined;
+  const files: Record<string, Uint8Array> = {
+    'original.png': pictures.original.png ?? (await encodePng(left)),
+    'candidate.png': pictures.candidate.png ?? (await encodePng(right)),
+    ...(diff && { 'diff.png': quickPng(diff) }),
+  };
+  const listed = score.regions.slice(0, LISTED_REGIONS);
+  const explained = explainRegions(listed, layouts, score.matches);
+  const regions = explained.map((region, index) => {
+    if (!diff || index >= CROPPED_REGIONS) return region;
+    const crop = `region-${index + 1}.png`;
+    files[crop] = cropOf(region, scale, [left, right, diff]);
+    return { ...region, crop };
+  });
+
+  const outcome = outcomeOf(rendered, score, regions, rules);
+  // A plain ratio of pixels has no parts to divide among causes.
+  if (score.parts && (score.score > 0 || observe)) {
+    const pixels = { original: left, candidate: right, scale };
+    const facts = { matches: score.matches, regions, layouts, pixels };
+    const { warning, ...explanation } = await explanationOf(pair, rendered, facts, observe);
+    outcome.found = withWarnings({ ...outcome.found, ...explanation }, [warning]);
+  }
+  return { ...outcome, pictures: files };
+}
+
+function outcomeOf(
+  rendered: RenderedPair,
+  score: Figures,
+  regions: Measurement['regions'],
+  rules: IgnoreRule[],
+): ViewOutcome {
+  const { original, candidate, pictures } = rendered;
+  const areaRules = rules.filter((rule) => !rule.text);
+  const sizes = { original: sizeOf(pictures.original), candidate: sizeOf(pictures.candidate) };
+  return {
+    found: {
+      score: score.score,
+      parts: score.parts,
+      defects: score.parts && defectsOf(score.matches),
+      ...warned(viewWarnings(rendered, score, sizes, areaRules)),
+      sizes,
+      scale: pictures.original.scale,
+      regions,
+      regionCount: score.regions.length,
+      defectArea: score.defectArea,
+      lostArea: score.lostArea,
+      ignored: rules.length > 0 ? ignoredParts(rules, areaRules, score) : undefined,
+      images: { original: 'original.png', candidate: 'candidate.png', diff: score.score > 0 ? 'diff.png' : undefined },
+      renderers: { original: original.renderer, candidate: candidate.renderer },
+      drawnWith: rendered.drawnWith,
+      fonts: { original: original.fonts, candidate: candidate.fonts },
+      unstable: original.unstable || candidate.unstable || undefined,
+    },
+    loaded: { original: original.loaded, candidate: candidate.loaded },
+    volatile: original.volatile || candidate.volatile,
+  };
+}
+
+async function layoutsOf({ original, candidate }: RenderedPair): Promise<Layouts> {
+  return {
+    original: await original.layout?.(),
+    candidate: await blaming('candidate', async () => candidate.layout?.()),
+  };
+}
+
+function sizeOf({ width, height, scale }: Picture): Size {
+  return { width: Math.round(width / scale), height: Math.round(height / scale) };
+}
+
+function ignoredParts(rules: IgnoreRule[], areaRules: IgnoreRule[], score: Figures): Measurement['ignored'] {
+  const shareOf = (rule: IgnoreRule): number =>
+    rule.text ? score.ignoredAsText : score.ignoredByRule[areaRules.indexOf(rule)];
+  return {
+    share: score.ignoredShare,
+    rules: rules.map((rule) => ({ rule: describeRule(rule), reason: rule.reason, share: shareOf(rule) })),
+  };
+}

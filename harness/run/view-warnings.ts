@@ -1,0 +1,44 @@
+import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
+import type { Size } from '../model/geometry.js';
+import type { RenderedPair } from '../pair/render-pair.js';
+import type { IgnoreRule } from '../plan/schema.js';
+import type { Figures } from '../score/types.js';
+
+/** How many levels a colour loses on its way to CMYK and back. */
+export const CMYK_ERROR = 16;
+const SUSPICIOUS_SHARE = 50;
+const LABELS = { original: 'Original', candidate: 'Candidate' };
+
+export function viewWarnings(
+  rendered: RenderedPair,
+  score: Figures,
+  sizes: Record<string, Size>,
+  areaRules: IgnoreRule[],
+): (Diagnostic | false | undefined)[] {
+  const [original, candidate] = [sizes.original, sizes.candidate].map(({ width, height }) => `${width} × ${height}`);
+  const ofSide = (side: keyof typeof LABELS): Diagnostic[] =>
+    rendered[side].warnings.map(({ code, message, fields }) =>
+      diagnostic(code, `${LABELS[side]}: ${message}`, { ...fields, side }),
+    );
+  return [
+    ...ofSide('original'),
+    ...ofSide('candidate'),
+    rendered.pictures.warning,
+    rendered.hasCmyk &&
+      diagnostic('cmyk', `CMYK has no exact counterpart on a screen, so colours may be ${CMYK_ERROR} levels off.`),
+    original !== candidate &&
+      diagnostic(
+        'sizes-differ',
+        `The sizes differ: the original is ${original} px, and the candidate ${candidate} px.`,
+      ),
+    areaRules.length > 0 &&
+      score.ignoredShare > SUSPICIOUS_SHARE &&
+      diagnostic(
+        'mostly-ignored',
+        `${Math.round(score.ignoredShare)}% of the content is ignored, so the score says little.`,
+        { share: score.ignoredShare },
+      ),
+    // The score's one warning. It gives sentences, as `scorePictures` documents.
+    ...score.warnings.map((message) => diagnostic('both-blank', message)),
+  ];
+}

@@ -1,0 +1,135 @@
+// The price table. Every piece has a weight, which is what losing it costs, and every fault a price, which is a share
+// of that weight. Each price grows with its error and none has a step, so that each real fix lowers the score.
+import type { ScoreParts } from '../model/matches.js';
+
+/** 0 at no error, half of `most` at `half`, and never quite `most`. */
+const rising = (error: number, most: number, half: number): number => (error > 0 ? (most * error) / (error + half) : 0);
+const ramp = (value: number, from: number, to: number): number =>
+  Math.min(1, Math.max(0, (value - from) / (to - from)));
+
+// Weights, in edge pixels of full contrast. A letter of body text has about 60.
+
+/** Above 100 levels, more contrast is no easier to read. */
+const visibility = (contrast: number): number => ramp(contrast, 4, 100);
+/** Text and icons count by their outlines, so a heading outweighs its length and no large letter outweighs a paragraph. */
+export const glyphWeight = (edgePixels: number, contrast: number): number => edgePixels * visibility(contrast);
+/** A straight line says less than letters with as much outline. A pale one is still seen, by its length. */
+export const ruleWeight = (length: number, contrast: number): number => 0.5 * length * Math.sqrt(visibility(contrast));
+/** A photo counts by its side and not its area, so that it does not drown the text beside it. */
+export const pictureWeight = (detailedArea: number): number => 12 * Math.sqrt(detailedArea);
+
+/** What can be wrong with a piece that is there. Each is 0 where nothing can be seen. */
+export interface Faults {
+  /** From 0 to 1: how sure it is that it says or shows something else. */
+  garbled: number;
+  /** How unlike the shapes are, as `Looks.distance` has it. */
+  shape: number;
+  /** Logarithms of the ratios of stroke weight and of size. */
+  boldness: number;
+  size: number;
+  /** The same, of the distance between its paragraph's lines. */
+  leading: number;
+  /** In levels of 255. */
+  colour: number;
+  /** From 0 to 1: how much of its contrast or detail is gone. */
+  faded: number;
+  /** In px: how far it is from where its neighbours put it, and from its place in the original. */
+  own: number;
+  shift: number;
+  /** The part of a price for `own` that falls to it, as it outweighs the piece whose error it follows. */
+  carried: number;
+  /** In heights of its letters: how far a word is from the word that it should follow. */
+  torn: number;
+  /** 1 if it is on another line. */
+  rewrapped: number;
+  /** 1 if it lies on or under other text. */
+  overlaid: number;
+}
+
+export const NO_FAULTS: Faults = {
+  garbled: 0,
+  shape: 0,
+  boldness: 0,
+  size: 0,
+  leading: 0,
+  colour: 0,
+  faded: 0,
+  own: 0,
+  carried: 0,
+  shift: 0,
+  torn: 0,
+  rewrapped: 0,
+  overlaid: 0,
+};
+
+/** Something else in a piece's place is nearly as bad as nothing, but deleting it must not pay. */
+const GARBLED = 0.9;
+/** All other faults together stay below that, since the piece can still be read. */
+const PRESENT = 0.85;
+/** Something extra misleads less than something missing. It adds to the content too, so the score stays within 100. */
+export const ADDED = 0.6;
+/** A difference that the cell test sees, and that no measurement explains, for each unit of its cells' weight. */
+export const UNEXPLAINED = 0.012;
+
+export const ownPrice = (px: number): number => rising(px, 0.42, 55);
+
+const PRICES: Record<Exclude<keyof Faults, 'garbled'>, [part: keyof ScoreParts, price: (error: number) => number]> = {
+  // A sister font costs about 0.08, and a serif for a sans 0.2.
+  shape: ['style', (distance) => rising(distance, 0.6, 0.4)],
+  // Bold for regular costs about 0.1.
+  boldness: ['style', (ratio) => rising(ratio, 0.3, 0.5)],
+  // 3% costs 0.03 and 12% costs 0.1. At a third of its size, text is hard to read.
+  size: ['style', (ratio) => rising(ratio, 0.8, 0.8)],
+  // Lines that are 5% further apart cost 0.02.
+  leading: ['style', (ratio) => rising(ratio, 0.25, 0.55)],
+  // A neighbouring grey costs 0.05, and red for black 0.3.
+  colour: ['style', (levels) => rising(levels, 0.55, 135)],
+  // What has nearly vanished is nearly lost.
+  faded: ['style', (share) => share ** 3],
+  // This is what there is to fix, so it soon costs more than the shift that it causes.
+  own: ['position', ownPrice],
+  // A piece is let off only as far as what it follows far outweighs it. Else fixing a dot could make a heading pay instead.
+  carried: ['position', (price) => price],
+  // Words out of order are no longer the text.
+  torn: ['position', (heights) => rising(heights, 1.1, 2)],
+  // Both texts pay this, and together less than if one of them were lost.
+  overlaid: ['position', (is) => 0.25 * is],
+  // A page that is 3 px off must fail the pass line of 2, and one that is 100 px off is still all there.
+  shift: ['shift', (px) => rising(px, 0.045, 1.6) + rising(px, 0.18, 450)],
+  // Like a shift, it is the effect of a fault elsewhere.
+  rewrapped: ['shift', (is) => 0.02 * is],
+};
+
+export const noCost = (): ScoreParts => ({ lost: 0, added: 0, wording: 0, style: 0, position: 0, shift: 0 });
+export const PARTS = Object.keys(noCost()) as (keyof ScoreParts)[];
+export const totalOf = (cost: ScoreParts): number =>
+  cost.lost + cost.added + cost.wording + cost.style + cost.position + cost.shift;
+
+const ENTRIES = Object.entries(PRICES) as [keyof typeof PRICES, (typeof PRICES)['own']][];
+
+/** Each fault takes its share of what the others leave, so that many faults never add up to a loss. */
+export function costOf(faults: Faults, weight: number, isText: boolean): ScoreParts {
+  const cost = noCost();
+  let [left, sum] = [1, 0];
+  for (const [fault, [part, priceOf]] of ENTRIES) {
+    if (!faults[fault]) continue;
+    const price = Math.min(1, priceOf(faults[fault]) / PRESENT);
+    cost[part] += price;
+    sum += price;
+    left *= 1 - price;
+  }
+  const factor = sum && (weight * (1 - faults.garbled) * PRESENT * (1 - left)) / sum;
+  cost.style *= factor;
+  cost.position *= factor;
+  cost.shift *= factor;
+  // A gate fails any new wording, so only what is sure counts as that.
+  cost[isText && faults.garbled === 1 ? 'wording' : 'style'] += weight * faults.garbled * GARBLED;
+  return cost;
+}
+
+// The ground is priced apart, by area, and takes its share of what the pieces leave.
+
+/** A slightly different gradient costs next to nothing, and the opposite colour about half the score. */
+export const groundPrice = (levels: number): number => rising(levels ** 1.5, 0.55, 24 ** 1.5);
+/** How much of that price a wrong area comes to. Beside much content, a small panel is little. */
+export const groundShare = (area: number, content: number): number => rising(area, 1, 8 * content);

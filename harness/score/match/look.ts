@@ -1,0 +1,117 @@
+// What a word or an icon looks like, apart from its size and colour.
+import type { Box } from '../../model/geometry.js';
+import { clamp } from '../boxes.js';
+import type { Canvas, Side } from '../pixels/canvas.js';
+
+/** Columns for each standard deviation of the ink's height: about one for each pixel of body text. */
+const COLUMNS_PER_SPREAD = 2;
+const MOST_COLUMNS = 130;
+const THUMBNAIL = 48;
+/** The squared length of a thumbnail. */
+const THUMBNAIL_ENERGY = THUMBNAIL * 28 * 28;
+
+/** Places are on the canvas, to a fraction of a pixel. */
+export interface Look {
+  /** The box of edges that it was read from. */
+  box: Box;
+  /** In pixels that are covered in full. */
+  amount: number;
+  /** The centre of the ink, and its standard deviation in height. */
+  x: number;
+  y: number;
+  spread: number;
+  left: number;
+  right: number;
+  /** The highest contrast with the ground, and a pixel that has it. */
+  peak: number;
+  coreX: number;
+  coreY: number;
+  /** How much luma and chroma the ink adds to the ground, in all. Smoothing does not change their ratios. */
+  luma: number;
+  blue: number;
+  red: number;
+  /** The ground's luma and chroma, a byte each from the lowest. */
+  ground: number;
+  columns: number;
+  /** 16 bytes for each column, and then a thumbnail. */
+  bytes: Int8Array;
+}
+
+export class Looks {
+  private readonly memory: Int8Array;
+  private store = new Int8Array(0);
+  private used = 0;
+
+  constructor(private readonly canvas: Canvas) {
+    this.memory = new Int8Array(canvas.bytes.buffer, canvas.scratchAt, canvas.scratchBytes);
+  }
+
+  /** Without `isDrawn`, only the ink is weighed. */
+  read(side: Side, box: Box, isDrawn = true): Look {
+    const { kernels, fractions, results, scratchAt } = this.canvas;
+    // An edge is marked on the pixel before it, so the box lacks its last column and row.
+    const width = box.width + 1;
+    const height = box.height + 1;
+    const at = this.canvas.at(box.x, box.y, side);
+    kernels.weighInk(at, width, height);
+    const wanted = Math.round((COLUMNS_PER_SPREAD * (fractions[5] - fractions[4])) / fractions[3]) + 2;
+    const columns = clamp(wanted, 8, MOST_COLUMNS);
+    const length = isDrawn ? 16 * columns + THUMBNAIL : 0;
+    if (this.used + length > this.store.length) [this.store, this.used] = [new Int8Array(2 ** 17), 0];
+    const bytes = this.store.subarray(this.used, this.used + length);
+    this.used += length;
+    const look: Look = {
+      box,
+      amount: fractions[0],
+      x: box.x + fractions[1],
+      y: box.y + fractions[2],
+      spread: fractions[3],
+      left: box.x + fractions[4],
+      right: box.x + fractions[5],
+      peak: fractions[6],
+      coreX: box.x + (results[7] % width),
+      coreY: box.y + Math.floor(results[7] / width),
+      luma: fractions[8],
+      blue: fractions[9],
+      red: fractions[10],
+      ground: results[11],
+      columns,
+      bytes,
+    };
+    if (!isDrawn) return look;
+    kernels.drawLook(at, width, height, columns, scratchAt, scratchAt + 4096);
+    bytes.set(this.memory.subarray(0, length));
+    return look;
+  }
+
+  /** 0 for the same shapes, about 0.1 for a similar font, and from 0.35 up for other letters. */
+  distance(a: Look, b: Look): number {
+    const { kernels, scratchAt } = this.canvas;
+    this.memory.set(a.bytes);
+    this.memory.set(b.bytes, 4096);
+    return kernels.lookDistance(scratchAt, a.columns, scratchAt + 4096, b.columns, scratchAt + 8192);
+  }
+}
+
+export const widthOf = (look: Look): number => look.right - look.left;
+/** The logarithm of the aspect ratio. */
+export const aspectOf = (look: Look): number => Math.log((widthOf(look) + 1) / (look.spread + 0.3));
+
+/** A quick guess at `Looks.distance`, which it overstates. */
+export function roughDistance(a: Look, b: Look): number {
+  const { bytes: first } = a;
+  const { bytes: second } = b;
+  let products = 0;
+  for (let i = 16 * a.columns, j = 16 * b.columns; i < first.length; i++, j++) products += first[i] * second[j];
+  return 1 - products / THUMBNAIL_ENERGY;
+}
+
+/** By how many levels the ink's hue differs beyond its play. It is read from sums, which smoothing does not change. */
+export function hueError(a: Look, b: Look, tolerance: number): number {
+  const [first, second] = [a, b].map((look) => Math.hypot(look.luma, 2 * look.blue, 2 * look.red) || 1);
+  const levels = 2 * Math.min(a.peak, b.peak);
+  const error = levels * Math.max(Math.abs(a.blue / first - b.blue / second), Math.abs(a.red / first - b.red / second));
+  // JPEG and WebP fade the chroma of thin strokes, and LCD smoothing tints the ends of a word.
+  const chroma = (levels * Math.max(Math.abs(a.blue), Math.abs(a.red))) / first;
+  return Math.max(0, error - tolerance - 0.15 * chroma - 40 / Math.sqrt(a.amount + 1));
+}

@@ -1,0 +1,243 @@
+// What matching works on, and what it yields.
+import type { Box, Point, Size } from '../../model/geometry.js';
+import type { PieceKind } from '../../model/matches.js';
+import { distanceBetween } from '../boxes.js';
+import { Grid } from '../grid.js';
+import { CANDIDATE, type Canvas, ORIGINAL, type Side } from '../pixels/canvas.js';
+import { spanOf } from '../segment/lines.js';
+import type { Line, Pieces, Rule, Span } from '../segment/pieces.js';
+import { type Look, Looks } from './look.js';
+
+/** Two places that show the same thing. */
+export interface Anchor {
+  original: Box;
+  candidate: Box;
+  /** Candidate minus original. */
+  offset: Point;
+}
+
+export interface Pair extends Anchor {
+  kind: PieceKind;
+  weight: number;
+  /** Candidate over original. */
+  scale: Size;
+  /** How unlike their shapes are, from 0 to about 1. */
+  distance: number;
+  /** The outline of the original that it is part of, or -1. */
+  frame: number;
+  /** Of words and icons. A piece that was found in the other side's pixels has no span there. */
+  spans?: { original: Span; candidate?: Span };
+  looks?: { original: Look; candidate: Look };
+  rules?: { original: Rule; candidate?: Rule };
+  /** Of pictures: their mean colours, and how much of the original's detail the candidate has. */
+  tones?: { original: number; candidate: number; detail: number };
+  /** Of what was found by its strokes or edges alone: their colours, and whether other text lies under them. */
+  trace?: { colours?: { original: number; candidate: number }; isOverlaid: boolean };
+  /** Of a picture that is all of a rectangle, flat parts included. */
+  isWhole?: boolean;
+  /** It was reached from another word across a line break. */
+  isContinued?: boolean;
+  /** Both sources say that it is the same text. */
+  isSameText?: boolean;
+  /** What each source says, where that differs. */
+  wording?: { original: string; candidate: string };
+  /** The weight of the candidate's piece, where that merely stands in the original's place. */
+  standIn?: number;
+}
+
+/** A piece without a counterpart. */
+export interface Single {
+  kind: PieceKind;
+  box: Box;
+  weight: number;
+  frame: number;
+  colour?: number;
+}
+
+/** What takes a glyph that matches where it is. */
+export const IN_PLACE: Anchor = {
+  original: { x: 0, y: 0, width: 0, height: 0 },
+  candidate: { x: 0, y: 0, width: 0, height: 0 },
+  offset: { x: 0, y: 0 },
+};
+
+/** One side's pieces, and which of them are taken. */
+export class Sheet {
+  readonly takers: (Anchor | undefined)[];
+  /** What each word says, where the source knows. */
+  texts: (string | undefined)[] = [];
+  private readonly known = new Map<number, Look>();
+
+  constructor(
+    readonly side: Side,
+    readonly pieces: Pieces,
+    private readonly looks: Looks,
+  ) {
+    this.takers = new Array(pieces.glyphs.length).fill(undefined);
+  }
+
+  span(first: number, last: number): Span {
+    const word = this.wordOf(first);
+    return word.first === first && word.last === last ? word : spanOf(this.pieces.glyphs, first, last);
+  }
+
+  look(span: Span): Look {
+    const key = span.first * 1024 + Math.min(1023, span.last - span.first);
+    let look = this.known.get(key);
+    if (!look) {
+      look = this.looks.read(this.side, span);
+      this.known.set(key, look);
+    }
+    return look;
+  }
+
+  wordOf(glyph: number): Span {
+    return this.pieces.words[this.pieces.glyphs[glyph].word];
+  }
+
+  lineOf(glyph: number): Line {
+    return this.pieces.lines[this.pieces.glyphs[glyph].line];
+  }
+
+  /** Whether a span has a space at both ends. */
+  isWord(span: Span): boolean {
+    const { glyphs } = this.pieces;
+    return (span.first === 0 || glyphs[span.first - 1].endsWord) && glyphs[span.last].endsWord;
+  }
+
+  textOf(span: Span): string | undefined {
+    return this.wordOf(span.first) === span ? this.texts[this.pieces.glyphs[span.first].word] : undefined;
+  }
+
+  kindOf(span: Span): PieceKind {
+    if (this.pieces.glyphs[span.first].frame >= 0) return 'panel';
+    return this.lineOf(span.first).isText ? 'word' : 'icon';
+  }
+
+  /** Whether a span is surely text, and no detail of a photo that happens to lie in a row. */
+  isLettering(span: Span): boolean {
+    const line = this.lineOf(span.first);
+    const count = line.last - line.first + 1;
+    return (
+      line.isText &&
+      line.width > 1.8 * line.size &&
+      line.height < 1.8 * line.size &&
+      line.size < 90 &&
+      (count >= 5 || this.look(span).peak > 150)
+    );
+  }
+
+  weightOf({ first, last }: Span): number {
+    let weight = 0;
+    for (let id = first; id <= last; id++) weight += this.pieces.glyphs[id].weight;
+    return weight;
+  }
+
+  isFree({ first, last }: Span): boolean {
+    for (let id = first; id <= last; id++) if (this.takers[id]) return false;
+    return true;
+  }
+
+  take({ first, last }: Span, taker: Anchor): void {
+    this.takers.fill(taker, first, last + 1);
+  }
+
+  /** The words, or parts of words, that nothing has taken. */
+  freeSpans(words = this.pieces.words): Span[] {
+    const spans: Span[] = [];
+    for (const { first, last } of words) {
+      for (let id = first; id <= last; id++) {
+        const start = id;
+        while (id <= last && !this.takers[id]) id++;
+        if (id > start) spans.push(this.span(start, id - 1));
+      }
+    }
+    return spans;
+  }
+}
+
+/** The state of matching: both sides, and the pairs so far, which say where to look for the rest. */
+export class Matching {
+  readonly looks: Looks;
+  readonly original: Sheet;
+  readonly candidate: Sheet;
+  readonly pairs: Pair[] = [];
+  readonly lost: Single[] = [];
+  readonly added: Single[] = [];
+  /** What the cell test accepts where it is. */
+  readonly inPlace: Box[] = [];
+  /** Looks this far apart speak neither for nor against a pair, in this round. */
+  neutral = 0;
+  private readonly anchors = { original: new Grid<Anchor>(), candidate: new Grid<Anchor>() };
+
+  constructor(
+    readonly canvas: Canvas,
+    original: Pieces,
+    candidate: Pieces,
+  ) {
+    this.looks = new Looks(canvas);
+    this.original = new Sheet(ORIGINAL, original, this.looks);
+    this.candidate = new Sheet(CANDIDATE, candidate, this.looks);
+  }
+
+  anchor(anchor: Anchor): void {
+    this.anchors.original.add(anchor, anchor.original);
+    this.anchors.candidate.add(anchor, anchor.candidate);
+  }
+
+  add(pair: Pair, isAnchor = true): void {
+    this.pairs.push(pair);
+    if (pair.spans) this.original.take(pair.spans.original, pair);
+    if (pair.spans?.candidate) this.candidate.take(pair.spans.candidate, pair);
+    if (isAnchor) this.anchor(pair);
+  }
+
+  /** The different offsets of what lies around a box on one side, from the nearest. The last is no offset. */
+  offsetsNear(box: Box, side: 'original' | 'candidate' = 'original', most = 4): Point[] {
+    let near: Anchor[] = [];
+    for (let reach = 40; near.length < 3 && reach < 1500; reach *= 3)
+      near = this.anchors[side].near(box, 2 * reach, reach);
+    const aways: number[] = [];
+    for (const anchor of near) {
+      const away = distanceBetween(side === 'original' ? anchor.original : anchor.candidate, box);
+      // Rules look alike, so one says little about what is not right beside it.
+      aways.push(away > 64 && 'rules' in anchor ? Infinity : away);
+    }
+    // Most have the same offset, so a few passes are quicker than a sort.
+    const offsets: Point[] = [];
+    while (offsets.length < most) {
+      let nearest = 0;
+      for (let n = 1; n < aways.length; n++) if (aways[n] < aways[nearest]) nearest = n;
+      if (near.length === 0 || aways[nearest] === Infinity) break;
+      const { x, y } = near[nearest].offset;
+      offsets.push(near[nearest].offset);
+      for (let n = 0; n < near.length; n++)
+        if (aways[n] < Infinity && Math.abs(x - near[n].offset.x) < 1.5 && Math.abs(y - near[n].offset.y) < 1.5)
+          aways[n] = Infinity;
+    }
+    offsets.push(IN_PLACE.offset);
+    return offsets;
+  }
+
+  /** Two words or icons as a pair, which is not yet added. */
+  pairOf(original: Span, candidate: Span | undefined, found = this.candidate.look(candidate as Span)): Pair {
+    const wanted = this.original.look(original);
+    const text = this.original.textOf(original);
+    return {
+      kind: this.original.kindOf(original),
+      original,
+      candidate: found.box,
+      weight: this.original.weightOf(original),
+      offset: { x: (found.left + found.right - wanted.left - wanted.right) / 2, y: found.y - wanted.y },
+      scale: { width: (found.right - found.left) / (wanted.right - wanted.left), height: found.spread / wanted.spread },
+      distance: this.looks.distance(wanted, found),
+      frame: this.original.pieces.glyphs[original.first].frame,
+      spans: { original, candidate },
+      looks: { original: wanted, candidate: found },
+      isContinued: false,
+      isSameText: text !== undefined && candidate !== undefined && text === this.candidate.textOf(candidate),
+      wording: undefined,
+      standIn: undefined,
+    };
+  }
+}

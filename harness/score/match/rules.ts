@@ -1,0 +1,106 @@
+// Matches straight edges by their colours, their ends, and where the things around them went.
+import type { Box, Point } from '../../model/geometry.js';
+import { bottomOf, rightOf, shifted, slightest } from '../boxes.js';
+import { Grid } from '../grid.js';
+import { colourDistance } from '../pixels/colours.js';
+import type { Rule } from '../segment/pieces.js';
+import { lengthOf } from '../segment/rules.js';
+import type { Matching, Pair } from './pairs.js';
+
+/** How far from where it is expected a rule is looked for in each round, and the most doubt that is accepted there. */
+const ROUNDS = [
+  { reach: 6, doubt: 1.2 },
+  { reach: 48, doubt: 2.2 },
+  { reach: 320, doubt: 2 },
+];
+
+/** Gives the rules that are left on each side. */
+export function matchRules(matching: Matching, wanted: Rule[], offered: Rule[]): [Rule[], Rule[]] {
+  const grid = Grid.of(offered);
+  const taken = new Set<Rule>();
+  const twins = twinFrames(matching, wanted);
+  for (const { reach, doubt: most } of ROUNDS) {
+    const options: { rule: Rule; other: Rule; doubt: number }[] = [];
+    for (const rule of wanted) {
+      if (taken.has(rule)) continue;
+      const twin = twins.get(rule.frame);
+      const offsets = [...(twin ? [twin] : []), ...matching.offsetsNear(rule, 'original', 6)];
+      const doubts = new Map<Rule, number>();
+      for (const [rank, offset] of offsets.entries()) {
+        for (const other of grid.near(shifted(rule, offset), reach)) {
+          if (other.isUpright !== rule.isUpright || taken.has(other)) continue;
+          const doubt = doubtOf(rule, other, offset) + (twin && rank ? 0.3 : 0) + 0.02 * rank;
+          if (doubt < (doubts.get(other) ?? most)) doubts.set(other, doubt);
+        }
+      }
+      for (const [other, doubt] of doubts) options.push({ rule, other, doubt });
+    }
+    for (const { rule, other } of options.sort((a, b) => a.doubt - b.doubt)) {
+      if (taken.has(rule) || taken.has(other)) continue;
+      taken.add(rule).add(other);
+      matching.add(rulePair(rule, other, other));
+    }
+  }
+  return [wanted.filter((rule) => !taken.has(rule)), offered.filter((rule) => !taken.has(rule))];
+}
+
+/** For each outline, the offset to one of the same size nearby. That tells its top from its bottom, which look alike. */
+function twinFrames(matching: Matching, rules: Rule[]): Map<number, Point> {
+  const grid = Grid.of(matching.candidate.pieces.frames);
+  const twins = new Map<number, Point>();
+  for (const index of new Set(rules.map(({ frame }) => frame))) {
+    const frame = matching.original.pieces.frames[index];
+    if (!frame || Math.min(frame.width, frame.height) < 6) continue;
+    let least = 64;
+    for (const expected of matching.offsetsNear(frame)) {
+      for (const other of grid.near(shifted(frame, expected), 48)) {
+        const offset = { x: other.x - frame.x, y: other.y - frame.y };
+        const away = Math.hypot(offset.x - expected.x, offset.y - expected.y);
+        if (away >= least || Math.abs(other.width - frame.width) > 2 || Math.abs(other.height - frame.height) > 2)
+          continue;
+        twins.set(index, offset);
+        least = away;
+      }
+    }
+  }
+  return twins;
+}
+
+/** The offsets of a rule's start and end, and across it. */
+function offsetsOf(rule: Rule, other: Box): [number, number, number] {
+  const [left, top] = [other.x - rule.x, other.y - rule.y];
+  const [right, bottom] = [rightOf(other) - rightOf(rule), bottomOf(other) - bottomOf(rule)];
+  return rule.isUpright ? [top, bottom, (left + right) / 2] : [left, right, (top + bottom) / 2];
+}
+
+function doubtOf(rule: Rule, other: Rule, expected: Point): number {
+  const [start, end, across] = offsetsOf(rule, other);
+  const [along, sideways] = rule.isUpright ? [expected.y, expected.x] : [expected.x, expected.y];
+  const slide = Math.abs(slightest(start - along, end - along, (start + end) / 2 - along));
+  const place = 0.4 * Math.log1p(Math.hypot(across - sideways, 0.5 * slide) / 6);
+  const length = 1.2 * Math.abs(Math.log(lengthOf(other) / lengthOf(rule)));
+  const unlike = (a: number, b: number): number => Math.min(0.45, colourDistance(a, b) / 80);
+  const sides = rule.isOnPicture ? 0.3 : unlike(rule.before, other.before) + unlike(rule.after, other.after);
+  // A line that is gone leaves an edge in its place, between what was on its two sides.
+  const strokes = [rule, other].map(({ stroke, before, after }) =>
+    stroke === undefined ? 0 : Math.min(colourDistance(stroke, before), colourDistance(stroke, after)),
+  );
+  return place + length + sides + (Math.min(...strokes) === 0 && Math.max(...strokes) > 0 ? 0.3 : 0);
+}
+
+export function rulePair(rule: Rule, box: Box, other?: Rule): Pair {
+  const [start, end, across] = offsetsOf(rule, box);
+  const along = slightest(start, end, (start + end) / 2);
+  const stretch = (lengthOf(rule) + end - start) / lengthOf(rule);
+  return {
+    kind: rule.stroke === undefined ? 'panel' : 'rule',
+    original: rule,
+    candidate: box,
+    weight: rule.weight,
+    offset: rule.isUpright ? { x: across, y: along } : { x: along, y: across },
+    scale: rule.isUpright ? { width: 1, height: stretch } : { width: stretch, height: 1 },
+    distance: 0,
+    frame: rule.frame,
+    rules: { original: rule, candidate: other },
+  };
+}

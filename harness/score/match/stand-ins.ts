@@ -1,0 +1,102 @@
+import type { Box } from '../../model/geometry.js';
+import { bottomOf, centreOf, distanceBetween, grown, shareInside, shifted, union } from '../boxes.js';
+import { Grid } from '../grid.js';
+import { colourOn } from '../pixels/colours.js';
+import type { Span } from '../segment/pieces.js';
+import type { Matching, Pair, Sheet, Single } from './pairs.js';
+
+/** The weight of a large rounded corner. */
+const CORNER = 80;
+/** Whether a lone speck is cut out at all is chance. The cell test still reports one that can be seen. */
+const SPECK = 6;
+
+/** Pairs what is left with whatever stands in its place, so that a wrong word is one fault and not two. The rest is lost or added. */
+export function matchStandIns(matching: Matching): void {
+  const { original, candidate } = matching;
+  const offered = Grid.of(candidate.freeSpans());
+  const options: { span: Span; other: Span; expected: Box; doubt: number }[] = [];
+  for (const span of original.freeSpans()) {
+    const size = Math.min(60, original.lineOf(span.first).size);
+    // Other words wrap elsewhere, but another icon stands where the right one did.
+    const reach = original.kindOf(span) === 'word' ? 3 : 1;
+    for (const [rank, offset] of matching.offsetsNear(span, 'original', 2).entries()) {
+      const expected = shifted(span, offset);
+      for (const other of offered.near(expected, reach * size, Math.min(reach, 2) * size)) {
+        const [a, b] = [centreOf(expected), centreOf(other)];
+        const taller = Math.abs(
+          Math.log((candidate.lineOf(other.first).size + 2) / (original.lineOf(span.first).size + 2)),
+        );
+        const wider = Math.abs(Math.log((other.width + size) / (span.width + size)));
+        const isDetail =
+          candidate.lineOf(other.first).isOnPicture && candidate.look(other).peak < 0.7 * original.look(span).peak;
+        if (taller < 1 && !isDetail)
+          options.push({
+            span,
+            other,
+            expected,
+            doubt: Math.hypot((a.x - b.x) / 3, a.y - b.y) / (size + 4) + taller + wider + 0.2 * rank,
+          });
+      }
+    }
+  }
+  const standIns = new Grid<Pair>();
+  for (const { span, other, expected } of options.sort((a, b) => a.doubt - b.doubt)) {
+    if (!original.isFree(span) || !candidate.isFree(other)) continue;
+    const pair = matching.pairOf(span, other);
+    pair.standIn = candidate.weightOf(other);
+    matching.add(pair, false);
+    standIns.add(pair, union(other, expected));
+  }
+
+  // How much of a rounded corner is left over beside its sides is chance, unless those are gone too.
+  const isChance = (sheet: Sheet, span: Span, singles: Single[]): boolean => {
+    const { frame } = sheet.pieces.glyphs[span.first];
+    if (sheet.weightOf(span) < SPECK && sheet.kindOf(span) !== 'word') return true;
+    return frame >= 0 && sheet.weightOf(span) < CORNER && !singles.some((single) => single.frame === frame);
+  };
+  const singleOf = (sheet: Sheet, span: Span): Single => {
+    const { coreX, coreY } = sheet.look(span);
+    const colour = colourOn(matching.canvas, sheet.side, coreX, coreY);
+    return {
+      kind: sheet.kindOf(span),
+      box: span,
+      weight: sheet.weightOf(span),
+      frame: sheet.pieces.glyphs[span.first].frame,
+      colour,
+    };
+  };
+  for (const span of original.freeSpans()) {
+    const weight = original.weightOf(span);
+    const expected = shifted(span, matching.offsetsNear(span)[0]);
+    const host = standIns.near(expected).find((pair) => shareInside(expected, grown(pair.candidate, 2)) > 0.6);
+    if (host) Object.assign(host, { weight: host.weight + weight, original: union(host.original, span) });
+    else if (!isChance(original, span, matching.lost)) matching.lost.push(singleOf(original, span));
+  }
+  for (const span of candidate.freeSpans()) {
+    const weight = candidate.weightOf(span);
+    const [host] = standIns
+      .near(span, 2 * span.height + 8, 4)
+      .filter((pair) => (pair.standIn ?? 0) + weight < 2 * pair.weight)
+      .sort((a, b) => distanceBetween(a.candidate, span) - distanceBetween(b.candidate, span));
+    if (host) Object.assign(host, { standIn: (host.standIn ?? 0) + weight, candidate: union(host.candidate, span) });
+    else if (!isChance(candidate, span, matching.added)) matching.added.push(singleOf(candidate, span));
+  }
+  evenOut(matching);
+}
+
+/** Other words have other lengths, so the ink that stands in is shared out over each line. */
+function evenOut({ pairs }: Matching): void {
+  const lines: Pair[][] = [];
+  for (const pair of pairs
+    .filter(({ spans, standIn }) => spans && standIn !== undefined)
+    .sort((a, b) => a.original.y - b.original.y)) {
+    const line = lines[lines.length - 1];
+    if (line && pair.original.y < bottomOf(line[0].original)) line.push(pair);
+    else lines.push([pair]);
+  }
+  for (const own of lines) {
+    const ratio =
+      own.reduce((sum, { standIn = 0 }) => sum + standIn, 0) / own.reduce((sum, { weight }) => sum + weight, 0);
+    for (const pair of own) pair.standIn = ratio * pair.weight;
+  }
+}

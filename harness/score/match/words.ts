@@ -1,0 +1,242 @@
+// Matches words and icons: finds a likely pair, follows it along its line and across line breaks, and keeps the chain
+// if its evidence outweighs how far it is from where its neighbours went.
+import type { Point } from '../../model/geometry.js';
+import { bottomOf, shareInside, shifted } from '../boxes.js';
+import type { Span } from '../segment/pieces.js';
+import {
+  beyond,
+  type Chain,
+  chainThrough,
+  type Direction,
+  evidenceOf,
+  follow,
+  isOpen,
+  scaleOf,
+  spanOfWidth,
+  step,
+} from './chains.js';
+import { aspectOf, type Look, roughDistance } from './look.js';
+import type { Matching, Pair, Sheet } from './pairs.js';
+
+/**
+ * The evidence that a chain needs in each round, and how far apart looks may be that still speak for it. The sure ones
+ * come first, and tell the others where to look.
+ */
+export const ROUNDS = [
+  { needed: 3, neutral: 0.12 },
+  { needed: 0.7, neutral: 0.12 },
+  { needed: 4, neutral: 0.3 },
+  { needed: 1.2, neutral: 0.3 },
+  { needed: 0, neutral: 0.3 },
+];
+/** More evidence than this makes no difference, so that of two copies of a text the nearer wins. */
+const CONVINCING = 3;
+/** Words are filed by aspect ratio, in steps of this. Of each file, this many are tried on either side of a height. */
+const [ASPECT_STEP, TRIED] = [0.18, 14];
+const FINALISTS = 3;
+/** Looks this close are the same pixels. */
+const EXACT = 0.04;
+
+export function matchWords(matching: Matching, rounds: typeof ROUNDS): void {
+  const { original, candidate } = matching;
+  for (const { needed, neutral } of rounds) {
+    matching.neutral = neutral;
+    const index = new LookIndex(candidate);
+    for (const word of original.freeSpans()) {
+      if (!original.isFree(word) || (needed > 2 && word.width < 1.5 * word.height && word.height < 20)) continue;
+      const offsets = matching.offsetsNear(word);
+      const chains = seedsFor(matching, word, offsets, index, needed).map((seed) => {
+        const chain = chainThrough(matching, seed);
+        const doubt = doubtOf(seed, offsets);
+        return { chain, doubt, worth: Math.min(CONVINCING, chain.evidence) - doubt };
+      });
+      const [best, second] = chains.sort((a, b) => b.worth - a.worth);
+      if (!best || Math.min(3 * CONVINCING, best.chain.evidence) - best.doubt <= needed) continue;
+      const isAmbiguous = second && second.worth > best.worth - 1 && best.doubt > 0.7;
+      const isFarFetched = best.doubt > 1.5 && best.chain.pairs.every(({ distance }) => distance > 0.1);
+      if ((needed > 2 && isAmbiguous) || (needed > 1 && isFarFetched)) continue;
+      keep(matching, best.chain);
+    }
+  }
+}
+
+/** The evidence that it takes to believe a pair's place and size. A word slides along its line more readily. */
+function doubtOf(
+  { offset, scale, original, kind }: Pick<Pair, 'offset' | 'scale' | 'original' | 'kind'>,
+  offsets: Point[],
+): number {
+  const reach = 8 + Math.min(40, original.height);
+  const slide = kind === 'word' ? 0.25 : 1;
+  let least = Infinity;
+  for (let n = 0; n < offsets.length; n++) {
+    const [across, down] = [slide * (offset.x - offsets[n].x), offset.y - offsets[n].y];
+    least = Math.min(least, 0.7 * Math.log1p(Math.sqrt(across * across + down * down) / reach) + 0.03 * n);
+  }
+  return least + 1.5 * Math.abs(Math.log(scale.height));
+}
+
+/** The few pairs that are worth following for a word: by look, by wording, and by what stands where it should be. */
+function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookIndex, needed: number): Pair[] {
+  const { original, candidate } = matching;
+  const look = original.look(word);
+  const kind = original.kindOf(word);
+  const text = original.textOf(word);
+  // After a long stretch that is lost or added, the rest lines up with the end of the page.
+  const growth =
+    needed < 2 ? bottomOf(matching.canvas.areaOf(candidate.side)) - bottomOf(matching.canvas.areaOf(original.side)) : 0;
+  const heights = [offsets[0].y, 0, growth].filter(
+    (y, n, all) => all.findIndex((other) => Math.abs(other - y) < 100) === n,
+  );
+  const finalists: { span: Span; rank: number }[] = [];
+  const consider = (span: Span, found: Look): void => {
+    const rough = text !== undefined && candidate.textOf(span) === text ? 0 : roughDistance(look, found);
+    const worst = finalists[FINALISTS - 1]?.rank ?? 1;
+    if (
+      rough > Math.min(2.5 * matching.neutral, 0.6, worst) ||
+      !candidate.isFree(span) ||
+      finalists.some((each) => each.span === span)
+    )
+      return;
+    const offset = { x: found.x - look.x, y: found.y - look.y };
+    const scale = { width: 1, height: found.spread / look.spread };
+    const rank = rough + 0.1 * doubtOf({ offset, scale, original: word, kind }, offsets);
+    if (rank >= worst) return;
+    finalists.push({ span, rank });
+    finalists.sort((a, b) => a.rank - b.rank).splice(FINALISTS);
+  };
+  index.search(look, text, heights, consider);
+  const expected = shifted(word, offsets[0]);
+  // Where there are no spaces, the candidate is cut in other places, so each of its letters nearby may be the start.
+  if (!original.isWord(word) && word.width > 3 * word.height && needed < 1) {
+    for (const { first, last } of candidate.freeSpans(
+      candidate.pieces.wordGrid.near(expected, 40 * word.height, 3 * word.height),
+    )) {
+      for (let id = first; id <= last; id++) {
+        const span = spanOfWidth(candidate, id, 1, word.width);
+        if (Math.abs(span.width - word.width) < 0.15 * word.width && !candidate.isWord(span))
+          consider(span, candidate.look(span));
+      }
+    }
+  }
+  const seeds = finalists.map(({ span }) => matching.pairOf(word, span));
+
+  const start = glyphAt(candidate, expected.x, expected.y + expected.height / 2, 0.5 * word.height);
+  const there =
+    start >= 0 && !finalists.some(({ span }) => span.first === start) && step(matching, word.first, start, 1, 1);
+  if (there) seeds.push(there);
+  const closest = Math.min(...seeds.map(({ distance }) => distance));
+  return seeds.filter(
+    (seed) => evidenceOf(matching, seed) > 0 && (seed.isSameText || seed.distance < 2 * closest + 0.06),
+  );
+}
+
+/** The free glyph that starts nearest to a point, or -1. */
+function glyphAt(sheet: Sheet, x: number, y: number, reach: number): number {
+  let [best, least] = [-1, reach];
+  for (const word of sheet.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach, 0)) {
+    for (let id = word.first; id <= word.last; id++) {
+      const away = Math.abs(sheet.pieces.glyphs[id].x - x);
+      if (away < least && !sheet.takers[id]) [best, least] = [id, away];
+    }
+  }
+  return best;
+}
+
+/** A word that looks wrong beside one that looks exactly right may only be cut out badly, as it is on a photo. */
+function addAll(matching: Matching, pairs: Pair[]): void {
+  const { original, candidate, looks } = matching;
+  for (const [n, pair] of pairs.entries()) {
+    const exact = pair.distance > EXACT && [pairs[n - 1], pairs[n + 1]].find((other) => other?.distance < EXACT);
+    if (exact && pair.spans) {
+      const place = shifted(pair.original, { x: Math.round(exact.offset.x), y: Math.round(exact.offset.y) });
+      const isInside = shareInside(place, matching.canvas.area) > 0.9;
+      const again =
+        isInside && matching.pairOf(pair.spans.original, pair.spans.candidate, looks.read(candidate.side, place));
+      if (again && again.distance < 0.5 * pair.distance) Object.assign(pair, again, { isContinued: pair.isContinued });
+      if (pair.distance > 3 * EXACT && original.lineOf(pair.spans.original.first).isOnPicture) continue;
+    }
+    matching.add(pair);
+  }
+}
+
+function keep(matching: Matching, { pairs }: Chain): void {
+  addAll(matching, pairs);
+  if (pairs[0].kind !== 'word') return;
+  goOn(matching, pairs, 1);
+  goOn(matching, pairs.toReversed(), -1);
+}
+
+function goOn(matching: Matching, pairs: Pair[], direction: Direction): void {
+  for (let next = acrossBreak(matching, pairs, direction); next; next = acrossBreak(matching, next.pairs, direction)) {
+    next.pairs[0].isContinued = true;
+    addAll(matching, next.pairs);
+  }
+}
+
+/** Goes on from words that match in place, where the rest of their line wraps otherwise. */
+export function goOnFromPlace(matching: Matching, words: { original: Span; candidate: Span }[]): void {
+  matching.neutral = ROUNDS[0].neutral;
+  for (const { original, candidate } of words) {
+    for (const direction of [1, -1] as const) {
+      if (!isOpen(matching.original, beyond(original, direction), matching.original.lineOf(original.first))) continue;
+      const start = matching.pairOf(original, candidate);
+      const [from, to] = [beyond(original, direction), beyond(candidate, direction)];
+      const { pairs } = isOpen(matching.candidate, to, matching.candidate.lineOf(candidate.first))
+        ? follow(matching, from, to, direction, 1)
+        : { pairs: [] };
+      addAll(matching, pairs);
+      goOn(matching, [start, ...pairs], direction);
+    }
+  }
+}
+
+/** How a chain goes on where a line ends on either side. Right-to-left text goes on in the line above. */
+function acrossBreak(matching: Matching, pairs: Pair[], direction: Direction): Chain | undefined {
+  const spans = pairs[pairs.length - 1].spans as { original: Span; candidate: Span };
+  const next = (sheet: Sheet, span: Span, way: 'above' | 'below'): { glyph: number; breaks: boolean } | undefined => {
+    const line = sheet.lineOf(span.first);
+    const glyph = beyond(span, direction);
+    if (glyph >= line.first && glyph <= line.last) return sheet.takers[glyph] ? undefined : { glyph, breaks: false };
+    const other = sheet.pieces.lines[line[way]];
+    const start = other && (direction > 0 ? other.first : other.last);
+    return other && isOpen(sheet, start, other) ? { glyph: start, breaks: true } : undefined;
+  };
+  let best: Chain | undefined;
+  for (const way of direction > 0 ? (['below', 'above'] as const) : (['above', 'below'] as const)) {
+    const [from, to] = [next(matching.original, spans.original, way), next(matching.candidate, spans.candidate, way)];
+    if (!from || !to || !(from.breaks || to.breaks)) continue;
+    const chain = follow(matching, from.glyph, to.glyph, direction, scaleOf(pairs));
+    if (chain.evidence > (best?.evidence ?? 0.3)) best = chain;
+  }
+  return best;
+}
+
+/** One side's free words by aspect ratio and by wording, each file from the top down. */
+class LookIndex {
+  private readonly files = new Map<number | string, { span: Span; look: Look }[]>();
+
+  constructor(sheet: Sheet) {
+    const entries = sheet.freeSpans().map((span) => ({ span, look: sheet.look(span) }));
+    for (const entry of entries.sort((a, b) => a.look.y - b.look.y)) {
+      for (const key of [Math.round(aspectOf(entry.look) / ASPECT_STEP), sheet.textOf(entry.span)])
+        if (key !== undefined && !this.files.get(key)?.push(entry)) this.files.set(key, [entry]);
+    }
+  }
+
+  search(look: Look, text: string | undefined, offsets: number[], visit: (span: Span, look: Look) => void): void {
+    const aspect = Math.round(aspectOf(look) / ASPECT_STEP);
+    for (const key of [text ?? '', aspect, aspect - 1, aspect + 1]) {
+      const file = this.files.get(key) ?? [];
+      for (const offset of file.length > 2 * TRIED ? offsets : [0]) {
+        let [low, high] = [0, file.length];
+        while (low < high) {
+          const middle = (low + high) >> 1;
+          if (file[middle].look.y < look.y + offset) low = middle + 1;
+          else high = middle;
+        }
+        const start = Math.max(0, Math.min(low - TRIED, file.length - 2 * TRIED));
+        for (let n = start; n < Math.min(file.length, start + 2 * TRIED); n++) visit(file[n].span, file[n].look);
+      }
+    }
+  }
+}

@@ -1,0 +1,224 @@
+// Measures wording, shape, size and colour. Each figure has some play, within which renderers differ and nobody sees it.
+import type { Box } from '../../model/geometry.js';
+import { clamp, median } from '../boxes.js';
+import { hueError, type Look, widthOf } from '../match/look.js';
+import type { Matching, Pair } from '../match/pairs.js';
+import { CANDIDATE, type Canvas, ORIGINAL } from '../pixels/canvas.js';
+import { colourDistance, colourOn } from '../pixels/colours.js';
+import type { Rule } from '../segment/pieces.js';
+import { lengthOf } from '../segment/rules.js';
+import type { Tolerance } from '../types.js';
+import type { Paired } from './findings.js';
+import { EXACT, markOtherLetters, worstSpot } from './letters.js';
+
+/** Two rasterisers draw one word this far apart, and with this much more ink, as a logarithm. */
+const SMOOTHING = { shape: 0.035, boldness: 0.28 };
+/** At another size, hinting changes small letters by this, over their spread in pixels. */
+const HINTING = 0.14;
+/** Between these distances, the same word in another font turns into another word. */
+const OTHER_WORD = { from: 0.24, to: 0.38 };
+/** Words that both sources call the same may be this much further apart. */
+const TRUST = 0.12;
+/** The text-rendering rule forgives this much of a line's length, height and ink. Bold has about 1.5 times the ink. */
+const TEXT_RULE = { width: 0.03, height: 0.15, boldness: Math.log(2) };
+/** Thin strokes fall short of their colour by up to this share of their contrast. */
+const THIN_STROKE = 0.3;
+
+const beyond = (value: number, play: number): number => Math.max(0, Math.abs(value) - play);
+const looksOf = (word: Paired): { original: Look; candidate: Look } =>
+  word.pair.looks as { original: Look; candidate: Look };
+
+function meanOf(words: Paired[], value: (word: Paired) => number): number {
+  let [sum, weight] = [0, 0];
+  for (const word of words) {
+    sum += word.weight * value(word);
+    weight += word.weight;
+  }
+  return sum / weight;
+}
+
+export function measurePhrases(
+  matching: Matching,
+  phrases: Paired[][],
+  tolerance: Tolerance,
+  forgivesText: boolean,
+): void {
+  const spots = new Map<Paired, number>();
+  for (const phrase of phrases) {
+    const sound = phrase.filter(({ pair }) => pair.distance < OTHER_WORD.to);
+    const words = sound.length ? sound : phrase;
+    const isForgiven = forgivesText && phrase.some(({ kind, pair }) => kind === 'word' || pair.isSameText);
+    const size = measureSize(
+      words,
+      tolerance,
+      isForgiven ? matching.original.lineOf(phrase[0].pair.spans?.original.first ?? 0) : undefined,
+    );
+    const usual = median(phrase.map(({ pair }) => pair.distance));
+    const mean = meanOf(phrase, ({ pair }) => pair.distance);
+    const inkRatio = meanOf(words, (word) =>
+      Math.log(densityOf(looksOf(word).candidate) / densityOf(looksOf(word).original)),
+    );
+    const tinted = tintedInk(phrase, tolerance);
+    const unrest = matching.original.lineOf(phrase[0].pair.spans?.original.first ?? 0).isOnPicture ? 3 : 1;
+    for (const word of phrase) {
+      const { pair, faults } = word;
+      const { original, candidate } = looksOf(word);
+      faults.size = size.error;
+      word.scale = size.error ? size.scale : undefined;
+      // One word proves little, so the font is judged by the whole phrase. A word that stands out is judged alone.
+      const standsOut = pair.distance > 3 * usual + 0.1;
+      const distance = standsOut ? pair.distance : (pair.distance + 2 * mean) / 3;
+      faults.shape = beyond(
+        Math.min(distance, standsOut ? usual : 1),
+        unrest * SMOOTHING.shape +
+          (size.error && size.scale.width === size.scale.height ? HINTING : 0.04) / original.spread,
+      );
+      faults.boldness = beyond(
+        inkRatio,
+        Math.sqrt(unrest) * SMOOTHING.boldness + 4 / Math.sqrt(meanOf(words, ({ weight }) => weight) * words.length),
+      );
+      // A source's word counts only as far as the pixels bear it out, or hidden text would earn points.
+      const doubt = pair.isSameText ? mean - TRUST : distance + (pair.standIn === undefined ? 0 : 0.1);
+      faults.garbled = clamp((doubt - OTHER_WORD.from) / (OTHER_WORD.to - OTHER_WORD.from), 0, 1);
+      // A point has no shape to speak of. Its size tells it from a comma.
+      if (Math.max(word.original.width, word.original.height) < 8 && (pair.standIn ?? 0) < 3 * word.weight)
+        faults.garbled = faults.shape = 0;
+      else if (standsOut && !pair.isSameText && unrest === 1) faults.garbled = 1;
+      if (pair.wording) faults.garbled = 1;
+      if (isForgiven) {
+        word.isForgiven = !faults.garbled;
+        faults.shape = 0;
+        faults.boldness = beyond(inkRatio, TEXT_RULE.boldness);
+      }
+      const spot =
+        size.error || faults.garbled || isForgiven ? undefined : worstSpot(matching.canvas, original, candidate);
+      if (spot !== undefined) spots.set(word, spot);
+      measureColour(matching.canvas, word, spot !== undefined && spot < EXACT, tinted, tolerance);
+    }
+  }
+  markOtherLetters(matching, phrases, spots);
+}
+
+/** A slight tint shows only in much ink. Gives how much ink vouches for a tint in each word: that of the phrase, or none. */
+function tintedInk(phrase: Paired[], { colour }: Tolerance): number {
+  const [original, candidate] = (['original', 'candidate'] as const).map((side) => {
+    const sum = (field: 'luma' | 'blue' | 'red' | 'amount'): number =>
+      phrase.reduce((all, word) => all + looksOf(word)[side][field], 0);
+    return {
+      ...looksOf(phrase[0])[side],
+      luma: sum('luma'),
+      blue: sum('blue'),
+      red: sum('red'),
+      amount: sum('amount'),
+    };
+  });
+  return hueError(original, candidate, colour) > 0 ? original.amount : 0;
+}
+
+const densityOf = (look: Look): number => (look.amount + 1) / (widthOf(look) * look.spread);
+
+function measureSize(
+  words: Paired[],
+  { shift }: Tolerance,
+  forgivenLine: Box | undefined,
+): { error: number; scale: { width: number; height: number } } {
+  const [first, last] = [looksOf(words[0]), looksOf(words[words.length - 1])];
+  const length = Math.max(1, last.original.right - first.original.left);
+  const spread = meanOf(words, (word) => looksOf(word).original.spread);
+  const width = Math.max(1, last.candidate.right - first.candidate.left) / length;
+  const height = meanOf(words, ({ pair }) => pair.scale.height);
+  // Hinting snaps the height of letters to whole pixels.
+  const wider = beyond(Math.log(width), (shift + 1) / length + (TEXT_RULE.width * (forgivenLine?.width ?? 0)) / length);
+  const taller = beyond(Math.log(height), (0.25 * (shift + 1)) / spread + (forgivenLine ? TEXT_RULE.height : 0));
+  const isEven =
+    !beyond(Math.log(height / width), (0.25 * (shift + 1)) / spread) &&
+    Math.abs(Math.log(height)) > 0.5 * Math.abs(Math.log(width));
+  return { error: Math.max(wider, taller), scale: { width, height: isEven ? width : height } };
+}
+
+const groundDistance = (a: Look, b: Look): number => colourDistance(a.ground, b.ground);
+
+export function inkColour(canvas: Canvas, side: typeof ORIGINAL | typeof CANDIDATE, look: Look): number {
+  return colourOn(canvas, side, look.coreX, look.coreY);
+}
+
+function measureColour(canvas: Canvas, word: Paired, isSameShape: boolean, tinted: number, tolerance: Tolerance): void {
+  const { original, candidate } = looksOf(word);
+  const colours = {
+    original: inkColour(canvas, ORIGINAL, original),
+    candidate: inkColour(canvas, CANDIDATE, candidate),
+  };
+  word.colours = colours;
+  const apart = colourDistance(colours.original, colours.candidate);
+  if (apart <= tolerance.colour) return;
+  const isSameGround = groundDistance(original, candidate) <= 2;
+  const lumaOf = (look: Look): number => (look.ground & 255) + Math.sign(look.luma) * look.peak;
+  const contrast = Math.max(original.peak, candidate.peak);
+  const thinness = clamp(2.2 - Math.min(original.spread, candidate.spread) / 3.5, 0.15, 1.3);
+  const play = 2 * tolerance.colour + THIN_STROKE * thinness * contrast;
+  const isFainter =
+    isSameShape &&
+    isSameGround &&
+    Math.abs(Math.log(candidate.peak / original.peak) - Math.log(candidate.luma / original.luma)) < 0.02;
+  const lighter = beyond(lumaOf(original) - lumaOf(candidate), isFainter ? 2 * tolerance.colour : play);
+  const isOther =
+    lighter > 0 ||
+    (isSameGround
+      ? hueError(tinted ? { ...original, amount: tinted } : original, candidate, tolerance.colour) > 0
+      : apart > 1.5 * play);
+  // Only a mark of one colour has a colour to get wrong. The fills of a larger shape are ground.
+  if (!isOther || (word.kind !== 'word' && original.box.height > 64)) return;
+  word.faults.colour = apart - tolerance.colour;
+  word.faults.faded = Math.max(0, 1 - candidate.peak / Math.min(100, original.peak));
+}
+
+export function measureTrace(finding: Paired, tolerance: Tolerance): void {
+  const { colours, isOverlaid } = finding.pair.trace as NonNullable<Pair['trace']>;
+  finding.colours = colours;
+  if (isOverlaid) finding.faults.overlaid = 1;
+  else if (!colours) finding.faults.shape = beyond(finding.pair.distance, 2 * SMOOTHING.shape);
+  else finding.faults.colour = beyond(colourDistance(colours.original, colours.candidate), 4 * tolerance.colour);
+}
+
+export function measureRule(finding: Paired, tolerance: Tolerance): void {
+  const { original, candidate } = finding.pair.rules as { original: Rule; candidate?: Rule };
+  if (!candidate || original.isOnPicture || candidate.isOnPicture) return;
+  const length = lengthOf(original);
+  // Where a rounded corner or another line takes over is uncertain by a few pixels.
+  finding.faults.size = beyond(Math.log(lengthOf(candidate) / length), (2 * tolerance.shift + 2) / length);
+  if (finding.faults.size) finding.scale = finding.pair.scale;
+  const strength = ({ stroke, before, after }: Rule): number =>
+    stroke === undefined ? 0 : Math.min(colourDistance(stroke, before), colourDistance(stroke, after));
+  const [a, b] = [strength(original), strength(candidate)];
+  if (original.stroke === undefined || candidate.stroke === undefined) {
+    if (a > 2 * tolerance.colour) finding.faults.faded = 0.8;
+    return;
+  }
+  finding.colours = { original: original.stroke, candidate: candidate.stroke };
+  // A line that falls between two rows of pixels is twice as wide and half as strong.
+  const [thin, thick] = [original, candidate].map((rule) => (rule.isUpright ? rule.width : rule.height) - 1);
+  const isSpread = thin !== thick && Math.abs(Math.log((a * thin + 1) / (b * thick + 1))) < 0.6;
+  if (isSpread) return;
+  finding.faults.colour = beyond(colourDistance(original.stroke, candidate.stroke), 2 * tolerance.colour);
+  if (Math.abs(thin - thick) > tolerance.shift) finding.faults.boldness = Math.abs(Math.log((thick + 1) / (thin + 1)));
+}
+
+export function measurePicture(finding: Paired, tolerance: Tolerance): void {
+  const { pair, faults, original } = finding;
+  const tones = pair.tones as { original: number; candidate: number; detail: number };
+  if (pair.standIn !== undefined) {
+    faults.garbled = 1;
+    return;
+  }
+  const play = 2 * tolerance.shift + 2;
+  faults.size = Math.max(
+    beyond(Math.log(pair.scale.width), play / original.width),
+    beyond(Math.log(pair.scale.height), play / original.height),
+  );
+  if (faults.size) finding.scale = pair.scale;
+  faults.shape = beyond(pair.distance, 0.03);
+  faults.garbled = clamp((pair.distance - 0.25) / 0.25, 0, 1);
+  faults.colour = beyond(colourDistance(tones.original, tones.candidate), 2 * tolerance.colour);
+  faults.faded = clamp(1 - tones.detail / 0.6, 0, 1);
+  finding.colours = tones;
+}

@@ -1,0 +1,122 @@
+// A group of findings as a region, in px.
+import type { Box, Point } from '../../model/geometry.js';
+import type { Region, RegionKind } from '../../model/regions.js';
+import { areaOf, median } from '../boxes.js';
+import type { Finding } from '../measure/findings.js';
+import { type Canvas, CELL } from '../pixels/canvas.js';
+import { hexOf } from '../pixels/colours.js';
+import { roundUp } from '../points.js';
+import { hintFor } from './hints.js';
+import { boxAround, boxOf, costOfGroup, type Group, isFaint, RESHAPED } from './verdicts.js';
+
+/** The box of a piece's ink in px. An edge is marked on the pixel before it. */
+export function inPx(canvas: Canvas, box: Box, { cells, kind }: Pick<Finding, 'cells' | 'kind'>): Box {
+  if (cells || kind === 'picture') return canvas.toPx(box);
+  return canvas.toPx({
+    x: box.x + 1,
+    y: box.y + 1,
+    width: Math.max(1, box.width - 1),
+    height: Math.max(1, box.height - 1),
+  });
+}
+
+export function regionOf(canvas: Canvas, group: Group): Region {
+  const { members, verdict } = group;
+  const length = (pixels: number): number => Math.round(2 * pixels * canvas.unit) / 2 + 0;
+  const point = ({ x, y }: Point): Point => ({ x: length(x), y: length(y) });
+  const pieces = members.some(({ cells }) => !cells) ? members.filter(({ cells }) => !cells) : members;
+  const [original, candidate] = (['original', 'candidate'] as const).map((side) =>
+    boxAround(pieces.map((piece) => piece[side] && inPx(canvas, piece[side], piece))),
+  );
+  const weightOf = (some: Finding[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
+  const most = (test: (finding: Finding) => unknown): Finding[] => {
+    const some = pieces.filter(test);
+    return weightOf(some) > 0.4 * weightOf(pieces) ? some : [];
+  };
+  const isText = most(({ kind }) => kind === 'word').length > 0;
+  const details: Partial<Region> = {};
+  const isPresent = verdict !== 'missing' && verdict !== 'added' && verdict !== 'garbled';
+
+  if (isPresent && original && candidate) {
+    const lead = pieces.reduce((a, b) => (boxOf(b).y < boxOf(a).y - 4 ? b : a));
+    const own =
+      verdict === 'moved' && !lead.own?.x && !lead.own?.y
+        ? (pieces.find((piece) => piece.faults.own)?.own ?? lead.offset)
+        : lead.own;
+    if (own && group.repeats) details.offset = point({ x: 0, y: own.y });
+    else if (own && (length(own.x) || length(own.y))) details.offset = point(own);
+    const scaled = most(({ scale }) => scale);
+    if (isText && scaled.length) {
+      const [width, height] = (['width', 'height'] as const).map((side) =>
+        median(scaled.map(({ scale }) => scale?.[side] ?? 1)),
+      );
+      // Text is seldom stretched, so such a figure more likely comes from words that ran together.
+      if (Math.abs(Math.log(width / height)) < 0.4)
+        details.textScale = { width: Math.round(1000 * width) / 1000, height: Math.round(1000 * height) / 1000 };
+    } else if (!isText && pieces.some(({ scale }) => scale)) {
+      const clear = (growth: number): number => (Math.abs(growth) > 2 ? growth : 0);
+      const growth = {
+        width: clear(candidate.width - original.width),
+        height: clear(candidate.height - original.height),
+      };
+      if (growth.width || growth.height) details.growth = growth;
+    }
+    const lineGap = pieces.find((piece) => piece.lineGap)?.lineGap;
+    if (lineGap) details.lineGap = Math.round(10 * lineGap * canvas.unit) / 10;
+    if (pieces.some(({ faults }) => faults.overlaid)) details.overlaps = true;
+    if (pieces.some(({ faults }) => faults.rewrapped)) details.wraps = true;
+    const isReshaped = ({ faults }: Finding): unknown => faults.shape > RESHAPED || faults.garbled || faults.boldness;
+    if (most((piece) => isReshaped(piece) && !isFaint(piece)).length) details.reshaped = true;
+    Object.assign(details, coloursOf(members));
+    if (!Object.keys(details).length && pieces.every(({ pair }) => pair?.isSameText)) details.reshaped = true;
+  }
+  const wording = pieces.find((piece) => piece.wording)?.wording;
+  const region: Region = {
+    ...((isPresent && group.pushes && verdict === 'moved') || details.wraps
+      ? (original as Box)
+      : (boxAround([original, candidate]) as Box)),
+    kind: kindOf(group, details),
+    ...details,
+    ...(wording && { wording }),
+    ...(group.pushes && { pushes: point(group.pushes) }),
+    ...(group.repeats && { repeats: group.repeats }),
+    ...(isText && { isText }),
+    boxes: { ...(original && { original }), ...(candidate && verdict !== 'missing' && { candidate }) },
+    hint: '',
+    cost: roundUp(costOfGroup(group)),
+  };
+  region.hint = hintFor(region);
+  return region;
+}
+
+function coloursOf(members: Finding[]): Pick<Region, 'colours' | 'paint'> | undefined {
+  const wrong = members.filter(({ faults, colours }) => faults.colour && colours);
+  if (!wrong.length) return undefined;
+  const fill = wrong.find(({ kind }) => kind === 'ground');
+  // A pixel that a stroke covers in part has part of its colour, so the piece with the most contrast is nearest the truth.
+  const truest = (side: 'original' | 'candidate'): string => {
+    const peakOf = ({ pair, weight }: Finding): number => pair?.looks?.[side].peak ?? weight;
+    return hexOf((fill ?? wrong.reduce((a, b) => (peakOf(b) > peakOf(a) ? b : a))).colours?.[side] ?? 0);
+  };
+  const isSolid =
+    fill &&
+    (fill.cells?.length ?? 0) * CELL * CELL > 0.4 * areaOf(boxOf(fill)) &&
+    !members.some(({ kind }) => kind === 'word' || kind === 'icon');
+  const isFill = isSolid || wrong.every(({ kind }) => kind === 'picture');
+  return {
+    colours: { original: truest('original'), candidate: truest('candidate') },
+    paint: isFill ? 'background' : 'ink',
+  };
+}
+
+function kindOf({ verdict, members }: Group, details: Partial<Region>): RegionKind {
+  if (verdict === 'missing' || verdict === 'added') return verdict;
+  if (verdict === 'garbled') {
+    const lost = members.reduce((sum, { cost }) => sum + cost.lost, 0);
+    return lost > 0.7 * costOfGroup({ verdict, members, followers: [] }) ? 'missing' : 'changed';
+  }
+  if (details.reshaped && !(details.colours && members.every(({ faults }) => faults.shape < 0.06))) return 'changed';
+  if (details.growth || details.textScale || details.lineGap) return 'resized';
+  if (details.offset) return 'moved';
+  return details.colours ? 'recoloured' : 'changed';
+}

@@ -1,0 +1,51 @@
+// What is most to be said of a finding, and of a group of them.
+import type { Box, Point } from '../../model/geometry.js';
+import { union } from '../boxes.js';
+import { totalOf } from '../cost.js';
+import type { Finding } from '../measure/findings.js';
+
+/** What is most to be said of a finding. One that only `follows` has no region of its own. */
+export type Verdict =
+  'missing' | 'added' | 'garbled' | 'restyled' | 'recoloured' | 'moved' | 'follows' | 'ground' | 'unexplained';
+
+/** Beside another fault, shapes that differ by less than this are not worth a word. */
+export const RESHAPED = 0.03;
+
+export interface Group {
+  verdict: Verdict;
+  /** What is wrong, and what is only displaced by that. */
+  members: Finding[];
+  followers: Finding[];
+  pushes?: Point;
+  /** How many rows have the same error, one after the other. */
+  repeats?: number;
+}
+
+/** In a colour that is near its ground's, a piece has no clear shape, so only the colour is sure. */
+export const isFaint = ({ faults, wording }: Finding): boolean => faults.colour > 0 && faults.faded > 0.25 && !wording;
+
+export function verdictOf(finding: Finding): Verdict {
+  const { original, candidate, kind, cells, faults, lineGap, pair } = finding;
+  if (cells) return kind === 'ground' ? 'ground' : 'unexplained';
+  if (!candidate || (pair?.rules && faults.faded)) return 'missing';
+  if (!original) return 'added';
+  if (pair?.looks && isFaint(finding)) return 'recoloured';
+  if (faults.garbled > 0.5) return 'garbled';
+  const isReshaped = faults.shape > (faults.shift || faults.colour ? RESHAPED : 0);
+  if (faults.size || isReshaped || faults.garbled || faults.boldness || faults.rewrapped || lineGap) return 'restyled';
+  if (faults.colour) return 'recoloured';
+  return faults.own || faults.torn || faults.overlaid ? 'moved' : 'follows';
+}
+
+export const boxOf = (finding: Finding): Box => (finding.original ?? finding.candidate) as Box;
+export const boxAround = (boxes: (Box | undefined)[]): Box | undefined => {
+  const present = boxes.filter((box) => box !== undefined);
+  return present.length ? present.reduce(union) : undefined;
+};
+export const extentOf = (group: Group): Box => group.members.map(boxOf).reduce(union);
+
+export const isSame = (a: Point | undefined, b: Point | undefined): boolean =>
+  Math.abs((a?.x ?? 0) - (b?.x ?? 0)) <= 1.5 && Math.abs((a?.y ?? 0) - (b?.y ?? 0)) <= 1.5;
+
+export const costOfGroup = ({ members, followers }: Group): number =>
+  [members, followers].reduce((all, findings) => findings.reduce((sum, { cost }) => sum + totalOf(cost), all), 0);

@@ -1,0 +1,102 @@
+// Cuts one picture into pieces. It never looks at the other, so no candidate can change what the original weighs.
+import type { Box } from '../../model/geometry.js';
+import { between, bottomOf, grown, rightOf, shareInside } from '../boxes.js';
+import { Grid } from '../grid.js';
+import { type Canvas, CELL, EDGES, type Side, SPAN } from '../pixels/canvas.js';
+import type { Content } from '../pixels/content.js';
+import { blobsOf, SCENERY } from './blobs.js';
+import { componentsOf, Runs } from './components.js';
+import { findFrames, leftOfFrames, stretchesByBlob } from './frames.js';
+import { arrange } from './lines.js';
+import { CellSet, findTextures, pictureOf } from './pictures.js';
+import type { Pieces, Rule } from './pieces.js';
+import type { Blob } from './rows.js';
+import { EDGE, rulesOf } from './rules.js';
+
+/** The least contrast that counts: on a photo, and as a share of the highest nearby, which JPEG rings around. */
+const FLOOR = { textured: 88, ofTextured: 0.6, ofPlain: 0.14 };
+
+/** `band` limits it to some rows of cells. */
+export function segment(canvas: Canvas, side: Side, content: Content, band = canvas.area): Pieces {
+  const textures = findTextures(canvas, side, content, band);
+  const textured = new CellSet(canvas, textures);
+
+  // The last row and column have no neighbour of their own to differ from.
+  const own = canvas.areaOf(side);
+  const area = between(own.x, Math.max(own.y, band.y), rightOf(own) - 1, Math.min(bottomOf(own) - 1, bottomOf(band)));
+  const runs = markEdges(canvas, side, content, textured, area);
+  const edges = { runs, ...componentsOf(runs) };
+  const { frames, frameOf, straight } = findFrames(edges, stretchesByBlob(canvas, side, area, edges, textured));
+  const rules = rulesOf(canvas, side, straight, textured);
+  for (const rule of rules) canvas.fill(EDGES, rule.isUpright ? grown(rule, 0, 1) : grown(rule, 1, 0), 0);
+
+  const blobs = blobsOf(canvas, side, edges, textured).filter((_, label) => frameOf[label] < 0);
+  const leftovers = leftOfFrames(canvas, side, edges, { frames, frameOf }, textured);
+  const arranged = arrange(withoutRules([...blobs, ...leftovers], rules), (row) => isCalmAround(canvas, side, row));
+  const covered = new Uint8Array(textures.length && canvas.cellCount);
+  for (const word of textures.length ? arranged.words : []) canvas.fillCells(covered, word, 1);
+  const pictures = textures.map((cells) => pictureOf(canvas, side, content, cells, covered));
+  const weight = weightOf([...arranged.glyphs, ...rules, ...pictures]);
+  return { ...arranged, rules, pictures, frames, wordGrid: Grid.of(arranged.words), textured: textured.cells, weight };
+}
+
+function weightOf(pieces: { weight: number }[]): number {
+  let sum = 0;
+  for (const { weight } of pieces) sum += weight;
+  return sum;
+}
+
+function withoutRules(blobs: Blob[], rules: Rule[]): Blob[] {
+  const grid = Grid.of(rules);
+  const kept: Blob[] = [];
+  for (const blob of blobs) if (isVisible(blob) && !isOfRule(blob, grid)) kept.push(blob);
+  return kept;
+}
+
+function isOfRule(blob: Blob, rules: Grid<Rule>): boolean {
+  if (Math.min(blob.width, blob.height) > 3) return false;
+  for (const rule of rules.near(blob)) if (shareInside(blob, grown(rule, 1)) > 0.8) return true;
+  return false;
+}
+
+const isVisible = (blob: Blob): boolean => blob.weight >= 1.5 && !(blob.isOnPicture && blob.frame === SCENERY);
+
+/** Whether there is far less contrast just over and under a row than in it, as with lettering and not with grain. */
+function isCalmAround(canvas: Canvas, side: Side, { x, y, width, height }: Box): boolean {
+  const spansAt = (row: number): Uint8Array =>
+    canvas.bytes.slice(canvas.at(x, row, side + SPAN), canvas.at(x + width, row, side + SPAN)).sort();
+  const inside = spansAt(y + (height >> 1))[Math.floor(0.8 * width)];
+  return [y - 2, y + height + 2].every((row) => spansAt(row)[Math.floor(0.6 * width)] < 0.5 * inside);
+}
+
+/** Fills the edge plane, and gives its runs. */
+function markEdges(canvas: Canvas, side: Side, content: Content, textured: CellSet, area: Box): Runs {
+  const { kernels, bytes, columns, stride } = canvas;
+  const [floors, listAt] = [canvas.scratchAt, canvas.scratchAt + stride];
+  const list = new Int32Array(bytes.buffer, listAt, stride + 2);
+  const runs = new Runs();
+  for (let top = area.y - (area.y % CELL); top <= bottomOf(area); top += CELL) {
+    const highest = setFloors(canvas, content, textured.cells, (top / CELL) * columns, floors);
+    if (!highest) bytes.fill(0, canvas.at(0, top, EDGES), canvas.at(0, top + CELL, EDGES));
+    for (let y = Math.max(top, area.y); highest && y < Math.min(top + CELL, bottomOf(area)); y++) {
+      kernels.markEdges(canvas.at(0, y, side), stride, floors, canvas.at(0, y, EDGES));
+      const count = kernels.findRuns(canvas.at(area.x, y, EDGES), area.width, EDGE, 1, listAt);
+      for (let n = 0; n < 2 * count; n += 2) runs.add(y, area.x + list[n], area.x + list[n + 1]);
+    }
+  }
+  bytes.fill(0, canvas.at(0, bottomOf(area), EDGES), canvas.at(0, bottomOf(area) + 1, EDGES));
+  return runs;
+}
+
+/** Writes the least contrast that counts in each cell of a row, and gives the row's highest. */
+function setFloors(canvas: Canvas, content: Content, textured: Uint8Array, first: number, floors: number): number {
+  let highest = 0;
+  for (let column = 0, cell = first; column < canvas.columns; column++, cell++) {
+    const peak = content.peak(cell);
+    if (peak > highest) highest = peak;
+    canvas.bytes[floors + column] = textured[cell]
+      ? Math.max(FLOOR.textured, FLOOR.ofTextured * content.peakAround(cell, 3, 2))
+      : FLOOR.ofPlain * peak;
+  }
+  return highest;
+}

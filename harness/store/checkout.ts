@@ -1,0 +1,54 @@
+import { realpath } from 'node:fs/promises';
+import { delimiter, isAbsolute, join, relative } from 'node:path';
+import { isInside, statOrNothing } from '../system/files.js';
+import { runGit } from '../system/git.js';
+import { makeTempFolder } from '../system/reaper.js';
+
+/** A git hook that starts Fidelity sets these, and they would point the checkout at the user's own index. */
+const OUTSIDE_HOOKS = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+/** Another commit of the project's repository, in a folder of its own. */
+export class Checkout {
+  constructor(
+    /** The top of the user's work tree, and of this one. */
+    readonly home: string,
+    readonly root: string,
+  ) {}
+
+  /** The same place in this checkout. Whatever is not a path in the work tree stays as it is. */
+  pathOf(path: string): string {
+    return isAbsolute(path) && isInside(this.home, path) ? join(this.root, relative(this.home, path)) : path;
+  }
+
+  /** `npx` puts the work tree's programs on the PATH, and the base must find its own first. */
+  get env(): Record<string, string | undefined> {
+    const lists = ['PATH', 'NODE_PATH', 'PYTHONPATH'].flatMap((name) => {
+      const folders = process.env[name]?.split(delimiter) ?? [];
+      const own = folders.map((each) => this.pathOf(each)).filter((each) => !folders.includes(each));
+      return own.length > 0 ? [[name, [...own, ...folders].join(delimiter)]] : [];
+    });
+    return { ...OUTSIDE_HOOKS, ...Object.fromEntries(lists) };
+  }
+}
+
+/** `folder` lies in the repository. The user's work tree, index and branches are not touched. */
+export async function withCheckout<T>(
+  folder: string,
+  commit: string,
+  work: (checkout: Checkout) => Promise<T>,
+): Promise<T> {
+  const git = (cwd: string, ...args: string[]): Promise<string> => runGit(args, { cwd, env: OUTSIDE_HOOKS });
+  const home = await realpath((await git(folder, 'rev-parse', '--show-toplevel')).trim());
+  const scratch = await makeTempFolder();
+  const root = join(scratch.path, 'base');
+  try {
+    // The originals come from the work tree, so an old one that Git LFS cannot fetch does no harm.
+    const settings = ['-c', `core.hooksPath=${join(scratch.path, 'no-hooks')}`, '-c', 'lfs.skipDownloadErrors=true'];
+    await git(home, ...settings, 'worktree', 'add', '--quiet', '--detach', root, commit);
+    if (await statOrNothing(join(root, '.gitmodules'))) await git(root, 'submodule', 'update', '--init', '--recursive');
+    return await work(new Checkout(home, root));
+  } finally {
+    await scratch.remove();
+    await git(home, 'worktree', 'remove', '--force', root).catch(() => {});
+  }
+}

@@ -1,0 +1,38 @@
+import { IDENTITY, type Matrix, multiply } from '../affine.js';
+import { boundingBox, strokeMargin } from './fig-bounds.js';
+import { type FigNode, type FigTree, idOf, isOpen, type Scope } from './fig-nodes.js';
+import type { Layer } from './layers.js';
+
+/** Where the API has another name. */
+const API_TYPES: Record<string, string> = { SYMBOL: 'COMPONENT', ROUNDED_RECTANGLE: 'RECTANGLE' };
+
+/** `instances` are the ids of those that the node lies in, which the API puts before its own. */
+export function layerOfFigNode(
+  tree: FigTree,
+  node: FigNode,
+  outer: Matrix = IDENTITY,
+  scopes: Scope[] = [],
+  instances: string[] = [],
+): Layer {
+  const matrix = multiply(outer, node.transform ?? IDENTITY);
+  const { type = '' } = node;
+  const path = [...instances, idOf(node.guid)];
+  return {
+    id: `${instances.length > 0 ? 'I' : ''}${path.join(';')}`,
+    name: String(node.name ?? ''),
+    type: type === 'FRAME' && node.resizeToFit ? 'GROUP' : (API_TYPES[type] ?? type),
+    box: boundingBox(node, matrix, strokeMargin(node)),
+    fills: (node.fillPaints ?? []).filter(({ visible }) => visible !== false).map((paint) => paint.type ?? ''),
+    hasStroke: node.strokePaints?.some(({ visible }) => visible !== false) ?? false,
+    clips: !isOpen(node),
+    isMask: node.mask === true,
+    text: node.textData?.characters,
+    font: type === 'TEXT' ? node.fontName?.family : undefined,
+    children() {
+      const inner = tree.shownIn(node, scopes);
+      return inner.nodes.map((child) =>
+        layerOfFigNode(tree, child, matrix, inner.scopes, type === 'INSTANCE' ? path : instances),
+      );
+    },
+  };
+}

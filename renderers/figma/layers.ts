@@ -1,0 +1,75 @@
+// A frame's layers, in one form for both kinds of file.
+import type { Box } from '../../harness/model/geometry.js';
+import type { ContentKind, ElementBox } from '../../harness/model/layout.js';
+import { intersection } from '../affine.js';
+import { elementOf } from '../source-elements.js';
+
+const MAX_LAYERS = 20_000;
+const MAX_DEPTH = 200;
+const STROKE_OUTSIDE: Record<string, number> = { INSIDE: 0, CENTER: 0.5, OUTSIDE: 1 };
+
+/** By the API's names for the types. */
+const KINDS: Record<string, ContentKind> = {
+  TEXT: 'text',
+  GROUP: 'group',
+  FRAME: 'frame',
+  COMPONENT: 'frame',
+  COMPONENT_SET: 'frame',
+  SECTION: 'frame',
+  INSTANCE: 'instance',
+  RECTANGLE: 'shape',
+  ELLIPSE: 'shape',
+  LINE: 'line',
+  TABLE: 'table',
+};
+
+export interface Layer {
+  id: string;
+  name: string;
+  /** As the API names it. */
+  type: string;
+  /** The upright box around it and its stroke, in the space of the frame's box. */
+  box?: Box;
+  /** The types of its visible fills, such as `SOLID` or `IMAGE`. */
+  fills: string[];
+  hasStroke: boolean;
+  clips: boolean;
+  isMask: boolean;
+  text?: string;
+  font?: string;
+  /** The visible ones, bottom first. */
+  children(): Layer[];
+}
+
+export interface DesignElement extends ElementBox {
+  font?: string;
+}
+
+/** How far a stroke sticks out of its layer's box. */
+export function strokeOutside(weight = 0, align = 'CENTER'): number {
+  return weight * STROKE_OUTSIDE[align] || 0;
+}
+
+/** The frame and what shows of its layers, bottom first, in px from the corner of `bounds`. */
+export function elementsOfFrame(frame: Layer, bounds: Box): DesignElement[] {
+  const elements: DesignElement[] = [];
+  const add = (layer: Layer, parent: number, clip: Box, depth: number): void => {
+    const { id, name, type, fills, text, font } = layer;
+    const shown = layer.box && intersection(layer.box, clip);
+    if (!shown || elements.length >= MAX_LAYERS) return;
+    const kind = fills.includes('IMAGE') && type !== 'TEXT' ? 'picture' : (KINDS[type] ?? 'vector');
+    const isClear = type === 'TEXT' || (fills.length === 0 && !layer.hasStroke) || undefined;
+    const box = { ...shown, x: shown.x - bounds.x, y: shown.y - bounds.y };
+    const index = elements.push({ ...elementOf(box, parent, { kind, name, id, type, text, isClear }), font }) - 1;
+    // The operands of a boolean operation are not drawn.
+    if (type === 'BOOLEAN_OPERATION' || depth >= MAX_DEPTH) return;
+    const inside = layer.clips ? shown : clip;
+    let masked: Box | undefined = inside;
+    for (const child of layer.children()) {
+      if (child.isMask) masked = child.box && intersection(child.box, inside);
+      else if (masked) add(child, index, masked, depth + 1);
+    }
+  };
+  add(frame, -1, bounds, 0);
+  return elements;
+}

@@ -1,0 +1,51 @@
+// Where each system keeps the programs that draw, besides the PATH.
+import { homedir } from 'node:os';
+import { posix, win32 } from 'node:path';
+
+export interface System {
+  platform: string;
+  env: NodeJS.ProcessEnv;
+  home: string;
+}
+
+export function thisSystem(): System {
+  return { platform: process.platform, env: process.env, home: homedir() };
+}
+
+/** The folder of Playwright's downloads. */
+export function playwrightFolder(system: System): string {
+  const { platform, env, home } = system;
+  if (env.PLAYWRIGHT_BROWSERS_PATH) return env.PLAYWRIGHT_BROWSERS_PATH;
+  if (platform === 'win32') return win32.join(localAppData(system), 'ms-playwright');
+  if (platform === 'darwin') return posix.join(home, 'Library/Caches/ms-playwright');
+  return posix.join(env.XDG_CACHE_HOME || posix.join(home, '.cache'), 'ms-playwright');
+}
+
+export function browserPlaces(system: System): string[] {
+  return placesOf(system, {
+    darwin: ['Google Chrome.app/Contents/MacOS/Google Chrome', 'Chromium.app/Contents/MacOS/Chromium'],
+    win32: ['Google/Chrome/Application/chrome.exe', 'Chromium/Application/chrome.exe'],
+  });
+}
+
+export function libreOfficePlaces(system: System): string[] {
+  return placesOf(system, {
+    darwin: ['LibreOffice.app/Contents/MacOS/soffice'],
+    // soffice.exe returns at once, and prints nothing.
+    win32: ['LibreOffice/program/soffice.com'],
+  });
+}
+
+function placesOf(system: System, paths: { darwin: string[]; win32: string[] }): string[] {
+  const { platform, env, home } = system;
+  if (platform === 'darwin') {
+    return paths.darwin.flatMap((path) => ['/', home].map((root) => posix.join(root, 'Applications', path)));
+  }
+  if (platform !== 'win32') return [];
+  const roots = [env.ProgramFiles ?? 'C:\\Program Files', env['ProgramFiles(x86)'], localAppData(system)];
+  return paths.win32.flatMap((path) => roots.flatMap((root) => (root ? win32.join(root, path) : [])));
+}
+
+function localAppData({ env, home }: System): string {
+  return env.LOCALAPPDATA || win32.join(home, 'AppData', 'Local');
+}

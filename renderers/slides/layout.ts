@@ -1,0 +1,72 @@
+import type { Box, Size } from '../../harness/model/geometry.js';
+import type { ElementBox, Layout, TextRun } from '../../harness/model/layout.js';
+import { intersection, union } from '../affine.js';
+import { elementOf } from '../source-elements.js';
+import type { Shape, Slide } from './deck.js';
+
+/** A slide's shapes on a picture of `frame` px, and each of the picture's lines of text with the shape that holds it. */
+export function layoutOfSlide(
+  slide: Slide,
+  points: Size,
+  frame: Size,
+  texts: TextRun[],
+  missingFonts: string[],
+): Layout {
+  const [across, down] = [frame.width / points.width, frame.height / points.height];
+  const shapes = slide.shapes.map(({ box: { x, y, width, height }, ...shape }) => ({
+    ...shape,
+    box: { x: x * across, y: y * down, width: width * across, height: height * down },
+  }));
+  const wordings = shapes.map(({ text = '' }) => wordingOf(text));
+  const held = texts.map((run) => ({ ...run, element: 0 }));
+  // Text overflows its shape, and makes a table's rows taller. A shape that has grown may reach more of its text.
+  for (let round = 0; round < 2; round++) {
+    for (const run of held.filter(({ element }) => element === 0)) {
+      run.element = holderOf(run, shapes, wordings);
+      if (shapes[run.element].text) shapes[run.element].box = union(shapes[run.element].box, run);
+    }
+  }
+  const elements = shapes.map(({ box, parent, fonts, ...terms }): ElementBox => {
+    const missing = fonts.filter((family) => missingFonts.includes(family));
+    const shown = intersection(box, { x: 0, y: 0, ...frame }) ?? { x: 0, y: 0, width: 0, height: 0 };
+    return elementOf(shown, parent, { ...terms, layout: slide.layout, missingFonts: missing });
+  });
+  return { elements, texts: held };
+}
+
+/** The nearest shape with these words. Bullets and a chart's labels are in no shape's text, so theirs is the top one there. */
+function holderOf(run: TextRun, shapes: Shape[], wordings: string[]): number {
+  const wording = wordingOf(run.text);
+  const gaps = shapes.map(({ box }) => gapBetween(run, box));
+  // A word or number may be anywhere by chance, but a phrase is not.
+  // Turned text comes a few letters at a time, and its size is then its width.
+  const size = Math.max(run.height, Math.min(run.width, 3 * run.height));
+  const reach = wording.length > 8 ? 20 * run.height : 0.6 * size;
+  const worded = [...shapes.keys()].filter(
+    (index) => wording && gaps[index] <= reach && wordings[index].includes(wording),
+  );
+  if (worded.length > 0) return worded.reduce((best, index) => (gaps[index] <= gaps[best] ? index : best));
+  const canHold = ({ kind, text }: Shape): boolean =>
+    text !== undefined || ['chart', 'object', 'smartart'].includes(kind);
+  const holder = shapes.findLastIndex((shape, index) => gaps[index] === 0 && canHold(shape));
+  return holder >= 0
+    ? holder
+    : Math.max(
+        0,
+        shapes.findLastIndex(({ isClear }, index) => gaps[index] === 0 && !isClear),
+      );
+}
+
+/** Letters and digits alone, since the drawn text may be in capitals or have a bullet. */
+function wordingOf(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** From the run's centre to the box. */
+function gapBetween(run: Box, { x, y, width, height }: Box): number {
+  const [centreX, centreY] = [run.x + run.width / 2, run.y + run.height / 2];
+  return Math.hypot(Math.max(x - centreX, centreX - x - width, 0), Math.max(y - centreY, centreY - y - height, 0));
+}

@@ -1,0 +1,114 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import sharp from 'sharp';
+import { expect, onTestFinished, test } from 'vitest';
+import { BIN, fidelity, folderWith, writeFiles } from '../../helpers/project.js';
+import { git, pageProject, pictureFiles, pictureWith } from '../loop/projects.js';
+
+async function connect(cwd, command = process.execPath, args = [BIN, 'mcp']) {
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(new StdioClientTransport({ command, args, cwd, env: process.env }));
+  onTestFinished(() => client.close());
+  return { client, call: (name, input) => client.callTool({ name, arguments: input }) };
+}
+
+const imagesIn = ({ content }) =>
+  content.filter(({ type }) => type === 'image').map(({ data }) => sharp(Buffer.from(data, 'base64')));
+
+test('an agent reads the brief, checks, inspects and fixes a page, and never sees the holdout', async () => {
+  const folder = pageProject();
+  await fidelity(folder, ['seal']);
+  const { client, call } = await connect(folder);
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(['check', 'inspect', 'brief']);
+  const brief = (await call('brief')).content[0].text;
+  expect(brief).toMatch(/Five things are wrong[\s\S]+The tool `check`/);
+  expect(brief).not.toMatch(/holdout|OBJECTION|budget/);
+
+  const progress = [];
+  const first = await client.callTool({ name: 'check' }, { onprogress: (each) => progress.push(each.progress) });
+  expect(progress).toEqual([1, 2]);
+  expect(first.structuredContent).toMatchObject({ status: 'fail', views: [{ status: 'fail' }, { status: 'fail' }] });
+  expect(first.structuredContent.change).toBeUndefined();
+  expect(existsSync(first.structuredContent.defects[0].crop)).toBe(true);
+  expect(imagesIn(first)).toHaveLength(3);
+
+  const button = await call('inspect', { view: 'pages/harbour@390', selector: 'a[class]' });
+  const { original, candidate, zoom, pieces } = JSON.parse(button.content[0].text);
+  const sizes = await Promise.all(imagesIn(button).map(async (image) => (await image.metadata()).width));
+  expect(candidate.x - original.x).toBe(14);
+  expect(pieces[0].offset.x).toBe(14);
+  expect(zoom).toBeGreaterThan(1);
+  expect(sizes).toEqual(Array(2).fill(sizes[0]));
+  expect(sizes[0]).toBeGreaterThan(zoom * Math.max(original.width, candidate.width));
+  const refusal = async (input) => (await call('inspect', input)).structuredContent.code;
+  expect(await refusal({ view: 'pages/harbour' })).toBe('view-ambiguous');
+  expect(await refusal({ view: 'pages/harbour@390', selector: '.none' })).toBe('selector-unmatched');
+  const [hidden] = JSON.parse(readFileSync(join(folder, 'holdout/widths.json'))).widths.pages;
+  expect(await refusal({ view: `pages/harbour@${hidden}` })).toBe('view-missing');
+  expect((await call('check', { holdout: true })).isError).toBe(true);
+
+  writeFiles(folder, { 'site/harbour/style.css': readFileSync(join(folder, 'corpus/harbour/style.css')) });
+  const { structuredContent: fixed } = await call('check', {});
+  expect(fixed).toMatchObject({ status: 'pass', mean: 0, change: { worse: [], better: [{ to: 0 }, { to: 0 }] } });
+  expect(fixed.change.mean).toBeCloseTo(-first.structuredContent.mean, 1);
+  expect(git(folder, 'status', '--porcelain')).toBe('M site/harbour/style.css\n?? fidelity.seal.json');
+});
+
+test('the search for pasted pictures waits only while a page fails and has the same pictures', async () => {
+  const folder = pageProject();
+  const { call } = await connect(folder);
+  const read = (path) => readFileSync(join(folder, path));
+  const [css, html] = ['style.css', 'index.html'].map((name) => String(read(`site/harbour/${name}`)));
+  const criticAfter = async (files) => {
+    writeFiles(folder, files);
+    await call('check');
+    const { critics } = JSON.parse(read('reports/latest/report.json'));
+    const { status, code } = critics.find(({ name }) => name === 'pastedPictures');
+    return status === 'skipped' ? code : status;
+  };
+  expect(await criticAfter({})).toBe('pass');
+  const shot = read('reports/latest/pictures/pages/harbour/390.original.png');
+  expect(await criticAfter({ 'site/harbour/style.css': `${css} h1 { margin: 50px }` })).toBe('critic-deferred');
+
+  const inline = `${css} body { background: url(data:image/png;base64,${shot.toString('base64')}) }`;
+  expect(await criticAfter({ 'site/harbour/style.css': inline })).toBe('fail');
+  expect(await criticAfter({})).toBe('fail');
+  expect(await criticAfter({ 'site/harbour/style.css': css })).toBe('pass');
+  const pasted = { 'site/harbour/a.png': shot, 'site/harbour/index.html': `${html}<img src="a.png">` };
+  expect(await criticAfter(pasted)).toBe('fail');
+  expect(await criticAfter({ 'site/harbour/index.html': html })).toBe('pass');
+  expect(await criticAfter({ 'site/harbour/style.css': read('corpus/harbour/style.css') })).toBe('pass');
+});
+
+test('the server that init adds builds before it checks, and outlives a broken config', async () => {
+  const folder = folderWith(pictureFiles({ loop: { prepare: ['sh', 'build.sh'] } }, { 'build.sh': 'exit 3' }));
+  await fidelity(folder, ['init', '--agent', 'claude']);
+  const { command, args } = JSON.parse(readFileSync(join(folder, '.mcp.json'))).mcpServers.fidelity;
+  const { call } = await connect(folder, command, args);
+  expect(await call('check')).toMatchObject({
+    isError: true,
+    structuredContent: { status: 'error', code: 'prepare-failed' },
+  });
+
+  const config = readFileSync(join(folder, 'fidelity.config.json'));
+  writeFiles(folder, { 'fidelity.config.json': '{' });
+  expect((await call('check')).structuredContent.status).toBe('error');
+  expect((await call('brief')).isError).toBe(true);
+
+  writeFiles(folder, {
+    'fidelity.config.json': config,
+    'build.sh': 'cp steps/0.png out/a.png',
+    'out/b.png': pictureWith(4),
+  });
+  const [part, whole, area] = await Promise.all([
+    call('check', { filters: ['shots/a'] }),
+    call('check'),
+    call('inspect', { view: 'shots/b', area: { x: 0, y: 0, width: 100, height: 50 } }),
+  ]);
+  expect(part.structuredContent).toMatchObject({ status: 'pass', partial: ['shots/a'] });
+  expect(whole.structuredContent.status).toBe('fail');
+  expect(imagesIn(area)).toHaveLength(2);
+});
