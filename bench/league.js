@@ -1,8 +1,11 @@
-// Usage: node bench/league.js [FOLDER_OF_DECKS]. Scores three public PPTX converters, and prints a table in Markdown.
+// Usage: node bench/league.js [FOLDER_OF_DECKS] [--only CONVERTER]
+// Scores three public PPTX converters, and prints tables in Markdown.
 import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { run } from '../dist/harness/index.js';
-import { installedVersion } from '../dist/harness/support/version.js';
+import { PARTS } from '../dist/harness/report/figures.js';
+import { installedVersion } from '../dist/harness/system/version.js';
 
 const ROOT = join(import.meta.dirname, '..');
 const PROJECT = join(ROOT, 'reports/league');
@@ -23,7 +26,7 @@ async function publicDecks() {
   return folder;
 }
 
-async function measure(decks) {
+async function measure(decks, only) {
   rmSync(PROJECT, { recursive: true, force: true });
   mkdirSync(PROJECT, { recursive: true });
   for (const file of readdirSync(decks).filter((name) => /\.(pptx|reference(\.pdf)?)$/.test(name)))
@@ -34,7 +37,7 @@ async function measure(decks) {
   });
   const config = { network: 'local', timeout: 30, suites: Object.fromEntries(suites) };
   writeFileSync(join(PROJECT, 'fidelity.config.json'), JSON.stringify(config, null, 2));
-  const report = await run({ cwd: PROJECT });
+  const report = await run({ cwd: PROJECT, filters: only });
   if (report.results.length === 0) throw new Error(report.message);
   return report;
 }
@@ -49,6 +52,7 @@ function print({ results: all, folder }) {
   const results = all.filter((each) => !unreadable.has(each.case));
   const league = Object.entries(CONVERTERS)
     .map(([suite, { name }]) => ({ name, own: results.filter((each) => each.suite === suite) }))
+    .filter(({ own }) => own.length > 0)
     .sort((a, b) => meanOf(a.own) - meanOf(b.own));
   const rows = league.map(({ name, own }) => [
     `${name} ${installedVersion(name)}`,
@@ -61,6 +65,10 @@ function print({ results: all, folder }) {
     own.filter(({ score }) => score === null).length,
   ]);
   console.log(table(['converter', 'mean', 'median', 'slides that pass', 'not delivered'], rows), '\n');
+
+  const partOf = (own, part) => (own.reduce((sum, { parts }) => sum + (parts?.[part] ?? 0), 0) / own.length).toFixed(1);
+  const parts = league.map(({ name, own }) => [name, ...Object.keys(PARTS).map((part) => partOf(own, part))]);
+  console.log(table(['converter', ...Object.values(PARTS)], parts), '\n');
 
   const decks = [...new Set(results.map((each) => each.case))];
   const ofDeck = (deck) => league.map(({ own }) => meanOf(own.filter((each) => each.case === deck)).toFixed(1));
@@ -84,7 +92,11 @@ function print({ results: all, folder }) {
 }
 
 try {
-  print(await measure(process.argv[2] ?? (await publicDecks())));
+  const { values, positionals } = parseArgs({
+    options: { only: { type: 'string', multiple: true } },
+    allowPositionals: true,
+  });
+  print(await measure(positionals[0] ?? (await publicDecks()), values.only));
 } catch (error) {
   console.error(error.message);
   process.exitCode = 2;

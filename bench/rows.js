@@ -4,6 +4,7 @@ import pixelmatch from 'pixelmatch';
 import sharp from 'sharp';
 import { scorePictures } from '../dist/harness/index.js';
 import { backstop, bareCapture, odiff, playwrightTest } from './peers/index.js';
+import { reflow } from './reflow.js';
 import { medians, timeAndWeigh, timeFidelity } from './tools.js';
 import { WIDTHS, WIDTHS_FLAG } from './workload.js';
 
@@ -45,7 +46,7 @@ async function moved(load, { runs, peers }) {
   if (ours.noticed !== WIDTHS.length)
     throw new Error(`Fidelity found the moved heading at only ${ours.noticed} widths.`);
   const work = 'A page at 28 widths against screenshots, one heading moved';
-  return [peers ? await besideScreenshotPeers(load, page, ours, { work, least: 4 }) : { work, ours: s(ours) }];
+  return [peers ? await besideScreenshotPeers(load, page, ours, { work, least: 5 }) : { work, ours: s(ours) }];
 }
 
 async function matching(load, { runs, peers }) {
@@ -57,7 +58,7 @@ async function matching(load, { runs, peers }) {
   if (ours.noticed > 0) throw new Error(`Fidelity found regions in a page that matches, at ${ours.noticed} widths.`);
   const work = 'The same, with a candidate that matches';
   return [
-    ...(peers ? [await besideScreenshotPeers(load, page, ours, { work, least: 2.5 })] : []),
+    ...(peers ? [await besideScreenshotPeers(load, page, ours, { work, least: 3 })] : []),
     {
       work,
       ours: s(ours),
@@ -185,4 +186,4 @@ async function tenfold(load) {
   return lines;
 }
 
-export const ROWS = { moved, matching, pairs, score, cached, tenfold };
+export const ROWS = { moved, matching, pairs, score, reflow, cached, tenfold };

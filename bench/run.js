@@ -4,10 +4,12 @@ import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { InvalidArgumentError, program } from 'commander';
 import { findChromium } from '../dist/renderers/page/find.js';
-import { ROWS } from './rows.js';
+import { ROWS as PEER_ROWS } from './rows.js';
 import { ROOT, timeNode } from './tools.js';
+import { steady, warm } from './warm.js';
 import { Workload } from './workload.js';
 
+const ROWS = { warm, ...PEER_ROWS, steady };
 const DOC = join(ROOT, 'docs/performance.md');
 const TABLE = /(?<=<!-- bench -->\n).*(?=<!-- \/bench -->)/s;
 

@@ -44,7 +44,7 @@ export async function timeAndWeigh(args, views, options) {
   return { seconds, megabytes };
 }
 
-async function residentMegabytes(root) {
+export async function residentMegabytes(root) {
   const { stdout } = await promisify(execFile)('ps', ['-e', '-o', 'pid=,ppid=,rss=']);
   const all = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number));
   const family = all.filter(([pid]) => pid === root);
