@@ -4,6 +4,7 @@ import { grown } from '../boxes.js';
 import { colourDistance } from '../pixels/colours.js';
 import type { Verdicts } from '../pixels/verdicts.js';
 import type { Picture, Span } from '../segment/pieces.js';
+import { matchHolders } from './holders.js';
 import { findInPixels, takeUnder } from './leftovers.js';
 import { hueError } from './look.js';
 import { matchOutlines } from './outlines.js';
@@ -35,6 +36,7 @@ export function matchPieces(matching: Matching, verdicts: Verdicts, colour: numb
         sheet.take(span, IN_PLACE);
   traceLeftovers(matching);
   matchOutlines(matching);
+  matchHolders(matching);
   matchRemains(matching);
   matchStandIns(matching);
 }

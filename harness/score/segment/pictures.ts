@@ -1,6 +1,6 @@
 // Photos and other textures: areas that have no flat ground between their details.
 import type { Box } from '../../model/geometry.js';
-import { areaOf, between, bottomOf, grown, intersection, rightOf, union } from '../boxes.js';
+import { areaOf, between, bottomOf, grown, intersection, rightOf, shareInside, union } from '../boxes.js';
 import { pictureWeight } from '../cost.js';
 import { type Canvas, CELL, type Side, SPAN } from '../pixels/canvas.js';
 import type { Content } from '../pixels/content.js';
@@ -15,7 +15,7 @@ const [UNEVEN_CELL, RIM_CELL] = [44, 8];
 const FULL_DETAIL = 6;
 
 /** What is known of a cell. */
-const [BUSY, SOLID, TAKEN] = [1, 2, 4];
+const [BUSY, SOLID, TAKEN, APART] = [1, 2, 4, 8];
 
 /** Some cells of a canvas. */
 export class CellSet {
@@ -41,6 +41,7 @@ export function findTextures(canvas: Canvas, side: Side, content: Content, band:
   const finder = new TextureFinder(canvas, side, content, first, end);
   const cores = finder.cores(finder.solidRuns(first, end)).map((bounds) => grown(bounds, 1));
   return withOverlapsJoined(cores)
+    .flatMap((whole) => finder.partedByPanels(whole, cores))
     .map((bounds) => finder.take(bounds, false).concat(finder.take(grown(bounds, 1), true)))
     .filter((cells) => cells.length);
 }
@@ -98,13 +99,36 @@ class TextureFinder {
     return components.filter((_, label) => hasCore[label]);
   }
 
+  /** What stands on a card is no part of the photo behind it. Inner photos come first, to take their own cells. */
+  partedByPanels(whole: Box, cores: Box[]): Box[] {
+    const { columns, content, state } = this;
+    const inked = new Runs();
+    for (let row = whole.y; row < bottomOf(whole); row++) {
+      for (let column = whole.x; column < rightOf(whole); column++)
+        if (content.peak(row * columns + column)) inked.addPoint(column, row);
+    }
+    const { components: islands, labels } = componentsOf(inked);
+    const own = cores.filter((core) => shareInside(core, whole) === 1);
+    const bySize = islands.toSorted((a, b) => areaOf(a) - areaOf(b));
+    const homes = own.map((core) => bySize.find((island) => shareInside(grown(core, -1), island) === 1));
+    for (let run = 0; run < inked.count; run++) {
+      const island = islands[labels[run]];
+      if (homes.includes(island) || shareInside(island, grown(whole, -1)) < 1) continue;
+      const [row, left, right] = inked.data.subarray(3 * run, 3 * run + 3);
+      state.fill(APART, row * columns + left, row * columns + right);
+    }
+    return [...new Set(homes)]
+      .flatMap((home) => withOverlapsJoined(own.filter((_, n) => homes[n] === home)))
+      .sort((a, b) => areaOf(a) - areaOf(b));
+  }
+
   /** Takes the cells in some bounds that belong to a texture, or to the rim of what is taken. */
   take({ x, y, width, height }: Box, isRim: boolean): number[] {
     const { state, uneven, columns } = this;
     const cells: number[] = [];
     for (let row = y | 0; row < y + height; row++) {
       for (let cell = (row * columns + x) | 0, end = cell + width; cell < end; cell++) {
-        if (state[cell] & TAKEN) continue;
+        if (state[cell] & (TAKEN | APART)) continue;
         const belongs = isRim
           ? uneven[cell] >= RIM_CELL && this.touches(cell, TAKEN)
           : (state[cell] & BUSY && this.touches(cell, SOLID)) || !this.isOnPanel(cell);

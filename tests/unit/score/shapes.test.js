@@ -51,3 +51,50 @@ test('a slightly different gradient costs little', () => {
   expect(score).toBeGreaterThan(0);
   expect(score).toBeLessThan(2);
 });
+
+test('a photo on a card on a photo is a piece of its own', () => {
+  const grain = (page, left, top, width, height, seed) => {
+    const random = randomFrom(seed);
+    for (let y = 0; y < height; y += 2)
+      for (let x = 0; x < width; x += 2) fill(page, left + x, top + y, 2, 2, 0x010101 * (90 + random(80)));
+    return page;
+  };
+  const card = () => fill(grain(blank(600, 450), 0, 0, 600, 450, 1), 90, 90, 420, 270, 0xffffff);
+  const original = grain(card(), 240, 165, 120, 120, 2);
+
+  const lost = scorePictures(original, card());
+  expect(lost.regions).toMatchObject([
+    { kind: 'missing', x: expect.closeTo(240, -1), y: expect.closeTo(165, -1), width: expect.closeTo(120, -1) },
+  ]);
+  const moved = scorePictures(original, grain(card(), 270, 165, 120, 120, 2));
+  expect(moved.regions).toMatchObject([{ kind: 'moved', offset: { x: 30, y: 0 } }]);
+  expect(moved.score).toBeLessThan(lost.score);
+});
+
+/** Text, and in the free room beside it a ring that may hold a square. */
+function withRing({ holds = true, shift = 0, isDiamond = false } = {}) {
+  const page = draw(scene, {}, { margin: [0, 320, 0, 0] });
+  for (let y = -130; y <= 130; y++) {
+    for (let x = -130; x <= 130; x++) {
+      const radius = isDiamond ? Math.abs(x) + Math.abs(y) : Math.hypot(x, y);
+      if (radius > 124 && radius < 130) fill(page, 550 + shift + x, 160 + y, 1, 1, 0x224466);
+    }
+  }
+  return holds ? fill(page, 520 + shift, 130, 60, 60, 0xcc3333) : page;
+}
+
+test('a ring is not charged for what is lost or added inside it, in place or moved', () => {
+  const kinds = (a, b) => scorePictures(withRing(a), withRing(b)).regions.map(({ kind, width }) => [kind, width < 70]);
+  expect(kinds({}, { holds: false })).toEqual([['missing', true]]);
+  expect(kinds({ holds: false }, {})).toEqual([['added', true]]);
+  expect(kinds({}, { holds: false, shift: 14 }).sort()).toEqual([
+    ['missing', true],
+    ['moved', false],
+  ]);
+});
+
+test('another outline is charged, whatever it holds', () => {
+  const scoreOf = (options) => scorePictures(withRing(), withRing(options)).score;
+  expect(scoreOf({ isDiamond: true })).toBeGreaterThan(2);
+  expect(scoreOf({ isDiamond: true, holds: false })).toBeGreaterThan(scoreOf({ holds: false }) + 2);
+});
