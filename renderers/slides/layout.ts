@@ -26,6 +26,7 @@ export function layoutOfSlide(
       if (shapes[run.element].text) shapes[run.element].box = union(shapes[run.element].box, run);
     }
   }
+  giveChartsTheirLabels(held, shapes, wordings);
   const elements = shapes.map(({ box, parent, fonts, ...terms }): ElementBox => {
     const missing = fonts.filter((family) => missingFonts.includes(family));
     const shown = intersection(box, { x: 0, y: 0, ...frame }) ?? { x: 0, y: 0, width: 0, height: 0 };
@@ -55,6 +56,20 @@ function holderOf(run: TextRun, shapes: Shape[], wordings: string[]): number {
         0,
         shapes.findLastIndex(({ isClear }, index) => gaps[index] === 0 && !isClear),
       );
+}
+
+/** A caption often repeats its chart's title. A line on a chart is the chart's, where its holder's text is whole without it. */
+function giveChartsTheirLabels(runs: Required<TextRun>[], shapes: Shape[], wordings: string[]): void {
+  const drawn = shapes.map(() => 0);
+  for (const { element, text } of runs) drawn[element] += wordingOf(text).length;
+  for (const run of runs) {
+    const chart = shapes.findLastIndex(({ kind, box }) => kind === 'chart' && gapBetween(run, box) === 0);
+    const { length } = wordingOf(run.text);
+    if (chart < 0 || !length || !wordings[run.element] || drawn[run.element] - length < wordings[run.element].length)
+      continue;
+    drawn[run.element] -= length;
+    run.element = chart;
+  }
 }
 
 /** Letters and digits alone, since the drawn text may be in capitals or have a bullet. */

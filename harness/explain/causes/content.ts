@@ -1,6 +1,6 @@
 import type { CauseKind, SourcePlace } from '../../model/causes.js';
 import type { Box } from '../../model/geometry.js';
-import type { ContentKind, ElementBox, Layout } from '../../model/layout.js';
+import type { ContentKind, ElementBox, Layout, SourceTerms } from '../../model/layout.js';
 import type { Match, Piece, PieceKind, ScoreParts } from '../../model/matches.js';
 import { distance, parseColour } from '../css/colours.js';
 import type { Pictures } from './evidence.js';
@@ -62,8 +62,35 @@ const HOLDS_TEXT = new Set<ContentKind>(['chart', 'table', 'smartart', 'picture'
 export function subjectOf({ original, candidate }: Match, layout: Layout | undefined): Subject {
   const piece = (original ?? candidate) as Piece;
   const shape = original && shapeUnder(original, layout);
-  if (shape?.source) return { kind: shape.source.kind, name: SHAPES[shape.source.kind], isPlural: true, shape };
-  return { kind: PIECES[piece.kind][0], name: PIECES[piece.kind][1], isPlural: true };
+  return shape?.source
+    ? subjectFor(shape)
+    : { kind: PIECES[piece.kind][0], name: PIECES[piece.kind][1], isPlural: true };
+}
+
+function subjectFor(shape: ElementBox): Subject {
+  const { kind } = shape.source as SourceTerms;
+  return { kind, name: SHAPES[kind], isPlural: true, shape };
+}
+
+/** What a shape hid or stood on shows otherwise once that is gone, which is no fault of its own. */
+export function blameGoneShapes(
+  subjects: Map<Match, Subject>,
+  gone: Set<ElementBox | undefined>,
+  { elements = [] }: Partial<Layout> = {},
+): void {
+  const covers = elements.filter((shape) => gone.has(shape) && !shape.source?.isClear);
+  for (const [match, { shape }] of covers.length ? subjects : []) {
+    const pieces = [match.original, match.candidate].filter((piece) => piece !== undefined);
+    const cover = covers.findLast((each) => pieces.every((piece) => isCoveredBy(piece, each)));
+    if (!cover || gone.has(shape)) continue;
+    if (!shape || elements.indexOf(shape) < elements.indexOf(cover)) subjects.set(match, subjectFor(cover));
+  }
+}
+
+function isCoveredBy(piece: Box, box: Box): boolean {
+  const width = Math.min(box.x + box.width + 3, piece.x + piece.width) - Math.max(box.x - 3, piece.x);
+  const height = Math.min(box.y + box.height + 3, piece.y + piece.height) - Math.max(box.y - 3, piece.y);
+  return width > 0 && height > 0 && width * height >= 0.7 * piece.width * piece.height;
 }
 
 /** The topmost shape that can have drawn a piece. */
@@ -76,12 +103,7 @@ function shapeUnder(piece: Piece, layout: Layout | undefined): ElementBox | unde
   const isLineOfText = piece.kind === 'word' || piece.kind === 'icon';
   const run = isLineOfText ? texts.find((each) => each.element !== undefined && holdsCentre(each)) : undefined;
   if (run) return elements[run.element as number];
-  const covers = (box: Box): boolean => {
-    const width = Math.min(box.x + box.width + 3, piece.x + piece.width) - Math.max(box.x - 3, piece.x);
-    const height = Math.min(box.y + box.height + 3, piece.y + piece.height) - Math.max(box.y - 3, piece.y);
-    return width > 0 && height > 0 && width * height >= 0.7 * piece.width * piece.height;
-  };
-  const under = elements.filter(covers);
+  const under = elements.filter((box) => isCoveredBy(piece, box));
   const writes = ({ source }: ElementBox): boolean =>
     Boolean(source?.text) || HOLDS_TEXT.has(source?.kind as ContentKind);
   const paints = ({ source }: ElementBox): boolean => !source?.isClear;

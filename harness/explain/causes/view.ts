@@ -9,7 +9,16 @@ import { type InForce, idOf, placeOf } from '../css/cascade.js';
 import { distance, parseColour } from '../css/colours.js';
 import type { Dom } from '../css/dom.js';
 import { pieceSpacing } from '../spacing.js';
-import { goneShapes, missingFontOf, type Subject, type Symptom, sourceOf, subjectOf, symptomOf } from './content.js';
+import {
+  blameGoneShapes,
+  goneShapes,
+  missingFontOf,
+  type Subject,
+  type Symptom,
+  sourceOf,
+  subjectOf,
+  symptomOf,
+} from './content.js';
 import { gatherEvidence, type Pictures } from './evidence.js';
 import type { Finding } from './finding.js';
 import { Sampler } from './ink.js';
@@ -49,6 +58,7 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
   const pictures = picturesOf(facts.pixels);
   const subjects = new Map(matches.map((match) => [match, subjectOf(match, layouts.original)]));
   const gone = goneShapes(subjects, pictures);
+  blameGoneShapes(subjects, gone, layouts.original);
   const [explained, unexplained]: [Charge<Finding>[], Charge<Symptom>[]] = [[], []];
   const byContent: Record<string, number> = {};
   let missingFontCost = 0;

@@ -40,3 +40,19 @@ test('a kind of shape that is dropped from a set of decks is the top cause', asy
   expect(report.breakdown.content[0].kind).toBe('chart');
   expect(report.diagnostics.map(({ code }) => code)).toContain('fixes-not-tried');
 });
+
+test('a dropped chart is the only cause, though a caption repeats its title and it hid a note', async () => {
+  const slideWith = (hasChart) =>
+    deckOf((made) => {
+      const slide = made.addSlide();
+      slide.addText('Figure 1. Sales by region in the spring', { x: 1, y: 0.4, w: 8, h: 0.5, fontSize: 16 });
+      slide.addText('A forgotten note', { x: 3, y: 3, w: 3, h: 0.5, fontSize: 18 });
+      const series = [{ name: 'Sales', labels: ['North', 'South', 'West'], values: [3, 4, 5] }];
+      const box = { x: 1, y: 1.2, w: 7, h: 3.8 };
+      if (hasChart) slide.addChart('bar', series, { ...box, showTitle: true, title: 'Sales by region' });
+    });
+  const config = { fonts: [FONTS], suites: { decks: { originals: 'decks/*.pptx', candidate: 'out/{case}.pptx' } } };
+  const files = { 'corpus/decks/a.pptx': await slideWith(true), 'out/a.pptx': await slideWith(false) };
+  const { report } = await fidelity(folderWith({ ...files, 'fidelity.config.json': config }), ['run', '--json']);
+  expect(report.causes.map(({ hint }) => hint)).toEqual(['Charts are missing on 1 slide']);
+});
