@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { SourceFault } from '../harness/model/errors.js';
-import { shown } from '../harness/system/files.js';
+import { isUrl, shown } from '../harness/system/files.js';
 import type { Host, OpenSource, Renderer, RenderOptions, Source, SourceKind } from './renderer.js';
 
 const EXTENSIONS: Record<SourceKind, string[]> = {
@@ -18,10 +18,6 @@ const RENDERERS: Record<SourceKind, () => Promise<Renderer>> = {
   slides: async () => (await import('./slides/index.js')).slidesRenderer,
   figma: async () => (await import('./figma/index.js')).figmaRenderer,
 };
-
-export function isUrl(location: string): boolean {
-  return /^https?:\/\//i.test(location);
-}
 
 export function isSvg(location: string): boolean {
   return !isUrl(location) && extname(location).toLowerCase() === '.svg';

@@ -1,6 +1,5 @@
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { isUrl } from '../../renderers/kinds.js';
 import { readGslides } from '../../renderers/remote/address.js';
 import { FidelityError } from '../model/errors.js';
 import type { Report } from '../model/results.js';
@@ -16,7 +15,7 @@ import { CACHE_PARTS } from '../run/cache/store.js';
 import type { CheckOptions } from '../run/options.js';
 import { type Session, withSession } from '../run/session.js';
 import { digestOf } from '../system/digest.js';
-import { isInside, shown, statOrNothing } from '../system/files.js';
+import { isInside, isUrl, shown, statOrNothing } from '../system/files.js';
 import { validated } from '../system/validate.js';
 import { errorReport, reportOf } from './check.js';
 import { type FixOptions, measureAndFix, withFixes } from './fixes.js';

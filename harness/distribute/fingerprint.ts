@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { isUrl } from '../../renderers/kinds.js';
 import type { LoadedFiles } from '../../renderers/renderer.js';
 import type { Inputs } from '../model/results.js';
 import type { Case } from '../plan/case.js';
@@ -9,7 +8,7 @@ import { projectFontsOf } from '../run/environment.js';
 import { describeInputs } from '../run/inputs.js';
 import { codeDiffers } from '../run/project-code.js';
 import { digestOfFile } from '../system/digest.js';
-import { listFiles, statOrNothing } from '../system/files.js';
+import { isUrl, listFiles, statOrNothing } from '../system/files.js';
 import { listed } from '../system/text.js';
 import { buildDigest } from '../system/version.js';
 

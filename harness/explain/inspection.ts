@@ -1,5 +1,7 @@
 import type { Box, Point, Size } from '../model/geometry.js';
 import type { Match, PieceKind } from '../model/matches.js';
+import { areaOf, intersection } from '../score/boxes.js';
+import { totalOf } from '../score/cost.js';
 
 const NEIGHBOURHOOD = 300;
 
@@ -50,9 +52,16 @@ export function inspectedPiece({ original, candidate, offset, ownOffset, scale, 
   const [left, right] = [original, candidate].map(
     (piece) => piece && { ...roundedBox(piece), text: piece.text, colour: piece.colour },
   );
-  const sum = Object.values(cost).reduce((all, part) => all + part, 0);
   const kind = (original ?? candidate)?.kind as PieceKind;
-  return { kind, original: left, candidate: right, offset, ownOffset, scale, cost: Math.ceil(sum * 1000) / 1000 };
+  return {
+    kind,
+    original: left,
+    candidate: right,
+    offset,
+    ownOffset,
+    scale,
+    cost: Math.ceil(totalOf(cost) * 1000) / 1000,
+  };
 }
 
 export function roundedBox({ x, y, width, height }: Box): Box {
@@ -60,9 +69,7 @@ export function roundedBox({ x, y, width, height }: Box): Box {
 }
 
 export function overlapOf(a: Box, b: Box): number {
-  const width = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
-  const height = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
-  return Math.max(0, width) * Math.max(0, height);
+  return areaOf(intersection(a, b));
 }
 
 function boundsOf(boxes: Box[]): Box {

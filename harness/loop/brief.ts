@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { isUrl } from '../../renderers/kinds.js';
 import { configuredCritics } from '../critics/configured.js';
 import { describeRule } from '../pair/ignore.js';
 import type { Case, Project } from '../plan/case.js';
@@ -9,7 +8,7 @@ import { DEFAULT_MAX_BREAKPOINTS, DEFAULT_MIN_RANGE } from '../plan/critic-limit
 import { loopSchema } from '../plan/loop-schema.js';
 import { portable } from '../run/digests.js';
 import { DEFAULT_TOLERANCE } from '../score/index.js';
-import { statOrNothing } from '../system/files.js';
+import { isUrl, statOrNothing } from '../system/files.js';
 import { redacted } from '../system/secrets.js';
 import { shellWord } from '../system/shell.js';
 import { counted, listed, oneLine, printable } from '../system/text.js';

@@ -1,11 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { isUrl } from '../../renderers/kinds.js';
 import { type CompareOptions, compare } from '../commands/compare.js';
 import { FidelityError } from '../model/errors.js';
 import type { Report } from '../model/results.js';
 import { formatSummary } from '../report/terminal.js';
+import { isUrl } from '../system/files.js';
 import { makeTempFolder } from '../system/reaper.js';
 import { type Comparison, captureLive, isLive } from './live.js';
 

@@ -1,14 +1,14 @@
 import { basename, dirname, join } from 'node:path';
 import { viewNameOf } from '../../renderers/image/index.js';
 import { readManifest } from '../../renderers/image/manifest.js';
-import { isSvg, isUrl, kindOf, openSource, sourceAt } from '../../renderers/kinds.js';
+import { isSvg, kindOf, openSource, sourceAt } from '../../renderers/kinds.js';
 import { MAX_VIEWS } from '../../renderers/limits.js';
 import type { Host, Source } from '../../renderers/renderer.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import { SourceFault } from '../model/errors.js';
 import type { Settings } from '../plan/case.js';
 import { fillIn } from '../plan/settings.js';
-import { listFiles, shown, statOrNothing, withSlashes } from '../system/files.js';
+import { isUrl, listFiles, shown, statOrNothing, withSlashes } from '../system/files.js';
 import { matchNames, widthInName } from './names.js';
 import { optionsFor, type Side } from './pair.js';
 

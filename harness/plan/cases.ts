@@ -1,6 +1,5 @@
-import { isUrl } from '../../renderers/kinds.js';
 import { FidelityError } from '../model/errors.js';
-import { shown } from '../system/files.js';
+import { isUrl, shown } from '../system/files.js';
 import { inNaturalOrder, likelyMeant } from '../system/text.js';
 import type { Case, Project } from './case.js';
 import { applyFilters, namesSuite } from './filters.js';

@@ -116,4 +116,3 @@ export const loopSchema = z
 
 export type PastedPicturesConfig = z.infer<typeof pastedPictures>;
 export type CodeQualityConfig = z.infer<typeof codeQuality>;
-export type LoopConfig = z.infer<typeof loopSchema>;

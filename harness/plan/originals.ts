@@ -1,10 +1,9 @@
 import { extname, join } from 'node:path';
 import picomatch from 'picomatch';
-import { isUrl } from '../../renderers/kinds.js';
 import { isReference } from '../../renderers/references.js';
 import { readGslides, remoteFile } from '../../renderers/remote/address.js';
 import { FidelityError, messageOf } from '../model/errors.js';
-import { isClutter, safeFileName, statOrNothing } from '../system/files.js';
+import { isClutter, isUrl, safeFileName, statOrNothing } from '../system/files.js';
 import type { Case } from './case.js';
 import type { RemoteOriginal } from './schema.js';
 

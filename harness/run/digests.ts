@@ -1,10 +1,9 @@
 import { isAbsolute, relative } from 'node:path';
-import { isUrl } from '../../renderers/kinds.js';
 import type { LoadedFiles, Source } from '../../renderers/renderer.js';
 import type { Case, Settings } from '../plan/case.js';
 import { rulesForView } from '../plan/settings.js';
 import { digestOfData } from '../system/digest.js';
-import { withSlashes } from '../system/files.js';
+import { isUrl, withSlashes } from '../system/files.js';
 import type { FileDigests } from './cache/file-digests.js';
 
 /** A path as every checkout of the project has it. */

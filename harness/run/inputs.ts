@@ -1,11 +1,10 @@
 import { dirname, resolve } from 'node:path';
 import { fontFiles } from '../../renderers/fonts/folders.js';
-import { isUrl } from '../../renderers/kinds.js';
 import type { LoadedFiles } from '../../renderers/renderer.js';
 import type { Inputs } from '../model/results.js';
 import type { Case } from '../plan/case.js';
 import { digestOfData, digestOfFile } from '../system/digest.js';
-import { listFiles, statOrNothing } from '../system/files.js';
+import { isUrl, listFiles, statOrNothing } from '../system/files.js';
 import { digestsOfText } from '../system/line-ends.js';
 import { converterFiles } from './convert/converter-files.js';
 import { digestOfCase, portable } from './digests.js';

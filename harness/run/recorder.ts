@@ -1,10 +1,9 @@
-import { isUrl } from '../../renderers/kinds.js';
 import type { LoadedFiles } from '../../renderers/renderer.js';
 import { type Fields, warned, warningsIn } from '../model/diagnostics.js';
 import type { Measurement } from '../model/results.js';
 import type { Pair, Unpaired } from '../pair/pair.js';
 import type { Case } from '../plan/case.js';
-import { isInside, shown } from '../system/files.js';
+import { isInside, isUrl, shown } from '../system/files.js';
 import { redactedData } from '../system/secrets.js';
 import { FileDigests } from './cache/file-digests.js';
 import { digestOfSettings, digestsOfOriginal, pageFiles } from './digests.js';

@@ -1,6 +1,5 @@
 import { cp, mkdir, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
-import { isUrl } from '../../renderers/kinds.js';
 import type { SourceKind } from '../../renderers/renderer.js';
 import { needsBase } from '../judge/base.js';
 import type { BaseView, CaseAtBase, CaseComparison } from '../judge/case-comparison.js';
@@ -15,7 +14,7 @@ import { CacheStore, defaultCacheFolder } from '../run/cache/store.js';
 import { EnvironmentProbe, joinEnvironments } from '../run/environment.js';
 import { measureCases } from '../run/measure.js';
 import type { CheckOptions } from '../run/options.js';
-import { isInside } from '../system/files.js';
+import { isInside, isUrl } from '../system/files.js';
 import { askGit } from '../system/git.js';
 import type { Base } from './base.js';
 import { buildBase } from './build-base.js';

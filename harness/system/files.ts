@@ -81,3 +81,7 @@ export function safeFileName(name: string): string {
   const readable = name.replace(/[^A-Za-z0-9_@-]+/g, '-').replace(/^-|-$/g, '');
   return `${readable.slice(0, 60)}+${digestOf(name).slice(0, 8)}`;
 }
+
+export function isUrl(location: string): boolean {
+  return /^https?:\/\//i.test(location);
+}

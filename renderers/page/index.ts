@@ -1,11 +1,10 @@
 import { basename, extname } from 'node:path';
 import { FidelityError, SourceFault } from '../../harness/model/errors.js';
-import { shown } from '../../harness/system/files.js';
+import { isUrl, shown } from '../../harness/system/files.js';
 import { decodeText } from '../../harness/system/text.js';
 import type { Frame, OpenSource, Renderer, RenderOptions, View } from '../renderer.js';
 import { describeFileType, fileTypeOf, readSourceFile } from '../source-file.js';
 import type { OpenPage } from './open-page.js';
-import { isUrl } from './site.js';
 import { type SvgSize, sizeOfSvg } from './svg.js';
 
 /** HTML, XHTML and SVG files, and URLs, drawn by Chromium. */

@@ -10,10 +10,6 @@ export const SITE_ORIGIN = 'http://fidelity.localhost';
 
 export type Answer = { status: 200; path: string; bytes: Buffer } | { status: 301 | 403 | 404 };
 
-export function isUrl(location: string): boolean {
-  return /^https?:\/\//i.test(location);
-}
-
 /** The files that one local page may load, and a record of those that it did. */
 export class Site {
   readonly root: string;

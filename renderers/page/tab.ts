@@ -1,6 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import type { Protocol } from 'devtools-protocol';
 import { ProgramCrash } from '../../harness/model/errors.js';
+import { isUrl } from '../../harness/system/files.js';
 import type { RenderOptions } from '../renderer.js';
 import type { Browser } from './browser.js';
 import { ProtocolError, type Session } from './devtools.js';
@@ -9,7 +10,7 @@ import { proxySettings } from './routes.js';
 import { SCROLL_HELPERS } from './scroll/helpers.js';
 import { WALK_HELPERS } from './scroll/reveals.js';
 import { type Gateway, openGateway } from './server.js';
-import { isUrl, Site } from './site.js';
+import { Site } from './site.js';
 import { Traffic } from './traffic.js';
 
 /** `page` is where the page's scripts run. `isolated` has the same DOM, and nothing that they have overridden. */

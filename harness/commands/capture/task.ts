@@ -1,13 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { isUrl } from '../../../renderers/kinds.js';
 import { errorCode, FidelityError } from '../../model/errors.js';
 import type { Project } from '../../plan/case.js';
 import { CONFIG_NAME, loadProject, type ProjectOptions, projectOf } from '../../plan/config.js';
 import { editConfig } from '../../plan/edit-config.js';
 import { nameOfPage } from '../../plan/originals.js';
 import type { SettingsInput, SuiteConfig } from '../../plan/schema.js';
-import { shown, statOrNothing } from '../../system/files.js';
+import { isUrl, shown, statOrNothing } from '../../system/files.js';
 
 const DEFAULT_SUITE = 'rebuild';
 const NEW_SUITE: SuiteConfig = { originals: 'shots/*/', candidate: 'rebuilt/{case}/index.html' };

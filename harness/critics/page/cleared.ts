@@ -1,11 +1,11 @@
 // Looking for pasted pictures takes longer than the score. An agent that checks after each edit is spared it where it
 // can neither change the verdict nor meet a new picture.
 import { readFile } from 'node:fs/promises';
-import { isUrl } from '../../../renderers/kinds.js';
 import type { LoadedFiles } from '../../../renderers/renderer.js';
 import type { Measurement } from '../../model/results.js';
 import type { Case } from '../../plan/case.js';
 import { digestOfData } from '../../system/digest.js';
+import { isUrl } from '../../system/files.js';
 
 const CODE = /\.(x?html?|css|m?js)$/i;
 /** What can show a picture that is no file of its own. */

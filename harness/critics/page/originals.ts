@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { isSvg, isUrl, kindOf } from '../../../renderers/kinds.js';
+import { isSvg, kindOf } from '../../../renderers/kinds.js';
 import { loadSharp } from '../../../renderers/picture.js';
 import { openZip } from '../../../renderers/zip.js';
 import { digestOf, digestOfFile } from '../../system/digest.js';
-import { listFiles, statOrNothing } from '../../system/files.js';
+import { isUrl, listFiles, statOrNothing } from '../../system/files.js';
 import type { PageCase } from './page-case.js';
 
 const MAX_ASSETS = 5000;

@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isUrl } from '../../../renderers/kinds.js';
 import { MAX_FILE_BYTES } from '../../../renderers/limits.js';
 import { SITE_ORIGIN, type Visit, visitPage } from '../../../renderers/page/visit.js';
 import type { Frame } from '../../../renderers/renderer.js';
@@ -10,7 +9,7 @@ import type { Case } from '../../plan/case.js';
 import { matchesGlob } from '../../plan/settings.js';
 import type { InspectedContext } from '../../run/case-run.js';
 import { portable } from '../../run/digests.js';
-import { isInside } from '../../system/files.js';
+import { isInside, isUrl } from '../../system/files.js';
 import { decodeText } from '../../system/text.js';
 import { bytesOfBlob, type Inventory, takeInventory } from './inventory.js';
 

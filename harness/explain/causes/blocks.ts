@@ -1,10 +1,11 @@
 import type { Box } from '../../model/geometry.js';
+import { centreOf } from '../../score/boxes.js';
 import type { Dom } from '../css/dom.js';
 import { edgeOf } from '../css/dom.js';
 import type { Side } from '../css/longhands.js';
 import type { Evidence, WordMark } from './evidence.js';
 import { type Look, lineErrorOf, lineHeightOf } from './looks.js';
-import { centreOf, highest, unionOf } from './numbers.js';
+import { highest, unionOf } from './numbers.js';
 
 /** A side of a block of text, or of a painted node, that has a known place in both pictures. */
 export interface Stop {

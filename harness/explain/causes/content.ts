@@ -2,9 +2,11 @@ import type { CauseKind, SourcePlace } from '../../model/causes.js';
 import type { Box } from '../../model/geometry.js';
 import type { ContentKind, ElementBox, Layout, SourceTerms } from '../../model/layout.js';
 import type { Match, Piece, PieceKind, ScoreParts } from '../../model/matches.js';
+import { centreOf, grown, shareInside } from '../../score/boxes.js';
+import { totalOf } from '../../score/cost.js';
 import { distance, parseColour } from '../css/colours.js';
 import type { Pictures } from './evidence.js';
-import { centreOf, groupBy, sum } from './numbers.js';
+import { groupBy, sum } from './numbers.js';
 
 /** A cause that is known by what it falls on, and not by a declaration. */
 export interface Symptom {
@@ -87,11 +89,7 @@ export function blameGoneShapes(
   }
 }
 
-function isCoveredBy(piece: Box, box: Box): boolean {
-  const width = Math.min(box.x + box.width + 3, piece.x + piece.width) - Math.max(box.x - 3, piece.x);
-  const height = Math.min(box.y + box.height + 3, piece.y + piece.height) - Math.max(box.y - 3, piece.y);
-  return width > 0 && height > 0 && width * height >= 0.7 * piece.width * piece.height;
-}
+const isCoveredBy = (piece: Box, box: Box): boolean => shareInside(piece, grown(box, 3)) >= 0.7;
 
 /** The topmost shape that can have drawn a piece. */
 function shapeUnder(piece: Piece, layout: Layout | undefined): ElementBox | undefined {
@@ -196,7 +194,7 @@ export function goneShapes(subjects: Map<Match, Subject>, pictures: Pictures): S
     const weightOf = (some: Match[]): number => sum(some, ({ weight }) => weight);
     if (weightOf(drawn) > weightOf(matches) / 4) return false;
     const absent = sum(matches, ({ cost, original }) => cost.lost + (original?.kind === 'ground' ? cost.style : 0));
-    const all = sum(matches, ({ cost }) => sum(Object.values(cost), (part) => part));
+    const all = sum(matches, ({ cost }) => totalOf(cost));
     return absent >= 0.7 * all && isMostlyGone(pictures, shape);
   };
   return new Set(shapes.filter(isGone).map(([shape]) => shape));

@@ -1,12 +1,13 @@
 import type { Box } from '../../model/geometry.js';
 import type { Match } from '../../model/matches.js';
 import type { PageStyles } from '../../model/styles.js';
+import { centreOf } from '../../score/boxes.js';
 import { Cascade } from '../css/cascade.js';
 import { Dom, edgeOf } from '../css/dom.js';
 import { SIDES, type Side } from '../css/longhands.js';
 import { findEdge, isPainted } from './edges.js';
 import type { Sampler } from './ink.js';
-import { centreOf, errorOf } from './numbers.js';
+import { errorOf } from './numbers.js';
 import { findRecoloured, type Recoloured } from './recoloured.js';
 import { markOfLost, markWords } from './words.js';
 

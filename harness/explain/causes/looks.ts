@@ -1,8 +1,9 @@
+import { centreOf } from '../../score/boxes.js';
 import { distance, mixed, parseColour, type Rgb } from '../css/colours.js';
 import type { Dom } from '../css/dom.js';
 import type { Evidence, WordMark } from './evidence.js';
 import { type Ink, likeness } from './ink.js';
-import { centreOf, errorOf, groupBy, highest, median, rounded, sum } from './numbers.js';
+import { errorOf, groupBy, highest, median, rounded, sum } from './numbers.js';
 
 export interface Difference<T> {
   found: T;

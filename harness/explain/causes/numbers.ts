@@ -1,4 +1,5 @@
-import type { Box, Point } from '../../model/geometry.js';
+import type { Box } from '../../model/geometry.js';
+import { centreOf } from '../../score/boxes.js';
 
 export function sum<T>(items: Iterable<T>, of: (item: T) => number): number {
   let total = 0;
@@ -32,10 +33,6 @@ export function highest<T>(items: Iterable<T>, of: (item: T) => number): T | und
     if (value > most) [best, most] = [item, value];
   }
   return best;
-}
-
-export function centreOf({ x, y, width, height }: Box): Point {
-  return { x: x + width / 2, y: y + height / 2 };
 }
 
 export function unionOf(boxes: Box[]): Box {

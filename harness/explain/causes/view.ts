@@ -4,6 +4,7 @@ import type { Layouts } from '../../model/layout.js';
 import type { Match, Piece, ScoreParts } from '../../model/matches.js';
 import type { Pixels } from '../../model/pixels.js';
 import type { PageStyles } from '../../model/styles.js';
+import { PARTS } from '../../score/cost.js';
 import { listed } from '../../system/text.js';
 import { type InForce, idOf, placeOf } from '../css/cascade.js';
 import { distance, parseColour } from '../css/colours.js';
@@ -46,7 +47,6 @@ interface Charge<T> {
 
 const MAX_DECLARATIONS = 3;
 const LEAST_COST = 0.0005;
-const PARTS = ['lost', 'added', 'wording', 'style', 'position', 'shift'] as const;
 
 export function analyseView({ matches, styles, pixels }: ViewFacts): PageAnalysis | undefined {
   return styles?.candidate.nodes.length ? analysePage(gatherEvidence(matches, styles, picturesOf(pixels))) : undefined;

@@ -1,9 +1,10 @@
 import type { Box } from '../../model/geometry.js';
 import { type Readings, TRIED_PROPERTIES, type Watched } from '../../model/styles.js';
+import { centreOf } from '../../score/boxes.js';
 import type { TextBlock } from '../causes/blocks.js';
 import type { Mark, WordMark } from '../causes/evidence.js';
 import type { Look } from '../causes/looks.js';
-import { centreOf, groupBy, unionOf } from '../causes/numbers.js';
+import { groupBy, unionOf } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
 import { distance, parseColour, type Rgb } from '../css/colours.js';
 import { edgeOf } from '../css/dom.js';

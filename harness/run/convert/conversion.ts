@@ -1,10 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { isUrl } from '../../../renderers/kinds.js';
 import type { LoadedFiles } from '../../../renderers/renderer.js';
 import type { Case } from '../../plan/case.js';
 import { digestOfData, digestOfFile } from '../../system/digest.js';
-import { listFiles, statOrNothing } from '../../system/files.js';
+import { isUrl, listFiles, statOrNothing } from '../../system/files.js';
 import type { CacheStore } from '../cache/store.js';
 import { type Conversion, copyOriginal, readOutput, runConverter } from './converter.js';
 

@@ -1,12 +1,12 @@
 import { cp, mkdir, readFile, statfs } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { isSvg, isUrl, kindOf } from '../../../renderers/kinds.js';
+import { isSvg, kindOf } from '../../../renderers/kinds.js';
 import { isReference } from '../../../renderers/references.js';
 import { FidelityError } from '../../model/errors.js';
 import type { Case } from '../../plan/case.js';
 import { fillIn, pathFrom } from '../../plan/settings.js';
-import { isClutter, listFiles, shown, statOrNothing } from '../../system/files.js';
+import { isClutter, isUrl, listFiles, shown, statOrNothing } from '../../system/files.js';
 import { badEnding, runProgram } from '../../system/programs.js';
 import { redacted } from '../../system/secrets.js';
 import { printable } from '../../system/text.js';

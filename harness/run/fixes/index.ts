@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { isUrl, Site } from '../../../renderers/page/site.js';
+import { Site } from '../../../renderers/page/site.js';
 import { groupBy, rounded, sum } from '../../explain/causes/numbers.js';
 import { keyOf } from '../../explain/fixes/edits.js';
 import { causesWithFixes, type TriedFix } from '../../explain/fixes/tried-causes.js';
@@ -9,7 +9,7 @@ import { messageOf } from '../../model/errors.js';
 import type { Measurement } from '../../model/results.js';
 import { listPairs } from '../../pair/case-pairs.js';
 import type { Case } from '../../plan/case.js';
-import { isInside, shown } from '../../system/files.js';
+import { isInside, isUrl, shown } from '../../system/files.js';
 import { redactedData } from '../../system/secrets.js';
 import { listed } from '../../system/text.js';
 import { hasWrittenCss } from '../explain-view.js';
