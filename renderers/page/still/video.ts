@@ -17,10 +17,16 @@ export async function stillVideos(): Promise<void> {
     const hasFrame = (): boolean => video.readyState >= video.HAVE_CURRENT_DATA && !video.seeking;
     if (plays) video.pause();
     await until(() => isLost() || hasFrame() || (!plays && video.networkState === video.NETWORK_IDLE));
-    if (!plays || isLost() || (video.currentTime === 0 && 'stilled' in video)) return;
-    // Only this world sees the mark. Seeking also takes the poster down, whether or not playing had begun.
-    Object.assign(video, { stilled: true, currentTime: 0 });
-    await until(() => isLost() || hasFrame());
+    if (plays && !isLost() && !(video.currentTime === 0 && 'stilled' in video)) {
+      // Only this world sees the mark. Seeking also takes the poster down, whether or not playing had begun.
+      Object.assign(video, { stilled: true, currentTime: 0 });
+      await until(() => isLost() || hasFrame());
+    }
+    if (!(video instanceof HTMLVideoElement) || video.videoWidth === 0 || !hasFrame()) return;
+    // Chromium drops a seek's frame while the one before waits to be drawn, and decodes none for an idle video below
+    // the fold. Asking for a callback mends both. It is asked on every pass, since only a capture is sure to draw.
+    video.cancelVideoFrameCallback(video.requestVideoFrameCallback(() => {}));
+    await until(() => isLost() || video.getVideoPlaybackQuality().totalVideoFrames > 0);
   };
   await Promise.all(allElements<HTMLMediaElement>('video, audio[controls]').map(still));
 }

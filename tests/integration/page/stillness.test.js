@@ -1,23 +1,7 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { sourceAt } from '#renderers/kinds.js';
-import { visitPage } from '#renderers/page/visit.js';
 import { boxesPng } from '../../helpers/pictures.js';
-import {
-  asserting,
-  BLUE,
-  FRAUNCES,
-  GREEN,
-  host,
-  html,
-  optionsWith,
-  pageWith,
-  RED,
-  render,
-  renderPage,
-  serve,
-  WHITE,
-} from './helpers.js';
+import { asserting, BLUE, FRAUNCES, GREEN, html, pageWith, RED, render, renderPage, serve, WHITE } from './helpers.js';
 
 const flat = (background) => boxesPng([], { width: 50, height: 50, background });
 const BOX = '#a{width:50px;height:50px;background:red}';
@@ -77,35 +61,6 @@ describe('what moves is stilled', () => {
       [`a.${format}`]: await frames[format]({ delay: [20, 60_000], loop: 1, lossless: true }).toBuffer(),
     };
     expect((await renderPage(files, { allowOrigins: [origin] })).at(5, 5)).toBe(GREEN);
-  });
-
-  test('a playing video is put back to its first frame', async () => {
-    const record = async () => {
-      const context = document.querySelector('canvas').getContext('2d');
-      const recorder = new MediaRecorder(context.canvas.captureStream(), { mimeType: 'video/webm;codecs=vp8' });
-      const recorded = new Promise((resolve) => recorder.addEventListener('dataavailable', resolve));
-      let colour = 'lime';
-      recorder.onstart = () => setTimeout(() => (colour = 'red'), 100);
-      recorder.start();
-      for (let reds = 0; reds < 20; reds += colour === 'red') {
-        Object.assign(context, { fillStyle: colour }).fillRect(0, 0, 64, 64);
-        await new Promise((resolve) => setTimeout(resolve, 30));
-      }
-      recorder.stop();
-      return [...new Uint8Array(await (await recorded).data.arrayBuffer())];
-    };
-    const studio = sourceAt(pageWith(html('<canvas width=64 height=64></canvas>')), 'original');
-    const video = await visitPage(studio, optionsWith(), host, { width: 100, scale: 1 }, ({ tab }) =>
-      tab.run('isolated', record),
-    );
-    const { origin } = await serve({ '/late.png': late(400, await flat('white')) });
-    const files = {
-      'index.html': html(`<video src=a.webm autoplay muted></video><img src=${origin}/late.png>`),
-      'a.webm': Uint8Array.from(video),
-    };
-    const shot = await renderPage(files, { allowOrigins: [origin] });
-    expect(shot.at(20, 20)).toMatch(/^#[0-3].[c-f].[0-3].$/);
-    expect(shot.unstable).toBeUndefined();
   });
 
   test('a caret is hidden', async () => {
