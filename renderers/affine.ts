@@ -1,3 +1,4 @@
+import { union } from '../harness/model/boxes.js';
 import type { Box, Size } from '../harness/model/geometry.js';
 
 /** Takes (x, y) to (m00·x + m01·y + m02, m10·x + m11·y + m12). */
@@ -47,12 +48,6 @@ export function placedBox({ width, height }: Size, { m00, m01, m02, m10, m11, m1
     height: 0,
   });
   return [-margin, width + margin].flatMap((x) => [-margin, height + margin].map((y) => corner(x, y))).reduce(union);
-}
-
-export function union(a: Box, b: Box): Box {
-  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
-  const [right, bottom] = [Math.max(a.x + a.width, b.x + b.width), Math.max(a.y + a.height, b.y + b.height)];
-  return { x, y, width: right - x, height: bottom - y };
 }
 
 export function intersection(a: Box, b: Box): Box | undefined {

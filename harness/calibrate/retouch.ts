@@ -1,7 +1,7 @@
 import { sharpOf } from '../../renderers/picture.js';
+import { clamp } from '../model/boxes.js';
 import type { Box } from '../model/geometry.js';
 import type { Pixels } from '../model/pixels.js';
-import { clamp } from '../score/boxes.js';
 import { type Colour, commonestColour } from './blocks.js';
 
 // Each function leaves its picture as it is, and gives a new one. All lengths are in device pixels.

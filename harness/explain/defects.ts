@@ -1,10 +1,11 @@
 // The gate fails a view for one word that is newly lost or wrong. On pixels alone, a matcher also loses a word now and
 // then that is only restyled, so these two verdicts need more evidence here than they do for the score.
+
+import { areaOf, grown } from '../model/boxes.js';
 import { DEFECT_KINDS, type DefectKind, type Defects, formatPlaces, type Place } from '../model/defects.js';
 import type { Box } from '../model/geometry.js';
 import type { Match, Piece } from '../model/matches.js';
-import { areaOf, isInk, joinAreas, joinLines, sharedArea } from '../model/places.js';
-import { grown } from '../score/boxes.js';
+import { isInk, joinAreas, joinLines, sharedArea } from '../model/places.js';
 import { Grid } from '../score/grid.js';
 
 /** Below this confidence, a small change elsewhere can turn a match into a loss. */

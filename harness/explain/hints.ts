@@ -1,9 +1,10 @@
 // Puts names to regions: the candidate's element, and the words that each side has there.
+
+import { areaOf, bottomOf, gapBetween, grown, shareInside, shifted, union } from '../model/boxes.js';
 import type { Box } from '../model/geometry.js';
 import type { ElementBox, Layout, Layouts, TextRun } from '../model/layout.js';
 import type { Match } from '../model/matches.js';
 import type { Region } from '../model/regions.js';
-import { areaOf, bottomOf, gapBetween, grown, shareInside, shifted, union } from '../score/boxes.js';
 import { growthWords, hintFor, offsetWords, pushWords, px, quoted } from '../score/regions/hints.js';
 
 /** Rewords each region's hint with what the sources know, and names the candidate's element. */

@@ -1,6 +1,6 @@
+import { areaOf, intersection } from '../model/boxes.js';
 import type { Box, Point, Size } from '../model/geometry.js';
 import type { Match, PieceKind } from '../model/matches.js';
-import { areaOf, intersection } from '../score/boxes.js';
 import { totalOf } from '../score/cost.js';
 
 const NEIGHBOURHOOD = 300;

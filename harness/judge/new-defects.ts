@@ -1,5 +1,6 @@
+import { areaOf } from '../model/boxes.js';
 import type { Defect, DefectKind } from '../model/defects.js';
-import { areaOf, sharedArea } from '../model/places.js';
+import { sharedArea } from '../model/places.js';
 import type { RegionKind } from '../model/regions.js';
 import type { ReportedRegion } from '../model/results.js';
 

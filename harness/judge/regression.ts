@@ -1,5 +1,6 @@
+import { areaOf } from '../model/boxes.js';
 import { type Defect, type DefectKind, type Defects, type Place, parsePlaces } from '../model/defects.js';
-import { areaOf, isInk, joinBoxes, joinLines, sharedArea } from '../model/places.js';
+import { isInk, joinBoxes, joinLines, sharedArea } from '../model/places.js';
 
 /** One machine gives the same score every time, so the margin is flat. */
 export const SCORE_MARGIN = 0.05;

@@ -1,3 +1,4 @@
+import { areaOf, union } from './boxes.js';
 import type { Place } from './defects.js';
 import type { Box } from './geometry.js';
 
@@ -8,10 +9,6 @@ const AREA_GAP = 12;
 /** Segmenting pixels cannot always tell a word from an icon. */
 export function isInk({ piece }: Place): boolean {
   return piece === 'word' || piece === 'icon';
-}
-
-export function areaOf({ width, height }: Box): number {
-  return width * height;
 }
 
 export function sharedArea(a: Box, b: Box): number {
@@ -67,10 +64,8 @@ function joinWhere(places: Place[], belongTogether: (a: Place, b: Place) => bool
 }
 
 function around(a: Place, b: Place): Place {
-  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
-  const [right, bottom] = [Math.max(a.x + a.width, b.x + b.width), Math.max(a.y + a.height, b.y + b.height)];
   const piece = isInk(a) === isInk(b) ? (areaOf(a) >= areaOf(b) ? a : b).piece : 'panel';
-  return { piece, x, y, width: right - x, height: bottom - y };
+  return { piece, ...union(a, b) };
 }
 
 function inReadingOrder(places: Place[]): Place[] {

@@ -1,8 +1,9 @@
 // The diff picture. What is lost, added or wrong is red, another font or size orange, and what only moved blue.
+
+import { between, bottomOf, clamp, grown, intersection, median, rightOf, whole } from '../model/boxes.js';
 import type { Box, Point } from '../model/geometry.js';
 import type { IndexedPixels } from '../model/pixels.js';
 import type { Region } from '../model/regions.js';
-import { between, bottomOf, clamp, grown, intersection, median, rightOf, whole } from './boxes.js';
 import { Grid } from './grid.js';
 import type { Finding } from './measure/findings.js';
 import { CANDIDATE, type Canvas, EDGES, ORIGINAL, SHARP, type Side } from './pixels/canvas.js';

@@ -1,7 +1,8 @@
 // What follows the cell test: segment, match, measure, price and group.
+
+import { areaOf, between, bottomOf, grown, shareInside, union } from '../model/boxes.js';
 import type { Box } from '../model/geometry.js';
 import type { Layout, Layouts, TextRun } from '../model/layout.js';
-import { areaOf, between, bottomOf, grown, shareInside, union } from './boxes.js';
 import { totalOf } from './cost.js';
 import { matchPieces } from './match/index.js';
 import { IN_PLACE, Matching } from './match/pairs.js';

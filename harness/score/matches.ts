@@ -1,8 +1,9 @@
 // Findings as the rest of the program sees them: in px, and in points of the score.
+
+import { shareInside } from '../model/boxes.js';
 import type { Box, Point } from '../model/geometry.js';
 import type { Layout, Layouts } from '../model/layout.js';
 import type { Match, Piece } from '../model/matches.js';
-import { shareInside } from './boxes.js';
 import { Grid } from './grid.js';
 import type { Matching } from './match/pairs.js';
 import type { Finding } from './measure/findings.js';

@@ -1,9 +1,9 @@
 // The `pixelmatch` metric: differing pixels as a share of the whole picture.
 import pixelmatch from 'pixelmatch';
+import { areaOf, between, bottomOf, grown, rightOf, shareInside, union, whole } from '../model/boxes.js';
 import type { Box, Size } from '../model/geometry.js';
 import type { Pixels } from '../model/pixels.js';
 import type { Region } from '../model/regions.js';
-import { areaOf, between, bottomOf, grown, rightOf, shareInside, union, whole } from './boxes.js';
 import { inDevicePixels } from './diff.js';
 import { roundUp } from './points.js';
 import { hintFor } from './regions/hints.js';

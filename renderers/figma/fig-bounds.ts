@@ -1,5 +1,6 @@
+import { union } from '../../harness/model/boxes.js';
 import type { Box } from '../../harness/model/geometry.js';
-import { grown, IDENTITY, intersection, type Matrix, multiply, placedBox, union } from '../affine.js';
+import { grown, IDENTITY, intersection, type Matrix, multiply, placedBox } from '../affine.js';
 import { type FigNode, type FigTree, isOpen, type Scope } from './fig-nodes.js';
 import { strokeOutside } from './layers.js';
 

@@ -1,7 +1,8 @@
+import { union } from '../../harness/model/boxes.js';
 import { SourceFault } from '../../harness/model/errors.js';
 import type { Box } from '../../harness/model/geometry.js';
 import { oneLine } from '../../harness/system/text.js';
-import { grown, union } from '../affine.js';
+import { grown } from '../affine.js';
 import { type DesignFrame, overflowsOf } from './frames.js';
 import { elementsOfFrame, type Layer, strokeOutside } from './layers.js';
 

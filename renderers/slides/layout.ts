@@ -1,6 +1,7 @@
+import { union } from '../../harness/model/boxes.js';
 import type { Box, Size } from '../../harness/model/geometry.js';
 import type { ElementBox, Layout, TextRun } from '../../harness/model/layout.js';
-import { intersection, union } from '../affine.js';
+import { intersection } from '../affine.js';
 import { elementOf } from '../source-elements.js';
 import type { Shape, Slide } from './deck.js';
 

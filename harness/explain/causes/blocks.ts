@@ -1,5 +1,5 @@
+import { centreOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { centreOf } from '../../score/boxes.js';
 import type { Dom } from '../css/dom.js';
 import { edgeOf } from '../css/dom.js';
 import type { Side } from '../css/longhands.js';

@@ -1,8 +1,8 @@
+import { centreOf, grown, shareInside } from '../../model/boxes.js';
 import type { CauseKind, SourcePlace } from '../../model/causes.js';
 import type { Box } from '../../model/geometry.js';
 import type { ContentKind, ElementBox, Layout, SourceTerms } from '../../model/layout.js';
 import type { Match, Piece, PieceKind, ScoreParts } from '../../model/matches.js';
-import { centreOf, grown, shareInside } from '../../score/boxes.js';
 import { totalOf } from '../../score/cost.js';
 import { distance, parseColour } from '../css/colours.js';
 import type { Pictures } from './evidence.js';

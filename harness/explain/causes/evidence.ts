@@ -1,7 +1,7 @@
+import { centreOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Match } from '../../model/matches.js';
 import type { PageStyles } from '../../model/styles.js';
-import { centreOf } from '../../score/boxes.js';
 import { Cascade } from '../css/cascade.js';
 import { Dom, edgeOf } from '../css/dom.js';
 import { SIDES, type Side } from '../css/longhands.js';

@@ -1,4 +1,4 @@
-import { centreOf } from '../../score/boxes.js';
+import { centreOf } from '../../model/boxes.js';
 import { distance, mixed, parseColour, type Rgb } from '../css/colours.js';
 import type { Dom } from '../css/dom.js';
 import type { Evidence, WordMark } from './evidence.js';

@@ -1,5 +1,5 @@
+import { centreOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { centreOf } from '../../score/boxes.js';
 
 export function sum<T>(items: Iterable<T>, of: (item: T) => number): number {
   let total = 0;

@@ -1,6 +1,6 @@
+import { centreOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { type Readings, TRIED_PROPERTIES, type Watched } from '../../model/styles.js';
-import { centreOf } from '../../score/boxes.js';
 import type { TextBlock } from '../causes/blocks.js';
 import type { Mark, WordMark } from '../causes/evidence.js';
 import type { Look } from '../causes/looks.js';

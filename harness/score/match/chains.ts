@@ -1,5 +1,5 @@
 // From one pair of words along the line. The two sides are cut differently, so each step chooses its own ends.
-import { rightOf } from '../boxes.js';
+import { rightOf } from '../../model/boxes.js';
 import type { Span } from '../segment/pieces.js';
 import { widthOf } from './look.js';
 import type { Matching, Pair, Sheet } from './pairs.js';

@@ -1,6 +1,7 @@
 // A look is read from a whole box, so a ring or a diamond seems to change with the label that it holds.
+
+import { bottomOf, distanceBetween, grown, rightOf, shareInside, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { bottomOf, distanceBetween, grown, rightOf, shareInside, shifted } from '../boxes.js';
 import { type Canvas, SPAN } from '../pixels/canvas.js';
 import { FLAT_SPAN } from '../pixels/content.js';
 import type { Matching, Pair, Sheet } from './pairs.js';

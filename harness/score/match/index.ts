@@ -1,6 +1,7 @@
 // Finds each piece of the original in the candidate. Words go first: they are the surest, and show where the rest went.
+
+import { grown } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { grown } from '../boxes.js';
 import { colourDistance } from '../pixels/colours.js';
 import type { Verdicts } from '../pixels/verdicts.js';
 import type { Picture, Span } from '../segment/pieces.js';

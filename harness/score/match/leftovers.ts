@@ -1,6 +1,7 @@
 // What found no partner among the other side's pieces may still be in its pixels.
+
+import { areaOf, bottomOf, grown, rightOf, shareInside, shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { areaOf, bottomOf, grown, rightOf, shareInside, shifted } from '../boxes.js';
 import { Grid } from '../grid.js';
 import { type Canvas, CELL, SHARP } from '../pixels/canvas.js';
 import type { Rule, Span } from '../segment/pieces.js';

@@ -1,6 +1,7 @@
 // What a word or an icon looks like, apart from its size and colour.
+
+import { clamp } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { clamp } from '../boxes.js';
 import type { Canvas, Side } from '../pixels/canvas.js';
 
 /** Columns for each standard deviation of the ink's height: about one for each pixel of body text. */

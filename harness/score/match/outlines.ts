@@ -1,6 +1,7 @@
 // A large drawing is cut differently wherever two of its lines touch on one side only. Its edges are still there.
+
+import { bottomOf, grown, rightOf, shareInside, shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { bottomOf, grown, rightOf, shareInside, shifted } from '../boxes.js';
 import { type Canvas, type Side, SPAN } from '../pixels/canvas.js';
 import { FLAT_SPAN } from '../pixels/content.js';
 import type { Matching } from './pairs.js';

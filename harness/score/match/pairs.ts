@@ -1,7 +1,8 @@
 // What matching works on, and what it yields.
+
+import { distanceBetween } from '../../model/boxes.js';
 import type { Box, Point, Size } from '../../model/geometry.js';
 import type { PieceKind } from '../../model/matches.js';
-import { distanceBetween } from '../boxes.js';
 import { Grid } from '../grid.js';
 import { CANDIDATE, type Canvas, ORIGINAL, type Side } from '../pixels/canvas.js';
 import { spanOf } from '../segment/lines.js';

@@ -1,5 +1,5 @@
 // Matches photos by their pixels, since their outlines are never sure.
-import type { Box } from '../../model/geometry.js';
+
 import {
   areaOf,
   between,
@@ -10,7 +10,8 @@ import {
   rightOf,
   shareInside,
   shifted,
-} from '../boxes.js';
+} from '../../model/boxes.js';
+import type { Box } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
 import { type Canvas, CELL } from '../pixels/canvas.js';
 import { clustersOf } from '../segment/components.js';

@@ -1,6 +1,7 @@
 // Matches straight edges by their colours, their ends, and where the things around them went.
+
+import { bottomOf, rightOf, shifted, slightest } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { bottomOf, rightOf, shifted, slightest } from '../boxes.js';
 import { Grid } from '../grid.js';
 import { colourDistance } from '../pixels/colours.js';
 import type { Rule } from '../segment/pieces.js';

@@ -1,6 +1,7 @@
 // A photo as a few patches, which can be looked for in the other side's pixels, moved or stretched.
+
+import { bottomOf, clamp, distanceBetween, rightOf, shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { bottomOf, clamp, distanceBetween, rightOf, shifted } from '../boxes.js';
 import { type Canvas, CELL, type Side, SPAN } from '../pixels/canvas.js';
 import { colourOn } from '../pixels/colours.js';
 import type { Picture } from '../segment/pieces.js';

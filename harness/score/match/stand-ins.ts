@@ -1,5 +1,5 @@
+import { bottomOf, centreOf, distanceBetween, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { bottomOf, centreOf, distanceBetween, grown, shareInside, shifted, union } from '../boxes.js';
 import { Grid } from '../grid.js';
 import { colourOn } from '../pixels/colours.js';
 import type { Span } from '../segment/pieces.js';

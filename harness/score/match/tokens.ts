@@ -1,7 +1,8 @@
 // The words that a source says it shows, each with its place on the canvas.
+
+import { areaOf, bottomOf, grown, intersection, rightOf, shareInside, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { TextRun } from '../../model/layout.js';
-import { areaOf, bottomOf, grown, intersection, rightOf, shareInside, union } from '../boxes.js';
 import { Grid } from '../grid.js';
 import { type Canvas, type Side, SPAN } from '../pixels/canvas.js';
 import { FLAT_SPAN } from '../pixels/content.js';

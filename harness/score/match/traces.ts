@@ -1,7 +1,8 @@
 // Text that cannot be cut out of the candidate, because it lies on other text or on a photo of like contrast, is traced
 // by its strokes: wherever the original has the core of one, the candidate must have ink.
+
+import { bottomOf, grown, median, rightOf, shareInside, shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { bottomOf, grown, median, rightOf, shareInside, shifted } from '../boxes.js';
 import { CANDIDATE, type Canvas, ORIGINAL, SHARP } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 import type { Span } from '../segment/pieces.js';

@@ -1,7 +1,8 @@
 // Where both sources know their text, it settles what the pixels leave open: the same words in another font, or
 // another digit in small type.
+
+import { bottomOf, distanceBetween, grown, rightOf, shareInside, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { bottomOf, distanceBetween, grown, rightOf, shareInside, shifted } from '../boxes.js';
 import { Grid } from '../grid.js';
 import { CANDIDATE, ORIGINAL, SHARP } from '../pixels/canvas.js';
 import { IN_PLACE, type Matching, type Pair } from './pairs.js';

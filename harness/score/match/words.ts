@@ -1,7 +1,8 @@
 // Matches words and icons: finds a likely pair, follows it along its line and across line breaks, and keeps the chain
 // if its evidence outweighs how far it is from where its neighbours went.
+
+import { bottomOf, shareInside, shifted } from '../../model/boxes.js';
 import type { Point } from '../../model/geometry.js';
-import { bottomOf, shareInside, shifted } from '../boxes.js';
 import type { Span } from '../segment/pieces.js';
 import {
   beyond,

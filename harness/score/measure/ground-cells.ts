@@ -1,6 +1,7 @@
 // Sorts the wrong cells into ground of another colour, what a piece or a move accounts for, and the rest.
+
+import { areaOf, bottomOf, grown, rightOf } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { areaOf, bottomOf, grown, rightOf } from '../boxes.js';
 import { totalOf } from '../cost.js';
 import type { Matching } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, CELL, ORIGINAL, type Side, SPAN } from '../pixels/canvas.js';

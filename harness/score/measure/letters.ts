@@ -1,6 +1,7 @@
 // One wrong letter hardly changes a word's look. It shows as a spot that differs far more than the text around it does.
+
+import { clamp, median, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { clamp, median, shifted } from '../boxes.js';
 import { type Look, widthOf } from '../match/look.js';
 import { IN_PLACE, type Matching } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, ORIGINAL } from '../pixels/canvas.js';

@@ -1,6 +1,7 @@
 // Splits each offset into the piece's own error and the shift that it inherits from what comes before it.
+
+import { bottomOf, median, rightOf, slightest, union } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { bottomOf, median, rightOf, slightest, union } from '../boxes.js';
 import { ownPrice } from '../cost.js';
 import { IN_PLACE, type Matching, type Sheet } from '../match/pairs.js';
 import type { Line } from '../segment/pieces.js';

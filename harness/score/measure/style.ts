@@ -1,6 +1,7 @@
 // Measures wording, shape, size and colour. Each figure has some play, within which renderers differ and nobody sees it.
+
+import { clamp, median } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { clamp, median } from '../boxes.js';
 import { hueError, type Look, widthOf } from '../match/look.js';
 import type { Matching, Pair } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, ORIGINAL } from '../pixels/canvas.js';

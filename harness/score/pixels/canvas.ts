@@ -1,6 +1,6 @@
+import { between, intersection, whole } from '../../model/boxes.js';
 import type { Box, Point, Size } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
-import { between, intersection, whole } from '../boxes.js';
 import { type Kernels, machineWith } from './kernels.js';
 
 export const CELL = 8;

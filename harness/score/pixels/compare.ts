@@ -1,5 +1,5 @@
+import { between, bottomOf, grown, intersection, rightOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { between, bottomOf, grown, intersection, rightOf } from '../boxes.js';
 import { clustersOf } from '../segment/components.js';
 import type { Tolerance } from '../types.js';
 import { Aligner } from './aligner.js';

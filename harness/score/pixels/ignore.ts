@@ -1,5 +1,5 @@
+import { bottomOf, grown, intersection, rightOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { bottomOf, grown, intersection, rightOf } from '../boxes.js';
 import type { IgnoredArea } from '../types.js';
 import { CANDIDATE, type Canvas, DELTA, IGNORED, ORIGINAL, SLACK, SPAN } from './canvas.js';
 import { FLAT_SPAN, FLAT_WEIGHT, FULL_SPAN } from './content.js';

@@ -1,6 +1,6 @@
+import { between, bottomOf, clamp, rightOf, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
-import { between, bottomOf, clamp, rightOf, shifted } from '../boxes.js';
 import { BLUE, CANDIDATE, type Canvas, CELL, LUMA, ORIGINAL, RED, SHARP, type Side, SLACK, SPAN } from './canvas.js';
 
 /** Puts one row of a picture, at the canvas's resolution, where a kernel can read it. */

@@ -1,5 +1,5 @@
+import { bottomOf, rightOf, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { bottomOf, rightOf, union } from '../boxes.js';
 import { Grid } from '../grid.js';
 import { clustersOf } from '../segment/components.js';
 import { BLUE, CANDIDATE, type Canvas, CELL, DELTA, RED } from './canvas.js';

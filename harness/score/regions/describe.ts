@@ -1,7 +1,8 @@
 // A group of findings as a region, in px.
+
+import { areaOf, median } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
 import type { Region, RegionKind } from '../../model/regions.js';
-import { areaOf, median } from '../boxes.js';
 import type { Finding } from '../measure/findings.js';
 import { type Canvas, CELL } from '../pixels/canvas.js';
 import { hexOf } from '../pixels/colours.js';

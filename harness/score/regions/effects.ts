@@ -1,6 +1,7 @@
 // Charges what merely follows from a fault to that fault.
+
+import { areaOf, bottomOf, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { areaOf, bottomOf, grown, shareInside, shifted, union } from '../boxes.js';
 import { Grid } from '../grid.js';
 import { boxAround, boxOf, costOfGroup, extentOf, type Group, isSame } from './verdicts.js';
 

@@ -1,5 +1,5 @@
 // Groups findings: one group for each thing to fix.
-import { gapBetween } from '../boxes.js';
+import { gapBetween } from '../../model/boxes.js';
 import { Grid } from '../grid.js';
 import type { Finding } from '../measure/findings.js';
 import { colourDistance } from '../pixels/colours.js';

@@ -1,6 +1,7 @@
 // What is most to be said of a finding, and of a group of them.
+
+import { union } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { union } from '../boxes.js';
 import { totalOf } from '../cost.js';
 import type { Finding } from '../measure/findings.js';
 

@@ -1,6 +1,7 @@
 // Outlines of panels and tables: the blobs that are cut into rules, and what is left of them.
+
+import { rightOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { rightOf } from '../boxes.js';
 import { type Canvas, EDGES, type Side } from '../pixels/canvas.js';
 import { blobsOf, type Edges } from './blobs.js';
 import { componentsOf, Runs } from './components.js';

@@ -1,6 +1,7 @@
 // Cuts one picture into pieces. It never looks at the other, so no candidate can change what the original weighs.
+
+import { between, bottomOf, grown, rightOf, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { between, bottomOf, grown, rightOf, shareInside } from '../boxes.js';
 import { Grid } from '../grid.js';
 import { type Canvas, CELL, EDGES, type Side, SPAN } from '../pixels/canvas.js';
 import type { Content } from '../pixels/content.js';

@@ -1,6 +1,7 @@
 // Rows of blobs into glyphs, words and lines. Scripts without spaces are cut into stretches of about a word's length.
+
+import { bottomOf, median, rightOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { bottomOf, median, rightOf } from '../boxes.js';
 import { Grid } from '../grid.js';
 import type { Glyph, Line, Pieces, Span } from './pieces.js';
 import { type Blob, extend, overlapOf, type Row, rowsOf, SHAPE, untangled, withSmallRowsJoined } from './rows.js';

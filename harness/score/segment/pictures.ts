@@ -1,6 +1,7 @@
 // Photos and other textures: areas that have no flat ground between their details.
+
+import { areaOf, between, bottomOf, grown, intersection, rightOf, shareInside, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { areaOf, between, bottomOf, grown, intersection, rightOf, shareInside, union } from '../boxes.js';
 import { pictureWeight } from '../cost.js';
 import { type Canvas, CELL, type Side, SPAN } from '../pixels/canvas.js';
 import type { Content } from '../pixels/content.js';

@@ -1,6 +1,7 @@
 // Puts blobs that stand beside each other into rows.
+
+import { bottomOf, rightOf, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { bottomOf, rightOf, union } from '../boxes.js';
 import { Grid } from '../grid.js';
 
 export interface Blob extends Box {

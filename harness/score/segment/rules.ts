@@ -1,6 +1,7 @@
 // Straight edges. Cutting them out frees the text that touches them, and lets each side of a panel move on its own.
+
+import { gapBetween, rightOf, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { gapBetween, rightOf, union } from '../boxes.js';
 import { ruleWeight } from '../cost.js';
 import { Grid } from '../grid.js';
 import { type Canvas, EDGES, type Side, SPAN } from '../pixels/canvas.js';

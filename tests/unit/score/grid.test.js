@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { gapBetween } from '#harness/score/boxes.js';
+import { gapBetween } from '#harness/model/boxes.js';
 import { Grid } from '#harness/score/grid.js';
 
 const place = fc.integer({ min: -300, max: 900 });

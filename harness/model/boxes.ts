@@ -1,4 +1,4 @@
-import type { Box, Point, Size } from '../model/geometry.js';
+import type { Box, Point, Size } from './geometry.js';
 
 export const rightOf = (box: Box): number => box.x + box.width;
 export const bottomOf = (box: Box): number => box.y + box.height;
