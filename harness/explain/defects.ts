@@ -20,7 +20,7 @@ const STYLE = { seen: 0.02, total: 0.8 };
 const CORNER = 32;
 const MOST_AREAS: Partial<Record<DefectKind, number>> = { added: 12, style: 12, position: 12, shift: 3 };
 
-type Verdict = 'lost' | 'wording' | 'unsure' | undefined;
+type Verdict = 'lost' | 'wording' | 'differs' | undefined;
 
 /** What the gate and the loop remember of a view's matches. */
 export function defectsOf(matches: Match[]): Defects {
@@ -33,7 +33,7 @@ export function defectsOf(matches: Match[]): Defects {
       most ? match.cost[kind as keyof Match['cost']] > 0 : verdicts[index] === kind;
     const places = matches.filter(isOfKind).map(placeOf);
     // Lost content and wrong wording stay piece by piece, since a single new one is a regression.
-    const joined = most ? joinAreas(places, most) : kind === 'unsure' ? joinLines(places) : places;
+    const joined = most ? joinAreas(places, most) : kind === 'differs' ? joinLines(places) : places;
     if (joined.length > 0) defects[kind] = formatPlaces(joined);
   }
   return defects;
@@ -44,9 +44,9 @@ function verdictOf(match: Match, surroundings: Surroundings): Verdict {
   if (!original || original.kind === 'ground') return undefined;
   const isGone = !candidate || cost.lost > weight / 2 || cost.style > STYLE.total * weight;
   const isOther = cost.wording > 0.4 * weight;
-  if (!isGone && !isOther) return confidence < SURE && cost.style + cost.wording > 0.1 * weight ? 'unsure' : undefined;
+  if (!isGone && !isOther) return confidence < SURE && cost.style + cost.wording > 0.1 * weight ? 'differs' : undefined;
   const verdict = isGone ? 'lost' : 'wording';
-  if (original.text && candidate?.text) return isGone || original.text !== candidate.text ? verdict : 'unsure';
+  if (original.text && candidate?.text) return isGone || original.text !== candidate.text ? verdict : 'differs';
 
   const near = surroundings.of(original);
   const moved = near.filter((other) => other !== match && isMatched(other));
@@ -59,7 +59,7 @@ function verdictOf(match: Match, surroundings: Surroundings): Verdict {
     original.kind === 'panel' && !near.some((other) => isLostWith(original, other)),
     isGone && surroundings.hasStandIn(match, moved),
   ];
-  return doubts.some(Boolean) ? 'unsure' : verdict;
+  return doubts.some(Boolean) ? 'differs' : verdict;
 }
 
 /** A word on a photo may be cut out with it, and one within a line may have gone to another word like it. */

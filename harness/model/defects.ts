@@ -1,10 +1,22 @@
 import type { Box } from './geometry.js';
-import type { PieceKind, ScoreParts } from './matches.js';
+import type { PieceKind } from './matches.js';
 
-/** `unsure` is no defect: it marks content that may or may not be there, which therefore cannot be lost. */
-export type DefectKind = keyof ScoreParts | 'unsure';
+/** What a reader would call wrong, however small it is beside the rest. Gravest first. */
+export const CRITICAL_KINDS = ['lost', 'wording', 'swapped', 'added', 'mark', 'changed', 'displaced'] as const;
+export type CriticalKind = (typeof CRITICAL_KINDS)[number];
 
-export const DEFECT_KINDS = ['lost', 'wording', 'unsure', 'added', 'style', 'position', 'shift'] as const;
+export interface CriticalDefect {
+  kind: CriticalKind;
+  hint: string;
+  /** In px of the original. Of added content, in px of the candidate. */
+  box: Box;
+  /** Index of the region that reports it. That may be past those that a result lists. */
+  region: number;
+}
+
+/** `differs` is a piece that has no sure counterpart, so that nothing more can be said of it. */
+export const DEFECT_KINDS = [...CRITICAL_KINDS, 'differs', 'style', 'position', 'shift'] as const;
+export type DefectKind = (typeof DEFECT_KINDS)[number];
 
 /**
  * Where a view is wrong, in the original's px. All other content of the original is right.

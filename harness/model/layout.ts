@@ -52,20 +52,50 @@ export interface ElementBox extends Box {
   source?: SourceTerms;
 }
 
+/** Text between two spaces, or one character of a script that has none. Its box is as high as its font, not its ink. */
+export interface Word extends Box {
+  text: string;
+}
+
+export type Decoration = 'underline' | 'line-through' | 'overline';
+
 /** One line's worth of text in one style, in px from the picture's corner. */
 export interface TextRun extends Box {
   text: string;
+  /** In reading order. */
+  words?: Word[];
   /** Index of the element that holds it, where the source has elements. */
+  element?: number;
+  /** Empty where it has none, and absent where the source does not say. */
+  decorations?: Decoration[];
+}
+
+/** All the text of a layer or a shape, where the source does not know where each word was drawn. */
+export interface Passage extends Box {
+  /** As it shows, so in capitals where it is set in them. */
+  text: string;
+  element: number;
+  font?: string;
+}
+
+/** Something drawn that is no text. Its box is what shows of it. */
+export interface Graphic extends Box {
+  /** A `picture` is an image of any format, a `drawing` a group of paths, and a `box` a filled or outlined rectangle. */
+  kind: 'picture' | 'drawing' | 'box';
   element?: number;
 }
 
 /**
- * What a source knows about its own picture. Pictures know nothing, and a PDF knows text but no elements.
- * A design, or a slide that a reference picture shows, has elements but no `texts`.
+ * What a source knows about its own picture. A plain picture knows nothing, a capture only its words, and a PDF no
+ * elements. A design, or a slide that a reference picture shows, has `passages` in place of `texts`.
  */
 export interface Layout {
   elements: ElementBox[];
+  /** In the source's own order. Only text that is painted, and that nothing opaque covers. */
   texts: TextRun[];
+  passages?: Passage[];
+  /** In the source's own order. Absent where the source does not say. */
+  graphics?: Graphic[];
 }
 
 export interface Layouts {

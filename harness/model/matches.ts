@@ -1,7 +1,7 @@
 import type { Box, Point, Size } from './geometry.js';
 
 /** Scores of different versions are never compared. What states no version is of version 1. */
-export const SCORE_VERSION = 2;
+export const SCORE_VERSION = 3;
 
 /** Points of the score by what went wrong. They add up to the score. */
 export interface ScoreParts {

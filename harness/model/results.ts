@@ -1,7 +1,7 @@
 import type { RunExplanation, ViewExplanation } from './causes.js';
-import type { Defects } from './defects.js';
+import type { CriticalDefect, Defects } from './defects.js';
 import type { Diagnostic, Warned } from './diagnostics.js';
-import type { Size } from './geometry.js';
+import type { Box, Size } from './geometry.js';
 import type { ScoreParts } from './matches.js';
 import type { MissingFont } from './missing-fonts.js';
 import type { Region } from './regions.js';
@@ -19,6 +19,13 @@ export interface IgnoredPart {
   reason: string;
   /** The percentage of content under it. */
   share: number;
+}
+
+export interface DrawnText {
+  /** From 0 to 1, of the original's text. */
+  share: number;
+  /** In px of the candidate. The 50 longest. */
+  lines: Box[];
 }
 
 /** What was found for one view, before anything is judged. */
@@ -43,6 +50,12 @@ export interface Measurement extends Partial<Diagnostic>, Warned, ViewExplanatio
   regions: ReportedRegion[];
   /** How many regions there are, listed or not. */
   regionCount?: number;
+  /** Gravest first, at most 100. Absent where there is no score, and from versions 1 and 2 of the score. */
+  criticalDefects?: CriticalDefect[];
+  /** From 0 to 1: the share of the original's words that are text in the candidate, where the original knows its words. */
+  realText?: number;
+  /** Where a candidate that knows its text shows some of the original's as pictures or outlines. */
+  drawnText?: DrawnText;
   /** In px²: what does not match, and what of the original has no counterpart at all. */
   defectArea?: number;
   lostArea?: number;

@@ -4,6 +4,8 @@ import { cropOf } from '../explain/crop.js';
 import { defectsOf } from '../explain/defects.js';
 import { explainRegions } from '../explain/hints.js';
 import { quickPng } from '../explain/png.js';
+import { parsePlaces } from '../model/defects.js';
+import { sharedArea } from '../model/places.js';
 import { warned, withWarnings } from '../model/diagnostics.js';
 import { FidelityError } from '../model/errors.js';
 import type { Size } from '../model/geometry.js';
@@ -140,6 +142,12 @@ function outcomeOf(
       score: score.score,
       parts: score.parts,
       defects: score.parts && defectsOf(score.matches),
+      criticalDefects: (['lost', 'wording'] as const).flatMap((kind) =>
+        parsePlaces(defectsOf(score.matches)[kind]).map(({ piece: _, ...box }) => {
+          const region = Math.max(0, regions.findIndex((each) => sharedArea(each, box) > 0));
+          return { kind, hint: regions[region].hint, box, region };
+        }),
+      ),
       ...warned(viewWarnings(rendered, score, sizes, areaRules)),
       sizes,
       scale: pictures.original.scale,
