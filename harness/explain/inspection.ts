@@ -1,6 +1,7 @@
 import { areaOf, intersection } from '../model/boxes.js';
 import type { Box, Point, Size } from '../model/geometry.js';
-import type { Match, PieceKind } from '../model/matches.js';
+import type { PieceKind } from '../model/defects.js';
+import type { Match } from '../model/matches.js';
 import { totalOf } from '../score/cost.js';
 
 const NEIGHBOURHOOD = 300;

@@ -29,6 +29,13 @@ export function shifted(box: Box, by: Point): Box {
   return { x: box.x + by.x, y: box.y + by.y, width: box.width, height: box.height };
 }
 
+/** Where a box goes when `from` is laid on `to`, in whole pixels. */
+export function mapped(box: Box, from: Box, to: Box): Box {
+  const [wider, taller] = [to.width / from.width, to.height / from.height];
+  const [x, y] = [to.x + (box.x - from.x) * wider, to.y + (box.y - from.y) * taller];
+  return { x: Math.round(x), y: Math.round(y), width: Math.round(box.width * wider), height: Math.round(box.height * taller) };
+}
+
 /** The smallest box of whole pixels around a box. */
 export function whole(box: Box): Box {
   const noise = 1e-6;

@@ -1,5 +1,6 @@
 import type { Box } from './geometry.js';
-import type { PieceKind } from './matches.js';
+
+export type PieceKind = 'word' | 'icon' | 'rule' | 'panel' | 'picture' | 'ground';
 
 /** What a reader would call wrong, however small it is beside the rest. Gravest first. */
 export const CRITICAL_KINDS = ['lost', 'wording', 'swapped', 'added', 'mark', 'changed', 'displaced'] as const;

@@ -1,10 +1,16 @@
+import type { CriticalKind } from './defects.js';
 import type { Box, Point, Size } from './geometry.js';
 
 export type RegionKind = 'moved' | 'missing' | 'added' | 'recoloured' | 'resized' | 'changed';
 
+export type PictureChange = 'another' | 'mirrored' | 'grey' | 'blurred' | 'recropped';
+export type Mark = 'underline' | 'strike-through' | 'overline' | 'exponent or index' | 'bullet' | 'arrowhead';
+
 /** One located defect, in px. */
 export interface Region extends Box {
   kind: RegionKind;
+  /** Its kind of critical defect, where it is one. */
+  critical?: CriticalKind;
   /** Around its pieces on each side. Lost content has no `candidate`, and added content no `original`. */
   boxes?: { original?: Box; candidate?: Box };
   /** Its own error in place, against its neighbours: candidate minus original. Any kind may have one. */
@@ -35,6 +41,10 @@ export interface Region extends Box {
   overlaps?: boolean;
   /** It is the same thing in other shapes, such as another font or weight. */
   reshaped?: boolean;
+  /** What happened to a picture. */
+  picture?: PictureChange;
+  /** A mark that is on one side only. */
+  mark?: Mark;
   /** What each side says, where both know their text and it differs. */
   wording?: { original: string; candidate: string };
   /** The points of the score that this defect costs. */

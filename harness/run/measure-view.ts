@@ -1,15 +1,11 @@
 import { encodePng } from '../../renderers/picture.js';
-import type { LoadedFiles, Picture } from '../../renderers/renderer.js';
+import type { LoadedFiles, Picture, Rendering } from '../../renderers/renderer.js';
 import { cropOf } from '../explain/crop.js';
-import { defectsOf } from '../explain/defects.js';
-import { explainRegions } from '../explain/hints.js';
 import { quickPng } from '../explain/png.js';
-import { parsePlaces } from '../model/defects.js';
-import { sharedArea } from '../model/places.js';
 import { warned, withWarnings } from '../model/diagnostics.js';
 import { FidelityError } from '../model/errors.js';
 import type { Size } from '../model/geometry.js';
-import type { Layouts } from '../model/layout.js';
+import type { Layout, Layouts } from '../model/layout.js';
 import type { Pixels } from '../model/pixels.js';
 import type { Measurement } from '../model/results.js';
 import { isSameContent, withPixels } from '../pair/decode.js';
@@ -20,7 +16,7 @@ import type { OpenSources } from '../pair/sources.js';
 import type { Settings } from '../plan/case.js';
 import type { IgnoreRule } from '../plan/schema.js';
 import { rulesForView } from '../plan/settings.js';
-import { MATCH, scorePictures } from '../score/index.js';
+import { defectsOf, scoreEqual, scorePictures } from '../score/index.js';
 import type { Figures, Score } from '../score/types.js';
 import { explanationOf, type PageObserver } from './explain-view.js';
 import { memoFor } from './original-memos.js';
@@ -58,7 +54,9 @@ export async function measureView(
     isSameContent(original, candidate)
   ) {
     const png = original.png as Uint8Array;
-    return { ...outcomeOf(rendered, MATCH, [], []), pictures: { 'original.png': png, 'candidate.png': png } };
+    const { seeksDrawnText } = settings;
+    const equal = scoreEqual({ layouts: await textsOf(rendered, seeksDrawnText), seeksDrawnText });
+    if (equal) return { ...outcomeOf(rendered, equal, [], []), pictures: { 'original.png': png, 'candidate.png': png } };
   }
   return withPixels(original, candidate, (...pixels) => measurePixels(pair, settings, rendered, pixels, observe));
 }
@@ -78,10 +76,10 @@ export async function scoreRendered(
   const ignoreText = rules.some((rule) => rule.text);
   const layouts = await layoutsOf(rendered);
 
-  const { metric, threshold } = settings;
+  const { metric, threshold, seeksDrawnText } = settings;
   const colour = Math.max(CMYK_ERROR, settings.tolerance?.colour ?? 0);
   const tolerance = rendered.hasCmyk ? { ...settings.tolerance, colour } : settings.tolerance;
-  const options = { scale, metric, threshold, tolerance, ignore, ignoreText, layouts };
+  const options = { scale, metric, threshold, tolerance, ignore, ignoreText, layouts, cuts: rendered.isCut, seeksDrawnText };
   const score = scorePictures(left, right, { ...options, memo: memoFor(pictures.original, options) });
   if (areaRules.length > 0 && score.ignoredShare >= 100) {
     throw new FidelityError(
@@ -108,9 +106,7 @@ async function measurePixels(
     'candidate.png': pictures.candidate.png ?? (await encodePng(right)),
     ...(diff && { 'diff.png': quickPng(diff) }),
   };
-  const listed = score.regions.slice(0, LISTED_REGIONS);
-  const explained = explainRegions(listed, layouts, score.matches);
-  const regions = explained.map((region, index) => {
+  const regions = score.regions.slice(0, LISTED_REGIONS).map((region, index) => {
     if (!diff || index >= CROPPED_REGIONS) return region;
     const crop = `region-${index + 1}.png`;
     files[crop] = cropOf(region, scale, [left, right, diff]);
@@ -142,12 +138,9 @@ function outcomeOf(
       score: score.score,
       parts: score.parts,
       defects: score.parts && defectsOf(score.matches),
-      criticalDefects: (['lost', 'wording'] as const).flatMap((kind) =>
-        parsePlaces(defectsOf(score.matches)[kind]).map(({ piece: _, ...box }) => {
-          const region = Math.max(0, regions.findIndex((each) => sharedArea(each, box) > 0));
-          return { kind, hint: regions[region].hint, box, region };
-        }),
-      ),
+      criticalDefects: score.criticalDefects,
+      realText: score.realText,
+      drawnText: score.drawnText,
       ...warned(viewWarnings(rendered, score, sizes, areaRules)),
       sizes,
       scale: pictures.original.scale,
@@ -172,6 +165,13 @@ async function layoutsOf({ original, candidate }: RenderedPair): Promise<Layouts
     original: await original.layout?.(),
     candidate: await blaming('candidate', async () => candidate.layout?.()),
   };
+}
+
+/** All that two equal pictures need of their layouts. */
+async function textsOf({ original, candidate }: RenderedPair, seeksDrawnText = false): Promise<Layouts> {
+  const read = async ({ texts, layout }: Rendering): Promise<Layout | undefined> => (texts ? { elements: [], texts: await texts() } : layout?.());
+  const wanted = await read(original);
+  return { original: wanted, candidate: wanted || seeksDrawnText ? await blaming('candidate', () => read(candidate)) : undefined };
 }
 
 function sizeOf({ width, height, scale }: Picture): Size {

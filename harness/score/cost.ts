@@ -1,6 +1,6 @@
 // The price table. Every piece has a weight, which is what losing it costs, and every fault a price, which is a share
 // of that weight. Each price grows with its error and none has a step, so that each real fix lowers the score.
-import type { ScoreParts } from '../model/matches.js';
+import type { Faults, ScoreParts } from '../model/matches.js';
 
 /** 0 at no error, half of `most` at `half`, and never quite `most`. */
 const rising = (error: number, most: number, half: number): number => (error > 0 ? (most * error) / (error + half) : 0);
@@ -18,34 +18,6 @@ export const ruleWeight = (length: number, contrast: number): number => 0.5 * le
 /** A photo counts by its side and not its area, so that it does not drown the text beside it. */
 export const pictureWeight = (detailedArea: number): number => 12 * Math.sqrt(detailedArea);
 
-/** What can be wrong with a piece that is there. Each is 0 where nothing can be seen. */
-export interface Faults {
-  /** From 0 to 1: how sure it is that it says or shows something else. */
-  garbled: number;
-  /** How unlike the shapes are, as `Looks.distance` has it. */
-  shape: number;
-  /** Logarithms of the ratios of stroke weight and of size. */
-  boldness: number;
-  size: number;
-  /** The same, of the distance between its paragraph's lines. */
-  leading: number;
-  /** In levels of 255. */
-  colour: number;
-  /** From 0 to 1: how much of its contrast or detail is gone. */
-  faded: number;
-  /** In px: how far it is from where its neighbours put it, and from its place in the original. */
-  own: number;
-  shift: number;
-  /** The part of a price for `own` that falls to it, as it outweighs the piece whose error it follows. */
-  carried: number;
-  /** In heights of its letters: how far a word is from the word that it should follow. */
-  torn: number;
-  /** 1 if it is on another line. */
-  rewrapped: number;
-  /** 1 if it lies on or under other text. */
-  overlaid: number;
-}
-
 export const NO_FAULTS: Faults = {
   garbled: 0,
   shape: 0,
@@ -54,6 +26,10 @@ export const NO_FAULTS: Faults = {
   leading: 0,
   colour: 0,
   faded: 0,
+  blurred: 0,
+  recropped: 0,
+  mirrored: 0,
+  mark: 0,
   own: 0,
   carried: 0,
   shift: 0,
@@ -68,6 +44,12 @@ const GARBLED = 0.9;
 const PRESENT = 0.85;
 /** Something extra misleads less than something missing. It adds to the content too, so the score stays within 100. */
 export const ADDED = 0.6;
+/** Where a piece is not found but may well be there, as when ink of its size is left over nearby. Together they stay under a loss. */
+export const UNSURE = { lost: 0.7, added: 0.15, garbled: 0.7 };
+/** What stands in for a piece may have this many times its ink before the rest counts as added, and earns less below half of it. */
+export const STAND_IN = { most: 2, least: 0.5 };
+/** A border or a strip in another colour is priced by this share of its cells' weight. */
+export const REPAINTED = 0.25;
 /** A difference that the cell test sees, and that no measurement explains, for each unit of its cells' weight. */
 export const UNEXPLAINED = 0.012;
 
@@ -86,6 +68,13 @@ const PRICES: Record<Exclude<keyof Faults, 'garbled'>, [part: keyof ScoreParts, 
   colour: ['style', (levels) => rising(levels, 0.55, 135)],
   // What has nearly vanished is nearly lost.
   faded: ['style', (share) => share ** 3],
+  // A blur of 4 px costs about 0.3.
+  blurred: ['style', (share) => rising(share, 0.8, 0.8)],
+  // A crop that shows half of the picture costs 0.25.
+  recropped: ['style', (share) => rising(share, 0.75, 1)],
+  mirrored: ['style', (is) => 0.45 * is],
+  // A price that is no longer struck through says something else, but can still be read.
+  mark: ['style', (is) => 0.3 * is],
   // This is what there is to fix, so it soon costs more than the shift that it causes.
   own: ['position', ownPrice],
   // A piece is let off only as far as what it follows far outweighs it. Else fixing a dot could make a heading pay instead.
@@ -108,7 +97,7 @@ export const totalOf = (cost: ScoreParts): number =>
 const ENTRIES = Object.entries(PRICES) as [keyof typeof PRICES, (typeof PRICES)['own']][];
 
 /** Each fault takes its share of what the others leave, so that many faults never add up to a loss. */
-export function costOf(faults: Faults, weight: number, isText: boolean): ScoreParts {
+export function costOf(faults: Faults, weight: number, garbledAs: 'wording' | 'style' | 'unsure'): ScoreParts {
   const cost = noCost();
   let [left, sum] = [1, 0];
   for (const [fault, [part, priceOf]] of ENTRIES) {
@@ -122,10 +111,25 @@ export function costOf(faults: Faults, weight: number, isText: boolean): ScorePa
   cost.style *= factor;
   cost.position *= factor;
   cost.shift *= factor;
-  // A gate fails any new wording, so only what is sure counts as that.
-  cost[isText && faults.garbled === 1 ? 'wording' : 'style'] += weight * faults.garbled * GARBLED;
+  cost[garbledAs === 'wording' ? 'wording' : 'style'] += weight * faults.garbled * (garbledAs === 'unsure' ? UNSURE.garbled : GARBLED);
   return cost;
 }
+
+/** From where on a sure fault is a critical defect. */
+export const CRITICAL = {
+  /** A lost or added piece: about a bullet's weight, in a contrast that is seen at a glance. A line is seen in less. */
+  weight: 12,
+  contrast: 32,
+  lineContrast: 12,
+  /** A plainly other colour: in any channel, as light grey for black, or in hue, as red for black. Of a picture, on average. */
+  levels: 125,
+  tint: 80,
+  tone: 48,
+  /** A bar's length, as a share. */
+  barLength: 0.06,
+  /** In px from where its neighbours put it. */
+  distance: 64,
+};
 
 // The ground is priced apart, by area, and takes its share of what the pieces leave.
 

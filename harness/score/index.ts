@@ -1,25 +1,33 @@
 // Match first, then measure. docs/score.md describes the steps.
+import { intersection } from '../model/boxes.js';
+import type { Layouts } from '../model/layout.js';
 import type { IndexedPixels, Pixels } from '../model/pixels.js';
 import { noCost } from './cost.js';
 import { fadedOriginal, hatch, markFindings, outline, paintMask } from './diff.js';
-import { judge, saySame } from './judge.js';
-import { Canvas } from './pixels/canvas.js';
+import { judge } from './judge.js';
+import { CANDIDATE, Canvas, ORIGINAL } from './pixels/canvas.js';
 import { compareInPlace } from './pixels/compare.js';
 import { hasEdge, weighPictures } from './pixels/content.js';
 import { boxesOf, ignoreAreas } from './pixels/ignore.js';
 import { loadPictures } from './pixels/load.js';
 import { plainRatio } from './plain-ratio.js';
+import { hasInk } from './segment/labels.js';
+import { Alignment } from './text/align.js';
+import { realTextOf } from './text/real-text.js';
+import { wordsOf } from './text/words.js';
 import type { Figures, Score, ScoreOptions, Tolerance } from './types.js';
 
+export { defectsOf } from './defects.js';
 export type * from './types.js';
 
 export const DEFAULT_TOLERANCE: Tolerance = { shift: 1, subpixel: true, colour: 4, edge: 0.28 };
 
 /** What two equal pictures come to, where there is content and no ignore rule. */
-export const MATCH: Figures = {
+const MATCH: Figures = {
   score: 0,
   parts: noCost(),
   regions: [],
+  criticalDefects: [],
   matches: [],
   defectArea: 0,
   lostArea: 0,
@@ -29,14 +37,28 @@ export const MATCH: Figures = {
   warnings: [],
 };
 
+/** The figures of two equal pictures that have content and no ignore rule, unless their pixels must tell which text is drawn. */
+export function scoreEqual({ layouts = {}, seeksDrawnText }: ScoreOptions): Figures | undefined {
+  const alignment = alignmentOf(layouts);
+  if (mayHaveDrawnText(alignment, layouts, seeksDrawnText)) return undefined;
+  return { ...structuredClone(MATCH), realText: realTextOf(alignment, { shows: () => true, isSame: () => true }) };
+}
+
 export function scorePictures(original: Pixels, candidate: Pixels, options: ScoreOptions = {}): Score {
   const inFull = (): Score => scoreInFull(original, candidate, options);
-  if (original !== candidate || options.ignore?.length || options.ignoreText || !hasEdge(original)) return inFull();
-  return { ...structuredClone(MATCH), drawDiff: () => inFull().drawDiff() };
+  const isEqual = original === candidate && !options.ignore?.length && !options.ignoreText && hasEdge(original);
+  const figures = isEqual && scoreEqual(options);
+  return figures ? { ...figures, drawDiff: () => inFull().drawDiff() } : inFull();
+}
+
+const alignmentOf = ({ original, candidate }: Layouts): Alignment => new Alignment(wordsOf(original), wordsOf(candidate));
+
+function mayHaveDrawnText(alignment: Alignment, { candidate }: Layouts, seeksDrawnText = false): boolean {
+  return Boolean(candidate) && !alignment.isWhole && (seeksDrawnText || alignment.original.length > 0);
 }
 
 function scoreInFull(original: Pixels, candidate: Pixels, options: ScoreOptions): Score {
-  const { metric, threshold = 0.1, layouts = {}, ignoreText = false, memo = {} } = options;
+  const { metric, threshold = 0.1, layouts = {}, ignoreText = false, cuts, seeksDrawnText, memo = {} } = options;
   const tolerance = { ...DEFAULT_TOLERANCE, ...options.tolerance };
   const canvas = new Canvas(original, candidate, options.scale ?? 1);
   const sharedRows = loadPictures(canvas, tolerance.subpixel);
@@ -44,10 +66,15 @@ function scoreInFull(original: Pixels, candidate: Pixels, options: ScoreOptions)
   const shares = ignoreAreas(canvas, rules, tolerance.colour);
   const contents = weighPictures(canvas);
   const verdicts = compareInPlace(canvas, contents, sharedRows, tolerance);
-  const isSettled = !verdicts.extent() && !ignoreText && saySame(layouts);
-  const judged = isSettled ? undefined : judge(canvas, contents, verdicts, { tolerance, layouts, ignoreText, memo });
+  const alignment = alignmentOf(layouts);
+  const realText = realTextOf(alignment, {
+    shows: (side, word) => hasInk(canvas, side === 'original' ? ORIGINAL : CANDIDATE, intersection(canvas.fromPx(word), canvas.area)),
+    isSame: (box) => !verdicts.isWrongIn(canvas.fromPx(box)),
+  });
+  const isSettled = !verdicts.extent() && !ignoreText && !mayHaveDrawnText(alignment, layouts, seeksDrawnText);
+  const judged = isSettled ? undefined : judge(canvas, contents, verdicts, { tolerance, layouts, alignment, ignoreText, cuts, memo });
   const { findings = [], forgiven = [], ...figures } = judged ?? {};
-  const content: Figures = { ...structuredClone(MATCH), ...shares, ...figures };
+  const content: Figures = { ...structuredClone(MATCH), ...shares, ...figures, realText };
   content.ignoredShare = Math.min(
     100,
     shares.ignoredShare + (content.ignoredAsText * (100 - shares.ignoredShare)) / 100,
@@ -70,5 +97,5 @@ function scoreInFull(original: Pixels, candidate: Pixels, options: ScoreOptions)
   };
   if (!plain) return { ...content, drawDiff };
   const { score, regions, defectArea } = plain;
-  return { ...content, score, regions, defectArea, parts: undefined, matches: [], drawDiff };
+  return { ...content, score, regions, defectArea, parts: undefined, criticalDefects: [], matches: [], drawDiff };
 }

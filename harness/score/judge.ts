@@ -1,14 +1,16 @@
 // What follows the cell test: segment, match, measure, price and group.
 
-import { areaOf, between, bottomOf, grown, shareInside, union } from '../model/boxes.js';
+import { areaOf, between, bottomOf, grown, shifted, union } from '../model/boxes.js';
+import { CRITICAL_KINDS } from '../model/defects.js';
 import type { Box } from '../model/geometry.js';
-import type { Layout, Layouts, TextRun } from '../model/layout.js';
+import type { Layouts } from '../model/layout.js';
 import { totalOf } from './cost.js';
 import { matchPieces } from './match/index.js';
-import { IN_PLACE, Matching } from './match/pairs.js';
-import { readTokens, wordingOf } from './match/tokens.js';
-import { compareWording } from './match/wording.js';
-import { matchesOf } from './matches.js';
+import { IN_PLACE, Matching, type Pair } from './match/pairs.js';
+import { matchesOf, wordsInPlace } from './matches.js';
+import { settleDoubts } from './measure/certainty.js';
+import { markCritical } from './measure/critical.js';
+import { forgiveCut } from './measure/cut.js';
 import type { Finding } from './measure/findings.js';
 import { measureGround } from './measure/ground.js';
 import { measurePairs, priceFindings } from './measure/index.js';
@@ -17,67 +19,61 @@ import type { Contents } from './pixels/content.js';
 import { percentOf } from './pixels/ignore.js';
 import type { Verdicts } from './pixels/verdicts.js';
 import { inPoints } from './points.js';
-import { regionOf } from './regions/describe.js';
+import { regionsOf } from './regions/describe.js';
 import { groupsOf } from './regions/groups.js';
-import { costOfGroup } from './regions/verdicts.js';
 import { segment } from './segment/index.js';
+import { hasInk } from './segment/labels.js';
 import type { Pieces } from './segment/pieces.js';
-import type { Figures, OriginalMemo, Tolerance } from './types.js';
+import type { Alignment } from './text/align.js';
+import { drawnTextOf } from './text/real-text.js';
+import type { Figures, OriginalMemo, ScoreOptions, Tolerance } from './types.js';
 
 const BAND_MARGIN = 96;
+const MOST_DEFECTS = 100;
 
-export function saySame({ original, candidate }: Layouts): boolean {
-  const [a, b] = [original, candidate].map((layout) => layout?.texts.map(({ text }) => text).join('') ?? '');
-  return !a || !b || a === b || wordingOf(a) === wordingOf(b);
-}
-
-interface Judged
-  extends Pick<Figures, 'score' | 'parts' | 'regions' | 'matches' | 'defectArea' | 'lostArea' | 'ignoredAsText'> {
+interface Judged extends Omit<Figures, 'ignoredShare' | 'ignoredByRule' | 'warnings'> {
   /** Those that cost something. */
   findings: Finding[];
   /** The text that the text-rendering rule forgives, in px. */
   forgiven: Box[];
 }
 
-export function judge(
-  canvas: Canvas,
-  contents: Contents,
-  verdicts: Verdicts,
-  {
-    tolerance,
-    layouts,
-    ignoreText,
-    memo,
-  }: { tolerance: Tolerance; layouts: Layouts; ignoreText: boolean; memo: OriginalMemo },
-): Judged {
+interface Settings extends Pick<ScoreOptions, 'ignoreText' | 'cuts'> {
+  tolerance: Tolerance;
+  layouts: Layouts;
+  alignment: Alignment;
+  memo: OriginalMemo;
+}
+
+export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, settings: Settings): Judged {
+  const { tolerance, layouts, alignment, ignoreText = false, cuts, memo } = settings;
+  const [wanted, found] = (['original', 'candidate'] as const).map((name) => ({ words: alignment[name], graphics: layouts[name]?.graphics ?? [] }));
   if (memo.stride !== canvas.stride)
-    Object.assign(memo, { stride: canvas.stride, pieces: segment(canvas, ORIGINAL, contents.original) });
+    Object.assign(memo, { stride: canvas.stride, pieces: segment(canvas, ORIGINAL, contents.original, wanted) });
   const pieces = memo.pieces as Pieces;
-  const band = saySame(layouts) ? bandInDoubt(canvas, pieces, verdicts) : undefined;
-  const matching = new Matching(canvas, pieces, segment(canvas, CANDIDATE, contents.candidate, band));
-  const rows = band && canvas.toPx(band);
-  const inBand = (layout?: Layout): TextRun[] =>
-    layout?.texts.filter((run) => !rows || shareInside(run, rows) > 0.5) ?? [];
-  const wanted = readTokens(canvas, matching.original, inBand(layouts.original));
-  const found = readTokens(canvas, matching.candidate, inBand(layouts.candidate));
-  matchPieces(matching, verdicts, tolerance.colour);
-  compareWording(matching, wanted, found);
+  const band = alignment.isAtOdds ? undefined : bandInDoubt(canvas, pieces, verdicts);
+  const matching = new Matching(canvas, pieces, segment(canvas, CANDIDATE, contents.candidate, found, band));
+  matchPieces(matching, alignment, verdicts, tolerance.colour);
 
   const measured = measurePairs(matching, tolerance, ignoreText);
+  settleDoubts(matching, measured, alignment);
+  if (cuts) forgiveCut(matching, measured, cuts);
   priceFindings(measured);
   const ground = measureGround(matching, measured, verdicts, contents, tolerance);
   const all = [...measured, ...ground.findings];
   const findings = all.filter(({ cost }) => totalOf(cost) > 0);
+  markCritical(matching, all);
   const { score, parts, points } = inPoints(findings, pieces.weight, ground.share);
 
-  const groups = groupsOf(findings)
-    .map((group) => ({ group, cost: costOfGroup(group), region: regionOf(canvas, group) }))
-    .sort((a, b) => b.cost - a.cost || a.region.y - b.region.y || a.region.x - b.region.x);
+  const described = regionsOf(matching, groupsOf(findings), layouts);
   const ranks = new Map(
-    groups.flatMap(({ group }, rank) =>
-      [...group.members, ...group.followers].map((finding) => [finding, rank] as const),
-    ),
+    described.flatMap(({ group }, rank) => [...group.members, ...group.followers].map((finding) => [finding, rank] as const)),
   );
+  const criticalDefects = described
+    .flatMap(({ region: { critical: kind, hint, boxes }, region }, index) =>
+      kind ? [{ kind, hint, box: boxes?.original ?? boxes?.candidate ?? region, region: index }] : [],
+    )
+    .sort((a, b) => CRITICAL_KINDS.indexOf(a.kind) - CRITICAL_KINDS.indexOf(b.kind));
   const text = ignoreText ? forgivenText(matching, measured) : [];
   const area = (some: Finding[]): number =>
     Math.ceil(
@@ -88,13 +84,16 @@ export function judge(
           0,
         ),
     );
+  const isRight = (box: Box): boolean => areaOf(box) > 0 && !verdicts.isWrongIn(box) && hasInk(canvas, CANDIDATE, box);
   return {
     score,
     parts,
-    regions: groups.map(({ region }) => region),
-    matches: matchesOf(matching, all, ranks, points, layouts),
+    regions: described.map(({ region }) => region),
+    criticalDefects: criticalDefects.slice(0, MOST_DEFECTS),
+    matches: [...matchesOf(matching, all, ranks, points), ...wordsInPlace(matching, isRight)],
+    drawnText: layouts.candidate && !alignment.isWhole ? drawnTextOf(shownText(matching), alignment.candidate) : undefined,
     defectArea: area(findings),
-    lostArea: area(findings.filter(({ candidate }) => !candidate)),
+    lostArea: area(findings.filter(({ candidate, isSure }) => !candidate && isSure)),
     ignoredAsText: percentOf(
       text.reduce((sum, { weight }) => sum + weight, 0),
       pieces.weight || 1,
@@ -102,6 +101,19 @@ export function judge(
     findings,
     forgiven: text.map(({ box }) => canvas.toPx(box)),
   };
+}
+
+/** The original's text in px, each word with where the candidate shows the same. */
+function shownText({ canvas, original }: Matching): { width: number; found?: Box }[] {
+  const knowsWords = original.pieces.labels.some(({ word }) => !word.passage);
+  return original.pieces.words
+    .filter((word) => (knowsWords ? original.labelsOf(word).length : original.isLettering(word) && !original.lineOf(word.first).isOnPicture))
+    .map((word) => {
+      const match = original.matchedBy[word.first] as Partial<Pair> | undefined;
+      const isShown = match && match.standIn === undefined && !match.view;
+      const box = match === IN_PLACE ? word : match?.spans ? match.candidate : shifted(word, match?.offset ?? IN_PLACE.offset);
+      return { width: word.width, found: isShown ? canvas.toPx(box as Box) : undefined };
+    });
 }
 
 /** The rows of the candidate that are worth cutting up: around what differs, and all of each piece that this touches. */
@@ -121,7 +133,7 @@ function bandInDoubt(canvas: Canvas, { lines, rules, frames, pictures }: Pieces,
 
 function forgivenText({ original }: Matching, findings: Finding[]): { box: Box; weight: number }[] {
   const inPlace = original.pieces.words.filter(
-    (word) => original.takers[word.first] === IN_PLACE && original.kindOf(word) === 'word',
+    (word) => original.matchedBy[word.first] === IN_PLACE && original.kindOf(word) === 'word',
   );
   return [
     ...inPlace.map((word) => ({ box: word, weight: original.weightOf(word) })),

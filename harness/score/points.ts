@@ -10,10 +10,10 @@ export function inPoints(
   groundShare: number,
 ): { score: number; parts: ScoreParts; points: number } {
   let [wrong, extra] = [0, 0];
-  for (const { kind, cost, cells } of findings) {
+  for (const { kind, cost, cells, original } of findings) {
     if (kind === 'ground') continue;
     wrong += totalOf(cost);
-    extra += cells ? totalOf(cost) : cost.added;
+    extra += cells || !original ? totalOf(cost) : cost.added;
   }
   const pieces = wrong && Math.min(1, wrong / (content + extra));
   // Without content, the ground is all there is to get right.

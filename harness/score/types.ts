@@ -1,8 +1,10 @@
+import type { CriticalDefect } from '../model/defects.js';
 import type { Box, Size } from '../model/geometry.js';
 import type { Layouts } from '../model/layout.js';
 import type { Match, ScoreParts } from '../model/matches.js';
 import type { IndexedPixels } from '../model/pixels.js';
 import type { Region } from '../model/regions.js';
+import type { DrawnText } from '../model/results.js';
 
 /** What the score forgives. */
 export interface Tolerance {
@@ -26,7 +28,7 @@ export interface OriginalMemo {
 }
 
 export interface ScoreOptions {
-  /** An empty object at first. Pass it again with the same original, scale, tolerance and ignore rules to save time. */
+  /** An empty object at first. Pass it again with the same original, layout, scale, tolerance and ignore rules to save time. */
   memo?: OriginalMemo;
   /** Device pixels per px, the same for both pictures. Any positive number. Default 1. */
   scale?: number;
@@ -36,8 +38,12 @@ export interface ScoreOptions {
   /** pixelmatch's own threshold. Default 0.1. */
   threshold?: number;
   ignore?: IgnoredArea[];
-  /** What each source knows of its text. Where both do, any difference in wording is a region. */
+  /** What each source knows of its picture. */
   layouts?: Layouts;
+  /** Which pictures end before their pages do. */
+  cuts?: Record<'original' | 'candidate', boolean>;
+  /** Looks for `drawnText` also where a plain picture and the candidate do not differ, which takes time. */
+  seeksDrawnText?: boolean;
   /** Forgives glyph shapes and baselines. The wording, place, extent and colour of text still count. */
   ignoreText?: boolean;
 }
@@ -49,8 +55,12 @@ export interface Figures {
   parts?: ScoreParts;
   /** Worst first. */
   regions: Region[];
-  /** Each piece that differs in any way, with its counterpart. What matches in place may be left out. */
+  /** Gravest first. */
+  criticalDefects: CriticalDefect[];
+  /** Each piece that differs in any way, and each of the candidate's known words. Empty where nothing differs. */
   matches: Match[];
+  realText?: number;
+  drawnText?: DrawnText;
   /** The area that does not match, in px². It does not shrink as the page grows. */
   defectArea: number;
   /** The area of the original's content that has no counterpart in the candidate, not even a moved or wrong one, in px². */

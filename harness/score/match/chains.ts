@@ -22,11 +22,12 @@ export interface Chain {
 export function evidenceOf({ original, candidate, neutral: most }: Matching, pair: Pair): number {
   const { spans, looks, scale } = pair;
   if (!spans?.candidate || !looks) return 0;
+  if (pair.isOtherText) return -1;
   const isWhole = original.isWord(spans.original) && candidate.isWord(spans.candidate);
   const neutral = isWhole ? most : CUT * most;
   const play = 0.15 + 1.5 / widthOf(looks.original) + 0.15 / looks.original.spread;
   const distortion = Math.max(0, Math.abs(Math.log(scale.width / scale.height)) - play);
-  const distance = (pair.isSameText ? 0.4 : 1) * (pair.distance + 0.5 * distortion);
+  const distance = pair.distance + 0.5 * distortion;
   const length = Math.min(widthOf(looks.original) / (4 * looks.original.spread), pair.weight / 40, 6);
   return (Math.max(length, Math.min(3, pair.weight / 120)) * (neutral - distance)) / most;
 }
@@ -81,7 +82,7 @@ export function scaleOf(pairs: Pair[]): number {
 export const beyond = (span: Span, direction: Direction): number => (direction > 0 ? span.last + 1 : span.first - 1);
 
 export const isOpen = (sheet: Sheet, glyph: number, line: Span): boolean =>
-  glyph >= line.first && glyph <= line.last && !sheet.takers[glyph];
+  glyph >= line.first && glyph <= line.last && !sheet.matchedBy[glyph];
 
 /** The best pair that starts at two glyphs. */
 export function step(

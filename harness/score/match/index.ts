@@ -1,45 +1,44 @@
-// Finds each piece of the original in the candidate. Words go first: they are the surest, and show where the rest went.
+// Finds each piece of the original in the candidate. What the sources know goes first: it is the surest, and shows
+// where the rest went.
 
 import { grown } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { colourDistance } from '../pixels/colours.js';
 import type { Verdicts } from '../pixels/verdicts.js';
-import type { Picture, Span } from '../segment/pieces.js';
-import { matchHolders } from './holders.js';
-import { findInPixels, takeUnder } from './leftovers.js';
+import type { Rule, Span } from '../segment/pieces.js';
+import type { Alignment } from '../text/align.js';
+import { findLeftovers, findRules } from './leftovers.js';
 import { hueError } from './look.js';
-import { matchOutlines } from './outlines.js';
-import { IN_PLACE, type Matching } from './pairs.js';
-import { matchFigures, matchPictures, matchRemains } from './pictures.js';
+import { IN_PLACE, type Matching, type Sheet } from './pairs.js';
+import { matchPictures, takeDetails } from './pictures.js';
 import { matchRules } from './rules.js';
+import { compareShapes } from './shapes.js';
 import { matchStandIns } from './stand-ins.js';
-import { traceLeftovers } from './traces.js';
+import { contradiction, matchTwins } from './twins.js';
 import { goOnFromPlace, matchWords, ROUNDS } from './words.js';
 
-export function matchPieces(matching: Matching, verdicts: Verdicts, colour: number): void {
+/** Each step adds pairs, and none undoes another's. */
+export function matchPieces(matching: Matching, alignment: Alignment, verdicts: Verdicts, colour: number): void {
   const { original, candidate } = matching;
-  const isWrong = (box: Box): boolean => verdicts.isWrongIn(box);
-  const isChanged = (picture: Picture): boolean => verdicts.isWrongAllOver(picture);
-  goOnFromPlace(matching, takeWordsInPlace(matching, verdicts, colour));
+  const inPlace = takeWordsInPlace(matching, verdicts, colour, contradiction(matching, alignment, verdicts));
+  matchTwins(matching, alignment);
+  goOnFromPlace(matching, inPlace);
   matchWords(matching, ROUNDS.slice(0, 1));
-  matchFigures(matching, isWrong);
-  matchWords(matching, ROUNDS.slice(1));
-  matchPictures(matching, original.pieces.pictures.filter(isChanged), candidate.pieces.pictures.filter(isChanged));
-  for (const box of original.pieces.rules) if (!isWrong(box)) matching.inPlace.push(box);
-  for (const box of original.pieces.pictures) if (!isChanged(box)) matching.inPlace.push(box);
-  findInPixels(
-    matching,
-    matchRules(matching, original.pieces.rules.filter(isWrong), candidate.pieces.rules.filter(isWrong)),
-  );
+  matchPictures(matching, verdicts);
+  matchWords(matching, ROUNDS.slice(1, 2));
+  findLeftovers(matching, 'artwork');
+  matchWords(matching, ROUNDS.slice(2));
+
+  const rulesOf = ({ pieces, wholes }: Sheet): Rule[] => pieces.rules.filter((rule) => !wholes.has(rule) && verdicts.isWrongIn(rule));
+  for (const rule of original.pieces.rules) if (!verdicts.isWrongIn(rule)) matching.inPlace.push(rule);
+  findRules(matching, matchRules(matching, rulesOf(original), rulesOf(candidate)));
   for (const sheet of [original, candidate])
     for (const span of sheet.freeSpans())
-      if (!isWrong(span) || (sheet.lineOf(span.first).isOnPicture && !sheet.isLettering(span)))
-        sheet.take(span, IN_PLACE);
-  traceLeftovers(matching);
-  matchOutlines(matching);
-  matchHolders(matching);
-  matchRemains(matching);
+      if (sheet.labelsOf(span).length ? !verdicts.differsIn(span) : !verdicts.isWrongIn(span)) sheet.take(span, IN_PLACE);
+  findLeftovers(matching, 'all');
+  takeDetails(matching);
   matchStandIns(matching);
+  compareShapes(matching);
 }
 
 /** Takes the words that the cell test accepts, and gives those whose line it does not accept as a whole. */
@@ -47,6 +46,7 @@ function takeWordsInPlace(
   matching: Matching,
   verdicts: Verdicts,
   colour: number,
+  isContradicted: (word: Span) => boolean,
 ): { original: Span; candidate: Span }[] {
   const { original, candidate } = matching;
   const partial: { original: Span; candidate: Span }[] = [];
@@ -54,12 +54,13 @@ function takeWordsInPlace(
     if (line.isText && verdicts.isTintedIn(line) && hasOtherHue(matching, line, colour)) continue;
     const [first, last] = [line.first, line.last].map((glyph) => original.pieces.glyphs[glyph].word);
     const words = original.pieces.words.slice(first, last + 1);
-    const right = verdicts.isWrongIn(line) ? words.filter((word) => !verdicts.isWrongIn(word)) : [line];
+    const isWrong = (span: Span): boolean => verdicts.isWrongIn(span) || isContradicted(span);
+    const right = isWrong(line) ? words.filter((word) => !isWrong(word)) : [line];
     // In a line that has moved, a short word may land on its like by chance.
     if (right[0] !== line && 2 * right.length <= words.length) continue;
     for (const span of right) {
       original.take(span, IN_PLACE);
-      const ids = takeUnder(candidate, span, IN_PLACE);
+      const ids = candidate.takeUnder(span, IN_PLACE);
       const isOneLine = ids.length > 0 && candidate.lineOf(Math.min(...ids)) === candidate.lineOf(Math.max(...ids));
       if (span !== line && isOneLine)
         partial.push({ original: span, candidate: candidate.span(Math.min(...ids), Math.max(...ids)) });

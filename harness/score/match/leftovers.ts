@@ -1,166 +1,140 @@
 // What found no partner among the other side's pieces may still be in its pixels.
 
-import { areaOf, bottomOf, grown, rightOf, shareInside, shifted } from '../../model/boxes.js';
-import type { Box, Point } from '../../model/geometry.js';
+import { areaOf, grown, shareInside, shifted } from '../../model/boxes.js';
+import type { Point } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
-import { type Canvas, CELL, SHARP } from '../pixels/canvas.js';
 import type { Rule, Span } from '../segment/pieces.js';
-import type { Look } from './look.js';
-import type { Anchor, Matching, Pair, Sheet } from './pairs.js';
+import { type Fit, Outline } from './outline.js';
+import { type Anchor, IN_PLACE, type Matching, type Pair, type Sheet } from './pairs.js';
 import { rulePair } from './rules.js';
 
-/** Pixels show a piece if they leave less than this share of its own contrast, and its look is this close. */
-const [MISFIT, UNLIKE] = [0.5, 0.2];
-/** How far around each expected place it is looked for. */
-const PLAY = 2;
-type Name = 'original' | 'candidate';
+/** The share of its edges that must be there: of a small piece, of text on other ink, and of a large shape. */
+const SUPPORT = { exact: 0.92, small: 0.85, overlaid: 0.74, large: 0.55 };
+/** How far from each expected place a piece is looked for, and how far where it has that many edge points. */
+const RADIUS = { near: 3, far: 40, points: 60 };
+/** From this size up, a shape has room between its edges, so that no other passes for it. */
+export const LARGE = 40;
+/** Looks this close are the same letters. */
+const ALIKE = 0.2;
 
-/** Pairs the original's leftovers that the candidate's pixels show, and drops the candidate's that the original's do. */
-export function findInPixels(matching: Matching, rules: [Rule[], Rule[]]): void {
-  const { original, candidate } = matching;
-  const pictures = Grid.of(
-    matching.pairs.filter(({ kind }) => kind === 'picture').map((pair) => ({ ...pair.original, pair })),
-  );
-  for (const span of original.freeSpans()) {
-    const picture = pictures.near(span).find((box) => shareInside(span, grown(box, CELL)) > 0.6)?.pair;
-    const look = findLook(matching, 'original', span, picture);
-    if (look) {
-      const pair = matching.pairOf(span, undefined, look);
-      matching.add(pair, false);
-      takeUnder(candidate, look.box, pair);
-    } else if (picture && !original.isLettering(span)) {
-      // A detail of a photo shares its fate.
-      original.take(span, picture);
-      picture.weight += original.weightOf(span);
+/** Pairs the original's leftovers that the candidate's pixels show, and takes the candidate's that the original's do. */
+export function findLeftovers(matching: Matching, which: 'artwork' | 'all'): void {
+  for (const sheet of [matching.original, matching.candidate]) {
+    for (const words of phrasesOf(sheet)) {
+      if (which === 'artwork' && sheet.isLettering(words[0])) continue;
+      // Words together are found where one alone would prove nothing.
+      const phrase = words.length > 1 && find(matching, sheet, sheet.span(words[0].first, words[words.length - 1].last));
+      for (const span of words) {
+        const fit = find(matching, sheet, span, phrase ? phrase.offset : undefined);
+        if (fit && (which === 'all' || fit.support >= SUPPORT.exact)) keep(matching, sheet, span, fit);
+      }
     }
   }
-  const shown = Grid.of(
-    matching.pairs.filter(({ kind }) => kind === 'picture').map((pair) => ({ ...pair.candidate, pair })),
-  );
-  for (const span of candidate.freeSpans()) {
-    const picture = shown.near(span).find((box) => shareInside(span, grown(box, CELL)) > 0.6)?.pair;
-    const look = findLook(matching, 'candidate', span, picture);
-    if (look || (picture && !candidate.isLettering(span))) {
-      const source = look?.box ?? span;
-      candidate.take(span, {
-        original: source,
-        candidate: span,
-        offset: { x: span.x - source.x, y: span.y - source.y },
-      });
-    }
-  }
+}
 
-  const taken = {
-    original: Grid.of(matching.pairs.flatMap((pair) => (pair.rules ? [{ ...pair.original, pair }] : []))),
-    candidate: Grid.of(matching.pairs.flatMap((pair) => (pair.rules ? [{ ...pair.candidate, pair }] : []))),
+/** Free spans that follow each other on a line. */
+function phrasesOf(sheet: Sheet): Span[][] {
+  const phrases: Span[][] = [];
+  for (const span of sheet.freeSpans()) {
+    const last = phrases.at(-1);
+    const goesOn = last?.at(-1)?.last === span.first - 1 && sheet.lineOf(span.first).first < span.first;
+    if (goesOn && span.x - last[0].x < 600) last.push(span);
+    else phrases.push([span]);
+  }
+  return phrases;
+}
+
+function find(matching: Matching, sheet: Sheet, span: Span, known?: Point): Fit | undefined {
+  const other = matching.otherThan(sheet);
+  const outline = outlineOf(matching, sheet, span);
+  const isText = sheet.isLettering(span);
+  const isLarge = !isText && Math.max(span.width, span.height) >= LARGE;
+  const least = isLarge ? SUPPORT.large : isText && outline.count >= RADIUS.points ? SUPPORT.overlaid : SUPPORT.small;
+  const isOpen = (offset: Point): boolean => {
+    const claims = other.glyphsUnder(shifted(span, offset)).map((id) => other.matchedBy[id]);
+    // Text may lie on other text, but the same ink is not two pieces.
+    return claims.every((claim) => !claim || isSameMove(matching, sheet, claim, offset) || (isText && isInexact(claim)));
   };
-  for (const [name, other, singles, photos] of [
-    ['original', 'candidate', matching.lost, pictures],
-    ['candidate', 'original', matching.added, shown],
+  const near = { x: RADIUS.near, y: RADIUS.near };
+  if (known) return outline.search(known, { x: 1, y: 1 }, least - 0.1);
+  const offsets = matching.offsetsFrom(sheet, span);
+  const fits = offsets.flatMap((offset) => outline.search(offset, near, least, isLarge ? undefined : isOpen) ?? []);
+  const best = fits.reduce<Fit | undefined>((a, b) => (b.support > (a?.support ?? 0) + 0.05 ? b : a), undefined);
+  if (outline.count < RADIUS.points || (best && best.support > 0.8)) return best;
+  const expected = shifted(span, offsets[0]);
+  const isSpare = ({ first }: Span): boolean => !other.matchedBy[first] || isInexact(other.matchedBy[first]);
+  if (!other.pieces.wordGrid.near(expected, RADIUS.far).some(isSpare)) return best;
+  const far = { x: RADIUS.far, y: RADIUS.far };
+  return outline.search(offsets[0], far, isText ? least + 0.04 : SUPPORT.small, isOpen) ?? best;
+}
+
+/** A shape's own edges, without what it holds and the straight lines that cross it. */
+export function outlineOf({ canvas }: Matching, sheet: Sheet, span: Span): Outline {
+  if (Math.max(span.width, span.height) < LARGE || sheet.isLettering(span)) return new Outline(canvas, sheet.side, span);
+  const { wordGrid, pictures } = sheet.pieces;
+  const held = [
+    ...wordGrid.near(span).filter((word) => (word.last < span.first || word.first > span.last) && 2 * areaOf(word) < areaOf(span)),
+    ...sheet.rules.near(span),
+    ...pictures.filter((picture) => picture.weight && shareInside(picture, span) > 0.9),
+  ];
+  return new Outline(canvas, sheet.side, span, held.map((box) => grown(box, 2)));
+}
+
+const isInexact = (claim: Anchor): boolean => claim !== IN_PLACE && ((claim as Pair).distance ?? 1) > 0.12;
+
+function isSameMove({ original }: Matching, sheet: Sheet, claim: Anchor, offset: Point): boolean {
+  const sign = sheet === original ? 1 : -1;
+  return Math.max(Math.abs(sign * offset.x - claim.offset.x), Math.abs(sign * offset.y - claim.offset.y)) <= 6;
+}
+
+function keep(matching: Matching, sheet: Sheet, span: Span, { offset, support }: Fit): void {
+  const other = matching.otherThan(sheet);
+  const place = shifted(span, offset);
+  const [look, found] = [sheet.look(span), matching.looks.read(other.side, place)];
+  const isAlike = matching.looks.distance(look, found) < ALIKE;
+  const isText = sheet.isLettering(span);
+  const isOnPicture = sheet.lineOf(span.first).isOnPicture;
+  // Other letters have many of a word's edges too. They do not have more ink than it.
+  const isOverlaid = isText && !isAlike && !isOnPicture && found.amount > 1.2 * look.amount;
+  if (isText && !isAlike && !isOverlaid && support < SUPPORT.small) return;
+  if (sheet === matching.candidate) {
+    const anchor = { original: place, candidate: span, offset: { x: -offset.x, y: -offset.y } };
+    sheet.take(span, anchor);
+    if (!isText) matching.strays.push({ span, place });
+    return;
+  }
+  const pair = matching.pairOf(span, undefined, found);
+  if (!isAlike)
+    Object.assign(pair, { offset, scale: { width: 1, height: 1 }, distance: 1 - support, looks: undefined, isOverlaid });
+  matching.add(pair, false);
+  if (isText && !isOverlaid) other.takeUnder(place, pair);
+}
+
+/** The same for the rules that are left on each side. Those that are in no pixels are lost or added. */
+export function findRules(matching: Matching, rules: [Rule[], Rule[]]): void {
+  const { canvas, original, candidate } = matching;
+  for (const [sheet, name] of [
+    [original, 'candidate'],
+    [candidate, 'original'],
   ] as const) {
-    for (const rule of rules[name === 'original' ? 0 : 1]) {
-      const room = grown(rule, rule.isUpright ? 2 : 0, rule.isUpright ? 0 : 2);
-      const found = placesOf(matching, name, room).find((place) => {
-        const owners = taken[other]
-          .near(place)
-          .filter((owner) => shareInside(shifted(rule, offsetTo(room, place)), grown(owner, 1)) > 0.7);
-        return owners.every(({ pair }) => isSameMove(pair, name, room, place, rule.isUpright ? 'x' : 'y'));
-      });
-      const photo = photos.near(rule, CELL)[0]?.pair;
-      if (name === 'original' && found) matching.add(rulePair(rule, shifted(rule, offsetTo(room, found))), false);
-      else if (name === 'original' && photo) photo.weight += rule.weight;
-      else if (!found && !photo)
-        singles.push({
-          kind: rule.stroke === undefined ? 'panel' : 'rule',
-          box: rule,
-          weight: rule.weight,
-          frame: rule.frame,
-          colour: rule.stroke,
-        });
+    const taken = Grid.of(matching.pairs.flatMap((pair) => (pair.rules ? [{ ...pair[name], pair }] : [])));
+    for (const rule of rules[sheet === original ? 0 : 1]) {
+      const outline = new Outline(canvas, sheet.side, rule.isUpright ? grown(rule, 1, -2) : grown(rule, -2, 1));
+      const axis = rule.isUpright ? 'x' : 'y';
+      const isOpen = (offset: Point): boolean =>
+        taken
+          .near(shifted(rule, offset))
+          .filter((owner) => shareInside(shifted(rule, offset), grown(owner, 2)) > 0.7)
+          .every(({ pair }) => Math.abs(offset[axis] - (sheet === original ? 1 : -1) * pair.offset[axis]) <= 6);
+      const radius = { x: 0, y: 0, [axis]: RADIUS.near };
+      const fit = matching
+        .offsetsFrom(sheet, rule)
+        .map((offset) => outline.search(offset, radius, SUPPORT.large, isOpen))
+        .find(Boolean);
+      if (fit && sheet === original) matching.add(rulePair(rule, shifted(rule, fit.offset)), false);
+      if (fit || rule.isOnPicture) continue;
+      const kind = rule.stroke === undefined ? 'panel' : 'rule';
+      sheet.singles.push({ kind, box: rule, weight: rule.weight, frame: rule.frame, colour: rule.stroke, rule });
     }
   }
-}
-
-const offsetTo = (from: Box, to: Box): Point => ({ x: to.x - from.x, y: to.y - from.y });
-
-/** Whether a pair that took some pixels moved as the piece that is found in them did. If not, that piece is a copy. */
-function isSameMove({ offset }: Anchor, name: Name, box: Box, place: Box, ...axes: ('x' | 'y')[]): boolean {
-  const sign = name === 'original' ? 1 : -1;
-  return axes.every((axis) => Math.abs(sign * (place[axis] - box[axis]) - offset[axis]) <= 6);
-}
-
-function findLook(matching: Matching, name: Name, span: Span, picture: Pair | undefined): Look | undefined {
-  const [sheet, other] =
-    name === 'original' ? [matching.original, matching.candidate] : [matching.candidate, matching.original];
-  const look = sheet.look(span);
-  const places = placesOf(matching, name, grown(span, 1)).map((place) => grown(place, -1));
-  if (picture) {
-    const [from, to] =
-      name === 'original' ? [picture.original, picture.candidate] : [picture.candidate, picture.original];
-    const [across, down] = [to.width / from.width, to.height / from.height];
-    const [x, y] = [to.x + (span.x - from.x) * across, to.y + (span.y - from.y) * down].map(Math.round);
-    const place = { x, y, width: Math.ceil(span.width * across), height: Math.ceil(span.height * down) };
-    if (isOnCanvas(matching.canvas, place)) places.push(place);
-  }
-  for (const place of places) {
-    const owners = glyphsUnder(other, place).flatMap((id) => other.takers[id] ?? []);
-    if (!owners.every((owner) => owner === picture || isSameMove(owner, name, span, place, 'x', 'y'))) continue;
-    const found = matching.looks.read(other.side, place);
-    if (found.peak > 0.5 * look.peak && matching.looks.distance(look, found) < (picture?.isWhole ? 2 : 1) * UNLIKE)
-      return found;
-  }
-  return undefined;
-}
-
-const isOnCanvas = (canvas: Canvas, box: Box): boolean => shareInside(box, grown(canvas.area, CELL)) === 1;
-
-/** Where the other side's pixels show what a box holds, among the places that its neighbours suggest. */
-function placesOf(matching: Matching, name: Name, box: Box): Box[] {
-  const { canvas } = matching;
-  const [side, other] =
-    name === 'original'
-      ? [matching.original.side, matching.candidate.side]
-      : [matching.candidate.side, matching.original.side];
-  const sign = name === 'original' ? 1 : -1;
-  const ground = canvas.bytes[canvas.at(box.x, box.y, side + SHARP)];
-  const { width, height } = box;
-  const from = canvas.at(box.x, box.y, side);
-  const limit = MISFIT * canvas.kernels.misfit(from, from, width, height, 0, 0, 0, ground);
-  const play = areaOf(box) > 20_000 ? 1 : PLAY;
-  const room = grown(canvas.area, CELL);
-  const places: { place: Box; error: number }[] = [];
-  for (const offset of matching.offsetsNear(box, name)) {
-    let best = { place: box, error: limit };
-    for (let n = 0; n < (2 * play + 1) ** 2; n++) {
-      const across = (n % (2 * play + 1)) - play;
-      const down = Math.floor(n / (2 * play + 1)) - play;
-      const x = box.x + Math.round(sign * offset.x) + across;
-      const y = box.y + Math.round(sign * offset.y) + down;
-      if (x < room.x || y < room.y || x + width > rightOf(room) || y + height > bottomOf(room)) continue;
-      // Along a rule every place fits, so the expected one is preferred.
-      const doubt = 0.01 * limit * (Math.abs(across) + Math.abs(down));
-      const error = canvas.kernels.difference(from, canvas.at(x, y, other), width, height) + doubt;
-      if (error < best.error) best = { place: { x, y, width, height }, error };
-      if (!n && error > 4 * limit) break;
-    }
-    if (best.error < limit) places.push(best);
-  }
-  return places
-    .sort((a, b) => Math.round((8 * a.error) / limit) - Math.round((8 * b.error) / limit))
-    .map(({ place }) => place);
-}
-
-function glyphsUnder({ pieces }: Sheet, box: Box): number[] {
-  const room = grown(box, 1);
-  const ids: number[] = [];
-  for (const { first, last } of pieces.wordGrid.near(box)) {
-    for (let id = first; id <= last; id++) if (shareInside(pieces.glyphs[id], room) > 0.6) ids.push(id);
-  }
-  return ids;
-}
-
-export function takeUnder(sheet: Sheet, box: Box, taker: Anchor): number[] {
-  const ids = glyphsUnder(sheet, box);
-  for (const id of ids) sheet.takers[id] ??= taker;
-  return ids;
 }

@@ -1,12 +1,14 @@
 // What matching works on, and what it yields.
 
-import { distanceBetween } from '../../model/boxes.js';
+import { distance as editDistance } from 'fastest-levenshtein';
+import { distanceBetween, grown, shareInside } from '../../model/boxes.js';
+import type { PieceKind } from '../../model/defects.js';
 import type { Box, Point, Size } from '../../model/geometry.js';
-import type { PieceKind } from '../../model/matches.js';
+import type { PictureChange } from '../../model/regions.js';
 import { Grid } from '../grid.js';
 import { CANDIDATE, type Canvas, ORIGINAL, type Side } from '../pixels/canvas.js';
 import { spanOf } from '../segment/lines.js';
-import type { Line, Pieces, Rule, Span } from '../segment/pieces.js';
+import type { Label, Line, Picture, Pieces, Rule, Span } from '../segment/pieces.js';
 import { type Look, Looks } from './look.js';
 
 /** Two places that show the same thing. */
@@ -30,18 +32,19 @@ export interface Pair extends Anchor {
   spans?: { original: Span; candidate?: Span };
   looks?: { original: Look; candidate: Look };
   rules?: { original: Rule; candidate?: Rule };
-  /** Of pictures: their mean colours, and how much of the original's detail the candidate has. */
-  tones?: { original: number; candidate: number; detail: number };
-  /** Of what was found by its strokes or edges alone: their colours, and whether other text lies under them. */
-  trace?: { colours?: { original: number; candidate: number }; isOverlaid: boolean };
-  /** Of a picture that is all of a rectangle, flat parts included. */
-  isWhole?: boolean;
+  /** Of words that both sources know. */
+  labels?: { original: Label[]; candidate: Label[] };
+  /** Of pictures: where the whole of the original's lies in the candidate, whose own frame may show more or less. */
+  view?: Box;
+  change?: PictureChange;
+  /** It lies on or under other text. */
+  isOverlaid?: boolean;
   /** It was reached from another word across a line break. */
   isContinued?: boolean;
   /** Both sources say that it is the same text. */
   isSameText?: boolean;
-  /** What each source says, where that differs. */
-  wording?: { original: string; candidate: string };
+  /** Both know their text, and it differs. */
+  isOtherText?: boolean;
   /** The weight of the candidate's piece, where that merely stands in the original's place. */
   standIn?: number;
 }
@@ -53,6 +56,10 @@ export interface Single {
   weight: number;
   frame: number;
   colour?: number;
+  /** What it is of its side's pieces. A part of a shape or of a picture is neither. */
+  span?: Span;
+  rule?: Rule;
+  isPart?: boolean;
 }
 
 /** What takes a glyph that matches where it is. */
@@ -62,11 +69,23 @@ export const IN_PLACE: Anchor = {
   offset: { x: 0, y: 0 },
 };
 
+const NO_LABELS: Label[] = [];
+export const SAME_LOOK = 0.1;
+
+/** Texts that share few letters cannot look the same. Where they do, a source is wrong, as a PDF without a map to Unicode is. */
+export function isUnrelated(a: string, b: string): boolean {
+  return Math.min(a.length, b.length) > 2 && editDistance(a, b) > 0.7 * Math.max(a.length, b.length);
+}
+
 /** One side's pieces, and which of them are taken. */
 export class Sheet {
-  readonly takers: (Anchor | undefined)[];
-  /** What each word says, where the source knows. */
-  texts: (string | undefined)[] = [];
+  readonly name: 'original' | 'candidate';
+  readonly matchedBy: (Anchor | undefined)[];
+  /** What the other side lacks. */
+  readonly singles: Single[] = [];
+  readonly rules: Grid<Rule>;
+  /** The textures and rules that are part of a matched picture. */
+  readonly wholes = new Map<Picture | Rule, Pair>();
   private readonly known = new Map<number, Look>();
 
   constructor(
@@ -74,7 +93,9 @@ export class Sheet {
     readonly pieces: Pieces,
     private readonly looks: Looks,
   ) {
-    this.takers = new Array(pieces.glyphs.length).fill(undefined);
+    this.matchedBy = new Array(pieces.glyphs.length).fill(undefined);
+    this.name = side === ORIGINAL ? 'original' : 'candidate';
+    this.rules = Grid.of(pieces.rules);
   }
 
   span(first: number, last: number): Span {
@@ -106,17 +127,22 @@ export class Sheet {
     return (span.first === 0 || glyphs[span.first - 1].endsWord) && glyphs[span.last].endsWord;
   }
 
-  textOf(span: Span): string | undefined {
-    return this.wordOf(span.first) === span ? this.texts[this.pieces.glyphs[span.first].word] : undefined;
+  /** The known words that a span is part of, in the source's order. */
+  labelsOf({ first, last }: Span): Label[] {
+    const { glyphs, labels } = this.pieces;
+    if (glyphs[first].label < 0) return NO_LABELS;
+    const indexes = new Set(glyphs.slice(first, last + 1).map(({ label }) => label));
+    return [...indexes].sort((a, b) => a - b).flatMap((index) => labels[index] ?? []);
   }
 
   kindOf(span: Span): PieceKind {
     if (this.pieces.glyphs[span.first].frame >= 0) return 'panel';
-    return this.lineOf(span.first).isText ? 'word' : 'icon';
+    return this.lineOf(span.first).isText || this.pieces.glyphs[span.first].label >= 0 ? 'word' : 'icon';
   }
 
   /** Whether a span is surely text, and no detail of a photo that happens to lie in a row. */
   isLettering(span: Span): boolean {
+    if (this.pieces.glyphs[span.first].label >= 0) return true;
     const line = this.lineOf(span.first);
     const count = line.last - line.first + 1;
     return (
@@ -135,12 +161,27 @@ export class Sheet {
   }
 
   isFree({ first, last }: Span): boolean {
-    for (let id = first; id <= last; id++) if (this.takers[id]) return false;
+    for (let id = first; id <= last; id++) if (this.matchedBy[id]) return false;
     return true;
   }
 
   take({ first, last }: Span, taker: Anchor): void {
-    this.takers.fill(taker, first, last + 1);
+    this.matchedBy.fill(taker, first, last + 1);
+  }
+
+  glyphsUnder(box: Box): number[] {
+    const room = grown(box, 1);
+    const ids: number[] = [];
+    for (const { first, last } of this.pieces.wordGrid.near(box)) {
+      for (let id = first; id <= last; id++) if (shareInside(this.pieces.glyphs[id], room) > 0.6) ids.push(id);
+    }
+    return ids;
+  }
+
+  takeUnder(box: Box, taker: Anchor): number[] {
+    const ids = this.glyphsUnder(box);
+    for (const id of ids) this.matchedBy[id] ??= taker;
+    return ids;
   }
 
   /** The words, or parts of words, that nothing has taken. */
@@ -149,7 +190,7 @@ export class Sheet {
     for (const { first, last } of words) {
       for (let id = first; id <= last; id++) {
         const start = id;
-        while (id <= last && !this.takers[id]) id++;
+        while (id <= last && !this.matchedBy[id]) id++;
         if (id > start) spans.push(this.span(start, id - 1));
       }
     }
@@ -163,8 +204,8 @@ export class Matching {
   readonly original: Sheet;
   readonly candidate: Sheet;
   readonly pairs: Pair[] = [];
-  readonly lost: Single[] = [];
-  readonly added: Single[] = [];
+  /** Shapes of the candidate, with where the original has them. */
+  readonly strays: { span: Span; place: Box }[] = [];
   /** What the cell test accepts where it is. */
   readonly inPlace: Box[] = [];
   /** Looks this far apart speak neither for nor against a pair, in this round. */
@@ -191,6 +232,16 @@ export class Matching {
     if (pair.spans) this.original.take(pair.spans.original, pair);
     if (pair.spans?.candidate) this.candidate.take(pair.spans.candidate, pair);
     if (isAnchor) this.anchor(pair);
+  }
+
+  otherThan(sheet: Sheet): Sheet {
+    return sheet === this.original ? this.candidate : this.original;
+  }
+
+  /** `offsetsNear`, each from a side to the other. */
+  offsetsFrom(sheet: Sheet, box: Box): Point[] {
+    if (sheet === this.original) return this.offsetsNear(box);
+    return this.offsetsNear(box, 'candidate').map(({ x, y }) => ({ x: -x, y: -y }));
   }
 
   /** The different offsets of what lies around a box on one side, from the nearest. The last is no offset. */
@@ -223,7 +274,9 @@ export class Matching {
   /** Two words or icons as a pair, which is not yet added. */
   pairOf(original: Span, candidate: Span | undefined, found = this.candidate.look(candidate as Span)): Pair {
     const wanted = this.original.look(original);
-    const text = this.original.textOf(original);
+    const distance = this.looks.distance(wanted, found);
+    const [a, b] = [this.original.labelsOf(original), candidate ? this.candidate.labelsOf(candidate) : NO_LABELS];
+    const keys = a.length && b.length ? [a, b].map((labels) => labels.map(({ word }) => word.key).join('')) : undefined;
     return {
       kind: this.original.kindOf(original),
       original,
@@ -231,13 +284,15 @@ export class Matching {
       weight: this.original.weightOf(original),
       offset: { x: (found.left + found.right - wanted.left - wanted.right) / 2, y: found.y - wanted.y },
       scale: { width: (found.right - found.left) / (wanted.right - wanted.left), height: found.spread / wanted.spread },
-      distance: this.looks.distance(wanted, found),
+      distance,
       frame: this.original.pieces.glyphs[original.first].frame,
       spans: { original, candidate },
       looks: { original: wanted, candidate: found },
       isContinued: false,
-      isSameText: text !== undefined && candidate !== undefined && text === this.candidate.textOf(candidate),
-      wording: undefined,
+      labels: keys && { original: a, candidate: b },
+      isSameText: keys && keys[0] === keys[1],
+      isOtherText: keys && keys[0] !== keys[1] && !(distance < SAME_LOOK && isUnrelated(keys[0], keys[1])),
+      isOverlaid: false,
       standIn: undefined,
     };
   }

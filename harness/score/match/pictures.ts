@@ -1,204 +1,169 @@
-// Matches photos by their pixels, since their outlines are never sure.
+// Matches pictures as wholes, by their pixels. Piece by piece, a photo or a logo is cut differently at each size.
 
-import {
-  areaOf,
-  between,
-  bottomOf,
-  distanceBetween,
-  grown,
-  intersection,
-  rightOf,
-  shareInside,
-  shifted,
-} from '../../model/boxes.js';
+import { areaOf, centreOf, grown, intersection, mapped, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
+import type { PictureChange } from '../../model/regions.js';
 import { Grid } from '../grid.js';
-import { type Canvas, CELL } from '../pixels/canvas.js';
+import type { Verdicts } from '../pixels/verdicts.js';
 import { clustersOf } from '../segment/components.js';
-import type { Picture, Pieces } from '../segment/pieces.js';
-import type { Matching, Pair, Sheet } from './pairs.js';
+import type { Picture } from '../segment/pieces.js';
+import { LARGE, outlineOf } from './leftovers.js';
+import { Outline } from './outline.js';
+import { IN_PLACE, type Matching, type Pair, type Sheet } from './pairs.js';
 import { type Found, Sample } from './sample.js';
 
-/** From here on, it is another picture. One in another size must be far closer, as there are more to choose from. */
-const [UNLIKE, RESIZED] = [0.5, 0.12];
-const SMALLEST_FIGURE = 48;
+/** From here on, it is another picture. Where there are more ways to fit, as with a crop, it must be far closer. */
+const [UNLIKE, CLOSE] = [0.5, 0.15];
+/** Two crops of a picture that share less than this are told apart. */
+const SAME_CROP = 0.92;
 
-/**
- * Matches pictures that have straight edges and another size as wholes. Piece by piece, they would be cut differently
- * at each size.
- */
-export function matchFigures(matching: Matching, isWrong: (box: Box) => boolean): void {
-  const { canvas, original, candidate } = matching;
-  const offered = figuresOf(canvas, candidate.pieces, isWrong);
-  const taken = new Set<Box>();
-  for (const figure of figuresOf(canvas, original.pieces, isWrong)) {
-    const [offset] = matching.offsetsNear(figure);
-    const expected = shifted(figure, offset);
-    const near = offered
-      .filter((other) => !taken.has(other))
-      .sort((a, b) => distanceBetween(a, expected) - distanceBetween(b, expected));
-    const sample = new Sample(canvas, original, figure);
-    const found = near.slice(0, 12).map((box) => ({ box, distance: sample.distanceTo(candidate.side, box) }));
-    const best = found.reduce<Found | undefined>(
-      (a, b) => (b.distance < 0.5 * (a?.distance ?? 2 * RESIZED) ? b : a),
-      undefined,
-    );
-    if (!best) continue;
-    taken.add(best.box);
-    if (Math.max(Math.abs(best.box.width - figure.width), Math.abs(best.box.height - figure.height)) <= 2) continue;
-    addWhole(matching, sample, figure, best);
-  }
+/** Where a picture is on the other side: its frame, and where all of it would lie. */
+interface Counterpart extends Found {
+  frame: Box;
+  change?: PictureChange;
 }
 
-/** Pairs two boxes as pictures, with all that is left in them except text. */
-function addWhole(matching: Matching, sample: Sample, picture: Picture, found: Found): void {
+export function matchPictures(matching: Matching, verdicts: Verdicts): void {
   const { original, candidate } = matching;
-  const pair = { ...pairOf(matching, sample, picture, found), isWhole: true };
-  matching.add(pair);
-  for (const [sheet, box] of [
-    [original, picture],
-    [candidate, found.box],
-  ] as const) {
-    for (const span of sheet.freeSpans(sheet.pieces.wordGrid.near(box))) {
-      if (sheet.isLettering(span) || shareInside(span, grown(box, 2)) < 0.7) continue;
-      sheet.take(span, pair);
-      if (sheet === original) pair.weight += sheet.weightOf(span);
+  const open = new Map([original, candidate].map((sheet) => [sheet, figuresOf(matching, sheet, verdicts)]));
+  for (const [sheet, figures] of open) {
+    const other = matching.otherThan(sheet);
+    const offered = Grid.of(open.get(other) as Picture[]);
+    for (const figure of figures) {
+      if (sheet.wholes.has(figure)) continue;
+      if (figure.weight && !verdicts.isWrongAllOver(figure)) {
+        // Only something on it may differ.
+        if (sheet === original) addWhole(matching, figure, figure, { box: figure, distance: 0, frame: figure });
+        continue;
+      }
+      const offsets = matching.offsetsFrom(sheet, figure);
+      const expected = shifted(figure, offsets[0]);
+      const others = offered.near(expected, matching.canvas.stride, figure.weight || figure.known ? 2000 : 200).filter((each) => !other.wholes.has(each));
+      if (!figure.weight && !figure.known && !others.length) continue;
+      const found = counterpartOf(new Sample(matching.canvas, sheet, figure), figure, offsets, others);
+      if (found && !isCopy(matching, sheet, figure, found)) {
+        if (sheet === original) addWhole(matching, figure, found.frame, found);
+        else addWhole(matching, found.frame, figure, { ...found, box: mapped(found.frame, found.box, figure) });
+      } else if (figure.weight) {
+        sheet.singles.push({ kind: 'picture', box: figure, weight: figure.weight, frame: -1 });
+      }
     }
   }
 }
 
-/** A logo, a drawing or a photo with flat parts falls into other pieces at another size. What is left is tried as a picture. */
-export function matchRemains(matching: Matching): void {
-  const { canvas, original, candidate } = matching;
-  const remainsOf = (sheet: Sheet): Box[] => {
-    const cells = new Set(sheet.freeSpans().flatMap((span) => (sheet.isLettering(span) ? [] : cellsOf(canvas, span))));
-    return clustersOf(
-      [...cells].sort((a, b) => a - b),
-      canvas.columns,
-      2,
-      2,
-    )
-      .map((cluster) => canvas.boxAround(cluster))
-      .filter(({ width, height }) => Math.min(width, height) >= SMALLEST_FIGURE);
-  };
-  const wanted = remainsOf(original);
-  const offered = Grid.of(wanted.length ? remainsOf(candidate) : []);
-  for (const box of wanted) {
-    const offsets = matching.offsetsNear(box);
-    const others = offered.near(shifted(box, offsets[0]), 2 * SMALLEST_FIGURE);
-    if (!others.length) continue;
-    const picture = { ...box, cells: cellsOf(canvas, box), weight: 0 };
-    const sample = new Sample(canvas, original, picture);
-    const best = sample.search(candidate.side, offsets, others);
-    if (best.distance < 1.5 * RESIZED) addWhole(matching, sample, picture, best);
+/** What may differ of a side's pictures, those of its source first, and then its artwork that nothing has matched. */
+function figuresOf({ canvas, inPlace }: Matching, sheet: Sheet, verdicts: Verdicts): Picture[] {
+  const { pictures, wordGrid } = sheet.pieces;
+  const isOpen = (picture: Picture): boolean =>
+    verdicts.isWrongIn(picture) && (picture.weight > 0 || sheet.freeSpans(wordGrid.near(picture)).length > 0 || sheet.rules.near(picture).length > 0);
+  for (const picture of pictures) if (picture.weight && !isOpen(picture) && sheet.name === 'original') inPlace.push(picture);
+  const cells = new Uint8Array(canvas.cellCount);
+  const known = Grid.of(pictures);
+  for (const span of sheet.freeSpans())
+    if (!sheet.isLettering(span) && !known.near(span).some((picture) => shareInside(span, picture) > 0.8)) canvas.fillCells(cells, span, 1);
+  const inked: number[] = [];
+  for (let cell = cells.indexOf(1); cell >= 0; cell = cells.indexOf(1, cell + 1)) inked.push(cell);
+  const artwork = clustersOf(inked, canvas.columns, 2, 2)
+    .map((cluster) => sheet.freeSpans(wordGrid.near(grown(canvas.boxAround(cluster), -1))).filter((span) => !sheet.isLettering(span)))
+    .flatMap((spans) => (spans.length ? [{ ...spans.reduce<Box>(union, spans[0]), weight: 0, cells: [], known: undefined }] : []))
+    .filter(({ width, height }) => Math.min(width, height) >= LARGE);
+  const rank = ({ known, weight }: Picture): number => (known ? 2 : 0) + Number(weight > 0);
+  return [...pictures.filter(isOpen), ...artwork].sort((a, b) => rank(b) - rank(a) || areaOf(a) - areaOf(b));
+}
+
+const overlapOf = (a: Box, b: Box): number => areaOf(intersection(a, b)) / Math.max(areaOf(a), areaOf(b));
+const isAsLarge = (a: Box, b: Box, slack: number): boolean => Math.abs(a.width - b.width) <= slack && Math.abs(a.height - b.height) <= slack;
+
+function counterpartOf(sample: Sample, figure: Picture, offsets: Parameters<Sample['search']>[0], others: Picture[]): Counterpart | undefined {
+  const best = sample.search(offsets, others);
+  const place = best.distance < CLOSE ? best.box : shifted(figure, offsets[0]);
+  const isPhoto = (picture: Picture): boolean => picture.weight > 0 || picture.known === 'picture';
+  const frame = others
+    .filter((other) => isPhoto(other) && Math.max(shareInside(other, place), shareInside(place, other)) > 0.4)
+    .reduce<Picture | undefined>((a, b) => (a && overlapOf(a, place) >= overlapOf(b, place) ? a : b), undefined);
+  // The bounds of a texture are never sure, unless they are the same on both sides.
+  const isFramed = frame && isPhoto(figure) && ((frame.known && figure.known) || isAsLarge(frame, figure, 10));
+  if (isFramed && (best.distance >= CLOSE / 3 || overlapOf(best.box, frame) < SAME_CROP)) {
+    const [mirrored, cropped] = [sample.mirroredIn(frame), sample.croppedIn(frame)];
+    if (mirrored.distance < Math.min(CLOSE, best.distance / 3)) return { ...mirrored, frame, change: 'mirrored' };
+    const crop = cropped.distance < best.distance ? cropped : best;
+    if (crop.distance < CLOSE && figure.weight && overlapOf(crop.box, frame) < SAME_CROP) return { ...crop, frame, change: 'recropped' };
   }
+  // A drawing that only moved is left to its pieces, which say more.
+  if (best.distance < (figure.weight ? UNLIKE : CLOSE)) return figure.weight || !isAsLarge(best.box, figure, 2) ? { ...best, frame: best.box } : undefined;
+  if (!frame || !(figure.weight ? frame.weight || frame.known : isFramed && frame.weight)) return undefined;
+  const cropped = isFramed ? best : sample.croppedIn(frame);
+  if (cropped.distance < CLOSE) return { ...cropped, frame, change: 'recropped' };
+  return { box: frame, distance: best.distance, frame, change: 'another' };
 }
 
-function cellsOf(canvas: Canvas, box: Box): number[] {
-  const { x, y, width, height } = canvas.cellsUnder(box);
-  const cells: number[] = [];
-  for (let row = y; row < y + height; row++)
-    for (let column = x; column < x + width; column++) cells.push((row * canvas.columns + column) | 0);
-  return cells;
+/** Whether what was found is the counterpart of another picture already, or only grain that follows a gradient. */
+function isCopy(matching: Matching, sheet: Sheet, figure: Picture, { frame }: Counterpart): boolean {
+  const name = sheet === matching.original ? 'candidate' : 'original';
+  const taken = matching.pairs.flatMap((pair) => (pair.view ? [pair[name]] : []));
+  const isStill = (box: Box): boolean => sheet === matching.candidate && matching.inPlace.includes(box) && overlapOf(box, figure) < 0.5;
+  return [...taken, ...matching.original.pieces.pictures.filter(isStill)].some((box) => overlapOf(box, frame) > 0.7);
 }
 
-/** The rectangles between two level edges of one length that hold a photo or a drawing, and little text. */
-function figuresOf(
-  canvas: Canvas,
-  { rules, lines, glyphs, wordGrid, textured }: Pieces,
-  isWrong: (box: Box) => boolean,
-): Picture[] {
-  const level = rules.filter((rule) => !rule.isUpright && rule.width >= SMALLEST_FIGURE).sort((a, b) => a.y - b.y);
-  const figures: Picture[] = [];
-  for (const [index, top] of level.entries()) {
-    const bottom = level
-      .slice(index + 1, index + 60)
-      .find((other) => Math.abs(other.x - top.x) <= 4 && Math.abs(other.width - top.width) <= 8);
-    const box = bottom && between(top.x + 1, bottomOf(top), rightOf(top), bottom.y + 1);
-    if (!box || box.height < SMALLEST_FIGURE || box.height > 2.5 * box.width || !(isWrong(top) || isWrong(bottom)))
-      continue;
-    const cells = cellsOf(canvas, grown(box, -CELL));
-    let [text, drawn] = [0, CELL * CELL * cells.filter((cell) => textured[cell]).length];
-    for (const word of wordGrid.near(grown(box, -4))) {
-      const line = lines[glyphs[word.first].line];
-      if (line.isText && line.size < 48 && !line.isOnPicture) text += areaOf(word);
-      else drawn += areaOf(intersection(word, box));
-    }
-    if (drawn > 0.03 * areaOf(box) && text < drawn) figures.push({ ...box, cells, weight: 0 });
-  }
-  return figures;
-}
-
-export function matchPictures(matching: Matching, wanted: Picture[], offered: Picture[]): void {
-  const { canvas, original, candidate } = matching;
-  const wholes = matching.pairs.filter(({ isWhole }) => isWhole);
-  const found = Grid.of(wholes.map((pair) => pair.candidate));
-  const grid = Grid.of(offered);
-  const isFree = (box: Box): boolean =>
-    !found.near(box).some((other) => shareInside(box, other) > 0.8 && shareInside(other, box) > 0.5);
-  for (const picture of wanted.toSorted((a, b) => b.weight - a.weight)) {
-    const whole = wholes.find((pair) => shareInside(picture, pair.original) > 0.7);
-    if (whole) {
-      whole.weight += picture.weight;
-      continue;
-    }
-    const sample = new Sample(canvas, original, picture);
-    const offsets = matching.offsetsNear(picture);
-    const expected = shifted(picture, offsets[0]);
-    const others = grid.near(expected, canvas.stride, 2000).filter(isFree);
-    const best = sample.search(candidate.side, offsets, others);
-    const standIn = best.distance < UNLIKE ? undefined : others.find((other) => shareInside(expected, other) > 0.4);
-    if (best.distance >= UNLIKE && !standIn) {
-      matching.lost.push({ kind: 'picture', box: picture, weight: picture.weight, frame: -1 });
-      continue;
-    }
-    found.add(standIn ?? best.box, standIn ?? best.box);
-    matching.add({
-      ...pairOf(matching, sample, picture, standIn ? { ...best, box: expected } : best),
-      standIn: standIn && picture.weight,
-    });
-  }
-  for (const picture of offered) {
-    const covered = found.near(picture).reduce((sum, box) => sum + areaOf(intersection(box, picture)), 0);
-    if (covered <= 0.3 * areaOf(picture) && !isInOriginal(matching, picture))
-      matching.added.push({ kind: 'picture', box: picture, weight: picture.weight, frame: -1 });
-  }
-}
-
-/** Whether the original's pixels show a picture that only the candidate was found to have. */
-function isInOriginal(matching: Matching, picture: Picture): boolean {
-  const { canvas, original, candidate } = matching;
-  const back = matching.offsetsNear(picture, 'candidate').map(({ x, y }) => ({ x: -x, y: -y }));
-  const sample = new Sample(canvas, candidate, picture);
-  const { box, distance } = sample.search(original.side, back, []);
-  const isGrain = sample.toneOf(original.side, box).detail < 0.4 * sample.toneOf(candidate.side, picture).detail;
-  // What the original has as a picture too is taken, so this is a second copy.
-  const isCopy = original.pieces.pictures.some(
-    (other) => shareInside(other, box) > 0.7 && shareInside(box, other) > 0.7,
-  );
-  return distance < UNLIKE / 2 && !isGrain && !isCopy;
-}
-
-function pairOf({ original, candidate }: Matching, sample: Sample, picture: Picture, { box, distance }: Found): Pair {
-  const [a, b] = [sample.toneOf(original.side, picture), sample.toneOf(candidate.side, box)];
-  const scale = { width: box.width / picture.width, height: box.height / picture.height };
-  return {
+/** Pairs two frames, with all in them that goes along with the picture. */
+function addWhole(matching: Matching, from: Box, to: Box, { box, distance, change }: Counterpart): void {
+  const [a, b] = [centreOf(from), centreOf(to)];
+  const pair: Pair = {
     kind: 'picture',
-    original: picture,
-    candidate: box,
-    weight: picture.weight,
-    offset: {
-      x: box.x - picture.x + (box.width - picture.width) / 2,
-      y: box.y - picture.y + (box.height - picture.height) / 2,
-    },
-    scale,
+    original: from,
+    candidate: to,
+    weight: 0,
+    offset: { x: b.x - a.x, y: b.y - a.y },
+    scale: { width: to.width / from.width, height: to.height / from.height },
     distance,
     frame: -1,
-    // Enlarging spreads the same detail over more pixels.
-    tones: {
-      original: a.colour,
-      candidate: b.colour,
-      detail: (Math.max(1, scale.width) * (b.detail + 1)) / (a.detail + 1),
-    },
+    view: box,
+    change,
   };
+  matching.add(pair, change !== 'another');
+  for (const sheet of [matching.original, matching.candidate]) {
+    const isOriginal = sheet === matching.original;
+    const room = grown(isOriginal ? from : to, 3);
+    const take = (weight: number): void => void (pair.weight += isOriginal ? weight : 0);
+    const goesAlong = (outline: Outline): boolean => {
+      if (from === to || change === 'mirrored' || change === 'another') return false;
+      const { missing, distance } = outline.coverageOf(isOriginal ? mapped(outline.box, from, box) : mapped(outline.box, box, from));
+      return missing.length < 0.3 * outline.count && distance < 2;
+    };
+    for (const picture of sheet.pieces.pictures) {
+      if (sheet.wholes.has(picture) || shareInside(picture, room) < 0.7 || (picture.known && overlapOf(picture, room) < 0.5)) continue;
+      sheet.wholes.set(picture, pair);
+      take(picture.weight);
+    }
+    for (const span of sheet.freeSpans(sheet.pieces.wordGrid.near(room))) {
+      if (sheet.labelsOf(span).length || shareInside(span, room) < 0.7 || !goesAlong(outlineOf(matching, sheet, span))) continue;
+      sheet.take(span, pair);
+      take(sheet.weightOf(span));
+    }
+    for (const rule of sheet.rules.near(room)) {
+      const isRim = shareInside(rule, grown(room, -7)) === 0 && Math.max(rule.width / room.width, rule.height / room.height) > 0.2;
+      if (sheet.wholes.has(rule) || shareInside(rule, room) < 0.9) continue;
+      if (!(isRim && from !== to) && !goesAlong(new Outline(matching.canvas, sheet.side, rule))) continue;
+      sheet.wholes.set(rule, pair);
+      take(rule.weight);
+    }
+  }
+}
+
+/** A detail of a photo that nothing has matched shares the photo's fate. */
+export function takeDetails(matching: Matching): void {
+  for (const pair of matching.pairs.filter(({ view }) => view)) {
+    for (const [sheet, frame] of [
+      [matching.original, pair.original],
+      [matching.candidate, pair.candidate],
+    ] as const) {
+      const room = grown(frame, 4);
+      for (const span of sheet.freeSpans(sheet.pieces.wordGrid.near(room))) {
+        const isDetail = pair.change ? !sheet.isLettering(span) : sheet.lineOf(span.first).isOnPicture && !sheet.isLettering(span);
+        if (!isDetail || shareInside(span, room) < 0.6) continue;
+        sheet.take(span, pair.original === pair.candidate ? IN_PLACE : pair);
+        if (sheet === matching.original) pair.weight += sheet.weightOf(span);
+      }
+    }
+  }
 }

@@ -5,7 +5,7 @@ import type { Box, Point } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
 import { colourDistance } from '../pixels/colours.js';
 import type { Rule } from '../segment/pieces.js';
-import { lengthOf } from '../segment/rules.js';
+import { contrastOf, lengthOf } from '../segment/rules.js';
 import type { Matching, Pair } from './pairs.js';
 
 /** How far from where it is expected a rule is looked for in each round, and the most doubt that is accepted there. */
@@ -83,9 +83,7 @@ function doubtOf(rule: Rule, other: Rule, expected: Point): number {
   const unlike = (a: number, b: number): number => Math.min(0.45, colourDistance(a, b) / 80);
   const sides = rule.isOnPicture ? 0.3 : unlike(rule.before, other.before) + unlike(rule.after, other.after);
   // A line that is gone leaves an edge in its place, between what was on its two sides.
-  const strokes = [rule, other].map(({ stroke, before, after }) =>
-    stroke === undefined ? 0 : Math.min(colourDistance(stroke, before), colourDistance(stroke, after)),
-  );
+  const strokes = [rule, other].map((each) => (each.stroke === undefined ? 0 : contrastOf(each)));
   return place + length + sides + (Math.min(...strokes) === 0 && Math.max(...strokes) > 0 ? 0.3 : 0);
 }
 

@@ -1,17 +1,18 @@
-// A photo as a few patches, which can be looked for in the other side's pixels, moved or stretched.
+// A picture as a few patches, which can be looked for in the other side's pixels: moved, stretched, cropped or mirrored.
 
-import { bottomOf, clamp, distanceBetween, rightOf, shifted } from '../../model/boxes.js';
+import { areaOf, bottomOf, clamp, distanceBetween, rightOf, shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { type Canvas, CELL, type Side, SPAN } from '../pixels/canvas.js';
-import { colourOn } from '../pixels/colours.js';
+import { CANDIDATE, type Canvas, CELL, type Side } from '../pixels/canvas.js';
 import type { Picture } from '../segment/pieces.js';
 import type { Sheet } from './pairs.js';
 
-/** A picture is read as up to this many patches, each the mean of 3 × 3 points. */
+/** A picture is read as this many patches, each the mean of 3 × 3 points. A crop must show a quarter of them. */
 const PATCHES = 120;
 const SAME = 0.004;
+const ZOOMS = [1, 0.5, 0.57, 0.67, 0.75, 0.83, 0.91, 1.1, 1.2, 1.33, 1.5, 1.75, 2];
 
 export interface Found {
+  /** Where the whole picture lies. A mirrored one has a negative width or height. */
   box: Box;
   distance: number;
 }
@@ -19,21 +20,25 @@ export interface Found {
 export class Sample {
   /** As shares of the picture's width and height. */
   private readonly points: number[] = [];
-  private readonly levels: Float32Array;
+  private readonly levels = new Float32Array(PATCHES);
+  private readonly found = new Float32Array(PATCHES);
+  private readonly other: Side;
 
   constructor(
     private readonly canvas: Canvas,
     sheet: Sheet,
     private readonly picture: Picture,
   ) {
-    const cells = picture.cells.toSorted((a, b) => a - b);
-    const count = Math.min(PATCHES, cells.length);
-    const reach = Math.max(2, (CELL * Math.sqrt(cells.length / count)) / 4);
-    for (let n = 0; n < count; n++) {
-      // The golden ratio spreads the patches without lining them up.
+    this.other = (CANDIDATE - sheet.side) as Side;
+    const cells = picture.known ? [] : picture.cells.toSorted((a, b) => a - b);
+    const reach = Math.max(1.5, Math.sqrt((cells.length * CELL * CELL || areaOf(picture)) / PATCHES) / 3.5);
+    for (let n = 0; n < 2 * PATCHES && this.points.length < 18 * PATCHES; n++) {
+      // These ratios spread the patches without lining them up.
+      const [across, down] = [(0.5 + n * 0.754878) % 1, (0.5 + n * 0.56984) % 1];
       const cell = cells[Math.floor(((n * 0.618034) % 1) * cells.length)];
-      const [x, y] = [canvas.cellX(cell) + CELL / 2, canvas.cellY(cell) + CELL / 2];
-      const words = sheet.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach + 4);
+      const x = cells.length ? canvas.cellX(cell) + across * CELL : picture.x + across * picture.width;
+      const y = cells.length ? canvas.cellY(cell) + down * CELL : picture.y + down * picture.height;
+      const words = picture.weight ? sheet.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach + 4) : [];
       if (n > 12 && words.some((word) => sheet.isLettering(word))) continue;
       for (let point = 0; point < 9; point++) {
         const column = clamp(Math.round(x + ((point % 3) - 1) * reach) - picture.x, 2, picture.width - 3);
@@ -41,47 +46,57 @@ export class Sample {
         this.points.push((column + 0.5) / picture.width, (row + 0.5) / picture.height);
       }
     }
-    this.levels = this.read(sheet.side, picture);
+    this.read(sheet.side, picture, this.levels);
   }
 
   /** The box of the other side that looks most like the picture: at some offsets, or where one of `others` is. */
-  search(side: Side, offsets: Point[], others: Box[]): Found {
+  search(offsets: Point[], others: Box[]): Found {
     const { picture } = this;
-    const at = (box: Box): Found => ({ box, distance: this.distanceTo(side, box) });
-    const bestOf = (boxes: Box[]): Found =>
-      boxes.map(at).reduce((a, b) => (b.distance < a.distance - SAME / 4 ? b : a));
     const expected = shifted(picture, offsets[0]);
-    const near = others.toSorted((a, b) => distanceBetween(a, expected) - distanceBetween(b, expected)).slice(0, 6);
+    const near = others.toSorted((a, b) => distanceBetween(a, expected) - distanceBetween(b, expected)).slice(0, 10);
     const corners = near.flatMap((other) => [
       { x: other.x - picture.x, y: other.y - picture.y },
       { x: rightOf(other) - rightOf(picture), y: bottomOf(other) - bottomOf(picture) },
     ]);
     const places = [...offsets, ...corners].map(({ x, y }) => shifted(picture, { x: Math.round(x), y: Math.round(y) }));
-    const moved = this.descend(bestOf(places), at, false);
+    const moved = this.descend(this.bestOf(places), false);
     if (moved.distance < 5 * SAME) return moved;
-    const stretched = this.descend(bestOf([moved.box, ...near]), at, true);
+    const stretched = this.descend(this.bestOf([moved.box, ...near]), true);
     return stretched.distance < 0.6 * moved.distance ? stretched : moved;
   }
 
-  /** The mean colour, and the mean contrast of neighbouring pixels. */
-  toneOf(side: Side, box: Box): { colour: number; detail: number } {
-    const { canvas, points } = this;
-    const sums = [0, 0, 0, 0];
-    for (let n = 0; n < points.length; n += 2) {
-      const [x, y] = [this.columnOf(box, n), this.rowOf(box, n)];
-      const colour = colourOn(canvas, side, x, y);
-      for (let channel = 0; channel < 3; channel++) sums[channel] += (colour >> (8 * channel)) & 255;
-      sums[3] += canvas.bytes[canvas.at(x, y, side + SPAN)];
-    }
-    const [blue, green, red, detail] = sums.map((sum) => Math.round((2 * sum) / points.length));
-    return { colour: (red << 16) | (green << 8) | blue, detail };
+  mirroredIn(frame: Box): Found {
+    return this.bestOf([
+      { ...frame, x: rightOf(frame), width: -frame.width },
+      { ...frame, y: bottomOf(frame), height: -frame.height },
+    ]);
   }
 
-  private descend(start: Found, at: (box: Box) => Found, stretches: boolean): Found {
+  /** Where the whole picture would lie, if a frame shows another crop of it. */
+  croppedIn(frame: Box): Found {
+    const { picture } = this;
+    const cover = Math.max(frame.width / picture.width, frame.height / picture.height);
+    const boxes = [...ZOOMS.map((zoom) => zoom * cover), 1].flatMap((zoom) => {
+      const [width, height] = [zoom * picture.width, zoom * picture.height].map(Math.round);
+      const [xs, ys] = [frame.width - width, frame.height - height].map((room) => [0, Math.round(room / 2), room]);
+      return xs.flatMap((x) => ys.map((y) => ({ x: frame.x + x, y: frame.y + y, width, height })));
+    });
+    for (let share = -0.5; share <= 0.5; share += 1 / 24)
+      boxes.push(shifted(boxes[4], { x: Math.round(share * frame.width), y: 0 }), shifted(boxes[4], { x: 0, y: Math.round(share * frame.height) }));
+    return this.descend(this.bestOf(boxes, frame), true, frame);
+  }
+
+  private bestOf(boxes: Box[], clip?: Box): Found {
+    return boxes.map((box) => this.at(box, clip)).reduce((a, b) => (b.distance < a.distance - SAME / 4 ? b : a));
+  }
+
+  private descend(start: Found, stretches: boolean, clip?: Box): Found {
     let best = start;
-    for (let step = 16, tries = 0; step >= 1 && best.distance > 1e-6 && tries < 40; tries++) {
+    let step = Math.min(16, 2 ** Math.floor(Math.log2(Math.max(8, start.box.width, start.box.height) / 4)));
+    for (let tries = 0; step >= 1 && best.distance > 1e-6 && tries < 40; tries++) {
       const before = best;
       for (const by of [step, -step]) {
+        const taller = (by * best.box.height) / best.box.width;
         const changes = [
           [by, 0, 0, 0],
           [0, by, 0, 0],
@@ -89,17 +104,12 @@ export class Sample {
           [0, 0, 0, by],
           [-by, 0, by, 0],
           [0, -by, 0, by],
-          [-by, (-by * best.box.height) / best.box.width, 2 * by, (2 * by * best.box.height) / best.box.width],
+          [-by, -taller, 2 * by, 2 * taller],
         ];
         for (const [x, y, width, height] of stretches ? changes : changes.slice(0, 2)) {
           const { box } = best;
-          const next = {
-            x: box.x + x,
-            y: Math.round(box.y + y),
-            width: box.width + width,
-            height: Math.round(box.height + height),
-          };
-          const found = Math.min(next.width, next.height) > CELL && at(next);
+          const next = { x: box.x + x, y: Math.round(box.y + y), width: box.width + width, height: Math.round(box.height + height) };
+          const found = Math.min(next.width, next.height) > CELL && this.at(next, clip);
           if (found && found.distance < best.distance) best = found;
         }
       }
@@ -108,42 +118,40 @@ export class Sample {
     return best;
   }
 
-  private columnOf(box: Box, n: number): number {
-    return clamp(Math.floor(box.x + this.points[n] * box.width), 0, this.canvas.stride - 1);
-  }
-
-  private rowOf(box: Box, n: number): number {
-    return clamp(Math.floor(box.y + this.points[n + 1] * box.height), 0, this.canvas.rows * CELL - 1);
-  }
-
-  private read(side: Side, box: Box): Float32Array {
-    const { bytes, stride } = this.canvas;
-    const start = this.canvas.at(0, 0, side);
-    const { points } = this;
-    const { x, y, width, height } = box;
-    const lastRow = this.canvas.rows * CELL - 1;
-    const levels = new Float32Array(points.length / 18);
+  private read(side: Side, { x, y, width, height }: Box, levels: Float32Array): void {
+    const { points, canvas } = this;
+    const { bytes, stride } = canvas;
+    const start = canvas.at(0, 0, side);
+    const lastRow = canvas.rows * CELL - 1;
+    levels.fill(0);
     for (let n = 0; n < points.length; n += 2) {
       const column = clamp(Math.floor(x + points[n] * width) | 0, 0, stride - 1);
       const row = clamp(Math.floor(y + points[n + 1] * height) | 0, 0, lastRow);
       levels[(n / 18) | 0] += bytes[start + row * stride + column] / 9;
     }
-    return levels;
   }
 
-  /** One less the correlation of their luma. */
-  distanceTo(side: Side, box: Box): number {
-    const [first, second] = [this.levels, this.read(side, box)];
-    let [sumA, sumB, squaresA, squaresB, products] = [0, 0, 0, 0, 0];
-    for (let n = 0; n < first.length; n++) {
+  /** The distance is one less the correlation of their luma, over the patches that lie in `clip`. */
+  private at(box: Box, clip?: Box): Found {
+    const { levels: first, found: second, points } = this;
+    this.read(this.other, box, second);
+    let [count, sumA, sumB, squaresA, squaresB, products] = [0, 0, 0, 0, 0, 0];
+    for (let n = 0; n < points.length / 18; n++) {
+      if (clip && !(isIn(clip, box, points, 18 * n) && isIn(clip, box, points, 18 * n + 16))) continue;
+      count++;
       sumA += first[n];
       sumB += second[n];
       squaresA += first[n] * first[n];
       squaresB += second[n] * second[n];
       products += first[n] * second[n];
     }
-    const { length } = first;
-    const spreads = (length * squaresA - sumA * sumA) * (length * squaresB - sumB * sumB);
-    return spreads > 1 ? 1 - (length * products - sumA * sumB) / Math.sqrt(spreads) : 1;
+    const spreads = (count * squaresA - sumA * sumA) * (count * squaresB - sumB * sumB);
+    const isEnough = spreads > 1 && count >= points.length / 18 / 4.5;
+    return { box, distance: isEnough ? 1 - (count * products - sumA * sumB) / Math.sqrt(spreads) : 1 };
   }
+}
+
+function isIn(clip: Box, box: Box, points: number[], n: number): boolean {
+  const [x, y] = [box.x + points[n] * box.width, box.y + points[n + 1] * box.height];
+  return x >= clip.x && x < rightOf(clip) && y >= clip.y && y < bottomOf(clip);
 }

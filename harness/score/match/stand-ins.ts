@@ -3,7 +3,7 @@ import type { Box } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
 import { colourOn } from '../pixels/colours.js';
 import type { Span } from '../segment/pieces.js';
-import type { Matching, Pair, Sheet, Single } from './pairs.js';
+import type { Matching, Pair, Sheet } from './pairs.js';
 
 /** The weight of a large rounded corner. */
 const CORNER = 80;
@@ -48,29 +48,12 @@ export function matchStandIns(matching: Matching): void {
     standIns.add(pair, union(other, expected));
   }
 
-  // How much of a rounded corner is left over beside its sides is chance, unless those are gone too.
-  const isChance = (sheet: Sheet, span: Span, singles: Single[]): boolean => {
-    const { frame } = sheet.pieces.glyphs[span.first];
-    if (sheet.weightOf(span) < SPECK && sheet.kindOf(span) !== 'word') return true;
-    return frame >= 0 && sheet.weightOf(span) < CORNER && !singles.some((single) => single.frame === frame);
-  };
-  const singleOf = (sheet: Sheet, span: Span): Single => {
-    const { coreX, coreY } = sheet.look(span);
-    const colour = colourOn(matching.canvas, sheet.side, coreX, coreY);
-    return {
-      kind: sheet.kindOf(span),
-      box: span,
-      weight: sheet.weightOf(span),
-      frame: sheet.pieces.glyphs[span.first].frame,
-      colour,
-    };
-  };
   for (const span of original.freeSpans()) {
     const weight = original.weightOf(span);
     const expected = shifted(span, matching.offsetsNear(span)[0]);
     const host = standIns.near(expected).find((pair) => shareInside(expected, grown(pair.candidate, 2)) > 0.6);
-    if (host) Object.assign(host, { weight: host.weight + weight, original: union(host.original, span) });
-    else if (!isChance(original, span, matching.lost)) matching.lost.push(singleOf(original, span));
+    if (host) absorb(original, host, span, { weight: host.weight + weight, original: union(host.original, span) });
+    else addSingle(matching, original, span);
   }
   for (const span of candidate.freeSpans()) {
     const weight = candidate.weightOf(span);
@@ -78,10 +61,24 @@ export function matchStandIns(matching: Matching): void {
       .near(span, 2 * span.height + 8, 4)
       .filter((pair) => (pair.standIn ?? 0) + weight < 2 * pair.weight)
       .sort((a, b) => distanceBetween(a.candidate, span) - distanceBetween(b.candidate, span));
-    if (host) Object.assign(host, { standIn: (host.standIn ?? 0) + weight, candidate: union(host.candidate, span) });
-    else if (!isChance(candidate, span, matching.added)) matching.added.push(singleOf(candidate, span));
+    if (host) absorb(candidate, host, span, { standIn: (host.standIn ?? 0) + weight, candidate: union(host.candidate, span) });
+    else addSingle(matching, candidate, span);
   }
   evenOut(matching);
+}
+
+function absorb(sheet: Sheet, host: Pair, span: Span, changes: Partial<Pair>): void {
+  Object.assign(host, changes);
+  host.labels?.[sheet.name].push(...sheet.labelsOf(span));
+}
+
+function addSingle({ canvas }: Matching, sheet: Sheet, span: Span): void {
+  const [kind, weight, { frame }] = [sheet.kindOf(span), sheet.weightOf(span), sheet.pieces.glyphs[span.first]];
+  if (weight < SPECK && kind !== 'word') return;
+  // How much of a rounded corner is left over beside its two sides is chance.
+  if (frame >= 0 && weight < CORNER && sheet.rules.near(span, 3).length > 1) return;
+  const { coreX, coreY } = sheet.look(span);
+  sheet.singles.push({ kind, box: span, weight, frame, colour: colourOn(canvas, sheet.side, coreX, coreY), span });
 }
 
 /** Other words have other lengths, so the ink that stands in is shared out over each line. */

@@ -76,12 +76,11 @@ function doubtOf(
   return least + 1.5 * Math.abs(Math.log(scale.height));
 }
 
-/** The few pairs that are worth following for a word: by look, by wording, and by what stands where it should be. */
+/** The few pairs that are worth following for a word: by look, and by what stands where it should be. */
 function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookIndex, needed: number): Pair[] {
   const { original, candidate } = matching;
   const look = original.look(word);
   const kind = original.kindOf(word);
-  const text = original.textOf(word);
   // After a long stretch that is lost or added, the rest lines up with the end of the page.
   const growth =
     needed < 2 ? bottomOf(matching.canvas.areaOf(candidate.side)) - bottomOf(matching.canvas.areaOf(original.side)) : 0;
@@ -90,7 +89,7 @@ function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookI
   );
   const finalists: { span: Span; rank: number }[] = [];
   const consider = (span: Span, found: Look): void => {
-    const rough = text !== undefined && candidate.textOf(span) === text ? 0 : roughDistance(look, found);
+    const rough = roughDistance(look, found);
     const worst = finalists[FINALISTS - 1]?.rank ?? 1;
     if (
       rough > Math.min(2.5 * matching.neutral, 0.6, worst) ||
@@ -105,7 +104,7 @@ function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookI
     finalists.push({ span, rank });
     finalists.sort((a, b) => a.rank - b.rank).splice(FINALISTS);
   };
-  index.search(look, text, heights, consider);
+  index.search(look, heights, consider);
   const expected = shifted(word, offsets[0]);
   // Where there are no spaces, the candidate is cut in other places, so each of its letters nearby may be the start.
   if (!original.isWord(word) && word.width > 3 * word.height && needed < 1) {
@@ -127,7 +126,7 @@ function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookI
   if (there) seeds.push(there);
   const closest = Math.min(...seeds.map(({ distance }) => distance));
   return seeds.filter(
-    (seed) => evidenceOf(matching, seed) > 0 && (seed.isSameText || seed.distance < 2 * closest + 0.06),
+    (seed) => evidenceOf(matching, seed) > 0 && seed.distance < 2 * closest + 0.06,
   );
 }
 
@@ -137,7 +136,7 @@ function glyphAt(sheet: Sheet, x: number, y: number, reach: number): number {
   for (const word of sheet.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach, 0)) {
     for (let id = word.first; id <= word.last; id++) {
       const away = Math.abs(sheet.pieces.glyphs[id].x - x);
-      if (away < least && !sheet.takers[id]) [best, least] = [id, away];
+      if (away < least && !sheet.matchedBy[id]) [best, least] = [id, away];
     }
   }
   return best;
@@ -197,7 +196,7 @@ function acrossBreak(matching: Matching, pairs: Pair[], direction: Direction): C
   const next = (sheet: Sheet, span: Span, way: 'above' | 'below'): { glyph: number; breaks: boolean } | undefined => {
     const line = sheet.lineOf(span.first);
     const glyph = beyond(span, direction);
-    if (glyph >= line.first && glyph <= line.last) return sheet.takers[glyph] ? undefined : { glyph, breaks: false };
+    if (glyph >= line.first && glyph <= line.last) return sheet.matchedBy[glyph] ? undefined : { glyph, breaks: false };
     const other = sheet.pieces.lines[line[way]];
     const start = other && (direction > 0 ? other.first : other.last);
     return other && isOpen(sheet, start, other) ? { glyph: start, breaks: true } : undefined;
@@ -212,21 +211,21 @@ function acrossBreak(matching: Matching, pairs: Pair[], direction: Direction): C
   return best;
 }
 
-/** One side's free words by aspect ratio and by wording, each file from the top down. */
+/** One side's free words by aspect ratio, each file from the top down. */
 class LookIndex {
-  private readonly files = new Map<number | string, { span: Span; look: Look }[]>();
+  private readonly files = new Map<number, { span: Span; look: Look }[]>();
 
   constructor(sheet: Sheet) {
     const entries = sheet.freeSpans().map((span) => ({ span, look: sheet.look(span) }));
     for (const entry of entries.sort((a, b) => a.look.y - b.look.y)) {
-      for (const key of [Math.round(aspectOf(entry.look) / ASPECT_STEP), sheet.textOf(entry.span)])
-        if (key !== undefined && !this.files.get(key)?.push(entry)) this.files.set(key, [entry]);
+      const key = Math.round(aspectOf(entry.look) / ASPECT_STEP);
+      if (!this.files.get(key)?.push(entry)) this.files.set(key, [entry]);
     }
   }
 
-  search(look: Look, text: string | undefined, offsets: number[], visit: (span: Span, look: Look) => void): void {
+  search(look: Look, offsets: number[], visit: (span: Span, look: Look) => void): void {
     const aspect = Math.round(aspectOf(look) / ASPECT_STEP);
-    for (const key of [text ?? '', aspect, aspect - 1, aspect + 1]) {
+    for (const key of [aspect, aspect - 1, aspect + 1]) {
       const file = this.files.get(key) ?? [];
       for (const offset of file.length > 2 * TRIED ? offsets : [0]) {
         let [low, high] = [0, file.length];

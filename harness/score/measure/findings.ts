@@ -1,7 +1,9 @@
+import type { CriticalKind, PieceKind } from '../../model/defects.js';
 import type { Box, Point, Size } from '../../model/geometry.js';
-import type { PieceKind, ScoreParts } from '../../model/matches.js';
-import { type Faults, NO_FAULTS, noCost } from '../cost.js';
-import type { Pair } from '../match/pairs.js';
+import type { Faults, ScoreParts } from '../../model/matches.js';
+import type { Mark, PictureChange } from '../../model/regions.js';
+import { NO_FAULTS, noCost } from '../cost.js';
+import type { Pair, Single } from '../match/pairs.js';
 
 /** A piece with what was measured of it. Lengths are in pixels of the canvas, and costs in units of weight. */
 export interface Finding {
@@ -10,6 +12,9 @@ export interface Finding {
   candidate?: Box;
   weight: number;
   pair?: Pair;
+  single?: Single;
+  /** Of a piece that only one side has: where the other would have it. */
+  expected?: Box;
   faults: Faults;
   cost: ScoreParts;
   /** The outline that it is part of, on the original's side where it has one, and its paragraph. Else -1. */
@@ -26,15 +31,27 @@ export interface Finding {
   cause?: Finding;
   /** The neighbour that its own error was measured against. */
   source?: Finding;
-  /** Of ground that may just as well belong to something that moved far. */
-  isUnsure?: boolean;
+  /** Whether it is sure to be what it seems: lost, added, another word, or ground of another colour. */
+  isSure: boolean;
+  /** Of ground: nothing around it has moved. */
+  isStill?: boolean;
+  /** It is a spot on a picture. */
+  isOnPicture?: boolean;
+  defect?: CriticalKind;
+  picture?: PictureChange;
+  mark?: Mark;
+  isMarkAdded?: boolean;
+  /** Of a piece that is displaced or swapped: how far it is from where its neighbours put it. */
+  away?: Point;
+  /** Of a word that the candidate's source has, but in the colour of its ground. */
+  isHidden?: boolean;
+  /** One of its letters is another, while the rest are the same pixels. */
+  hasOtherLetter?: boolean;
   /** As 0xrrggbb. */
   colours?: { original?: number; candidate?: number };
-  /** What each side says, where both know and it differs. */
-  wording?: { original: string; candidate: string };
   /** The cells of a patch of ground, or of an unexplained difference. */
   cells?: number[];
-  /** The text-rendering rule forgives its shapes. */
+  /** It differs in a way that costs nothing, as a paler hairline does, or text under the text-rendering rule. */
   isForgiven?: boolean;
 }
 
@@ -50,6 +67,8 @@ export function findingOf(
     candidate,
     weight,
     pair: undefined,
+    single: undefined,
+    expected: undefined,
     faults: { ...NO_FAULTS },
     cost: noCost(),
     frame: -1,
@@ -60,9 +79,17 @@ export function findingOf(
     lineGap: undefined,
     cause: undefined,
     source: undefined,
-    isUnsure: false,
+    isSure: true,
+    isStill: false,
+    isOnPicture: false,
+    defect: undefined,
+    picture: undefined,
+    mark: undefined,
+    isMarkAdded: false,
+    away: undefined,
+    isHidden: false,
+    hasOtherLetter: false,
     colours: undefined,
-    wording: undefined,
     cells: undefined,
     isForgiven: false,
   };

@@ -111,7 +111,7 @@ export class GroundCells {
     if (this.cover[cell] & (side === ORIGINAL ? OVER_ORIGINAL : OVER_CANDIDATE)) return -1;
     if (canvas.bytes[canvas.at(x, y, side + SPAN)] <= FLAT_SPAN) return colourOn(canvas, side, x, y);
     const { textured } = (side === ORIGINAL ? matching.original : matching.candidate).pieces;
-    return textured[cell] ? meanColourOn(canvas, side, x, y) : -1;
+    return textured[cell] ? meanColourOn(canvas, side, { x: x - 2, y: y - 2, width: 4, height: 4 }) : -1;
   }
 
   /** The other side's ground, where an offset takes a point of `side`. */
@@ -169,8 +169,8 @@ export class GroundCells {
   }
 }
 
-function coverOf({ canvas, original, candidate, lost, added }: Matching, findings: Finding[]): Uint8Array {
-  const singles = new Set([...lost, ...added].map(({ box }) => box));
+function coverOf({ canvas, original, candidate }: Matching, findings: Finding[]): Uint8Array {
+  const singles = new Set([...original.singles, ...candidate.singles].map(({ box }) => box));
   const cover = new Uint8Array(canvas.cellCount);
   const mark = (box: Box, bit: number): void => markCells(canvas, cover, box, bit);
   for (const [{ pieces }, bit] of [
@@ -183,8 +183,8 @@ function coverOf({ canvas, original, candidate, lost, added }: Matching, finding
       for (const cell of picture.cells) cover[cell] |= bit;
   }
   for (const { original: wanted, candidate: found, cost, pair, isForgiven } of findings) {
-    if (pair?.isWhole) mark(pair.original, OVER_ORIGINAL);
-    if (pair?.isWhole) mark(pair.candidate, OVER_CANDIDATE);
+    if (pair?.view && pair.original !== pair.candidate) mark(pair.original, OVER_ORIGINAL);
+    if (pair?.view && pair.original !== pair.candidate) mark(pair.candidate, OVER_CANDIDATE);
     const isOnOtherGround = pair?.looks && colourDistance(pair.looks.original.ground, pair.looks.candidate.ground) > 2;
     const isTraced = pair?.kind === 'picture' && Math.hypot(pair.offset.x, pair.offset.y) > 1.5;
     const bit = totalOf(cost) || isForgiven || isTraced ? ACCOUNTED : isOnOtherGround && ON_OTHER_GROUND;

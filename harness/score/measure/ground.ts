@@ -1,6 +1,6 @@
 // The wrong cells that no piece accounts for: ground of another colour, and differences that have no other name.
 import type { Box } from '../../model/geometry.js';
-import { costOf, groundPrice, groundShare, UNEXPLAINED } from '../cost.js';
+import { costOf, groundPrice, groundShare, REPAINTED, UNEXPLAINED } from '../cost.js';
 import type { Matching } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, CELL, ORIGINAL } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
@@ -48,7 +48,8 @@ export function measureGround(
     finding.faults.colour = errors[typical];
     finding.cost.style = (share * priceOf(cells)) / all;
     finding.cells = cells;
-    finding.isUnsure = cells.filter((cell) => unsure.has(cell)).length > cells.length / 2;
+    finding.isSure = cells.filter((cell) => unsure.has(cell)).length <= cells.length / 2;
+    finding.isStill = ground.isStillAt(typical);
     return finding;
   });
 
@@ -62,10 +63,11 @@ export function measureGround(
     finding.colours = ground.isStillAt(cells[0]) ? repaintIn(canvas, box, tolerance.colour) : undefined;
     if (finding.colours) {
       finding.faults.colour = colourDistance(finding.colours.original ?? 0, finding.colours.candidate ?? 0);
-      finding.cost = costOf(finding.faults, weight / 4, false);
+      finding.cost = costOf(finding.faults, REPAINTED * weight, 'style');
     } else {
       finding.cost.style = UNEXPLAINED * weight;
     }
+    finding.isSure = Boolean(finding.colours);
     finding.cells = cells;
     findings.push(finding);
   }

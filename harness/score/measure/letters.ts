@@ -71,13 +71,14 @@ export function markOtherLetters(matching: Matching, phrases: Paired[][], spots:
       onPage ??= usualSpot(matching, [...spots.values()]);
       const usual = phrase.length > 2 ? median(phrase.map((each) => spots.get(each) ?? 1)) : onPage;
       if (spot > TIMES * usual) word.faults.garbled = otherLetter(matching, word, usual);
+      word.hasOtherLetter = word.faults.garbled === 1;
     }
   }
 }
 
 /** The median over the words that were matched, and over a sample of those in place. */
 function usualSpot({ canvas, looks, original }: Matching, spots: number[]): number {
-  const still = original.pieces.words.filter((word) => original.takers[word.first] === IN_PLACE);
+  const still = original.pieces.words.filter((word) => original.matchedBy[word.first] === IN_PLACE);
   const step = Math.ceil(still.length / 16);
   const all = [...spots];
   for (let n = 0; n < still.length; n += step) {

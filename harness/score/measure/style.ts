@@ -7,7 +7,7 @@ import type { Matching, Pair } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, ORIGINAL } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 import type { Rule } from '../segment/pieces.js';
-import { lengthOf } from '../segment/rules.js';
+import { contrastOf, lengthOf } from '../segment/rules.js';
 import type { Tolerance } from '../types.js';
 import type { Paired } from './findings.js';
 import { EXACT, markOtherLetters, worstSpot } from './letters.js';
@@ -24,8 +24,10 @@ const TRUST = 0.12;
 const TEXT_RULE = { width: 0.03, height: 0.15, boldness: Math.log(2) };
 /** Thin strokes fall short of their colour by up to this share of their contrast. */
 const THIN_STROKE = 0.3;
+/** Renderers give a line that is thinner than a pixel between these shares of its ink. */
+const HAIRLINE = { palest: 0.15, darkest: 1.6 };
 
-const beyond = (value: number, play: number): number => Math.max(0, Math.abs(value) - play);
+export const beyond = (value: number, play: number): number => Math.max(0, Math.abs(value) - play);
 const looksOf = (word: Paired): { original: Look; candidate: Look } =>
   word.pair.looks as { original: Look; candidate: Look };
 
@@ -60,7 +62,7 @@ export function measurePhrases(
       Math.log(densityOf(looksOf(word).candidate) / densityOf(looksOf(word).original)),
     );
     const tinted = tintedInk(phrase, tolerance);
-    const unrest = matching.original.lineOf(phrase[0].pair.spans?.original.first ?? 0).isOnPicture ? 3 : 1;
+    const noiseFactor = matching.original.lineOf(phrase[0].pair.spans?.original.first ?? 0).isOnPicture ? 3 : 1;
     for (const word of phrase) {
       const { pair, faults } = word;
       const { original, candidate } = looksOf(word);
@@ -70,22 +72,22 @@ export function measurePhrases(
       const standsOut = pair.distance > 3 * usual + 0.1;
       const distance = standsOut ? pair.distance : (pair.distance + 2 * mean) / 3;
       faults.shape = beyond(
-        Math.min(distance, standsOut ? usual : 1),
-        unrest * SMOOTHING.shape +
+        Math.min(distance, standsOut && !pair.isSameText ? usual : OTHER_WORD.to),
+        noiseFactor * SMOOTHING.shape +
           (size.error && size.scale.width === size.scale.height ? HINTING : 0.04) / original.spread,
       );
       faults.boldness = beyond(
         inkRatio,
-        Math.sqrt(unrest) * SMOOTHING.boldness + 4 / Math.sqrt(meanOf(words, ({ weight }) => weight) * words.length),
+        Math.sqrt(noiseFactor) * SMOOTHING.boldness + 4 / Math.sqrt(meanOf(words, ({ weight }) => weight) * words.length),
       );
       // A source's word counts only as far as the pixels bear it out, or hidden text would earn points.
-      const doubt = pair.isSameText ? mean - TRUST : distance + (pair.standIn === undefined ? 0 : 0.1);
+      const doubt = pair.isSameText ? (isOtherCase(pair) ? 0 : mean - noiseFactor * TRUST) : distance + (pair.standIn === undefined ? 0 : 0.1);
       faults.garbled = clamp((doubt - OTHER_WORD.from) / (OTHER_WORD.to - OTHER_WORD.from), 0, 1);
       // A point has no shape to speak of. Its size tells it from a comma.
       if (Math.max(word.original.width, word.original.height) < 8 && (pair.standIn ?? 0) < 3 * word.weight)
         faults.garbled = faults.shape = 0;
-      else if (standsOut && !pair.isSameText && unrest === 1) faults.garbled = 1;
-      if (pair.wording) faults.garbled = 1;
+      else if (standsOut && !pair.isSameText && noiseFactor === 1) faults.garbled = 1;
+      if (pair.isOtherText) faults.garbled = 1;
       if (isForgiven) {
         word.isForgiven = !faults.garbled;
         faults.shape = 0;
@@ -99,6 +101,8 @@ export function measurePhrases(
   }
   markOtherLetters(matching, phrases, spots);
 }
+
+const isOtherCase = ({ labels }: Pair): boolean => labels?.original[0].word.text !== labels?.candidate[0].word.text;
 
 /** A slight tint shows only in much ink. Gives how much ink vouches for a tint in each word: that of the phrase, or none. */
 function tintedInk(phrase: Paired[], { colour }: Tolerance): number {
@@ -173,12 +177,17 @@ function measureColour(canvas: Canvas, word: Paired, isSameShape: boolean, tinte
   word.faults.faded = Math.max(0, 1 - candidate.peak / Math.min(100, original.peak));
 }
 
-export function measureTrace(finding: Paired, tolerance: Tolerance): void {
-  const { colours, isOverlaid } = finding.pair.trace as NonNullable<Pair['trace']>;
-  finding.colours = colours;
-  if (isOverlaid) finding.faults.overlaid = 1;
-  else if (!colours) finding.faults.shape = beyond(finding.pair.distance, 2 * SMOOTHING.shape);
-  else finding.faults.colour = beyond(colourDistance(colours.original, colours.candidate), 4 * tolerance.colour);
+/** Of a pair that was laid together by its edges or its boxes, since its looks cannot be compared. */
+export function measureOutline(finding: Paired, tolerance: Tolerance): void {
+  const { pair, faults, original } = finding;
+  const slack = 2 * tolerance.shift + 1;
+  faults.overlaid = Number(pair.isOverlaid);
+  faults.shape = pair.isOverlaid ? 0 : beyond(pair.distance, finding.kind === 'word' ? 0.12 : SMOOTHING.shape / 2);
+  faults.size = Math.max(
+    beyond(Math.log(pair.scale.width), slack / original.width),
+    beyond(Math.log(pair.scale.height), slack / (finding.kind === 'word' ? original.width : original.height)),
+  );
+  if (faults.size) finding.scale = pair.scale;
 }
 
 export function measureRule(finding: Paired, tolerance: Tolerance): void {
@@ -188,9 +197,7 @@ export function measureRule(finding: Paired, tolerance: Tolerance): void {
   // Where a rounded corner or another line takes over is uncertain by a few pixels.
   finding.faults.size = beyond(Math.log(lengthOf(candidate) / length), (2 * tolerance.shift + 2) / length);
   if (finding.faults.size) finding.scale = finding.pair.scale;
-  const strength = ({ stroke, before, after }: Rule): number =>
-    stroke === undefined ? 0 : Math.min(colourDistance(stroke, before), colourDistance(stroke, after));
-  const [a, b] = [strength(original), strength(candidate)];
+  const [a, b] = [original, candidate].map((rule) => (rule.stroke === undefined ? 0 : contrastOf(rule)));
   if (original.stroke === undefined || candidate.stroke === undefined) {
     if (a > 2 * tolerance.colour) finding.faults.faded = 0.8;
     return;
@@ -199,27 +206,19 @@ export function measureRule(finding: Paired, tolerance: Tolerance): void {
   // A line that falls between two rows of pixels is twice as wide and half as strong.
   const [thin, thick] = [original, candidate].map((rule) => (rule.isUpright ? rule.width : rule.height) - 1);
   const isSpread = thin !== thick && Math.abs(Math.log((a * thin + 1) / (b * thick + 1))) < 0.6;
-  if (isSpread) return;
+  const ink = (b * thick + 1) / (a * thin + 1);
+  const isPaler = Math.max(thin, thick) <= 2 && ink > HAIRLINE.palest && ink < HAIRLINE.darkest && isSameHue(original, candidate);
+  finding.isForgiven = isPaler;
+  if (isSpread || isPaler) return;
   finding.faults.colour = beyond(colourDistance(original.stroke, candidate.stroke), 2 * tolerance.colour);
   if (Math.abs(thin - thick) > tolerance.shift) finding.faults.boldness = Math.abs(Math.log((thick + 1) / (thin + 1)));
 }
 
-export function measurePicture(finding: Paired, tolerance: Tolerance): void {
-  const { pair, faults, original } = finding;
-  const tones = pair.tones as { original: number; candidate: number; detail: number };
-  if (pair.standIn !== undefined) {
-    faults.garbled = 1;
-    return;
-  }
-  const play = 2 * tolerance.shift + 2;
-  faults.size = Math.max(
-    beyond(Math.log(pair.scale.width), play / original.width),
-    beyond(Math.log(pair.scale.height), play / original.height),
+/** Whether one line's colour is a mix of the other's and its ground. */
+function isSameHue(a: Rule, b: Rule): boolean {
+  const [first, second] = [a, b].map(({ stroke = 0, before, after }) =>
+    [16, 8, 0].map((shift) => ((stroke >> shift) & 255) - (((before >> shift) & 255) + ((after >> shift) & 255)) / 2),
   );
-  if (faults.size) finding.scale = pair.scale;
-  faults.shape = beyond(pair.distance, 0.03);
-  faults.garbled = clamp((pair.distance - 0.25) / 0.25, 0, 1);
-  faults.colour = beyond(colourDistance(tones.original, tones.candidate), 2 * tolerance.colour);
-  faults.faded = clamp(1 - tones.detail / 0.6, 0, 1);
-  finding.colours = tones;
+  const product = first.reduce((sum, level, channel) => sum + level * second[channel], 0);
+  return product > 0.9 * Math.hypot(...first) * Math.hypot(...second);
 }

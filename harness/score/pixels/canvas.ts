@@ -126,6 +126,10 @@ export class Canvas {
     return this.base + plane * this.planeBytes + y * this.stride + x;
   }
 
+  isIgnoredAt({ x, y }: Point): boolean {
+    return this.bytes[this.at(x, y, SLACK)] === IGNORED;
+  }
+
   cellAt(cell: number): number {
     const row = (cell / this.columns) | 0;
     return this.base + CELL * (cell + row * (this.stride - this.columns));

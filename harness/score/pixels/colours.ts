@@ -1,5 +1,6 @@
 // Reads the pictures themselves, not the canvas, so that colours are exact.
 
+import type { Box } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
 import type { Canvas, Side } from './canvas.js';
 
@@ -26,13 +27,19 @@ export function colourOn(canvas: Canvas, side: Side, x: number, y: number): numb
   return colourAt(canvas.pictureOf(side), Math.max(0, Math.floor(column)), Math.max(0, Math.floor(row)));
 }
 
-/** The mean of 4 × 4 pixels. */
-export function meanColourOn(canvas: Canvas, side: Side, x: number, y: number): number {
+/** The mean of 4 × 4 points in a box. */
+export function meanColourOn(canvas: Canvas, side: Side, { x, y, width, height }: Box): number {
   let [outer, green] = [0, 0];
   for (let n = 0; n < 16; n++) {
-    const colour = colourOn(canvas, side, x + (n & 3) - 2, y + (n >> 2) - 2);
+    const colour = colourOn(canvas, side, x + (((n & 3) + 0.5) * width) / 4 - 0.5, y + (((n >> 2) + 0.5) * height) / 4 - 0.5);
     outer += colour & 0xff00ff;
     green += colour & 0xff00;
   }
   return ((outer >> 4) & 0xff00ff) | ((green >> 4) & 0xff00);
+}
+
+/** How far two colours are apart in hue and saturation alone. */
+export function tintDistance(a: number, b: number): number {
+  const steps = [16, 8, 0].map((shift) => ((a >> shift) & 255) - ((b >> shift) & 255));
+  return Math.max(...steps) - Math.min(...steps);
 }

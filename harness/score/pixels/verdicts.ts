@@ -80,6 +80,14 @@ export class Verdicts {
     return false;
   }
 
+  /** Whether any pixel of a box differs by more than the colour tolerance, forgiven or not. */
+  differsIn({ x, y, width, height }: Box): boolean {
+    const { canvas } = this;
+    for (let row = y; row < y + height; row++)
+      if (canvas.bytes.subarray(canvas.at(x, row, DELTA), canvas.at(x + width, row, DELTA)).some(Boolean)) return true;
+    return false;
+  }
+
   /** Whether a photo as a whole is in doubt, and not only a spot on it. */
   isWrongAllOver({ cells }: { cells: number[] }): boolean {
     let count = 0;

@@ -2,13 +2,21 @@
 
 import { areaOf, median } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
+import type { Layouts } from '../../model/layout.js';
 import type { Region, RegionKind } from '../../model/regions.js';
+import type { Matching, Sheet } from '../match/pairs.js';
+import { labelsOf } from '../measure/certainty.js';
 import type { Finding } from '../measure/findings.js';
 import { type Canvas, CELL } from '../pixels/canvas.js';
 import { hexOf } from '../pixels/colours.js';
 import { roundUp } from '../points.js';
-import { hintFor } from './hints.js';
-import { boxAround, boxOf, costOfGroup, type Group, isFaint, RESHAPED } from './verdicts.js';
+import { textOf } from '../text/words.js';
+import { type Facts, hintFor } from './hints.js';
+import { namesOf } from './names.js';
+import { boxAround, boxOf, costOfGroup, defectOf, type Group, isFaint, RESHAPED } from './verdicts.js';
+
+/** Looking up names takes a pass over the layout, so only the regions that a report lists get them. */
+const NAMED = 100;
 
 /** The box of a piece's ink in px. An edge is marked on the pixel before it. */
 export function inPx(canvas: Canvas, box: Box, { cells, kind }: Pick<Finding, 'cells' | 'kind'>): Box {
@@ -21,7 +29,37 @@ export function inPx(canvas: Canvas, box: Box, { cells, kind }: Pick<Finding, 'c
   });
 }
 
-export function regionOf(canvas: Canvas, group: Group): Region {
+/** Worst first. */
+export function regionsOf(matching: Matching, groups: Group[], layouts: Layouts): { group: Group; region: Region }[] {
+  const described = groups
+    .map((group) => ({ group, cost: costOfGroup(group), region: regionOf(matching.canvas, group) }))
+    .sort((a, b) => b.cost - a.cost || a.region.y - b.region.y || a.region.x - b.region.x);
+  for (const [rank, { group, region }] of described.entries()) {
+    const [original, candidate] = [matching.original, matching.candidate].map((sheet) => wordsIn(sheet, group));
+    if (region.critical === 'wording' && original && candidate) region.wording = { original, candidate };
+    const expected = group.members.map((member) => member.expected && inPx(matching.canvas, member.expected, member));
+    const place = region.boxes?.candidate ?? boxAround(expected) ?? region;
+    const names = { ...((rank < NAMED || region.critical) && namesOf(region, place, layouts)), original, candidate };
+    if (names.selector) region.selector = names.selector;
+    region.hint = hintFor(region, { ...names, ...factsOf(group) });
+  }
+  return described;
+}
+
+function factsOf({ verdict, members }: Group): Pick<Facts, 'isUnsure' | 'isHidden' | 'piece' | 'markIsAdded'> {
+  const main = members.reduce((a, b) => (b.weight > a.weight ? b : a));
+  const isBox = members.filter(({ single }) => single?.rule).length > 2 && members.some(({ single }) => single?.rule?.isUpright) && members.some(({ single }) => single?.rule?.isUpright === false);
+  return { isUnsure: verdict === 'differs', isHidden: main.isHidden, piece: isBox ? 'panel' : main.kind, markIsAdded: main.isMarkAdded || !main.original };
+}
+
+/** In the source's order, with dots for what lies between them. */
+function wordsIn(sheet: Sheet, { members }: Group): string | undefined {
+  const labels = [...new Set(members.flatMap((member) => labelsOf(sheet, member)))].sort((a, b) => a.index - b.index);
+  const parts = labels.map(({ word, index }, n) => (n && index > labels[n - 1].index + 1 ? { ...word, text: `… ${word.text}` } : word));
+  return parts.length ? textOf(parts) : undefined;
+}
+
+function regionOf(canvas: Canvas, group: Group): Region {
   const { members, verdict } = group;
   const length = (pixels: number): number => Math.round(2 * pixels * canvas.unit) / 2 + 0;
   const point = ({ x, y }: Point): Point => ({ x: length(x), y: length(y) });
@@ -36,7 +74,7 @@ export function regionOf(canvas: Canvas, group: Group): Region {
   };
   const isText = most(({ kind }) => kind === 'word').length > 0;
   const details: Partial<Region> = {};
-  const isPresent = verdict !== 'missing' && verdict !== 'added' && verdict !== 'garbled';
+  const isPresent = verdict !== 'missing' && verdict !== 'added' && verdict !== 'garbled' && verdict !== 'differs';
 
   if (isPresent && original && candidate) {
     const lead = pieces.reduce((a, b) => (boxOf(b).y < boxOf(a).y - 4 ? b : a));
@@ -44,7 +82,8 @@ export function regionOf(canvas: Canvas, group: Group): Region {
       verdict === 'moved' && !lead.own?.x && !lead.own?.y
         ? (pieces.find((piece) => piece.faults.own)?.own ?? lead.offset)
         : lead.own;
-    if (own && group.repeats) details.offset = point({ x: 0, y: own.y });
+    if (verdict === 'strayed') details.offset = point(lead.away as Point);
+    else if (own && group.repeats) details.offset = point({ x: 0, y: own.y });
     else if (own && (length(own.x) || length(own.y))) details.offset = point(own);
     const scaled = most(({ scale }) => scale);
     if (isText && scaled.length) {
@@ -65,20 +104,23 @@ export function regionOf(canvas: Canvas, group: Group): Region {
     const lineGap = pieces.find((piece) => piece.lineGap)?.lineGap;
     if (lineGap) details.lineGap = Math.round(10 * lineGap * canvas.unit) / 10;
     if (pieces.some(({ faults }) => faults.overlaid)) details.overlaps = true;
-    if (pieces.some(({ faults }) => faults.rewrapped)) details.wraps = true;
+    if (verdict !== 'strayed' && pieces.some(({ faults }) => faults.rewrapped)) details.wraps = true;
     const isReshaped = ({ faults }: Finding): unknown => faults.shape > RESHAPED || faults.garbled || faults.boldness;
     if (most((piece) => isReshaped(piece) && !isFaint(piece)).length) details.reshaped = true;
     Object.assign(details, coloursOf(members));
     if (!Object.keys(details).length && pieces.every(({ pair }) => pair?.isSameText)) details.reshaped = true;
   }
-  const wording = pieces.find((piece) => piece.wording)?.wording;
-  const region: Region = {
+  const { mark, picture } = members.find((member) => member.mark || member.picture) ?? {};
+  const critical = defectOf(group);
+  return {
     ...((isPresent && group.pushes && verdict === 'moved') || details.wraps
       ? (original as Box)
       : (boxAround([original, candidate]) as Box)),
     kind: kindOf(group, details),
     ...details,
-    ...(wording && { wording }),
+    ...(critical && { critical }),
+    ...(mark && { mark }),
+    ...(picture && { picture }),
     ...(group.pushes && { pushes: point(group.pushes) }),
     ...(group.repeats && { repeats: group.repeats }),
     ...(isText && { isText }),
@@ -86,8 +128,6 @@ export function regionOf(canvas: Canvas, group: Group): Region {
     hint: '',
     cost: roundUp(costOfGroup(group)),
   };
-  region.hint = hintFor(region);
-  return region;
 }
 
 function coloursOf(members: Finding[]): Pick<Region, 'colours' | 'paint'> | undefined {
@@ -116,6 +156,8 @@ function kindOf({ verdict, members }: Group, details: Partial<Region>): RegionKi
     const lost = members.reduce((sum, { cost }) => sum + cost.lost, 0);
     return lost > 0.7 * costOfGroup({ verdict, members, followers: [] }) ? 'missing' : 'changed';
   }
+  if (verdict === 'strayed') return 'moved';
+  if (members.some(({ mark, picture }) => mark || picture)) return 'changed';
   if (details.reshaped && !(details.colours && members.every(({ faults }) => faults.shape < 0.06))) return 'changed';
   if (details.growth || details.textScale || details.lineGap) return 'resized';
   if (details.offset) return 'moved';

@@ -3,18 +3,22 @@
 import { areaOf, bottomOf, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
-import { boxAround, boxOf, costOfGroup, extentOf, type Group, isSame } from './verdicts.js';
+import type { Finding } from '../measure/findings.js';
+import { boxAround, boxOf, costOfGroup, defectOf, extentOf, type Group, isSame } from './verdicts.js';
 
 /** A group of pieces that moved together is one block up to this height. Beyond it, the first pushes the rest. */
 const TALLEST_BLOCK = 240;
 /** A speck that costs less than this share of the score is charged to a fault beside it. */
 const DEBRIS = 0.01;
+
+const isUnsureGround = ({ kind, isSure }: Finding): boolean => kind === 'ground' && !isSure;
+
 /** Beside real faults, specks of shadow and corners that moved a little otherwise than their sides are no news. */
 export function withDebrisCharged(groups: Group[]): Group[] {
   const total = groups.reduce((sum, group) => sum + costOfGroup(group), 0);
   const isDebris = (group: Group): boolean =>
-    group.members.every(({ isUnsure }) => isUnsure) ||
-    (costOfGroup(group) < DEBRIS * total &&
+    group.members.every(isUnsureGround) ||
+    (costOfGroup(group) < DEBRIS * total && !defectOf(group) &&
       group.members.every(({ kind, cells, original, candidate, weight, faults }) =>
         cells
           ? kind === 'ground'
@@ -28,7 +32,7 @@ export function withDebrisCharged(groups: Group[]): Group[] {
     for (const finding of [...group.members, ...group.followers]) hosts.add(group, boxOf(finding));
   for (const group of debris) {
     const host =
-      hosts.near(extentOf(group), 16)[0] ?? (group.members[0].isUnsure && hosts.near(extentOf(group), 96)[0]);
+      hosts.near(extentOf(group), 16)[0] ?? (isUnsureGround(group.members[0]) && hosts.near(extentOf(group), 96)[0]);
     if (host) for (const finding of [...group.members, ...group.followers]) host.followers.push(finding);
     else kept.push(group);
   }
@@ -56,8 +60,9 @@ export function withFillsJoined(groups: Group[]): Group[] {
       const isText = group.members.every(({ kind }) => kind === 'word');
       const isGone = group.verdict === 'missing' || group.verdict === 'added';
       const fillsIt =
-        patch.verdict === 'ground' && !fill.isUnsure && !isText && shareInside(extent, grown(area, 8)) > 0.8;
+        patch.verdict === 'ground' && fill.isSure && !isText && shareInside(extent, grown(area, 8)) > 0.8;
       if (fillsIt) group.members.push(fill);
+      else if (fill.defect && !defectOf(group)) continue;
       else if (patch.verdict === 'unexplained' || areaOf(area) < 400 || (isGone && !isText)) group.followers.push(fill);
       else continue;
       return false;
@@ -68,7 +73,7 @@ export function withFillsJoined(groups: Group[]): Group[] {
 
 /** Rows that are each a little further off than the last have one fault, in their spacing. */
 export function withRepeatsJoined(groups: Group[]): Group[] {
-  const isStep = ({ verdict, members }: Group): boolean => verdict === 'moved' && Boolean(members[0].own?.y);
+  const isStep = ({ verdict, members }: Group): boolean => verdict === 'moved' && !members[0].defect && Boolean(members[0].own?.y);
   const series = new Map<Group, Group[]>();
   const grid = new Grid<Group>();
   for (const { group, box } of groups
@@ -133,7 +138,7 @@ export function withPushesCharged(groups: Group[]): Group[] {
   return groups.filter((group) => {
     const [lead] = group.members;
     const by = lead.own?.y ?? 0;
-    if (group.verdict !== 'moved' || Math.abs(by) < 8 || lead.own?.x) return true;
+    if (group.verdict !== 'moved' || defectOf(group) || Math.abs(by) < 8 || lead.own?.x) return true;
     const top = by < 0 ? extentOf(group) : shifted(extentOf(group), { x: 0, y: lead.offset?.y ?? 0 });
     const cause = blocks
       .near({ ...top, y: top.y - Math.abs(by) - 32, height: Math.abs(by) + 32 }, 200, 0)

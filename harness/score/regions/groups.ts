@@ -45,9 +45,9 @@ export function groupsOf(findings: Finding[]): Group[] {
     }
     const isShape = verdict === 'restyled' || verdict === 'moved';
     const key =
-      finding.frame >= 0
+      finding.frame >= 0 && !finding.mark
         ? `frame ${finding.frame} ${isShape || verdict}`
-        : finding.lineGap && isShape && `block ${finding.block}`;
+        : finding.lineGap && isShape && !finding.defect && `block ${finding.block}`;
     if (key && firstOf.has(key)) join(finding, firstOf.get(key) as Finding);
     else if (key) firstOf.set(key, finding);
   }
@@ -78,11 +78,13 @@ export function groupsOf(findings: Finding[]): Group[] {
 
 function belongTogether(a: Finding, verdict: Verdict, b: Finding, other: Verdict): boolean {
   const isOnOneLine = gapBetween(boxOf(a), boxOf(b)).y < 0;
+  if (a.mark !== b.mark || a.isHidden !== b.isHidden || (a.defect === 'swapped') !== (b.defect === 'swapped')) return false;
   if (verdict !== other) {
     const isWording = (each: Verdict): boolean => each === 'garbled' || each === 'missing' || each === 'added';
     return isOnOneLine && isWording(verdict) && isWording(other) && (verdict === 'garbled' || other === 'garbled');
   }
-  if (a.wording && b.wording && a.wording !== b.wording) return false;
+  if (verdict === 'strayed') return isSame(a.pair?.offset, b.pair?.offset);
+  if (verdict === 'garbled' && a.block !== b.block) return isOnOneLine && a.kind === b.kind;
   if (verdict === 'moved') return isSame(a.own, b.own) && isSame(a.offset, b.offset);
   if (verdict !== 'restyled' && verdict !== 'recoloured') return true;
   if ((a.kind === 'word') !== (b.kind === 'word') || Boolean(a.faults.colour) !== Boolean(b.faults.colour))

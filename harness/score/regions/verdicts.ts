@@ -1,13 +1,14 @@
-// What is most to be said of a finding, and of a group of them.
+// The main fault of a finding, and of a group of them.
 
 import { union } from '../../model/boxes.js';
+import { CRITICAL_KINDS, type CriticalKind } from '../../model/defects.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { totalOf } from '../cost.js';
 import type { Finding } from '../measure/findings.js';
 
-/** What is most to be said of a finding. One that only `follows` has no region of its own. */
+/** A finding's main fault. One that only `follows` has no region of its own. */
 export type Verdict =
-  'missing' | 'added' | 'garbled' | 'restyled' | 'recoloured' | 'moved' | 'follows' | 'ground' | 'unexplained';
+  'missing' | 'added' | 'garbled' | 'differs' | 'strayed' | 'restyled' | 'recoloured' | 'moved' | 'follows' | 'ground' | 'unexplained';
 
 /** Beside another fault, shapes that differ by less than this are not worth a word. */
 export const RESHAPED = 0.03;
@@ -23,15 +24,18 @@ export interface Group {
 }
 
 /** In a colour that is near its ground's, a piece has no clear shape, so only the colour is sure. */
-export const isFaint = ({ faults, wording }: Finding): boolean => faults.colour > 0 && faults.faded > 0.25 && !wording;
+export const isFaint = ({ faults, pair }: Finding): boolean => faults.colour > 0 && faults.faded > 0.25 && !pair?.isOtherText;
 
 export function verdictOf(finding: Finding): Verdict {
   const { original, candidate, kind, cells, faults, lineGap, pair } = finding;
   if (cells) return kind === 'ground' ? 'ground' : 'unexplained';
+  if (pair?.looks && isFaint(finding)) return 'recoloured';
+  if (!finding.isSure && (!original || !candidate || faults.garbled > 0.5)) return 'differs';
   if (!candidate || (pair?.rules && faults.faded)) return 'missing';
   if (!original) return 'added';
-  if (pair?.looks && isFaint(finding)) return 'recoloured';
   if (faults.garbled > 0.5) return 'garbled';
+  if (finding.defect === 'displaced' || (finding.defect === 'swapped' && !faults.colour)) return 'strayed';
+  if (finding.mark || finding.picture) return 'restyled';
   const isReshaped = faults.shape > (faults.shift || faults.colour ? RESHAPED : 0);
   if (faults.size || isReshaped || faults.garbled || faults.boldness || faults.rewrapped || lineGap) return 'restyled';
   if (faults.colour) return 'recoloured';
@@ -50,3 +54,7 @@ export const isSame = (a: Point | undefined, b: Point | undefined): boolean =>
 
 export const costOfGroup = ({ members, followers }: Group): number =>
   [members, followers].reduce((all, findings) => findings.reduce((sum, { cost }) => sum + totalOf(cost), all), 0);
+
+/** The gravest critical defect among a group's members. */
+export const defectOf = ({ members }: Group): CriticalKind | undefined =>
+  CRITICAL_KINDS.find((kind) => members.some(({ defect }) => defect === kind));

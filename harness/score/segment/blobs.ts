@@ -2,7 +2,7 @@
 import { glyphWeight, pictureWeight } from '../cost.js';
 import { type Canvas, SHARP, type Side, SPAN } from '../pixels/canvas.js';
 import type { Components, Runs } from './components.js';
-import type { CellSet } from './pictures.js';
+import type { CellSet } from './textures.js';
 import type { Blob } from './rows.js';
 
 /** In place of a frame, for what looks like part of a photo. It joins no line of text. */

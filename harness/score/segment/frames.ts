@@ -5,7 +5,7 @@ import type { Box } from '../../model/geometry.js';
 import { type Canvas, EDGES, type Side } from '../pixels/canvas.js';
 import { blobsOf, type Edges } from './blobs.js';
 import { componentsOf, Runs } from './components.js';
-import type { CellSet } from './pictures.js';
+import type { CellSet } from './textures.js';
 import type { Blob } from './rows.js';
 import { evenSidesOf, findStretches, isFrame, isRule, lengthOf, type Stretch } from './rules.js';
 

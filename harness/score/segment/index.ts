@@ -1,26 +1,39 @@
-// Cuts one picture into pieces. It never looks at the other, so no candidate can change what the original weighs.
+// Cuts one side into pieces, by its layout first and by its pixels for the rest.
+// It never looks at the other, so no candidate can change what the original weighs.
 
-import { between, bottomOf, grown, rightOf, shareInside } from '../../model/boxes.js';
+import { between, bottomOf, grown, intersection, rightOf, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
+import type { Graphic } from '../../model/layout.js';
 import { Grid } from '../grid.js';
 import { type Canvas, CELL, EDGES, type Side, SPAN } from '../pixels/canvas.js';
 import type { Content } from '../pixels/content.js';
+import type { KnownWord } from '../text/words.js';
 import { blobsOf, SCENERY } from './blobs.js';
 import { componentsOf, Runs } from './components.js';
 import { findFrames, leftOfFrames, stretchesByBlob } from './frames.js';
+import { Labels } from './labels.js';
 import { arrange } from './lines.js';
-import { CellSet, findTextures, pictureOf } from './pictures.js';
+import { placePassages } from './passages.js';
+import { picturesOf } from './pictures.js';
 import type { Pieces, Rule } from './pieces.js';
 import type { Blob } from './rows.js';
 import { EDGE, rulesOf } from './rules.js';
+import { CellSet, findTextures } from './textures.js';
 
 /** The least contrast that counts: on a photo, and as a share of the highest nearby, which JPEG rings around. */
 const FLOOR = { textured: 88, ofTextured: 0.6, ofPlain: 0.14 };
 
+/** What a side's source knows of it. */
+export interface Known {
+  words: KnownWord[];
+  graphics: Graphic[];
+}
+
 /** `band` limits it to some rows of cells. */
-export function segment(canvas: Canvas, side: Side, content: Content, band = canvas.area): Pieces {
+export function segment(canvas: Canvas, side: Side, content: Content, known: Known, band = canvas.area): Pieces {
   const textures = findTextures(canvas, side, content, band);
   const textured = new CellSet(canvas, textures);
+  const labels = new Labels(canvas, side, known.words, band);
 
   // The last row and column have no neighbour of their own to differ from.
   const own = canvas.areaOf(side);
@@ -28,17 +41,31 @@ export function segment(canvas: Canvas, side: Side, content: Content, band = can
   const runs = markEdges(canvas, side, content, textured, area);
   const edges = { runs, ...componentsOf(runs) };
   const { frames, frameOf, straight } = findFrames(edges, stretchesByBlob(canvas, side, area, edges, textured));
-  const rules = rulesOf(canvas, side, straight, textured);
+  const rules = rulesOf(canvas, side, straight, textured).filter((rule) => !labels.isLetterStroke(rule));
   for (const rule of rules) canvas.fill(EDGES, rule.isUpright ? grown(rule, 0, 1) : grown(rule, 1, 0), 0);
 
   const blobs = blobsOf(canvas, side, edges, textured).filter((_, label) => frameOf[label] < 0);
   const leftovers = leftOfFrames(canvas, side, edges, { frames, frameOf }, textured);
-  const arranged = arrange(withoutRules([...blobs, ...leftovers], rules), (row) => isCalmAround(canvas, side, row));
-  const covered = new Uint8Array(textures.length && canvas.cellCount);
-  for (const word of textures.length ? arranged.words : []) canvas.fillCells(covered, word, 1);
-  const pictures = textures.map((cells) => pictureOf(canvas, side, content, cells, covered));
-  const weight = weightOf([...arranged.glyphs, ...rules, ...pictures]);
-  return { ...arranged, rules, pictures, frames, wordGrid: Grid.of(arranged.words), textured: textured.cells, weight };
+  const rest = labels.claim(withoutRules([...blobs, ...leftovers], rules), textured);
+  const { glyphs, words, lines } = arrange(rest, labels, (row) => isCalmAround(canvas, side, row));
+  placePassages(labels.all, glyphs, lines);
+
+  const graphics = known.graphics
+    .map((graphic) => ({ ...intersection(canvas.fromPx(graphic), own), kind: graphic.kind }))
+    .filter((box) => shareInside(box, band) > 0);
+  const pictures = picturesOf(canvas, side, content, textures, graphics, words);
+  return {
+    glyphs,
+    words,
+    lines,
+    labels: labels.all,
+    rules,
+    pictures,
+    frames: [...frames, ...graphics.filter(({ kind }) => kind === 'box')],
+    wordGrid: Grid.of(words),
+    textured: textured.cells,
+    weight: weightOf([...glyphs, ...rules, ...pictures]),
+  };
 }
 
 function weightOf(pieces: { weight: number }[]): number {

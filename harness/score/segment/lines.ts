@@ -3,6 +3,8 @@
 import { bottomOf, median, rightOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
+import { isWide } from '../text/words.js';
+import type { Labels } from './labels.js';
 import type { Glyph, Line, Pieces, Span } from './pieces.js';
 import { type Blob, extend, overlapOf, type Row, rowsOf, SHAPE, untangled, withSmallRowsJoined } from './rows.js';
 
@@ -10,28 +12,40 @@ import { type Blob, extend, overlapOf, type Row, rowsOf, SHAPE, untangled, withS
 const NARROWEST_SPACE = 0.21;
 const LONGEST_WORD = 7;
 
+/** The glyphs of one line, from the left. */
+interface GlyphRow extends Box {
+  glyphs: Glyph[];
+  size: number;
+  isText: boolean;
+  isOnPicture: boolean;
+}
+
 export function arrange(
   blobs: Blob[],
+  labels: Labels,
   isCalmAround: (row: Box) => boolean,
 ): Pick<Pieces, 'glyphs' | 'words' | 'lines'> {
   const [glyphs, words, lines]: [Glyph[], Span[], Line[]] = [[], [], []];
   const rows = withSmallRowsJoined(rowsOf(blobs))
     .flatMap(untangled)
+    .flatMap((row) => readRow(row, isCalmAround))
+    .concat(knownRows(labels))
     .sort((a, b) => a.y + a.height / 2 - b.y - b.height / 2 || a.x - b.x);
-  for (const row of rows) {
+  for (const { glyphs: own, size, isText, isOnPicture } of rows) {
     const first = glyphs.length;
-    const whole = glyphsOf(row.blobs);
-    const size = whole.map(({ height }) => height).sort((a, b) => a - b)[Math.floor(0.8 * whole.length)];
-    const own = isSquareScript(whole, size) ? whole.flatMap((glyph) => inSquares(glyph, size)) : whole;
-    const isText = size >= 5 && (own.length > 2 || (row.width > 1.6 * size && size < SHAPE)) && own[0].frame === -1;
-    const isOnPicture = 2 * row.blobs.filter((blob) => blob.isOnPicture).length > row.blobs.length;
-    if (isOnPicture && !(isText && standsOut(row, size, own.length, isCalmAround))) continue;
     for (const glyph of own) {
       glyph.line = lines.length;
       glyph.id = glyphs.push(glyph) - 1;
     }
     const last = glyphs.length - 1;
+    if (own[0].label < 0) markSpaces(glyphs, first, last, size);
     cutWords(glyphs, first, last, size, words);
+    for (let id = first, start = first; id <= last && own[0].label >= 0; id++) {
+      if (id < last && glyphs[id + 1].label === glyphs[id].label) continue;
+      const word = words[glyphs[id].word];
+      labels.all[glyphs[id].label].span = word.first === start && word.last === id ? word : spanOf(glyphs, start, id);
+      start = id + 1;
+    }
     lines.push({
       ...spanOf(glyphs, first, last),
       size,
@@ -45,6 +59,38 @@ export function arrange(
   }
   linkParagraphs(lines);
   return { glyphs, words, lines };
+}
+
+const sizeOf = (glyphs: Glyph[]): number =>
+  glyphs.map(({ height }) => height).sort((a, b) => a - b)[Math.floor(0.8 * glyphs.length)];
+const liesOnPicture = (blobs: Blob[]): boolean => 2 * blobs.filter((blob) => blob.isOnPicture).length > blobs.length;
+
+function readRow(row: Row, isCalmAround: (row: Box) => boolean): GlyphRow[] {
+  const whole = glyphsOf(row.blobs, -1);
+  const size = sizeOf(whole);
+  const glyphs = isSquareScript(whole, size) ? whole.flatMap((glyph) => inSquares(glyph, size)) : whole;
+  const isText = size >= 5 && (glyphs.length > 2 || (row.width > 1.6 * size && size < SHAPE)) && glyphs[0].frame === -1;
+  const isOnPicture = liesOnPicture(row.blobs);
+  if (isOnPicture && !(isText && standsOut(row, size, glyphs.length, isCalmAround))) return [];
+  return [{ x: row.x, y: row.y, width: row.width, height: row.height, glyphs, size, isText, isOnPicture }];
+}
+
+function knownRows({ all, blobs }: Labels): GlyphRow[] {
+  const lines = new Map<number, number[]>();
+  for (const [index, label] of all.entries())
+    if (blobs.get(label)?.length && !lines.get(label.word.line)?.push(index)) lines.set(label.word.line, [index]);
+  return [...lines.values()].map((indexes) => {
+    const glyphs = indexes
+      .sort((a, b) => all[a].box.x - all[b].box.x)
+      .flatMap((index, n) => {
+        const own = glyphsOf(blobs.get(all[index]) as Blob[], index);
+        const next = all[indexes[n + 1]]?.word;
+        own[own.length - 1].endsWord = !next || next.isSpaced || !isWide(next.text);
+        return own;
+      });
+    const isOnPicture = liesOnPicture(indexes.flatMap((index) => blobs.get(all[index]) as Blob[]));
+    return { ...spanOf(glyphs, 0, glyphs.length - 1), glyphs, size: sizeOf(glyphs), isText: true, isOnPicture };
+  });
 }
 
 export function spanOf(glyphs: Glyph[], first: number, last: number): Span {
@@ -80,7 +126,7 @@ function linkParagraphs(lines: Line[]): void {
 }
 
 /** Blobs that stand over each other are one glyph. */
-function glyphsOf(blobs: Blob[]): Glyph[] {
+function glyphsOf(blobs: Blob[], label: number): Glyph[] {
   const glyphs: Glyph[] = [];
   let last: Glyph | undefined;
   for (const { x, y, width, height, weight, frame } of blobs.sort((a, b) => a.x - b.x)) {
@@ -88,7 +134,7 @@ function glyphsOf(blobs: Blob[]): Glyph[] {
       extend(last, { x, y, width, height });
       last.weight += weight;
     } else {
-      last = { x, y, width, height, weight, frame, id: 0, word: 0, line: 0, endsWord: false };
+      last = { x, y, width, height, weight, frame, id: 0, word: 0, line: 0, endsWord: false, label };
       glyphs.push(last);
     }
   }
@@ -134,20 +180,25 @@ function standsOut(row: Row, size: number, count: number, isCalmAround: (row: Bo
     : contrast > 110 * weight && row.height < 1.9 * size && isCalmAround(row);
 }
 
-function cutWords(glyphs: Glyph[], first: number, last: number, size: number, words: Span[]): void {
-  const gapAfter = (id: number): number => glyphs[id + 1].x - rightOf(glyphs[id]);
+const gapAfter = (glyphs: Glyph[], id: number): number => glyphs[id + 1].x - rightOf(glyphs[id]);
+
+function markSpaces(glyphs: Glyph[], first: number, last: number, size: number): void {
   const gaps: number[] = [];
-  for (let id = first; id < last; id++) gaps.push(gapAfter(id));
+  for (let id = first; id < last; id++) gaps.push(gapAfter(glyphs, id));
   // In spaced-out type, most gaps are between letters.
   const areLetters = gaps.length >= 4 && rightOf(glyphs[last]) - glyphs[first].x < 1.3 * size * (gaps.length + 1);
   const usual = areLetters ? gaps.sort((a, b) => a - b)[gaps.length >> 1] : 0;
   const space = Math.max(2, NARROWEST_SPACE * size, usual + 0.14 * size);
+  for (let id = first; id <= last; id++) glyphs[id].endsWord = id === last || gapAfter(glyphs, id) >= space;
+}
 
+function cutWords(glyphs: Glyph[], first: number, last: number, size: number, words: Span[]): void {
   const add = (from: number, to: number): void => {
     const word = spanOf(glyphs, from, to);
-    if (to > from && word.width > LONGEST_WORD * size) {
+    const isKnown = glyphs[from].label >= 0 && glyphs[from].label === glyphs[to].label;
+    if (to > from && word.width > LONGEST_WORD * size && !isKnown) {
       const worth = (id: number): number =>
-        gapAfter(id) - Math.abs(glyphs[id + 1].x - word.x - word.width / 2) / (4 * size);
+        gapAfter(glyphs, id) - Math.abs(glyphs[id + 1].x - word.x - word.width / 2) / (4 * size);
       let cut = from;
       for (let id = from + 1; id < to; id++) if (worth(id) > worth(cut)) cut = id;
       add(from, cut);
@@ -158,8 +209,7 @@ function cutWords(glyphs: Glyph[], first: number, last: number, size: number, wo
     words.push(word);
   };
   for (let id = first, start = first; id <= last; id++) {
-    if (id < last && gapAfter(id) < space) continue;
-    glyphs[id].endsWord = true;
+    if (!glyphs[id].endsWord) continue;
     add(start, id);
     start = id + 1;
   }

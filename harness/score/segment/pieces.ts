@@ -1,6 +1,7 @@
 // What one picture is cut into. Lengths are in pixels of the canvas, and weights in edge pixels of full contrast.
 import type { Box } from '../../model/geometry.js';
 import type { Grid } from '../grid.js';
+import type { KnownWord } from '../text/words.js';
 
 /** A letter, a few letters that touch, an icon or a drawn shape. */
 export interface Glyph extends Box {
@@ -13,12 +14,29 @@ export interface Glyph extends Box {
   frame: number;
   /** Whether a space or the end of the line follows it. A long word is cut without one. */
   endsWord: boolean;
+  /** The known word that it is part of, or -1. */
+  label: number;
 }
 
 /** Glyphs that follow each other on a line, by the indexes of the first and the last. */
 export interface Span extends Box {
   first: number;
   last: number;
+}
+
+/** A word that the source knows, on the canvas. */
+export interface Label {
+  word: KnownWord;
+  index: number;
+  box: Box;
+  /** Its ink, where that was found. */
+  span: Span | undefined;
+  /** Nothing shows in its box. */
+  isBlank: boolean;
+  /** Its letters could not be cut out cleanly, so only its box is exact. */
+  isRough: boolean;
+  /** It lies on or under another word. */
+  isOverlaid: boolean;
 }
 
 export interface Line extends Span {
@@ -49,10 +67,12 @@ export interface Rule extends Box {
   frame: number;
 }
 
-/** A photo or another texture. */
+/** A photo or another texture, or what the source calls a picture or a drawing. */
 export interface Picture extends Box {
+  /** Of its texture alone. Letters and shapes in it are pieces of their own. */
   weight: number;
   cells: number[];
+  known: 'picture' | 'drawing' | undefined;
 }
 
 export interface Pieces {
@@ -60,9 +80,10 @@ export interface Pieces {
   glyphs: Glyph[];
   words: Span[];
   lines: Line[];
+  labels: Label[];
   rules: Rule[];
   pictures: Picture[];
-  /** The boxes of panels, tables and other outlines that were cut into rules and corners. */
+  /** The boxes of panels, tables and other outlines that were cut into rules and corners, and then the source's boxes. */
   frames: Box[];
   wordGrid: Grid<Span>;
   /** 1 for each cell of a picture. */

@@ -7,7 +7,7 @@ import { Grid } from '../grid.js';
 import { type Canvas, EDGES, type Side, SPAN } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 import { type Component, componentsOf, Runs } from './components.js';
-import type { CellSet } from './pictures.js';
+import type { CellSet } from './textures.js';
 import type { Rule } from './pieces.js';
 
 /** Bits of the edge plane. */
@@ -75,6 +75,11 @@ function uprightRuns(canvas: Canvas, { x, y: first, width, height }: Box): Runs 
 }
 
 export const lengthOf = (piece: Stretch): number => (piece.isUpright ? piece.height : piece.width);
+
+/** Of a line against its ground, or else of an edge. */
+export function contrastOf({ stroke, before, after }: Rule): number {
+  return stroke === undefined ? colourDistance(before, after) : Math.min(colourDistance(stroke, before), colourDistance(stroke, after));
+}
 
 /** On how many of its sides a stretch has an even colour. A ripple in a photo has none. */
 export function evenSidesOf(

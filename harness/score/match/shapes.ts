@@ -1,0 +1,65 @@
+// A shape's look hardly changes when it loses a stroke, and changes much with the label that it holds. So shapes are
+// compared edge by edge, and a part that only one side has is a piece of its own.
+
+import { mapped, shifted } from '../../model/boxes.js';
+import type { Point } from '../../model/geometry.js';
+import { CELL } from '../pixels/canvas.js';
+import { colourOn } from '../pixels/colours.js';
+import { clustersOf } from '../segment/components.js';
+import type { Span } from '../segment/pieces.js';
+import { LARGE, outlineOf } from './leftovers.js';
+import { boundsOf, type Coverage } from './outline.js';
+import type { Matching, Sheet } from './pairs.js';
+
+/** Fewer edge points than this are no part that anyone would miss. */
+const LEAST_POINTS = 10;
+
+export function compareShapes(matching: Matching): void {
+  const { original, candidate } = matching;
+  for (const pair of matching.pairs) {
+    const { spans } = pair;
+    if (!spans || original.isLettering(spans.original) || Math.max(pair.original.width, pair.original.height) < LARGE) continue;
+    const [from, to] = [pair.original, pair.candidate];
+    const corners = [{ x: to.x - from.x, y: to.y - from.y }, ...matching.offsetsNear(from, 'original', 1)];
+    const outline = outlineOf(matching, original, spans.original);
+    const fits = [...corners.map((offset) => shifted(from, offset)), to].map((place) => ({ place, ...outline.coverageOf(place) }));
+    const misfitOf = ({ distance, missing }: Coverage): number => distance + (8 * missing.length) / (outline.count || 1);
+    const best = fits.reduce((a, b) => (misfitOf(b) < misfitOf(a) - 0.05 ? b : a));
+    const { place } = best;
+    if (best.missing.length > 0.6 * outline.count) continue;
+    if (place !== to) pair.offset = { x: place.x - from.x, y: place.y - from.y };
+    Object.assign(pair, {
+      candidate: place,
+      scale: { width: place.width / from.width, height: place.height / from.height },
+      distance: best.distance / LARGE,
+      looks: Math.max(from.width, from.height) > 64 || best.missing.length || !pair.looks ? undefined : pair.looks,
+    });
+    pair.weight -= splitOff(matching, original, spans.original, best, outline.count);
+    if (spans.candidate) matching.strays.push({ span: spans.candidate, place: mapped(to, place, from) });
+  }
+  for (const { span, place } of matching.strays) {
+    if (Math.max(span.width, span.height) < LARGE) continue;
+    const outline = outlineOf(matching, candidate, span);
+    splitOff(matching, candidate, span, outline.coverageOf(place), outline.count);
+  }
+}
+
+/** Makes a single piece of each cluster of missing edges, and gives their weight. */
+function splitOff({ canvas }: Matching, sheet: Sheet, span: Span, { missing }: Coverage, count: number): number {
+  const byCell = new Map<number, Point[]>();
+  for (const point of missing) {
+    const cell = Math.floor(point.y / CELL) * canvas.columns + Math.floor(point.x / CELL);
+    if (!byCell.get(cell)?.push(point)) byCell.set(cell, [point]);
+  }
+  let all = 0;
+  for (const cells of clustersOf([...byCell.keys()].sort((a, b) => a - b), canvas.columns, 2, 2)) {
+    const points = cells.flatMap((cell) => byCell.get(cell) ?? []);
+    if (points.length < LEAST_POINTS) continue;
+    const box = boundsOf(points);
+    const weight = (sheet.weightOf(span) * points.length) / count;
+    const colour = colourOn(canvas, sheet.side, points[points.length >> 1].x, points[points.length >> 1].y);
+    sheet.singles.push({ kind: sheet.kindOf(span) === 'panel' ? 'panel' : 'icon', box, weight, frame: sheet.pieces.glyphs[span.first].frame, colour, isPart: true });
+    all += weight;
+  }
+  return all;
+}

@@ -1,0 +1,129 @@
+// Which sure findings a reader would call wrong, however small they are beside the rest.
+
+import { areaOf, bottomOf, distanceBetween, grown, intersection, rightOf, shareInside, shifted } from '../../model/boxes.js';
+import type { CriticalKind } from '../../model/defects.js';
+import type { Box, Point } from '../../model/geometry.js';
+import { CRITICAL, totalOf } from '../cost.js';
+import { Grid } from '../grid.js';
+import { IN_PLACE, type Matching, type Sheet } from '../match/pairs.js';
+import { colourDistance, tintDistance } from '../pixels/colours.js';
+import { contrastOf } from '../segment/rules.js';
+import { findBars } from './bars.js';
+import { labelsOf } from './certainty.js';
+import type { Finding } from './findings.js';
+import { markOf } from './marks.js';
+
+export function markCritical(matching: Matching, findings: Finding[]): void {
+  const sure = findings.filter(({ isSure, isForgiven }) => isSure && !isForgiven);
+  const places = new Places(matching, sure);
+  for (const finding of sure.filter(({ cost }) => totalOf(cost) > 0)) {
+    const sheet = finding.original ? matching.original : matching.candidate;
+    finding.defect = finding.original && finding.candidate ? defectOfPair(finding) : defectOfSingle(sheet, finding, places);
+  }
+  for (const finding of findBars(matching, sure)) finding.defect ??= 'changed';
+  markSwappedColours(sure);
+  places.markStrays();
+}
+
+function defectOfSingle(sheet: Sheet, finding: Finding, places: Places): CriticalKind | undefined {
+  const { single, kind, weight } = finding;
+  const plain = finding.original ? 'lost' : 'added';
+  if (finding.isHidden) return 'changed';
+  if (!single || kind === 'picture') return weight >= CRITICAL.weight ? plain : undefined;
+  const { rule, span, box } = single;
+  const contrast = rule ? contrastOf(rule) : span ? sheet.look(span).peak : Infinity;
+  const isKnown = labelsOf(sheet, finding).length > 0;
+  if (!isKnown && contrast < (rule?.stroke === undefined ? CRITICAL.contrast : CRITICAL.lineContrast)) return undefined;
+  finding.mark = markOf(sheet, finding);
+  if (finding.mark) return 'mark';
+  if (!isKnown && weight < CRITICAL.weight) return undefined;
+  // The fill or border of a box whose content is there is a matter of style, and so is its corner.
+  if (kind !== 'word' && places.holdsContent(sheet, rule && rule.stroke === undefined ? sheet.pieces.frames[rule.frame] : rule ? undefined : box)) return undefined;
+  return kind === 'panel' && !rule ? undefined : plain;
+}
+
+function defectOfPair(finding: Finding): CriticalKind | undefined {
+  const { kind, faults, colours, picture, mark, cells, isStill } = finding;
+  if (faults.garbled === 1) return kind === 'word' ? 'wording' : 'changed';
+  if (mark) return 'mark';
+  if (kind === 'picture') return (picture && picture !== 'recropped') || faults.colour > CRITICAL.tone ? 'changed' : undefined;
+  if (!faults.colour || (cells && !isStill) || colours?.original === undefined || colours.candidate === undefined) return undefined;
+  return isPlainlyOther(colours.original, colours.candidate) ? 'changed' : undefined;
+}
+
+const isPlainlyOther = (a: number, b: number): boolean => colourDistance(a, b) > CRITICAL.levels || tintDistance(a, b) > CRITICAL.tint;
+
+function markSwappedColours(findings: Finding[]): void {
+  const recoloured = findings.filter(({ defect, faults, kind }) => defect === 'changed' && faults.colour && kind !== 'picture').slice(0, 200);
+  const isNear = (a = 0, b = 0): boolean => colourDistance(a, b) < 24;
+  const swaps = ({ colours: a, original }: Finding, { colours: b, ...other }: Finding): boolean =>
+    isNear(a?.original, b?.candidate) && isNear(a?.candidate, b?.original) && !areaOf(intersection(original as Box, other.original as Box));
+  for (const finding of recoloured) if (recoloured.some((other) => other.kind === finding.kind && swaps(finding, other))) finding.defect = 'swapped';
+}
+
+interface Placed {
+  box: Box;
+  offset: Point;
+  finding?: Finding;
+}
+
+/** Where the content went, for telling a piece that strayed from a page that moved. */
+class Places {
+  private readonly all: Placed[];
+  private readonly grid = new Grid<Placed>();
+
+  constructor(
+    private readonly matching: Matching,
+    findings: Finding[],
+  ) {
+    const { original } = matching;
+    const isContent = ({ pair, faults, kind }: Finding): unknown => pair && !faults.garbled && kind !== 'rule' && kind !== 'panel';
+    this.all = findings.filter(isContent).map((finding) => ({ box: finding.original as Box, offset: finding.pair?.offset as Point, finding }));
+    const still = original.pieces.words.filter((word) => original.matchedBy[word.first] === IN_PLACE);
+    for (const placed of [...this.all, ...still.map((box) => ({ box, offset: IN_PLACE.offset }))]) this.grid.add(placed, placed.box);
+  }
+
+  holdsContent(sheet: Sheet, box: Box | undefined): boolean {
+    return Boolean(box && sheet.pieces.wordGrid.near(box).some((word) => word !== box && sheet.matchedBy[word.first] && shareInside(word, grown(box, 1)) === 1));
+  }
+
+  /** A piece that left its neighbours is displaced, or swapped if another such piece has taken its place. */
+  markStrays(): void {
+    const strays = this.all.flatMap((placed) => {
+      const { faults } = placed.finding as Finding;
+      const home = (faults.own || faults.carried || faults.torn || faults.rewrapped) && this.homeOf(placed);
+      return home ? [{ ...placed, home }] : [];
+    });
+    const arrivals = Grid.of(strays.map(({ finding }) => ({ ...(finding?.candidate as Box), finding })));
+    for (const { finding, box, offset, home } of strays as (Required<Placed> & { home: Point })[]) {
+      const place = shifted(box, home);
+      const isTaken = arrivals.near(place).some((other) => other.finding !== finding && Math.max(shareInside(other, place), shareInside(place, other)) > 0.5 && this.differ(finding, other.finding as Finding));
+      const away = this.matching.canvas.unit * Math.hypot(offset.x - home.x, offset.y - home.y);
+      finding.away = { x: offset.x - home.x, y: offset.y - home.y };
+      if (isTaken) finding.defect = 'swapped';
+      else if (away > CRITICAL.distance && !finding.faults.rewrapped && !finding.faults.size) finding.defect ??= 'displaced';
+    }
+  }
+
+  /** The offset that a piece's neighbours on all sides agree on, if it is not its own. */
+  private homeOf({ box, offset }: Placed): Point | undefined {
+    const isSame = (a: Point, b: Point): boolean => Math.abs(a.x - b.x) <= 6 + 0.5 * Math.min(40, box.height) && Math.abs(a.y - b.y) <= 4;
+    const near = [100, 400].map((reach) => this.grid.near(box, 2 * reach, reach).filter((other) => other.box !== box)).find((some) => some.filter((other) => !isSame(other.offset, offset)).length > 2) ?? [];
+    const others = near.filter((other) => !isSame(other.offset, offset)).sort((a, b) => distanceBetween(a.box, box) - distanceBetween(b.box, box));
+    const stayers = others.slice(0, 6).map((each) => others.filter((other) => isSame(other.offset, each.offset))).reduce((a, b) => (b.length > a.length ? b : a), []);
+    if (stayers.length < 3 || stayers.length < 0.5 * near.length) return undefined;
+    const [home] = stayers;
+    if (Math.abs(offset.x - home.offset.x) < 0.6 * box.width && Math.abs(offset.y - home.offset.y) < 0.6 * box.height && Math.hypot(offset.x - home.offset.x, offset.y - home.offset.y) < CRITICAL.distance) return undefined;
+    // What a gap pushes down goes with all that follows it.
+    const follows = ({ box: other }: Placed): boolean => other.y >= bottomOf(box) - 2 || (bottomOf(other) > box.y && other.x > rightOf(box));
+    const isLast = !near.some(follows) && Math.abs(offset.x - home.offset.x) > CRITICAL.distance;
+    return isLast || stayers.some(follows) ? home.offset : undefined;
+  }
+
+  private differ(a: Finding, b: Finding): boolean {
+    const { original, looks } = this.matching;
+    const [first, second] = [a, b].map((finding) => labelsOf(original, finding)[0]?.word.key);
+    if (first && second) return first !== second;
+    return !a.pair?.looks || !b.pair?.looks || looks.distance(a.pair.looks.original, b.pair.looks.original) > 0.02;
+  }
+}

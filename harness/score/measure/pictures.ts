@@ -1,0 +1,147 @@
+// Lays a picture on its counterpart, cell by cell: its colours, its fine detail, and spots in which only one has something.
+
+import { areaOf, bottomOf, clamp, grown, intersection, median, mapped, rightOf } from '../../model/boxes.js';
+import type { Box } from '../../model/geometry.js';
+import { glyphWeight } from '../cost.js';
+import type { Matching, Pair } from '../match/pairs.js';
+import { BLUE, CANDIDATE, type Canvas, CELL, LUMA, ORIGINAL, RED, type Side, SPAN } from '../pixels/canvas.js';
+import { meanColourOn } from '../pixels/colours.js';
+import { clustersOf } from '../segment/components.js';
+import type { Tolerance } from '../types.js';
+import { type Finding, findingOf, type Paired } from './findings.js';
+import { beyond } from './style.js';
+
+/** Resampling and compression leave at least the first share of a picture's sharpness. At the second, none is left. */
+const SHARPNESS = { whole: 0.72, none: 0.15 };
+/** A spot is this many levels off, and this many times what is usual in the picture, in this many cells. */
+const SPOT = { levels: 30, times: 6, cells: 4 };
+/** A spot belongs to the side whose edges in it are this many times as strong. */
+const SHARPER = 1.3;
+/** Chroma is stored at half its size, and moves a channel by up to 1.8 times that. */
+const CHROMA = 3;
+
+/** A cell of the original's picture on both sides: luma, blue, red and span. */
+interface Cell {
+  index: number;
+  original: number[];
+  candidate: number[];
+}
+
+/** Gives the spots as findings of their own. */
+export function measurePicture(matching: Matching, finding: Paired, tolerance: Tolerance): Finding[] {
+  const { pair, faults, original } = finding;
+  const slack = 2 * tolerance.shift + 2;
+  faults.size = Math.max(
+    beyond(Math.log(pair.scale.width), slack / original.width),
+    beyond(Math.log(pair.scale.height), slack / original.height),
+  );
+  if (faults.size) finding.scale = pair.scale;
+  finding.picture = pair.change;
+  if (pair.change === 'another') faults.garbled = 1;
+  const cells = faults.garbled ? [] : cellsOf(matching, pair);
+  if (cells.length < 4) return [];
+
+  const errors = cells.map(({ original: a, candidate: b }) => Math.max(Math.abs(a[0] - b[0]), 2 * Math.abs(a[1] - b[1]), 2 * Math.abs(a[2] - b[2])));
+  const limit = Math.max(SPOT.levels, SPOT.times * median(errors));
+  const spots = pair.change || faults.size ? [] : spotsOf(matching.canvas, pair, cells.filter((_, n) => errors[n] > limit));
+  if (pair.original === pair.candidate) return spots;
+
+  const rest = cells.filter((_, n) => errors[n] <= limit || !spots.length);
+  const mean = (value: (cell: Cell) => number, some = rest): number => some.reduce((sum, cell) => sum + value(cell), 0) / some.length;
+  const [a, b] = (['original', 'candidate'] as const).map((side) => {
+    const luma = mean((cell) => cell[side][0]);
+    const spans = rest.map((cell) => cell[side][3]).sort((x, y) => y - x).slice(0, Math.ceil(rest.length / 4));
+    return {
+      luma,
+      contrast: Math.sqrt(mean((cell) => (cell[side][0] - luma) ** 2)) + 1,
+      chroma: mean((cell) => Math.hypot(cell[side][1] - 128, cell[side][2] - 128)),
+      sharpness: spans.reduce((sum, span) => sum + span, 0) / spans.length + 2,
+    };
+  });
+  const tint = CHROMA * mean((cell) => Math.hypot(cell.original[1] - cell.candidate[1], cell.original[2] - cell.candidate[2]));
+  const view = pair.view as Box;
+  // Enlarging spreads the same detail over more pixels, and dimming lowers it with all other contrast.
+  const zoom = Math.max(1, Math.abs(view.width) / original.width, Math.abs(view.height) / original.height);
+  const sharpness = (zoom * b.sharpness) / a.sharpness / Math.min(1, b.contrast / a.contrast + 0.15);
+  faults.blurred = clamp((SHARPNESS.whole - sharpness) / (SHARPNESS.whole - SHARPNESS.none), 0, 1);
+  faults.colour = beyond(tint + Math.abs(a.luma - b.luma) + (faults.blurred ? 0 : Math.abs(a.contrast - b.contrast)), (faults.size || pair.change ? 4 : 2) * tolerance.colour);
+  faults.faded = Math.max(0, 1 - (2 * b.contrast) / a.contrast);
+  faults.mirrored = Number(pair.change === 'mirrored');
+  if (pair.change === 'recropped') faults.recropped = 1 - areaOf(intersection(view, pair.candidate)) / Math.max(areaOf(view), areaOf(pair.candidate));
+  if (!spots.length && !faults.blurred) {
+    faults.shape = beyond(pair.distance, 0.03);
+    faults.garbled = clamp((pair.distance - 0.25) / 0.25, 0, 1);
+  }
+  if (a.chroma > 3 && b.chroma < 0.3 * a.chroma) finding.picture = 'grey';
+  else if (faults.blurred > 0.2) finding.picture = 'blurred';
+  const colourOf = (side: Side, box: Box): number => meanColourOn(matching.canvas, side, box);
+  finding.colours = { original: colourOf(ORIGINAL, original), candidate: colourOf(CANDIDATE, pair.candidate) };
+  return spots;
+}
+
+/** The cells of a picture that show on both sides, and in which no other piece stands. */
+function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: Pair): Cell[] {
+  const [from, view] = [pair.original, pair.view as Box];
+  const covers = [original, candidate].map((sheet) => {
+    const frame = sheet === original ? from : pair.candidate;
+    const cover = new Uint8Array(canvas.cellCount);
+    const words = sheet.pieces.wordGrid.near(frame).filter((word) => sheet.matchedBy[word.first] !== pair && (sheet.isLettering(word) || !sheet.lineOf(word.first).isOnPicture));
+    const pictures = sheet.pieces.pictures.filter((each) => each.weight && sheet.wholes.get(each) !== pair && areaOf(each) < areaOf(frame));
+    for (const box of [...words, ...pictures]) canvas.fillCells(cover, grown(box, 2), 1);
+    return cover;
+  });
+  // What one side cuts out, the other may not.
+  for (const other of pairs.filter((each) => !each.view && areaOf(intersection(each.original, from)) > 0)) {
+    canvas.fillCells(covers[0], grown(other.original, 2), 1);
+    canvas.fillCells(covers[1], grown(other.candidate, 2), 1);
+  }
+  const cells: Cell[] = [];
+  const shown = grown(pair.candidate, -5);
+  const { x, y, width, height } = canvas.cellsUnder(grown(from, -CELL));
+  for (let row = y; row < y + height; row++) {
+    for (let index = row * canvas.columns + x, column = x; column < x + width; column++, index++) {
+      const here = { x: (column + 0.5) * CELL, y: (row + 0.5) * CELL, width: 0, height: 0 };
+      const there = mapped(here, from, view);
+      if (there.x < shown.x || there.x > rightOf(shown) || there.y < shown.y || there.y > bottomOf(shown)) continue;
+      if (covers[0][index] || covers[1][(there.y >> 3) * canvas.columns + (there.x >> 3)] || canvas.isIgnoredAt(here)) continue;
+      const reach = (2 * Math.abs(view.width)) / from.width;
+      cells.push({ index, original: levelsAt(canvas, ORIGINAL, here, 2), candidate: levelsAt(canvas, CANDIDATE, there, reach) });
+    }
+  }
+  return cells;
+}
+
+function levelsAt(canvas: Canvas, side: Side, { x, y }: Box, reach: number): number[] {
+  const { bytes, stride } = canvas;
+  const [left, top, step] = [Math.round(x - reach), Math.round(y - reach), Math.round(2 * reach)];
+  return [LUMA, BLUE, RED, SPAN].map((plane) => {
+    const at = canvas.at(left, top, side + plane);
+    return (bytes[at] + bytes[at + step] + bytes[at + step * stride] + bytes[at + step * stride + step]) / 4;
+  });
+}
+
+function spotsOf(canvas: Canvas, pair: Pair, wrong: Cell[]): Finding[] {
+  const byIndex = new Map(wrong.map((cell) => [cell.index, cell]));
+  return clustersOf([...byIndex.keys()], canvas.columns, 2, 2).flatMap((indexes) => {
+    if (indexes.length < SPOT.cells) return [];
+    const here = canvas.boxAround(indexes);
+    const there = mapped(here, pair.original, pair.view as Box);
+    const [wanted, found] = [edgesIn(canvas, ORIGINAL, here), edgesIn(canvas, CANDIDATE, there)];
+    const weight = glyphWeight(indexes.length * CELL * 2, Math.max(wanted, found));
+    const finding = findingOf('icon', found > SHARPER * wanted ? undefined : here, wanted > SHARPER * found ? undefined : there, weight);
+    finding.faults.garbled = Number(Boolean(finding.original && finding.candidate));
+    finding.isOnPicture = true;
+    return [finding];
+  });
+}
+
+/** The contrast of the strongest twentieth of a box's pixels. */
+function edgesIn(canvas: Canvas, side: Side, box: Box): number {
+  const { x, y, width, height } = intersection(grown(box, 4), canvas.area);
+  const counts = new Int32Array(256);
+  for (let row = y; row < y + height; row++)
+    for (let at = canvas.at(x, row, side + SPAN), end = at + width; at < end; at++) counts[canvas.bytes[at]]++;
+  let level = 255;
+  for (let sum = counts[level]; level > 0 && sum < (width * height) / 20; ) sum += counts[--level];
+  return level;
+}

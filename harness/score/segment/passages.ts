@@ -1,0 +1,61 @@
+// A design knows what a layer says, but not where each word stands. The lines in the layer's box tell that.
+
+import { grown, rightOf, shareInside } from '../../model/boxes.js';
+import { isWide } from '../text/words.js';
+import { spanOf } from './lines.js';
+import type { Glyph, Label, Line } from './pieces.js';
+
+/** Of a passage's words, this share must end at a space and be about as wide as their letters suggest. */
+const FITTING = 0.85;
+
+/** Gives each word of a passage its glyphs, where the passage fits the lines in its box. */
+export function placePassages(labels: Label[], glyphs: Glyph[], lines: Line[]): void {
+  const passages = new Map<unknown, Label[]>();
+  for (const label of labels)
+    if (label.word.passage && !passages.get(label.word.passage)?.push(label)) passages.set(label.word.passage, [label]);
+  // A small layer may lie in the box of a large one.
+  for (const own of [...passages.values()].sort(([a], [b]) => a.box.height * a.box.width - b.box.height * b.box.width)) {
+    const inside = lines.filter((line) => shareInside(line, grown(own[0].box, 3)) > 0.8 && glyphs[line.first].label < 0);
+    // A lone letter or digit does not look like a line of text, and neither does a bullet.
+    const ends = [inside.filter(({ isText }) => isText), inside].map((some) => cut(own, glyphs, some)).find(Boolean);
+    for (const [n, [first, last]] of ends?.entries() ?? []) {
+      own[n].span = spanOf(glyphs, first, last);
+      own[n].box = grown(own[n].span, 1, 2);
+      for (let id = first; id <= last; id++) glyphs[id].label = own[n].index;
+    }
+  }
+}
+
+function cut(labels: Label[], glyphs: Glyph[], lines: Line[]): [number, number][] | undefined {
+  const widths = labels.map(({ word }) => widthOf(word.text));
+  const spaces = 0.28 * (labels.filter(({ word }) => word.isSpaced).length - lines.length);
+  const unit = lines.reduce((sum, { width }) => sum + width, 0) / widths.reduce((a, b) => a + b, spaces);
+  if (!lines.length || unit < 0.7 * lines[0].size || unit > 2.4 * lines[0].size) return undefined;
+  const ends: [number, number][] = [];
+  let fitting = 0;
+  for (const line of lines) {
+    for (let first = line.first; first <= line.last; first = ends[ends.length - 1][1] + 1) {
+      if (ends.length === labels.length) return undefined;
+      const isSpaced = labels[ends.length + 1]?.word.isSpaced ?? true;
+      const misfitAt = (id: number): number =>
+        Math.abs((rightOf(glyphs[id]) - glyphs[first].x) / unit - widths[ends.length]) / Math.sqrt(widths[ends.length]) +
+        (isSpaced && !glyphs[id].endsWord ? 0.6 : 0);
+      let last = first;
+      for (let id = first; id <= line.last; id++) if (misfitAt(id) < misfitAt(last)) last = id;
+      if (misfitAt(last) < 0.55) fitting++;
+      ends.push([first, last]);
+    }
+  }
+  return ends.length === labels.length && fitting >= FITTING * labels.length ? ends : undefined;
+}
+
+/** In em, by the usual widths of letters. */
+function widthOf(text: string): number {
+  let width = 0;
+  for (const letter of text) {
+    if ("iljtfrI.,:;!'|()".includes(letter)) width += 0.3;
+    else if (isWide(letter)) width += 1;
+    else width += 'mwMW'.includes(letter) ? 0.85 : letter >= 'A' && letter <= 'Z' ? 0.67 : 0.55;
+  }
+  return width;
+}
