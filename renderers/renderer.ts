@@ -1,6 +1,6 @@
 import type { Diagnostic } from '../harness/model/diagnostics.js';
 import type { Box, Size } from '../harness/model/geometry.js';
-import type { Layout } from '../harness/model/layout.js';
+import type { Layout, TextRun } from '../harness/model/layout.js';
 import type { Pixels } from '../harness/model/pixels.js';
 import type { PageStyles, StyleLab } from '../harness/model/styles.js';
 import type { ProgramResult, ProgramSpec } from '../harness/system/programs.js';
@@ -138,10 +138,14 @@ export interface Rendering {
   volatile?: boolean;
   /** Of an HTML page: whether a phone would lay it out at the phone's own width. */
   viewportTag?: boolean;
+  /** The picture shows only the top of a page that goes on below it. */
+  isCut?: boolean;
   /** The boxes of each of `RenderOptions.selectors`, in px. */
   selected?: Record<string, Box[]>;
   /** Costs time, so it is asked for only where needed. Valid until the source renders again or closes. */
   layout?(): Promise<Layout>;
+  /** The layout's `texts` alone, without their elements, which costs less. Valid as long as `layout`. */
+  texts?(): Promise<TextRun[]>;
   /** Of a page, and valid as long as `layout`. An original's come without rules. */
   styles?(withRules: boolean): Promise<PageStyles>;
   /** Of a page that is still open, once `styles` has been read. */

@@ -57,13 +57,19 @@ export interface Word extends Box {
   text: string;
 }
 
+const UNSPACED =
+  '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\u3001-\\u303f\\u30fb\\u30fc\\uff01\\uff08\\uff09\\uff0c\\uff1a\\uff1b\\uff1f';
+
+/** Finds each `Word` in a text, so that every source cuts alike. Use it with `match` or `matchAll`. */
+export const WORD = new RegExp(`[${UNSPACED}]\\p{M}*|[^\\s\\u200b${UNSPACED}]+`, 'gu');
+
 export type Decoration = 'underline' | 'line-through' | 'overline';
 
 /** One line's worth of text in one style, in px from the picture's corner. */
 export interface TextRun extends Box {
   text: string;
   /** In reading order. */
-  words?: Word[];
+  words: Word[];
   /** Index of the element that holds it, where the source has elements. */
   element?: number;
   /** Empty where it has none, and absent where the source does not say. */

@@ -17,6 +17,8 @@ export interface RenderedPair {
   pictures: AtOneScale;
   /** Whether colours can only be near. A candidate cannot bring this about, unless two picture files are compared. */
   hasCmyk: boolean;
+  /** Whether each picture shows only the top of a page that goes on below it. */
+  isCut: { original: boolean; candidate: boolean };
   /** Of both sides together. */
   drawnWith: Rendering['drawnWith'];
 }
@@ -55,7 +57,11 @@ export async function renderPair(pair: Pair, settings: Settings, sources: OpenSo
     original.picture.isCmyk || (candidate.picture.isCmyk && pair.original.source.kind === 'image'),
   );
   const drawnWith = drawnWithBoth(original, candidate);
-  return { original: besideCandidate(original, candidate), candidate, pictures, hasCmyk, drawnWith };
+  const isCut = {
+    original: original.isCut ?? pair.original.manifest?.extent === 'top',
+    candidate: candidate.isCut ?? pair.candidate.manifest?.extent === 'top',
+  };
+  return { original: besideCandidate(original, candidate), candidate, pictures, hasCmyk, isCut, drawnWith };
 
   /** Two pages of one kind get the same frame, so that the original's overflow does not widen the candidate. */
   async function sameFrame(frame: Frame): Promise<Frame> {

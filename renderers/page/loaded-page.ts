@@ -9,12 +9,12 @@ import { ProtocolError } from './devtools.js';
 import { emulate, setViewport, type Viewport } from './emulation.js';
 import { Diagnosis } from './faults.js';
 import { PageFonts } from './fonts-used.js';
-import { layoutWithFrames } from './frame-layouts.js';
 import { watchScriptedFaces } from './in-page/assets.js';
 import { boxOfExposed, exposeElement } from './in-page/element.js';
-import { readSelected } from './in-page/layout.js';
 import { awaitViewport, invalidSelectors, type PageState, readPageState } from './in-page/page-state.js';
+import { readSelected } from './in-page/selected.js';
 import { installSensors, readSensors } from './in-page/sensors.js';
+import { layoutOfPage, textsOfPage } from './layout/index.js';
 import { fitsPhones } from './phone.js';
 import { isSamePicture, screenshot } from './screenshot.js';
 import { withDistantFrames } from './scroll/frames.js';
@@ -183,8 +183,10 @@ export class LoadedPage {
       loaded: tab.site && { ...tab.site.loaded },
       ...(this.isVolatile() && { volatile: true }),
       selected,
+      isCut: view === undefined && !options.element && pageState.extent.height > area.height + 1,
       viewportTag: pageState.viewportTag === undefined ? undefined : fitsPhones(pageState.viewportTag),
-      layout: () => this.inTime(() => layoutWithFrames(tab, area)),
+      layout: () => this.inTime(() => layoutOfPage(tab, area)),
+      texts: () => this.inTime(() => textsOfPage(tab, area)),
       styles: (withRules) => this.inTime(() => readStyles(tab, area, withRules)),
       lab: labOf(tab, (work) => this.inTime(work)),
     };

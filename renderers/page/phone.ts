@@ -1,4 +1,5 @@
 import type { Box } from '../../harness/model/geometry.js';
+import { movedBox, movedLayout } from '../moved-layout.js';
 import type { Frame, Rendering } from '../renderer.js';
 
 /** The width at which phones lay out a page that has no viewport tag. */
@@ -32,14 +33,8 @@ export function zoomedOut(frame: Frame, zoom: number, viewportHeight: number): F
 
 /** A rendering of such a frame, in the phone's px. */
 export function onScreen(rendering: Rendering, zoom: number, scale: number): Rendering {
-  const shrunk = <T extends Box>(box: T): T => ({
-    ...box,
-    x: box.x * zoom,
-    y: box.y * zoom,
-    width: box.width * zoom,
-    height: box.height * zoom,
-  });
-  const { picture, selected, layout } = rendering;
+  const shrunk = (box: Box): Box => movedBox(box, zoom);
+  const { picture, selected, layout, texts } = rendering;
   return {
     ...rendering,
     picture: { ...picture, scale },
@@ -47,9 +42,7 @@ export function onScreen(rendering: Rendering, zoom: number, scale: number): Ren
     styles: undefined,
     lab: undefined,
     selected: selected && Object.fromEntries(Object.entries(selected).map(([key, boxes]) => [key, boxes.map(shrunk)])),
-    async layout() {
-      const { elements = [], texts = [] } = (await layout?.()) ?? {};
-      return { elements: elements.map(shrunk), texts: texts.map(shrunk) };
-    },
+    layout: layout && (async () => movedLayout(await layout(), zoom)),
+    texts: texts && (async () => movedLayout({ elements: [], texts: await texts() }, zoom).texts),
   };
 }

@@ -6,6 +6,7 @@ import type { RenderOptions } from '../renderer.js';
 import type { Browser } from './browser.js';
 import { ProtocolError, type Session } from './devtools.js';
 import { HELPERS } from './in-page/shared.js';
+import { LAYOUT_HELPERS } from './layout/helpers.js';
 import { proxySettings } from './routes.js';
 import { SCROLL_HELPERS } from './scroll/helpers.js';
 import { WALK_HELPERS } from './scroll/reveals.js';
@@ -101,7 +102,7 @@ export class Tab {
       session.send('CSS.enable'),
       session.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false, flatten: true }),
       session.send('Page.addScriptToEvaluateOnNewDocument', {
-        source: [...HELPERS, ...SCROLL_HELPERS, ...WALK_HELPERS].join('\n'),
+        source: [...HELPERS, ...SCROLL_HELPERS, ...WALK_HELPERS, ...LAYOUT_HELPERS].join('\n'),
         worldName: ISOLATED,
       }),
       ...scripts.map((source) => session.send('Page.addScriptToEvaluateOnNewDocument', { source })),

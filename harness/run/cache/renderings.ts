@@ -1,13 +1,15 @@
 import { pictureOfPng } from '../../../renderers/picture.js';
 import type { Rendering } from '../../../renderers/renderer.js';
-import type { Layout } from '../../model/layout.js';
+import type { Layout, TextRun } from '../../model/layout.js';
 import type { PageStyles } from '../../model/styles.js';
 import { FileDigests } from './file-digests.js';
 import type { CacheStore } from './store.js';
 
-interface Stored extends Omit<Rendering, 'picture' | 'layout' | 'styles' | 'lab'> {
+interface Stored extends Omit<Rendering, 'picture' | 'layout' | 'texts' | 'styles' | 'lab'> {
   scale: number;
   layout?: Layout;
+  /** Where they were asked for, and the layout was not. */
+  texts?: TextRun[];
   /** Of an original. */
   styles?: PageStyles;
 }
@@ -29,7 +31,7 @@ export class RenderingCache {
     const key = ['rendering', this.environment, request];
     const hit = await this.store.read<Stored>(key);
     if (hit && (await this.digests.areUnchanged(hit.value.loaded ?? {}))) {
-      const { scale, layout, styles, ...facts } = hit.value;
+      const { scale, layout, texts, styles, ...facts } = hit.value;
       let redrawn: Promise<Rendering> | undefined;
       const redraw = (): Promise<Rendering> => {
         redrawn ??= live().then((rendering) => this.kept(key, rendering, withLayout));
@@ -39,28 +41,42 @@ export class RenderingCache {
         styles ?? ((await (await redraw()).styles?.(withRules)) as PageStyles);
       const loadLayout = async (): Promise<Layout> =>
         layout ?? (await (await redraw()).layout?.()) ?? { elements: [], texts: [] };
-      return { ...facts, picture: pictureOfPng(hit.files.png, scale), layout: loadLayout, styles: loadStyles };
+      const loadTexts = async (): Promise<TextRun[]> =>
+        layout?.texts ?? texts ?? (await (await redraw()).texts?.()) ?? [];
+      const picture = pictureOfPng(hit.files.png, scale);
+      return { ...facts, picture, layout: loadLayout, texts: loadTexts, styles: loadStyles };
     }
     return this.kept(key, await live(), withLayout);
   }
 
-  /** Stores a rendering, and again if its layout is asked for later. */
+  /** Stores a rendering, and again if its layout or texts are asked for later. */
   private async kept(key: unknown, rendering: Rendering, withLayout: boolean): Promise<Rendering> {
-    const { picture, layout: loadLayout, styles: loadStyles, lab: _lab, ...facts } = rendering;
+    const { picture, layout: loadLayout, texts: loadTexts, styles: loadStyles, lab: _lab, ...facts } = rendering;
     if (!facts.loaded || facts.volatile || facts.unstable || !picture.png) return rendering;
     const files = { png: picture.png };
     let layout = withLayout ? await loadLayout?.() : undefined;
+    let texts: TextRun[] | undefined;
     const styles = withLayout ? await loadStyles?.(false) : undefined;
     const write = (): Promise<void> =>
-      this.store.write<Stored>(key, { value: { ...facts, scale: picture.scale, layout, styles }, files });
+      this.store.write<Stored>(key, { value: { ...facts, scale: picture.scale, layout, texts, styles }, files });
     await write();
     if (!loadLayout) return rendering;
     const storedLayout = async (): Promise<Layout> => {
       if (layout) return layout;
       layout = await loadLayout();
+      texts = undefined;
       await write();
       return layout;
     };
-    return { ...rendering, layout: storedLayout, styles: styles ? async () => styles : loadStyles };
+    const storedTexts = async (): Promise<TextRun[]> => {
+      const known = layout?.texts ?? texts;
+      if (known) return known;
+      if (!loadTexts) return (await storedLayout()).texts;
+      const found = await loadTexts();
+      texts = found;
+      await write();
+      return found;
+    };
+    return { ...rendering, layout: storedLayout, texts: storedTexts, styles: styles ? async () => styles : loadStyles };
   }
 }

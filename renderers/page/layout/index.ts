@@ -1,0 +1,48 @@
+import type { Box } from '../../../harness/model/geometry.js';
+import { type Layout, type TextRun, WORD } from '../../../harness/model/layout.js';
+import { movedLayout } from '../../moved-layout.js';
+import { ProtocolError } from '../devtools.js';
+import type { Tab } from '../tab.js';
+import { placeOfFrame } from './frame-place.js';
+import { readLayout } from './walk.js';
+
+/** The layout of a page, with that of each frame that shows in it. */
+export function layoutOfPage(tab: Tab, area: Box): Promise<Layout> {
+  return layoutOfFrame(tab, tab.ids.target, area, false);
+}
+
+export async function textsOfPage(tab: Tab, area: Box): Promise<TextRun[]> {
+  return (await layoutOfFrame(tab, tab.ids.target, area, true)).texts;
+}
+
+async function layoutOfFrame(tab: Tab, id: string, area: Box, isTextOnly: boolean): Promise<Layout> {
+  const layout: Layout = JSON.parse(await tab.runInFrame(id, 'isolated', readLayout, area, WORD.source, isTextOnly));
+  for (const frameId of tab.childrenOf(id)) {
+    try {
+      const place = await tab.runOnFrameOwner(frameId, placeOfFrame);
+      if (!place) continue;
+      const inner = await layoutOfFrame(tab, frameId, place.area, isTextOnly);
+      addFrame(layout, movedLayout(inner, place.zoom, place), place.index);
+    } catch (error) {
+      // The frame has gone.
+      if (!(error instanceof ProtocolError)) throw error;
+    }
+  }
+  return layout;
+}
+
+/** `owner` is the index of the frame's element, or -1 where no elements are listed. */
+function addFrame({ elements, texts, graphics }: Layout, inner: Layout, owner: number): void {
+  const first = elements.length;
+  const indexOf = (own = -1): number => (own < 0 ? owner : first + own);
+  const held = <T extends { element?: number }>(each: T): T =>
+    owner < 0 ? each : { ...each, element: indexOf(each.element) };
+  for (const each of inner.elements)
+    elements.push({
+      ...each,
+      selector: `${elements[owner].selector} >>> ${each.selector}`,
+      parent: indexOf(each.parent),
+    });
+  for (const each of inner.texts) texts.push(held(each));
+  for (const each of inner.graphics ?? []) graphics?.push(held(each));
+}

@@ -1,0 +1,194 @@
+import type { Box } from '../../../harness/model/geometry.js';
+import type { Decoration, ElementBox, Graphic, TextRun } from '../../../harness/model/layout.js';
+import { isFixed, viewportSource } from '../scroll/helpers.js';
+import { labelOfControl, wordsOfControl } from './controls.js';
+import { alphaOf, boxAround, cutTo, opacityOf, plainBox } from './measures.js';
+import { type Paint, paintsOfBox, paintsOfShape } from './paints.js';
+import { selectorNamer } from './selectors.js';
+import { asShown, decorationsOf, inkOf, linesOfNode, type PlacedWord } from './words.js';
+
+/** What an element hands down to its children. */
+interface Above {
+  /** The index of the nearest listed element, or -1. */
+  index: number;
+  /** What is left visible for content in the flow, and for content that is positioned absolutely. */
+  flow: Box;
+  absolute: Box;
+  opacity: number;
+  decorations: Decoration[];
+  /** The drawing that its shapes are part of. It has no size until one of them shows. */
+  drawing?: Graphic;
+}
+
+interface Line {
+  words: PlacedWord[];
+  above: Above;
+}
+
+/**
+ * The layout of what can be seen in `area`, measured from its corner. Runs in the page, and gives JSON, which the
+ * protocol carries several times faster than objects.
+ */
+export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean): string {
+  const MAX_ELEMENTS = 20_000;
+  const FAINTEST_TEXT = 0.1;
+  const elements: ElementBox[] = [];
+  const graphics: Graphic[] = [];
+  const lines: Line[] = [];
+  const [range, pattern, selectorOf] = [document.createRange(), new RegExp(wordPattern, 'gu'), selectorNamer()];
+  // A frame shows what it is scrolled to, so its area is given on its screen.
+  const [dx, dy] = window === top ? [scrollX, scrollY] : [0, 0];
+  const whole = { ...area, x: area.x - dx, y: area.y - dy };
+  const screen = cutTo(whole, { x: 0, y: 0, width: innerWidth, height: innerHeight });
+  const frames = new Map<Element, { index: number; seen: Box; whole: Box }>();
+  Object.assign(window, { listedFrames: frames });
+  const root = document.documentElement;
+  const source = root && viewportSource();
+
+  const round = (value: number): number => Math.round(value * 100) / 100;
+  const placed = <T extends object>({ x, y, width, height }: Box, rest: T): Box & T => ({
+    x: round(x - whole.x),
+    y: round(y - whole.y),
+    width: round(width),
+    height: round(height),
+    ...rest,
+  });
+  const heldBy = (element: number): { element?: number } => (element < 0 ? {} : { element });
+
+  const addLine = (words: PlacedWord[], above: Above): void => {
+    const shown = words.filter((word) => {
+      const seen = cutTo(word, above.flow);
+      const isMostlySeen = seen.width * seen.height >= 0.4 * word.width * word.height;
+      Object.assign(word, seen);
+      // Characters for private use are icons.
+      return isMostlySeen && Math.max(seen.width, seen.height) > 2 && /[^\p{Co}\p{Cf}]/u.test(word.text);
+    });
+    if (shown.length > 0) lines.push({ words: shown, above });
+  };
+  const addText = (node: Text, style: CSSStyleDeclaration, above: Above): void => {
+    const transform = style.textTransform;
+    linesOfNode(node, pattern, range).forEach((words, row) => {
+      const last = lines.at(-1)?.words.at(-1);
+      const joinsLast =
+        last && Math.abs(last.x + last.width - words[0].x) < 0.5 && Math.abs(last.y - words[0].y) < last.height / 2;
+      words.forEach((word, at) => {
+        word.text = asShown(word.text, transform, style, word.isAfterSpace || (row + at === 0 && !joinsLast));
+      });
+      addLine(words, above);
+    });
+  };
+  const showsLetters = (style: CSSStyleDeclaration): boolean =>
+    !/^"?Material (Icons|Symbols)/.test(style.fontFamily) && style.getPropertyValue('-webkit-text-security') === 'none';
+  const addControl = (element: HTMLElement, rect: Box, above: Above): void => {
+    const label = labelOfControl(element);
+    if (!label || !showsLetters(label.style)) return;
+    const fade = label.text === element.getAttribute('placeholder') ? +label.style.opacity : 1;
+    if (inkOf(element, label.style) * fade * above.opacity >= FAINTEST_TEXT)
+      addLine(wordsOfControl(element, rect, label, pattern), above);
+  };
+  const addPaint = ({ kind, box }: Paint, isShape: boolean, clip: Box, { index, drawing }: Above): void => {
+    const seen = cutTo(box, clip);
+    if (isTextOnly || seen.width * seen.height === 0) return;
+    const isPart = drawing && isShape && kind !== 'picture';
+    if (isPart) Object.assign(drawing, drawing.width > 0 ? boxAround(drawing, seen) : seen);
+    if (!isPart || kind === 'box') graphics.push({ ...seen, kind, ...heldBy(index) });
+  };
+
+  /** The background of the root, or else of the body, fills the page. */
+  const isGround = (element: Element): boolean => {
+    if (element !== document.body) return element === root;
+    const { backgroundColor, backgroundImage } = getComputedStyle(root);
+    return alphaOf(backgroundColor) === 0 && backgroundImage === 'none';
+  };
+  const DEFINITIONS =
+    /^(defs|symbol|clipPath|mask|marker|pattern|filter|\w+Gradient|title|desc|metadata|style|script)$/;
+  /** In an SVG file, a group that holds everything is no drawing of its own. */
+  const startsDrawing = (element: Element): boolean => {
+    if (!(root instanceof SVGElement)) return element instanceof SVGSVGElement;
+    if (element === root || !/^(g|a|svg|switch)$/.test(element.localName)) return false;
+    const isDrawn = (other: Element): boolean => other !== element && !DEFINITIONS.test(other.localName);
+    for (const other of (element.parentNode as Element).children) if (isDrawn(other)) return true;
+    return false;
+  };
+
+  const walk = (element: Element, above: Above): void => {
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === 'none' || (display !== 'contents' && !element.checkVisibility())) return;
+    const isSvg = element instanceof SVGElement;
+    if (isSvg && DEFINITIONS.test(element.localName)) return;
+    const { position, clipPath } = style;
+    const isPlaced = position === 'absolute' || position === 'fixed';
+    const isErased =
+      /^inset\((50|100)%|^circle\(0(px|%)/.test(clipPath) || (isPlaced && /^rect\((\dpx)(, \1){3}\)/.test(style.clip));
+    const opacity = above.opacity * opacityOf(style);
+    if (opacity === 0 || isErased) return;
+    const rect = plainBox(element.getBoundingClientRect());
+    // What is fixed is cut off at the edge of the screen, unless it is a backdrop that has been stretched.
+    const onScreen = clipPath === 'none' ? whole : screen;
+    const clip = isPlaced ? (position === 'fixed' && isFixed(element) ? onScreen : above.absolute) : above.flow;
+    const seen = cutTo(rect, clip);
+    const isVisible = style.visibility === 'visible';
+    const isSeen = isVisible && seen.width * seen.height > 0;
+    const own: Above = { ...above, flow: clip, opacity, decorations: decorationsOf(style, above.decorations) };
+    if (isSeen && !isTextOnly && elements.length < MAX_ELEMENTS)
+      own.index = elements.push(placed(seen, { selector: selectorOf(element), parent: above.index })) - 1;
+    if (isSeen && /^(iframe|frame|object)$/.test(element.localName))
+      frames.set(element, { index: own.index, seen, whole });
+
+    const isShape = isSvg && element.ownerSVGElement !== null;
+    if (isShape && isVisible) for (const paint of paintsOfShape(element, style, rect)) addPaint(paint, true, clip, own);
+    else if (isSeen || (isVisible && isGround(element))) {
+      const ground = isGround(element) ? whole : undefined;
+      for (const paint of paintsOfBox(element, style, rect, ground)) addPaint(paint, false, clip, own);
+    }
+    if (isSvg && !above.drawing && !isTextOnly && startsDrawing(element)) {
+      own.drawing = { x: 0, y: 0, width: 0, height: 0, kind: 'drawing', ...heldBy(own.index) };
+      graphics.push(own.drawing);
+    }
+
+    const isBox = isSvg
+      ? !isShape || element.localName === 'foreignObject'
+      : display !== 'inline' && display !== 'contents';
+    if (isBox && element !== root && element !== source && style.overflow !== 'visible') {
+      const { x, width } = style.overflowX === 'visible' ? clip : rect;
+      const { y, height } = style.overflowY === 'visible' ? clip : rect;
+      own.flow = cutTo(clip, { x, y, width, height });
+    }
+    if (position !== 'static' || (own.flow !== own.absolute && style.transform !== 'none')) own.absolute = own.flow;
+    if (/^(input|select|textarea)$/.test(element.localName)) {
+      if (isSeen) addControl(element as HTMLElement, rect, own);
+      if (element.localName !== 'select') return;
+    }
+    let showsText: boolean | undefined;
+    const visit = (child: Node): void => {
+      if (child instanceof Element) walk(child, own);
+      else if (child instanceof Text && isVisible && own.flow.width * own.flow.height > 0 && /\S/.test(child.data)) {
+        showsText ??=
+          inkOf(element, style) * opacity >= FAINTEST_TEXT &&
+          showsLetters(style) &&
+          style.contentVisibility !== 'hidden' &&
+          !(element instanceof HTMLDetailsElement && !element.open);
+        if (showsText) addText(child, style, own);
+      }
+    };
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    if (assigned.length > 0) assigned.forEach(visit);
+    else for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) visit(child);
+  };
+  if (root) walk(root, { index: -1, flow: whole, absolute: whole, opacity: 1, decorations: [] });
+
+  const texts = lines.map(
+    ({ words, above: { index, decorations } }): TextRun =>
+      placed(words.reduce<Box>(boxAround, words[0]), {
+        text: words.map(({ text, isAfterSpace }, at) => (at > 0 && isAfterSpace ? ` ${text}` : text)).join(''),
+        words: words.map((word) => placed(word, { text: word.text })),
+        decorations,
+        ...heldBy(index),
+      }),
+  );
+  const drawn = graphics
+    .filter(({ width }) => width > 0)
+    .map((each) => placed(each, { kind: each.kind, element: each.element }));
+  return JSON.stringify({ elements, texts, graphics: drawn });
+}
