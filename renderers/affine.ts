@@ -1,5 +1,4 @@
-import { union } from '../harness/model/boxes.js';
-import type { Box, Size } from '../harness/model/geometry.js';
+import type { Box, Point, Size } from '../harness/model/geometry.js';
 
 /** Takes (x, y) to (m00·x + m01·y + m02, m10·x + m11·y + m12). */
 export interface Matrix {
@@ -41,13 +40,15 @@ export function multiply(...matrices: Matrix[]): Matrix {
 
 /** The upright box around a rectangle at the origin, grown by `margin`, once the matrix has placed it. */
 export function placedBox({ width, height }: Size, { m00, m01, m02, m10, m11, m12 }: Matrix, margin = 0): Box {
-  const corner = (x: number, y: number): Box => ({
-    x: m00 * x + m01 * y + m02,
-    y: m10 * x + m11 * y + m12,
-    width: 0,
-    height: 0,
-  });
-  return [-margin, width + margin].flatMap((x) => [-margin, height + margin].map((y) => corner(x, y))).reduce(union);
+  const [across, down] = [Math.abs(width) + 2 * margin, Math.abs(height) + 2 * margin];
+  const wide = Math.abs(m00) * across + Math.abs(m01) * down;
+  const high = Math.abs(m10) * across + Math.abs(m11) * down;
+  const x = (m00 * width + m01 * height - wide) / 2 + m02;
+  return { x, y: (m10 * width + m11 * height - high) / 2 + m12, width: wide, height: high };
+}
+
+export function placedPoint({ x, y }: Point, { m00, m01, m02, m10, m11, m12 }: Matrix): Point {
+  return { x: m00 * x + m01 * y + m02, y: m10 * x + m11 * y + m12 };
 }
 
 export function intersection(a: Box, b: Box): Box | undefined {

@@ -6,6 +6,12 @@ export function movedBox<T extends Box>(box: T, zoom: number, by: Point = { x: 0
   return { ...box, x: by.x + box.x * zoom, y: by.y + box.y * zoom, width: box.width * zoom, height: box.height * zoom };
 }
 
+/** To a hundredth of a px, which keeps stored layouts short. */
+export function roundedBox<T extends Box>(box: T): T {
+  const round = (length: number): number => Math.round(length * 100) / 100;
+  return { ...box, x: round(box.x), y: round(box.y), width: round(box.width), height: round(box.height) };
+}
+
 export function movedLayout({ elements, texts, passages, graphics }: Layout, zoom: number, by?: Point): Layout {
   const moved = <T extends Box>(box: T): T => movedBox(box, zoom, by);
   return {

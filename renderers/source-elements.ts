@@ -1,6 +1,7 @@
 import type { Box } from '../harness/model/geometry.js';
 import type { ElementBox, SourceTerms } from '../harness/model/layout.js';
 import { oneLine } from '../harness/system/text.js';
+import { roundedBox } from './moved-layout.js';
 
 const MAX_LETTERS = 80;
 
@@ -12,7 +13,7 @@ export function elementOf(box: Box, parent: number, { missingFonts = [], ...term
     given.map(([key, value]) => [key, typeof value === 'string' ? short(value) : value]),
   ) as unknown as SourceTerms;
   if (missingFonts.length > 0) source.missingFonts = missingFonts;
-  const [x, y, width, height] = [box.x, box.y, box.width, box.height].map((length) => Math.round(length * 100) / 100);
+  const { x, y, width, height } = roundedBox(box);
   return {
     x,
     y,

@@ -1,11 +1,12 @@
 import { closeSync, fstatSync, openSync } from 'node:fs';
 import { FidelityError, messageOf, SourceFault } from '../../harness/model/errors.js';
 import type { Size } from '../../harness/model/geometry.js';
-import type { TextRun } from '../../harness/model/layout.js';
+import type { Layout } from '../../harness/model/layout.js';
 import type { Pixels } from '../../harness/model/pixels.js';
 import { checkPixelCount, MAX_VIEWS } from '../limits.js';
 import type { Engine } from './engine.js';
-import { fontsOfPage, type PageFont, textOfPage } from './text.js';
+import { fontsOfPage, type PageFont } from './fonts.js';
+import { layoutOfPage } from './layout.js';
 import { allocate, withMemory } from './wasm.js';
 
 const ERROR = { password: 4, security: 5 };
@@ -14,6 +15,8 @@ const RENDER = { annotations: 0x01, asRgb: 0x10 };
 const FORM_INFO_BYTES = 256;
 /** PDFium keeps all that it has parsed until the document is closed. */
 const PAGES_PER_LOAD = 8;
+/** The longest side, in pixels, of the pictures that tell whether text is covered. */
+const MAX_PROBE = 3000;
 
 interface Loaded {
   document: number;
@@ -60,33 +63,24 @@ export class PdfFile {
   }
 
   /** The page on `size` pixels, with its annotations and form fields. */
-  draw(index: number, { width, height }: Size, backdrop: string): { pixels: Pixels; fonts: PageFont[] } {
-    const { wasm } = this.engine;
-    checkPixelCount(`Page ${index + 1} of ${this.name}`, width, height);
-    const bytes = width * height * 4;
-    const channel = (at: number): string => backdrop.slice(at, at + 2);
-    // The fill is always blue, green, red, whatever order the page is drawn in.
-    const fill = Number.parseInt(`ff${channel(5)}${channel(3)}${channel(1)}`, 16);
-    return this.withPage(index, (page, form) =>
-      withMemory(wasm, bytes, (address) => {
-        const bitmap = wasm._FPDFBitmap_CreateEx(width, height, BITMAP_BGRX, address, width * 4);
-        if (!bitmap) throw new RangeError('no room for the picture');
-        wasm._FPDFBitmap_FillRect(bitmap, 0, 0, width, height, fill);
-        wasm._FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, RENDER.annotations | RENDER.asRgb);
-        if (form) wasm._FPDF_FFLDraw(form, bitmap, page, 0, 0, width, height, 0, RENDER.asRgb);
-        wasm._FPDFBitmap_Destroy(bitmap);
-        const data = wasm.HEAPU8.slice(address, address + bytes);
-        return { pixels: { width, height, data, channels: 4 }, fonts: fontsOfPage(wasm, page) };
-      }),
-    );
+  draw(index: number, size: Size, backdrop: string): { pixels: Pixels; fonts: PageFont[] } {
+    checkPixelCount(`Page ${index + 1} of ${this.name}`, size.width, size.height);
+    return this.withPage(index, (page, form) => ({
+      pixels: this.pixelsOf(page, form, size, backdrop),
+      fonts: fontsOfPage(this.engine.wasm, page),
+    }));
   }
 
   fonts(index: number): PageFont[] {
     return this.withPage(index, (page) => fontsOfPage(this.engine.wasm, page));
   }
 
-  text(index: number, size: Size): TextRun[] {
-    return this.withPage(index, (page) => textOfPage(this.engine.wasm, page, size));
+  layout(index: number, { width, height }: Size, backdrop: string): Layout {
+    const shrink = Math.min(1, MAX_PROBE / Math.max(width, height));
+    const probe = { width: Math.ceil(width * shrink), height: Math.ceil(height * shrink) };
+    return this.withPage(index, (page, form) =>
+      layoutOfPage(this.engine.wasm, page, { width, height }, () => this.pixelsOf(page, form, probe, backdrop)),
+    );
   }
 
   close(): void {
@@ -95,6 +89,23 @@ export class PdfFile {
     } finally {
       closeSync(this.descriptor);
     }
+  }
+
+  private pixelsOf(page: number, form: number, { width, height }: Size, backdrop: string): Pixels {
+    const { wasm } = this.engine;
+    const bytes = width * height * 4;
+    const channel = (at: number): string => backdrop.slice(at, at + 2);
+    // The fill is always blue, green, red, whatever order the page is drawn in.
+    const fill = Number.parseInt(`ff${channel(5)}${channel(3)}${channel(1)}`, 16);
+    return withMemory(wasm, bytes, (address) => {
+      const bitmap = wasm._FPDFBitmap_CreateEx(width, height, BITMAP_BGRX, address, width * 4);
+      if (!bitmap) throw new RangeError('no room for the picture');
+      wasm._FPDFBitmap_FillRect(bitmap, 0, 0, width, height, fill);
+      wasm._FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, RENDER.annotations | RENDER.asRgb);
+      if (form) wasm._FPDF_FFLDraw(form, bitmap, page, 0, 0, width, height, 0, RENDER.asRgb);
+      wasm._FPDFBitmap_Destroy(bitmap);
+      return { width, height, data: wasm.HEAPU8.slice(address, address + bytes), channels: 4 };
+    });
   }
 
   private withPage<T>(index: number, work: (page: number, form: number) => T): T {

@@ -12,7 +12,7 @@ import { deriveData } from './derived.js';
 import { documentFile } from './document-file.js';
 import { engineFor } from './engine.js';
 import { PdfFile } from './file.js';
-import type { PageFont } from './text.js';
+import type { PageFont } from './fonts.js';
 
 const PDFIUM_VERSION = installedVersion('@hyzyla/pdfium') ?? '';
 const PX_PER_POINT = 96 / 72;
@@ -122,7 +122,7 @@ export function pagesOf(path: string, name: string, options: RenderOptions, host
           programs: { PDFium: PDFIUM_VERSION },
           fonts: await digestsOfFamilies(local, options, host),
         },
-        layout: async () => ({ elements: [], texts: pdf.text(index, frame) }),
+        layout: async () => pdf.layout(index, frame, options.backdrop),
       };
     },
     close() {

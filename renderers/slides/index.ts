@@ -90,8 +90,8 @@ function slidesOf(
 async function layoutOf(deck: OpenDeck, index: number, drawn: Rendering): Promise<Layout> {
   const { outline, options } = deck;
   const missing = (await missingFontsOf(deck, index)).map(({ family }) => family);
-  const texts = (await drawn.layout?.())?.texts ?? [];
-  return layoutOfSlide(outline.slides[index], outline.size, frameOfPoints(outline.size, options), texts, missing);
+  const ofPage = await drawn.layout?.();
+  return layoutOfSlide(outline.slides[index], outline.size, frameOfPoints(outline.size, options), ofPage, missing);
 }
 
 function leftOutWarning({ path }: Reference, skipped: string[]): Diagnostic {

@@ -10,7 +10,7 @@ export function layoutOfSlide(
   slide: Slide,
   points: Size,
   frame: Size,
-  texts: TextRun[],
+  ofPage: Layout | undefined,
   missingFonts: string[],
 ): Layout {
   const [across, down] = [frame.width / points.width, frame.height / points.height];
@@ -19,7 +19,7 @@ export function layoutOfSlide(
     box: { x: x * across, y: y * down, width: width * across, height: height * down },
   }));
   const wordings = shapes.map(({ text = '' }) => wordingOf(text));
-  const held = texts.map((run) => ({ ...run, element: 0 }));
+  const held = (ofPage?.texts ?? []).map((run) => ({ ...run, element: 0 }));
   // Text overflows its shape, and makes a table's rows taller. A shape that has grown may reach more of its text.
   for (let round = 0; round < 2; round++) {
     for (const run of held.filter(({ element }) => element === 0)) {
@@ -33,7 +33,7 @@ export function layoutOfSlide(
     const shown = intersection(box, { x: 0, y: 0, ...frame }) ?? { x: 0, y: 0, width: 0, height: 0 };
     return elementOf(shown, parent, { ...terms, layout: slide.layout, missingFonts: missing });
   });
-  return { elements, texts: held };
+  return { elements, texts: held, graphics: ofPage?.graphics };
 }
 
 /** The nearest shape with these words. Bullets and a chart's labels are in no shape's text, so theirs is the top one there. */

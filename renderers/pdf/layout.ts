@@ -1,0 +1,58 @@
+import { union } from '../../harness/model/boxes.js';
+import type { Box, Size } from '../../harness/model/geometry.js';
+import type { Layout, TextRun } from '../../harness/model/layout.js';
+import type { Pixels } from '../../harness/model/pixels.js';
+import { roundedBox } from '../moved-layout.js';
+import { coveredWords } from './covered.js';
+import { type Decorations, decorationsOf } from './decorations.js';
+import { graphicsOf } from './graphics.js';
+import { lettersOfPage } from './letters.js';
+import { type LineWord, linesOf } from './lines.js';
+import { matrixOfPage, objectsOfPage } from './objects.js';
+import type { Wasm } from './wasm.js';
+
+/** The words and graphics that a page shows on a picture of `size` px. `draw` draws it as it then is. */
+export function layoutOfPage(wasm: Wasm, page: number, size: Size, draw: () => Pixels): Layout {
+  const toPicture = matrixOfPage(wasm, page, size);
+  const objects = objectsOfPage(wasm, page, toPicture, size);
+  const lines = linesOf(lettersOfPage(wasm, page, toPicture, objects));
+  const covered = coveredWords(
+    wasm,
+    lines.flatMap(({ words }) => words),
+    objects,
+    size,
+    draw,
+  );
+  const decorations = decorationsOf(lines, objects);
+  const texts = lines.flatMap(({ words }) =>
+    runsOf(
+      words.filter((word) => !covered.has(word)),
+      decorations,
+    ),
+  );
+  const graphics = graphicsOf(
+    objects.filter((object) => !decorations.paths.has(object)),
+    size,
+  );
+  return { elements: [], texts, graphics: graphics.map(roundedBox) };
+}
+
+/** A line falls into runs where its decorations change. */
+function runsOf(words: LineWord[], { ofWords }: Decorations): TextRun[] {
+  const groups: LineWord[][] = [];
+  for (const word of words) {
+    const group = groups.at(-1);
+    if (group && ofWords.get(group[0])?.join() === ofWords.get(word)?.join()) group.push(word);
+    else groups.push([word]);
+  }
+  return groups.map((group) => {
+    const { x, y, width, height } = group.reduce<Box>(union, group[0]);
+    const decorations = ofWords.get(group[0]);
+    return {
+      ...roundedBox({ x, y, width, height }),
+      text: group.map(({ text, isAfterSpace }, at) => (at > 0 && isAfterSpace ? ` ${text}` : text)).join(''),
+      words: group.map(({ isAfterSpace: _, objects: __, ...word }) => roundedBox(word)),
+      ...(decorations && { decorations }),
+    };
+  });
+}
