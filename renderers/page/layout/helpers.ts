@@ -1,5 +1,8 @@
 import { CONTROL_HELPERS } from './controls.js';
+import { COVER_HELPERS } from './covers.js';
+import { lineCollector } from './lines.js';
 import { MEASURE_HELPERS } from './measures.js';
+import { PAINT_ORDER_HELPERS } from './paint-order.js';
 import { PAINT_HELPERS } from './paints.js';
 import { selectorNamer } from './selectors.js';
 import { WORD_HELPERS } from './words.js';
@@ -10,5 +13,8 @@ export const LAYOUT_HELPERS = [
   ...WORD_HELPERS,
   ...CONTROL_HELPERS,
   ...PAINT_HELPERS,
+  ...PAINT_ORDER_HELPERS,
+  ...COVER_HELPERS,
+  lineCollector,
   selectorNamer,
 ];

@@ -100,13 +100,22 @@ export function pictureOf(element: Element, style: CSSStyleDeclaration, rect: Bo
   return [{ kind: 'picture', box: cutTo(tile, content), isContent: true, image: { source: element, tile } }];
 }
 
-/** Of an element that CSS lays out, bottom first. */
-export function paintsOfBox(element: Element, style: CSSStyleDeclaration, rect: Box, ground?: Box): Paint[] {
+/** Of a box that CSS lays out, bottom first. That of a `::before` or `::after` has no element. */
+export function paintsOfBox(
+  element: Element | undefined,
+  style: CSSStyleDeclaration,
+  rect: Box,
+  ground?: Box,
+): Paint[] {
   const alpha = alphaOf(style.backgroundColor);
   const hasImage = style.backgroundImage !== 'none';
   const hasBackground = (alpha > 0 || hasImage) && !style.backgroundClip.includes('text');
-  const layers = hasBackground && hasImage ? backgroundsOf(style, rect, zoomOf(element, rect), ground) : [];
-  const pictures = [...layers.filter(({ kind }) => kind === 'picture'), ...pictureOf(element, style, rect)];
+  const zoom = (): number => (element ? zoomOf(element, rect) : 1);
+  const layers = hasBackground && hasImage ? backgroundsOf(style, rect, zoom(), ground) : [];
+  const pictures = [
+    ...layers.filter(({ kind }) => kind === 'picture'),
+    ...(element ? pictureOf(element, style, rect) : []),
+  ];
   const fills = layers.filter(({ kind }) => kind === 'box');
   const isFilled = hasBackground && !ground && (alpha > 0 || fills.length > 0);
   const hasBorder = (side: string): boolean =>
@@ -117,11 +126,11 @@ export function paintsOfBox(element: Element, style: CSSStyleDeclaration, rect: 
   // A fill through a mask is how CSS draws an icon.
   if (style.maskImage.includes('url(')) return [{ kind: 'drawing', box: rect }, ...pictures];
   const isSolid = isFilled && (alpha === 1 || fills.some((fill) => fill.isSolid));
-  const boxes = style.display === 'inline' ? [...element.getClientRects()].map(plainBox) : [rect];
+  const boxes = element && style.display === 'inline' ? [...element.getClientRects()].map(plainBox) : [rect];
   const shown = (box: Box): Box => {
     if (sides.length !== 1) return box;
     // One border alone shows as a line.
-    const thick = Number.parseFloat(style.getPropertyValue(`border-${sides[0]}-width`)) * zoomOf(element, rect);
+    const thick = Number.parseFloat(style.getPropertyValue(`border-${sides[0]}-width`)) * zoom();
     if (/top|bottom/.test(sides[0]))
       return { ...box, y: box.y + (sides[0] === 'top' ? 0 : box.height - thick), height: thick };
     return { ...box, x: box.x + (sides[0] === 'left' ? 0 : box.width - thick), width: thick };

@@ -1,28 +1,19 @@
 import type { Box } from '../../../harness/model/geometry.js';
-import type { Decoration, ElementBox, Graphic, TextRun } from '../../../harness/model/layout.js';
+import type { ElementBox, Graphic, TextRun } from '../../../harness/model/layout.js';
 import { isFixed, viewportSource } from '../scroll/helpers.js';
-import { labelOfControl, wordsOfControl } from './controls.js';
+import { type Cover, paintsOfPseudo, removeCovered } from './covers.js';
+import { type Holder, lineCollector } from './lines.js';
 import { alphaOf, boxAround, cutTo, opacityOf, plainBox } from './measures.js';
 import { type Paint, paintsOfBox, paintsOfShape } from './paints.js';
 import { selectorNamer } from './selectors.js';
-import { asShown, decorationsOf, inkOf, linesOfNode, type PlacedWord } from './words.js';
+import { decorationsOf } from './words.js';
 
 /** What an element hands down to its children. */
-interface Above {
-  /** The index of the nearest listed element, or -1. */
-  index: number;
-  /** What is left visible for content in the flow, and for content that is positioned absolutely. */
-  flow: Box;
+interface Above extends Holder {
+  /** What is left visible for content that is positioned absolutely. */
   absolute: Box;
-  opacity: number;
-  decorations: Decoration[];
   /** The drawing that its shapes are part of. It has no size until one of them shows. */
   drawing?: Graphic;
-}
-
-interface Line {
-  words: PlacedWord[];
-  above: Above;
 }
 
 /**
@@ -31,11 +22,15 @@ interface Line {
  */
 export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean): string {
   const MAX_ELEMENTS = 20_000;
-  const FAINTEST_TEXT = 0.1;
+  /** In px². */
+  const LARGE = 100_000;
   const elements: ElementBox[] = [];
   const graphics: Graphic[] = [];
-  const lines: Line[] = [];
-  const [range, pattern, selectorOf] = [document.createRange(), new RegExp(wordPattern, 'gu'), selectorNamer()];
+  const covers: Cover[] = [];
+  const orders = new Map<Element, number>();
+  let order = 0;
+  const { lines, addText, addControl } = lineCollector(wordPattern);
+  const selectorOf = selectorNamer();
   // A frame shows what it is scrolled to, so its area is given on its screen.
   const [dx, dy] = window === top ? [scrollX, scrollY] : [0, 0];
   const whole = { ...area, x: area.x - dx, y: area.y - dy };
@@ -55,43 +50,22 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
   });
   const heldBy = (element: number): { element?: number } => (element < 0 ? {} : { element });
 
-  const addLine = (words: PlacedWord[], above: Above): void => {
-    const shown = words.filter((word) => {
-      const seen = cutTo(word, above.flow);
-      const isMostlySeen = seen.width * seen.height >= 0.4 * word.width * word.height;
-      Object.assign(word, seen);
-      // Characters for private use are icons.
-      return isMostlySeen && Math.max(seen.width, seen.height) > 2 && /[^\p{Co}\p{Cf}]/u.test(word.text);
-    });
-    if (shown.length > 0) lines.push({ words: shown, above });
-  };
-  const addText = (node: Text, style: CSSStyleDeclaration, above: Above): void => {
-    const transform = style.textTransform;
-    linesOfNode(node, pattern, range).forEach((words, row) => {
-      const last = lines.at(-1)?.words.at(-1);
-      const joinsLast =
-        last && Math.abs(last.x + last.width - words[0].x) < 0.5 && Math.abs(last.y - words[0].y) < last.height / 2;
-      words.forEach((word, at) => {
-        word.text = asShown(word.text, transform, style, word.isAfterSpace || (row + at === 0 && !joinsLast));
-      });
-      addLine(words, above);
-    });
-  };
-  const showsLetters = (style: CSSStyleDeclaration): boolean =>
-    !/^"?Material (Icons|Symbols)/.test(style.fontFamily) && style.getPropertyValue('-webkit-text-security') === 'none';
-  const addControl = (element: HTMLElement, rect: Box, above: Above): void => {
-    const label = labelOfControl(element);
-    if (!label || !showsLetters(label.style)) return;
-    const fade = label.text === element.getAttribute('placeholder') ? +label.style.opacity : 1;
-    if (inkOf(element, label.style) * fade * above.opacity >= FAINTEST_TEXT)
-      addLine(wordsOfControl(element, rect, label, pattern), above);
-  };
-  const addPaint = ({ kind, box }: Paint, isShape: boolean, clip: Box, { index, drawing }: Above): void => {
-    const seen = cutTo(box, clip);
-    if (isTextOnly || seen.width * seen.height === 0) return;
+  const addPaint = (paint: Paint, isShape: boolean, clip: Box, { element, index, drawing }: Above): void => {
+    const { kind } = paint;
+    const seen = cutTo(paint.box, clip);
+    if (seen.width * seen.height === 0) return;
+    if ((paint.isSolid || paint.image) && !isGround(element)) covers.push({ ...paint, box: seen, element, order });
+    if (isTextOnly) return;
     const isPart = drawing && isShape && kind !== 'picture';
     if (isPart) Object.assign(drawing, drawing.width > 0 ? boxAround(drawing, seen) : seen);
     if (!isPart || kind === 'box') graphics.push({ ...seen, kind, ...heldBy(index) });
+  };
+
+  const addPseudo = (pseudo: string, { element, absolute }: Above): void => {
+    for (const paint of paintsOfPseudo(element, pseudo)) {
+      if (paint.isSolid || paint.image)
+        covers.push({ ...paint, box: cutTo(paint.box, absolute), element, pseudo, order: ++order });
+    }
   };
 
   /** The background of the root, or else of the body, fills the page. */
@@ -130,7 +104,16 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
     const seen = cutTo(rect, clip);
     const isVisible = style.visibility === 'visible';
     const isSeen = isVisible && seen.width * seen.height > 0;
-    const own: Above = { ...above, flow: clip, opacity, decorations: decorationsOf(style, above.decorations) };
+    const isSunk = above.isSunk || style.zIndex.startsWith('-');
+    const own: Above = {
+      ...above,
+      element,
+      flow: clip,
+      opacity,
+      isSunk,
+      decorations: decorationsOf(style, above.decorations),
+    };
+    orders.set(element, ++order);
     if (isSeen && !isTextOnly && elements.length < MAX_ELEMENTS)
       own.index = elements.push(placed(seen, { selector: selectorOf(element), parent: above.index })) - 1;
     if (isSeen && /^(iframe|frame|object)$/.test(element.localName))
@@ -157,36 +140,38 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
     }
     if (position !== 'static' || (own.flow !== own.absolute && style.transform !== 'none')) own.absolute = own.flow;
     if (/^(input|select|textarea)$/.test(element.localName)) {
-      if (isSeen) addControl(element as HTMLElement, rect, own);
+      if (isSeen) addControl(rect, own, ++order);
       if (element.localName !== 'select') return;
     }
-    let showsText: boolean | undefined;
+    const showsText = isVisible && own.flow.width * own.flow.height > 0;
     const visit = (child: Node): void => {
       if (child instanceof Element) walk(child, own);
-      else if (child instanceof Text && isVisible && own.flow.width * own.flow.height > 0 && /\S/.test(child.data)) {
-        showsText ??=
-          inkOf(element, style) * opacity >= FAINTEST_TEXT &&
-          showsLetters(style) &&
-          style.contentVisibility !== 'hidden' &&
-          !(element instanceof HTMLDetailsElement && !element.open);
-        if (showsText) addText(child, style, own);
-      }
+      else if (showsText && child instanceof Text && /\S/.test(child.data)) addText(child, style, own, ++order);
     };
+    // Reading every element's would double the time.
+    const mayHavePseudos =
+      !isSvg && (seen.width * seen.height > LARGE || position !== 'static' || element === document.body);
+    if (mayHavePseudos) addPseudo('::before', own);
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
     if (assigned.length > 0) assigned.forEach(visit);
     else for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) visit(child);
+    if (mayHavePseudos) addPseudo('::after', own);
   };
-  if (root) walk(root, { index: -1, flow: whole, absolute: whole, opacity: 1, decorations: [] });
+  if (root)
+    walk(root, { element: root, index: -1, flow: whole, absolute: whole, opacity: 1, decorations: [], isSunk: false });
+  removeCovered(lines, covers, orders);
 
-  const texts = lines.map(
-    ({ words, above: { index, decorations } }): TextRun =>
-      placed(words.reduce<Box>(boxAround, words[0]), {
-        text: words.map(({ text, isAfterSpace }, at) => (at > 0 && isAfterSpace ? ` ${text}` : text)).join(''),
-        words: words.map((word) => placed(word, { text: word.text })),
-        decorations,
-        ...heldBy(index),
-      }),
-  );
+  const texts = lines
+    .filter(({ words }) => words.length > 0)
+    .map(
+      ({ words, index, decorations }): TextRun =>
+        placed(words.reduce<Box>(boxAround, words[0]), {
+          text: words.map(({ text, isAfterSpace }, at) => (at > 0 && isAfterSpace ? ` ${text}` : text)).join(''),
+          words: words.map((word) => placed(word, { text: word.text })),
+          decorations,
+          ...heldBy(index),
+        }),
+    );
   const drawn = graphics
     .filter(({ width }) => width > 0)
     .map((each) => placed(each, { kind: each.kind, element: each.element }));

@@ -1,0 +1,77 @@
+import type { Box } from '../../../harness/model/geometry.js';
+import type { Decoration } from '../../../harness/model/layout.js';
+import { labelOfControl, wordsOfControl } from './controls.js';
+import type { PaintedLine } from './covers.js';
+import { cutTo } from './measures.js';
+import { asShown, inkOf, linesOfNode, type PlacedWord } from './words.js';
+
+/** What an element and its ancestors do to its text. */
+export interface Holder {
+  element: Element;
+  /** The index of the nearest listed element, or -1. */
+  index: number;
+  /** What is left visible for content in the flow. */
+  flow: Box;
+  opacity: number;
+  decorations: Decoration[];
+  isSunk: boolean;
+}
+
+export interface Line extends PaintedLine, Pick<Holder, 'index' | 'decorations'> {
+  words: PlacedWord[];
+}
+
+interface LineCollector {
+  lines: Line[];
+  addText(node: Text, style: CSSStyleDeclaration, holder: Holder, order: number): void;
+  addControl(rect: Box, holder: Holder, order: number): void;
+}
+
+/** Collects the words that are painted and not clipped away. Runs in the page. */
+export function lineCollector(wordPattern: string): LineCollector {
+  const FAINTEST = 0.1;
+  const [range, pattern] = [document.createRange(), new RegExp(wordPattern, 'gu')];
+  const lines: Line[] = [];
+  const add = (all: PlacedWord[], { element, index, flow, decorations, isSunk }: Holder, order: number): void => {
+    const words = all.filter((word) => {
+      const seen = cutTo(word, flow);
+      const isMostlySeen = seen.width * seen.height >= 0.4 * word.width * word.height;
+      Object.assign(word, seen);
+      // Characters for private use are icons.
+      return isMostlySeen && Math.max(seen.width, seen.height) > 2 && /[^\p{Co}\p{Cf}]/u.test(word.text);
+    });
+    if (words.length > 0) lines.push({ words, element, index, decorations, isSunk, order });
+  };
+  const showsLetters = (element: Element, style: CSSStyleDeclaration, opacity: number): boolean =>
+    inkOf(element, style) * opacity >= FAINTEST &&
+    // These fonts draw a word such as "home" as an icon.
+    !/^"?Material (Icons|Symbols)/.test(style.fontFamily) &&
+    style.getPropertyValue('-webkit-text-security') === 'none';
+  const touchesLast = ({ x, y }: Box): boolean => {
+    const last = lines.at(-1)?.words.at(-1);
+    return last !== undefined && Math.abs(last.x + last.width - x) < 0.5 && Math.abs(last.y - y) < last.height / 2;
+  };
+  return {
+    lines,
+    addText(node, style, holder, order) {
+      const { element, opacity } = holder;
+      const isFolded = style.contentVisibility === 'hidden' || (element instanceof HTMLDetailsElement && !element.open);
+      if (isFolded || !showsLetters(element, style, opacity)) return;
+      const transform = style.textTransform;
+      linesOfNode(node, pattern, range).forEach((words, row) => {
+        words.forEach((word, at) => {
+          word.text = asShown(word.text, transform, style, word.isAfterSpace || (row + at === 0 && !touchesLast(word)));
+        });
+        add(words, holder, order);
+      });
+    },
+    addControl(rect, holder, order) {
+      const { element, opacity } = holder;
+      const label = labelOfControl(element);
+      if (!label) return;
+      const fade = element.matches(':placeholder-shown') ? +label.style.opacity : 1;
+      if (showsLetters(element, label.style, opacity * fade))
+        add(wordsOfControl(element as HTMLElement, rect, label, pattern), holder, order);
+    },
+  };
+}
