@@ -1,5 +1,6 @@
 import { cropFor } from '../../renderers/image/crop.js';
 import { scaleInName } from '../../renderers/image/index.js';
+import { movedLayout } from '../../renderers/moved-layout.js';
 import type { Frame, Picture, Rendering } from '../../renderers/renderer.js';
 import type { Settings } from '../plan/case.js';
 import { besideCandidate, drawnWithBoth } from './fonts.js';
@@ -40,6 +41,7 @@ export async function renderPair(pair: Pair, settings: Settings, sources: OpenSo
   const isScreenshot = leader.source.kind === 'image' && follower.source.kind === 'page';
   const readings = isScreenshot ? await readingsOf(led.picture, leader, settings, pair.width) : [led];
   const [reading, followed]: [Reading, Rendering] = await bestReading(readings, follower, follow);
+  const scaleAsRead = (candidateLeads ? followed : led).picture.scale;
   led.picture = reading.picture;
   const [original, candidate] = candidateLeads ? [followed, led] : [led, followed];
   checkViewportTag(pair, original, candidate, settings);
@@ -57,10 +59,15 @@ export async function renderPair(pair: Pair, settings: Settings, sources: OpenSo
     original.picture.isCmyk || (candidate.picture.isCmyk && pair.original.source.kind === 'image'),
   );
   const drawnWith = drawnWithBoth(original, candidate);
-  const isCut = {
-    original: original.isCut ?? pair.original.manifest?.extent === 'top',
-    candidate: candidate.isCut ?? pair.candidate.manifest?.extent === 'top',
-  };
+  original.isCut ??= pair.original.manifest?.extent === 'top';
+  candidate.isCut ??= pair.candidate.manifest?.extent === 'top';
+  const isCut = { original: original.isCut, candidate: candidate.isCut };
+  const { layout } = original;
+  if (layout && pair.original.source.kind === 'image') {
+    // A screenshot's words are in px at the scale that it was read with, which may since have proved another.
+    const zoom = (scaleAsRead * pictures.original.width) / original.picture.width / pictures.original.scale;
+    if (Math.abs(zoom - 1) > 0.01) original.layout = async () => movedLayout(await layout(), zoom);
+  }
   return { original: besideCandidate(original, candidate), candidate, pictures, hasCmyk, isCut, drawnWith };
 
   /** Two pages of one kind get the same frame, so that the original's overflow does not widen the candidate. */

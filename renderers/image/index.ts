@@ -2,8 +2,9 @@ import { basename, extname } from 'node:path';
 import { digestOf } from '../../harness/system/digest.js';
 import type { Renderer } from '../renderer.js';
 import { readSourceFile } from '../source-file.js';
-import { cropped } from './crop.js';
+import { cropFor, cropped } from './crop.js';
 import { pictureOfFile } from './decode.js';
+import { storedWords } from './words.js';
 
 /** A file's name without its extension, the same whether macOS or Linux wrote its accents. */
 export function viewNameOf(path: string): string {
@@ -24,7 +25,20 @@ export const imageRenderer: Renderer = {
       const bytes = await readSourceFile(location);
       const whole = await pictureOfFile(bytes, location, options.backdrop, scaleInName(location) ?? options.scale);
       const picture = cropped(whole, source, options.crop);
-      return { picture, warnings: [], fonts: [], renderer: 'picture', loaded: { [location]: digestOf(bytes) } };
+      const digest = digestOf(bytes);
+      // A candidate could bring any words, and so pass a picture off as text.
+      const words =
+        source.side === 'original'
+          ? await storedWords(location, digest, picture, cropFor(options.crop, source))
+          : undefined;
+      return {
+        picture,
+        warnings: [],
+        fonts: [],
+        renderer: 'picture',
+        ...words,
+        loaded: { [location]: digest, ...words?.loaded },
+      };
     },
     close: async () => {},
   }),

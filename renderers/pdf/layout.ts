@@ -1,8 +1,8 @@
-import { union } from '../../harness/model/boxes.js';
-import type { Box, Size } from '../../harness/model/geometry.js';
+import type { Size } from '../../harness/model/geometry.js';
 import type { Layout, TextRun } from '../../harness/model/layout.js';
 import type { Pixels } from '../../harness/model/pixels.js';
 import { roundedBox } from '../moved-layout.js';
+import { runOf } from '../text-runs.js';
 import { coveredWords } from './covered.js';
 import { type Decorations, decorationsOf } from './decorations.js';
 import { graphicsOf } from './graphics.js';
@@ -46,13 +46,7 @@ function runsOf(words: LineWord[], { ofWords }: Decorations): TextRun[] {
     else groups.push([word]);
   }
   return groups.map((group) => {
-    const { x, y, width, height } = group.reduce<Box>(union, group[0]);
     const decorations = ofWords.get(group[0]);
-    return {
-      ...roundedBox({ x, y, width, height }),
-      text: group.map(({ text, isAfterSpace }, at) => (at > 0 && isAfterSpace ? ` ${text}` : text)).join(''),
-      words: group.map(({ isAfterSpace: _, objects: __, ...word }) => roundedBox(word)),
-      ...(decorations && { decorations }),
-    };
+    return { ...roundedBox(runOf(group.map(roundedBox))), ...(decorations && { decorations }) };
   });
 }

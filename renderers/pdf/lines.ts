@@ -1,5 +1,6 @@
 import { intersection, shareInside, union } from '../../harness/model/boxes.js';
-import { WORD, type Word } from '../../harness/model/layout.js';
+import { WORD } from '../../harness/model/layout.js';
+import type { SpacedWord } from '../text-runs.js';
 import type { Letter, Setting } from './letters.js';
 import type { PageObject } from './objects.js';
 
@@ -7,8 +8,7 @@ import type { PageObject } from './objects.js';
 const GAP = { word: 0.16, widestTracking: 0.6, line: 1.2, baseline: 0.25 };
 const NONSENSE = /[\ufffd\p{Co}\p{Cc}\p{Cs}\p{Cn}]/u;
 
-export interface LineWord extends Word {
-  isAfterSpace: boolean;
+export interface LineWord extends SpacedWord {
   objects: PageObject[];
 }
 

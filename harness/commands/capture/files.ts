@@ -8,6 +8,7 @@ import { listFiles, shown, statOrNothing } from '../../system/files.js';
 
 /** The digests of all that captures wrote for a task. It has no names, which would tell the held-out widths. */
 const RECORD = '.fidelity-capture';
+const WORDS_FILE = /^words\/\d+(@[\d.]+x)?\.json$/;
 
 export interface Folders {
   visible: string;
@@ -40,10 +41,11 @@ export async function installDraft(draft: Folders, task: Folders, replaces: bool
       const path = join(folder, file);
       const digest = await digestOfFile(path);
       // Beside new screenshots, an old one would ask for another page.
-      const isInTheWay = digests.has(file) || (replaces && widthOfScreenshot(file) !== undefined);
+      const isInTheWay =
+        digests.has(file) || (replaces && (widthOfScreenshot(file) !== undefined || WORDS_FILE.test(file)));
       const isOurs =
         ours.has(digest as string) &&
-        /^(assets\/|tiles\/|\d+(@[\d.]+x)?\.png$|(text|assets)\.md$|manifest\.json$)/.test(file);
+        /^(assets\/|tiles\/|words\/|\d+(@[\d.]+x)?\.png$|(text|assets)\.md$|manifest\.json$)/.test(file);
       if (digest === digests.get(file) || (isOurs && (replaces || isInTheWay))) await removeFile(folder, path);
       else if (isInTheWay) {
         aside ??= await mkdtemp(join(folder, '.replaced-'));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { encodePng, sharpOf } from '../../../renderers/picture.js';
 import type { OpenSource, Picture, Rendering } from '../../../renderers/renderer.js';
 import { FidelityError } from '../../model/errors.js';
+import { writeWords } from './words.js';
 
 /** In px. Models' picture viewers shrink whatever is over about 1,600 px long. */
 export const TILE_HEIGHT = 1200;
@@ -15,7 +16,7 @@ export interface Shooting {
   signal?: AbortSignal;
 }
 
-/** Writes a screenshot of each width into `folder`, with tiles if asked. */
+/** Writes a screenshot of each width and its words into `folder`, with tiles if asked. */
 export async function shoot(
   page: OpenSource,
   widths: number[],
@@ -26,12 +27,14 @@ export async function shoot(
   for (const width of widths) {
     signal?.throwIfAborted();
     const frame = { width, scale, ...(height !== undefined && { height, extent: 'top' as const }) };
-    const { picture, unstable, warnings, fonts, viewportTag } = await page.render(String(width), frame);
+    const { picture, unstable, warnings, fonts, viewportTag, texts } = await page.render(String(width), frame);
     if (unstable)
       throw new FidelityError('unstable', 'The page does not come to rest, so no rebuild could match its pictures.');
     await mkdir(folder, { recursive: true });
     const name = `${width}${scale === 1 ? '' : `@${scale}x`}.png`;
-    await writeFile(join(folder, name), picture.png ?? (await encodePng(await picture.decode())));
+    const png = picture.png ?? (await encodePng(await picture.decode()));
+    await writeFile(join(folder, name), png);
+    if (texts) await writeWords(join(folder, name), png, await texts(), picture.scale);
     if (withTiles && picture.height / scale > TALL) await writeTiles(picture, join(folder, 'tiles', String(width)));
     facts.push({ warnings, fonts, viewportTag });
   }

@@ -1,7 +1,8 @@
 // The text of form controls, which is in no node. These functions run in the isolated world.
 import type { Box } from '../../../harness/model/geometry.js';
+import type { SpacedWord } from '../../text-runs.js';
 import { innerBox } from './measures.js';
-import { asShown, type PlacedWord } from './words.js';
+import { asShown } from './words.js';
 
 /** What a control shows, and in which style. Nothing for one whose text is the browser's own, or a password. */
 export function labelOfControl(element: Element): { text: string; style: CSSStyleDeclaration } | undefined {
@@ -24,7 +25,7 @@ export function wordsOfControl(
   rect: Box,
   { text, style }: { text: string; style: CSSStyleDeclaration },
   pattern: RegExp,
-): PlacedWord[] {
+): SpacedWord[] {
   /** What Chromium keeps free in a `select` that it draws itself. */
   const MENU_PADDING = { left: 4, right: 16 };
   const own = getComputedStyle(element);

@@ -1,9 +1,10 @@
 import type { Box } from '../../../harness/model/geometry.js';
 import type { Decoration } from '../../../harness/model/layout.js';
+import type { SpacedWord } from '../../text-runs.js';
 import { labelOfControl, wordsOfControl } from './controls.js';
 import type { PaintedLine } from './covers.js';
 import { cutTo } from './measures.js';
-import { asShown, inkOf, linesOfNode, type PlacedWord } from './words.js';
+import { asShown, inkOf, linesOfNode } from './words.js';
 
 /** What an element and its ancestors do to its text. */
 export interface Holder {
@@ -18,7 +19,7 @@ export interface Holder {
 }
 
 export interface Line extends PaintedLine, Pick<Holder, 'index' | 'decorations'> {
-  words: PlacedWord[];
+  words: SpacedWord[];
 }
 
 interface LineCollector {
@@ -32,7 +33,7 @@ export function lineCollector(wordPattern: string): LineCollector {
   const FAINTEST = 0.1;
   const [range, pattern] = [document.createRange(), new RegExp(wordPattern, 'gu')];
   const lines: Line[] = [];
-  const add = (all: PlacedWord[], { element, index, flow, decorations, isSunk }: Holder, order: number): void => {
+  const add = (all: SpacedWord[], { element, index, flow, decorations, isSunk }: Holder, order: number): void => {
     const words = all.filter((word) => {
       const seen = cutTo(word, flow);
       const isMostlySeen = seen.width * seen.height >= 0.4 * word.width * word.height;

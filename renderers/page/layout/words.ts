@@ -1,15 +1,12 @@
 // The words of a text node. These functions run in the isolated world. See ../in-page/shared.ts.
 import type { Box } from '../../../harness/model/geometry.js';
 import type { Decoration, Word } from '../../../harness/model/layout.js';
+import type { SpacedWord } from '../../text-runs.js';
 import { parentOf } from '../in-page/shared.js';
 import { alphaOf, boxAround, liesIn, plainBox } from './measures.js';
 
-export interface PlacedWord extends Word {
-  isAfterSpace: boolean;
-}
-
 /** The words of a node as they are written, line by line. `pattern` finds a word. */
-export function linesOfNode(node: Text, pattern: RegExp, range: Range): PlacedWord[][] {
+export function linesOfNode(node: Text, pattern: RegExp, range: Range): SpacedWord[][] {
   const { data } = node;
   const rectsOf = (start: number, end: number): Box[] => {
     range.setStart(node, start);
@@ -53,7 +50,7 @@ export function linesOfNode(node: Text, pattern: RegExp, range: Range): PlacedWo
     return parts;
   };
 
-  const lines: PlacedWord[][] = [];
+  const lines: SpacedWord[][] = [];
   let [end, last]: [number, Box?] = [0];
   for (const { 0: text, index } of found) {
     const rects = found.length === 1 ? stretches : rectsOf(index, index + text.length);

@@ -46,6 +46,8 @@ test('a live page becomes a task with its text, fonts and images, and without it
       'assets/images/drawing.svg',
       'manifest.json',
       'text.md',
+      'words/400.json',
+      'words/900.json',
     ],
   ]);
   expect(project.text('corpus/shots/shop/text.md')).toMatch(/Seeds & bulbs[\s\S]*narrower[\s\S]*Menu[\s\S]*Body/);
@@ -75,7 +77,9 @@ test('spent screenshots join the corpus, and new ones need the same live page', 
   });
   await project.cli('run', '--holdout', '--reveal');
   expect((await project.cli('holdout', 'rotate')).stdout).toContain('need the live page');
-  expect(filesIn(join(project.folder, 'corpus/tasks/shop'))).toContain('555.png');
+  expect(filesIn(join(project.folder, 'corpus/tasks/shop'))).toEqual(
+    expect.arrayContaining(['555.png', 'words/555.json']),
+  );
 
   site['/other/'] = `${site['/shop/']}<h2>Sale</h2>`;
   const changed = await project.cli('capture', `${origin}/other/`, '--name', 'shop', '--holdout-only');
@@ -112,10 +116,16 @@ test('by default both sides of each breakpoint in use are shot, so a rebuild tha
     'assets/mine.png',
     'manifest.json',
     'text.md',
+    'words/500.json',
   ]);
   expect(readFileSync(join(task, kept[0]), 'utf8')).toBe('edited');
   expect(readFileSync(join(task, '500.png')).readUInt32BE(20)).toBe(300);
-  expect(filesIn(join(project.folder, 'holdout/shots/shop'))).toEqual(['444.png', 'manifest.json', 'notes.txt']);
+  expect(filesIn(join(project.folder, 'holdout/shots/shop'))).toEqual([
+    '444.png',
+    'manifest.json',
+    'notes.txt',
+    'words/444.json',
+  ]);
 });
 
 test.each([
