@@ -1,4 +1,5 @@
 import { IDENTITY, type Matrix, multiply } from '../affine.js';
+import { inCase, paintOfLayer } from './content.js';
 import { boundingBox, strokeMargin } from './fig-bounds.js';
 import { type FigNode, type FigTree, idOf, isOpen, type Scope } from './fig-nodes.js';
 import type { Layer } from './layers.js';
@@ -26,7 +27,11 @@ export function layerOfFigNode(
     hasStroke: node.strokePaints?.some(({ visible }) => visible !== false) ?? false,
     clips: !isOpen(node),
     isMask: node.mask === true,
+    opacity: node.opacity ?? 1,
+    ...paintOfLayer(node.fillPaints ?? [], node.strokePaints ?? [], node.blendMode),
+    isUpright: Math.abs(matrix.m00 * matrix.m01) < 1e-3,
     text: node.textData?.characters,
+    shownText: shownTextOf(node),
     font: type === 'TEXT' ? node.fontName?.family : undefined,
     children() {
       const inner = tree.shownIn(node, scopes);
@@ -35,4 +40,11 @@ export function layerOfFigNode(
       );
     },
   };
+}
+
+function shownTextOf({ textData, textCase, derivedTextData }: FigNode): string | undefined {
+  const { characters, characterStyleIDs = [], styleOverrideTable = [] } = textData ?? {};
+  if (typeof characters !== 'string' || (derivedTextData?.truncationStartIndex ?? -1) >= 0) return undefined;
+  const cases = new Map(styleOverrideTable.map((style) => [style.styleID, style.textCase]));
+  return inCase(characters, (index) => cases.get(characterStyleIDs[index] ?? 0) ?? textCase);
 }

@@ -1,4 +1,6 @@
 import type { Matrix } from '../affine.js';
+import type { Paint } from './content.js';
+import { type Assignment, PROPERTY_FIELDS, type PropertyFields, withProperties } from './fig-properties.js';
 
 /** Components within components multiply, so a small file can describe any number of layers. */
 const MAX_STEPS = 10_000_000;
@@ -9,7 +11,7 @@ export interface Guid {
 }
 
 /** The fields of a .fig's node that say what it is and where it paints. Any of them can be absent. */
-export interface FigNode {
+export interface FigNode extends PropertyFields {
   guid?: Guid;
   parentIndex?: { guid?: Guid; position?: string };
   phase?: string;
@@ -25,10 +27,20 @@ export interface FigNode {
   /** Marks a FRAME that is a group. */
   resizeToFit?: boolean;
   mask?: boolean;
-  fillPaints?: { type?: string; visible?: boolean }[];
-  textData?: { characters?: string };
+  opacity?: number;
+  blendMode?: string;
+  fillPaints?: Paint[];
+  /** Each character may have the id of a style in the table. */
+  textData?: {
+    characters?: string;
+    characterStyleIDs?: number[];
+    styleOverrideTable?: (FigNode & { styleID?: number })[];
+  };
+  textCase?: string;
+  /** The index is -1 where no text is cut off by an ellipsis. */
+  derivedTextData?: { truncationStartIndex?: number };
   fontName?: { family?: string };
-  strokePaints?: { visible?: boolean }[];
+  strokePaints?: Paint[];
   strokeWeight?: number;
   strokeAlign?: string;
   effects?: { type?: string; visible?: boolean; offset?: { x: number; y: number }; radius?: number; spread?: number }[];
@@ -48,7 +60,8 @@ export const FIG_FIELDS: ReadonlySet<string> = new Set(
   `nodeChanges guid sessionID localID parentIndex position phase type name visible internalOnly isSoftDeleted size x y
   transform m00 m01 m02 m10 m11 m12 frameMaskDisabled resizeToFit mask strokePaints strokeWeight strokeAlign effects
   offset radius spread exportSettings suffix constraint value symbolData symbolID symbolOverrides derivedSymbolData
-  guidPath guids overriddenSymbolID overrideKey fillPaints textData characters fontName family`.split(/\s+/),
+  guidPath guids overriddenSymbolID overrideKey fillPaints textData characters fontName family opacity blendMode textCase
+  characterStyleIDs styleOverrideTable styleID derivedTextData truncationStartIndex ${PROPERTY_FIELDS}`.split(/\s+/),
 );
 
 export function idOf(guid: Guid | undefined): string {
@@ -59,6 +72,8 @@ export function idOf(guid: Guid | undefined): string {
 export interface Scope {
   overrides: Map<string, FigNode>;
   path: string;
+  /** Its component properties, by id. */
+  properties: Map<string, Assignment>;
 }
 
 /** Whether its children can stick out of it. */
@@ -109,7 +124,9 @@ export class FigTree {
       this.steps++;
     }
     const outer = scopes.map((scope) => ({ ...scope, path: `${scope.path}${keyOf(instance)}/` }));
-    return [{ overrides, path: '' }, ...outer];
+    const properties = new Map(instance.componentPropAssignments?.map((each) => [idOf(each.defID), each]));
+    this.steps += properties.size;
+    return [{ overrides, properties, path: '' }, ...outer];
   }
 }
 
@@ -120,5 +137,10 @@ function keyOf(node: FigNode): string {
 function overridden(node: FigNode, scopes: Scope[]): FigNode {
   if (scopes.length === 0) return node;
   const key = keyOf(node);
-  return Object.assign({}, node, ...scopes.map(({ overrides, path }) => overrides.get(path + key)));
+  const versions = [node, ...scopes.map(({ overrides, path }) => overrides.get(path + key))];
+  const changed: FigNode = Object.assign({}, ...versions);
+  // An override names only the properties that it changes.
+  if (changed.componentPropAssignments)
+    changed.componentPropAssignments = versions.flatMap((each) => each?.componentPropAssignments ?? []);
+  return withProperties(changed, (property) => property && scopes[0].properties.get(idOf(property)));
 }

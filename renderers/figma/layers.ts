@@ -1,11 +1,14 @@
 // A frame's layers, in one form for both kinds of file.
+import { areaOf, shareInside } from '../../harness/model/boxes.js';
 import type { Box } from '../../harness/model/geometry.js';
-import type { ContentKind, ElementBox } from '../../harness/model/layout.js';
+import type { ContentKind, ElementBox, Graphic } from '../../harness/model/layout.js';
 import { intersection } from '../affine.js';
 import { elementOf } from '../source-elements.js';
+import { graphicKindOf } from './content.js';
 
 const MAX_LAYERS = 20_000;
 const MAX_DEPTH = 200;
+const FAINTEST_TEXT = 0.1;
 const STROKE_OUTSIDE: Record<string, number> = { INSIDE: 0, CENTER: 0.5, OUTSIDE: 1 };
 
 /** By the API's names for the types. */
@@ -35,7 +38,16 @@ export interface Layer {
   hasStroke: boolean;
   clips: boolean;
   isMask: boolean;
+  opacity: number;
+  /** The alpha of its strongest paint. */
+  ink: number;
+  /** A fill hides all that is below it. */
+  isSolid: boolean;
+  /** It is not turned, or by right angles. */
+  isUpright: boolean;
   text?: string;
+  /** Its text in the case in which it is drawn. Absent where an ellipsis may cut it short. */
+  shownText?: string;
   font?: string;
   /** The visible ones, bottom first. */
   children(): Layer[];
@@ -43,6 +55,16 @@ export interface Layer {
 
 export interface DesignElement extends ElementBox {
   font?: string;
+  /** Its whole text, where a reader sees that. */
+  passage?: string;
+  graphic?: Graphic['kind'];
+}
+
+/** What the layers around one do to it. */
+interface Above {
+  opacity: number;
+  /** None turns or masks it, so it fills its box. */
+  isPlain: boolean;
 }
 
 /** How far a stroke sticks out of its layer's box. */
@@ -53,23 +75,41 @@ export function strokeOutside(weight = 0, align = 'CENTER'): number {
 /** The frame and what shows of its layers, bottom first, in px from the corner of `bounds`. */
 export function elementsOfFrame(frame: Layer, bounds: Box): DesignElement[] {
   const elements: DesignElement[] = [];
-  const add = (layer: Layer, parent: number, clip: Box, depth: number): void => {
+  const readable: DesignElement[] = [];
+  const add = (layer: Layer, parent: number, clip: Box, depth: number, above: Above): void => {
     const { id, name, type, fills, text, font } = layer;
     const shown = layer.box && intersection(layer.box, clip);
-    if (!shown || elements.length >= MAX_LAYERS) return;
+    if (!layer.box || !shown || elements.length >= MAX_LAYERS) return;
     const kind = fills.includes('IMAGE') && type !== 'TEXT' ? 'picture' : (KINDS[type] ?? 'vector');
     const isClear = type === 'TEXT' || (fills.length === 0 && !layer.hasStroke) || undefined;
     const box = { ...shown, x: shown.x - bounds.x, y: shown.y - bounds.y };
     const index = elements.push({ ...elementOf(box, parent, { kind, name, id, type, text, isClear }), font }) - 1;
+    const opacity = above.opacity * layer.opacity;
+    const isPlain = above.isPlain && layer.isUpright;
+    const graphic = opacity * layer.ink > 0 && areaOf(box) > 0 ? graphicKindOf(layer) : undefined;
+    // The frame's own fill is the ground.
+    if (parent >= 0 || graphic === 'picture') elements[index].graphic = graphic;
+    if (graphic === 'box' && layer.isSolid && opacity === 1 && isPlain) {
+      for (const each of readable) if (shareInside(each, box) > 0.99) each.passage = undefined;
+    }
+    if (
+      type === 'TEXT' &&
+      layer.shownText?.trim() &&
+      opacity * layer.ink >= FAINTEST_TEXT &&
+      shareInside(layer.box, clip) >= 0.5
+    ) {
+      elements[index].passage = layer.shownText;
+      readable.push(elements[index]);
+    }
     // The operands of a boolean operation are not drawn.
     if (type === 'BOOLEAN_OPERATION' || depth >= MAX_DEPTH) return;
     const inside = layer.clips ? shown : clip;
     let masked: Box | undefined = inside;
     for (const child of layer.children()) {
       if (child.isMask) masked = child.box && intersection(child.box, inside);
-      else if (masked) add(child, index, masked, depth + 1);
+      else if (masked) add(child, index, masked, depth + 1, { opacity, isPlain: isPlain && masked === inside });
     }
   };
-  add(frame, -1, bounds, 0);
+  add(frame, -1, bounds, 0, { opacity: 1, isPlain: true });
   return elements;
 }

@@ -3,6 +3,7 @@ import { SourceFault } from '../../harness/model/errors.js';
 import type { Box } from '../../harness/model/geometry.js';
 import { oneLine } from '../../harness/system/text.js';
 import { grown } from '../affine.js';
+import { inCase, type Paint, paintOfLayer } from './content.js';
 import { type DesignFrame, overflowsOf } from './frames.js';
 import { elementsOfFrame, type Layer, strokeOutside } from './layers.js';
 
@@ -10,9 +11,12 @@ const HOLDERS = new Set(['DOCUMENT', 'CANVAS', 'SECTION']);
 const FRAME_TYPES = new Set(['FRAME', 'COMPONENT', 'COMPONENT_SET', 'INSTANCE']);
 const MAX_DEPTH = 200;
 
-interface Paint {
-  type?: string;
-  visible?: boolean;
+interface TypeStyle {
+  fontFamily?: string;
+  textCase?: string;
+  /** `ENDING` where an ellipsis cuts off what does not fit. Older files say it in `textAutoResize`. */
+  textTruncation?: string;
+  textAutoResize?: string;
 }
 
 interface ApiNode {
@@ -27,7 +31,14 @@ interface ApiNode {
   strokeWeight?: number;
   strokeAlign?: string;
   characters?: string;
-  style?: { fontFamily?: string };
+  style?: TypeStyle;
+  /** For each character, the key of its style in the table. */
+  characterStyleOverrides?: number[];
+  styleOverrideTable?: Record<string, TypeStyle>;
+  opacity?: number;
+  blendMode?: string;
+  /** In radians. */
+  rotation?: number;
   children?: ApiNode[];
   absoluteBoundingBox?: Box | null;
   absoluteRenderBounds?: Box | null;
@@ -111,10 +122,23 @@ function layerOf(node: ApiNode): Layer {
     hasStroke: strokes.length > 0,
     clips: node.clipsContent === true,
     isMask: node.isMask === true,
+    opacity: Number(node.opacity ?? 1),
+    ...paintOfLayer(fills, strokes, node.blendMode),
+    isUpright: Math.abs(Math.sin(2 * Number(node.rotation ?? 0))) < 2e-3,
     text: text(node.characters),
+    shownText: shownTextOf(node),
     font: text(node.style?.fontFamily),
     children: () => visibleChildren(node).map(layerOf),
   };
+}
+
+function shownTextOf({ characters, style, characterStyleOverrides, styleOverrideTable }: ApiNode): string | undefined {
+  const mayBeCut = style?.textTruncation === 'ENDING' || style?.textAutoResize === 'TRUNCATE';
+  if (typeof characters !== 'string' || mayBeCut) return undefined;
+  return inCase(
+    characters,
+    (index) => styleOverrideTable?.[characterStyleOverrides?.[index] ?? 0]?.textCase ?? style?.textCase,
+  );
 }
 
 function withLayers(box: Box, node: ApiNode, depth: number): Box {

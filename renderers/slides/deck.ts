@@ -9,6 +9,8 @@ export interface Shape extends Omit<SourceTerms, 'missingFonts' | 'layout'> {
   parent: number;
   /** The font families that its text asks for. */
   fonts: string[];
+  /** Its text as it is drawn: in capitals where it is set in them, and without fields such as dates. */
+  shownText?: string;
 }
 
 export interface Slide {

@@ -1,11 +1,14 @@
-import { union } from '../../harness/model/boxes.js';
+import { areaOf, grown, shareInside, union } from '../../harness/model/boxes.js';
 import type { Box, Size } from '../../harness/model/geometry.js';
-import type { ElementBox, Layout, TextRun } from '../../harness/model/layout.js';
+import type { ElementBox, Graphic, Layout, Passage, TextRun } from '../../harness/model/layout.js';
 import { intersection } from '../affine.js';
 import { elementOf } from '../source-elements.js';
 import type { Shape, Slide } from './deck.js';
 
-/** A slide's shapes on a picture of `frame` px, and each of the picture's lines of text with the shape that holds it. */
+/**
+ * A slide's shapes on a picture of `frame` px, with the text and graphics of each. `ofPage` is the layout of the PDF
+ * page that shows it. Where a plain picture does, only the deck says what is on it.
+ */
 export function layoutOfSlide(
   slide: Slide,
   points: Size,
@@ -28,12 +31,38 @@ export function layoutOfSlide(
     }
   }
   giveChartsTheirLabels(held, shapes, wordings);
-  const elements = shapes.map(({ box, parent, fonts, ...terms }): ElementBox => {
+  const elements = shapes.map(({ box, parent, fonts, shownText: _, ...terms }): ElementBox => {
     const missing = fonts.filter((family) => missingFonts.includes(family));
     const shown = intersection(box, { x: 0, y: 0, ...frame }) ?? { x: 0, y: 0, width: 0, height: 0 };
     return elementOf(shown, parent, { ...terms, layout: slide.layout, missingFonts: missing });
   });
-  return { elements, texts: held, graphics: ofPage?.graphics };
+  if (!ofPage) return { elements, texts: [], ...contentOf(shapes, elements) };
+  return {
+    elements,
+    texts: held,
+    graphics: ofPage.graphics?.map((each) => ({ ...each, element: ownerOf(each, elements) })),
+  };
+}
+
+function contentOf(shapes: Shape[], elements: ElementBox[]): Pick<Layout, 'passages' | 'graphics'> {
+  const [passages, graphics]: [Passage[], Graphic[]] = [[], []];
+  shapes.forEach(({ kind, type, box, shownText, fonts }, element) => {
+    const { x, y, width, height } = elements[element];
+    const shown = { x, y, width, height, element };
+    if (areaOf(shown) === 0) return;
+    if ((kind === 'master graphic' ? type : kind) === 'picture') graphics.push({ ...shown, kind: 'picture' });
+    if (shownText && shareInside(box, shown) >= 0.5)
+      passages.push({ ...shown, text: shownText, ...(fonts.length === 1 && { font: fonts[0] }) });
+  });
+  return { passages, graphics };
+}
+
+/** The smallest shape that paints and that it lies in, or else the background. */
+function ownerOf(graphic: Graphic, elements: ElementBox[]): number {
+  return elements.reduce((best, each, index) => {
+    const holds = !each.source?.isClear && shareInside(graphic, grown(each, 2)) > 0.9;
+    return holds && areaOf(each) <= areaOf(elements[best]) ? index : best;
+  }, 0);
 }
 
 /** The nearest shape with these words. Bullets and a chart's labels are in no shape's text, so theirs is the top one there. */

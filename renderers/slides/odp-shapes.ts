@@ -78,11 +78,25 @@ function shapeOf(element: Element, { styles, archive }: Context): Shape | undefi
     part: 'content.xml',
     ...embedded,
     text,
+    shownText:
+      descendants(element, 'p')
+        .map((paragraph) => shownTextOf(paragraph, styles))
+        .join('\n')
+        .trim() || undefined,
     ...(isClear && { isClear }),
     box: grown(boxOf(element), isClear || embedded ? 0 : 0.5),
     parent: -1,
     fonts: styles.fontsIn(element),
   };
+}
+
+/** Any element but a span or a link is a space, a break or a field, of which the file holds only an old value. */
+function shownTextOf(holder: Element, styles: OdpStyles): string {
+  const parts = [...holder.childNodes].map((node) => {
+    if (node.nodeValue !== null) return styles.isInCapitals(holder) ? node.nodeValue.toUpperCase() : node.nodeValue;
+    return node.localName === 'span' || node.localName === 'a' ? shownTextOf(node as Element, styles) : ' ';
+  });
+  return parts.join('');
 }
 
 /** A table or object comes with a picture of itself, so that is looked for last. */

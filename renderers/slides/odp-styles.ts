@@ -51,6 +51,14 @@ export class OdpStyles {
     return [...fonts].sort();
   }
 
+  /** Whether the text directly in an element is drawn in capitals. */
+  isInCapitals(holder: Element): boolean {
+    const transforms = [holder, ...ancestors(holder)].map((each) =>
+      this.property(each, 'text-properties', 'text-transform'),
+    );
+    return transforms.find(Boolean) === 'uppercase';
+  }
+
   /** The element's style and those that it inherits from, nearest first. */
   private chainOf(element: Element): Element[] {
     const chain: Element[] = [];

@@ -11,25 +11,30 @@ export function fontsIn(holder: Element, parts: SlideParts): string[] {
   return [...new Set(fonts)].filter(Boolean).sort();
 }
 
-function fontsOfRun(text: Element, parts: SlideParts): string[] {
+const shapeAround = (text: Element): Element | undefined => ancestors(text).find(({ localName }) => localName === 'sp');
+
+/** The properties of the run that holds a text, and then those that it inherits. The deck's defaults are last. */
+export function stylesOfRun(text: Element, parts: SlideParts): (Element | undefined)[] {
   const [run, paragraph, body] = ancestors(text);
-  const own = child(run, 'rPr');
-  const shape = ancestors(text).find((ancestor) => ancestor.localName === 'sp');
   const level = `lvl${Number(attribute(child(paragraph, 'pPr'), 'lvl') ?? 0) + 1}pPr`;
-  const placeholder = placeholderOf(shape);
+  const placeholder = placeholderOf(shapeAround(text));
   const lists = [child(body, 'lstStyle'), ...(placeholder ? inheritedLists(placeholder, parts) : [])];
   const ofList = (list?: Element): Element | undefined => child(list, level, 'defRPr');
-  const styles = [own, child(paragraph, 'pPr', 'defRPr'), ...lists.map(ofList)];
-  const shapeFont = { major: '+mj', minor: '+mn' }[attribute(child(shape, 'style', 'fontRef'), 'idx') ?? ''];
+  const defaults = child(parts.presentation, 'defaultTextStyle');
+  return [child(run, 'rPr'), child(paragraph, 'pPr', 'defRPr'), ...lists.map(ofList), ofList(defaults)];
+}
+
+function fontsOfRun(text: Element, parts: SlideParts): string[] {
+  const styles = stylesOfRun(text, parts);
+  const shapeFont = { major: '+mj', minor: '+mn' }[
+    attribute(child(shapeAround(text), 'style', 'fontRef'), 'idx') ?? ''
+  ];
   const content = text.textContent ?? '';
 
   return [...scriptsOf(content)].map((script) => {
     const typefaceIn = (style?: Element): string | undefined => attribute(child(style, script), 'typeface');
-    const typeface =
-      styles.map(typefaceIn).find(Boolean) ??
-      shapeFont ??
-      typefaceIn(ofList(child(parts.presentation, 'defaultTextStyle')));
-    return resolved(typeface || `+mn`, script, parts, themeScriptOf(content, attribute(own, 'lang')));
+    const typeface = styles.slice(0, -1).map(typefaceIn).find(Boolean) ?? shapeFont ?? typefaceIn(styles.at(-1));
+    return resolved(typeface || `+mn`, script, parts, themeScriptOf(content, attribute(styles[0], 'lang')));
   });
 }
 

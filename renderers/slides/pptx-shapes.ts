@@ -17,13 +17,14 @@ import {
   roleOf,
   type SlideParts,
 } from './pptx-parts.js';
+import { shownTextOf } from './pptx-text.js';
 
 const SHAPES = ['sp', 'pic', 'cxnSp', 'grpSp', 'graphicFrame'];
 const FILLS = ['noFill', 'solidFill', 'gradFill', 'blipFill', 'pattFill', 'grpFill'];
 const RADIANS_PER_UNIT = Math.PI / 180 / 60_000;
 const MAX_DEPTH = 100;
 
-type Content = Pick<Shape, 'kind' | 'type' | 'part' | 'text' | 'isClear' | 'fonts'>;
+type Content = Pick<Shape, 'kind' | 'type' | 'part' | 'text' | 'shownText' | 'isClear' | 'fonts'>;
 
 export function shapesOfSlide(parts: SlideParts): Shape[] {
   const { slide, layout, master, size } = parts;
@@ -89,7 +90,13 @@ function contentOf(lineage: Element[], part: Part, parts: SlideParts): Content {
   const text = textOf(shape);
   const fill = paintOf(lineage, ['spPr'], 'fillRef');
   const isClear = !fill && !paintOf(lineage, ['spPr', 'ln'], 'lnRef');
-  const content = { type, text, fonts: fontsIn(shape, parts), ...(isClear && { isClear }) };
+  const content = {
+    type,
+    text,
+    shownText: shownTextOf(shape, parts),
+    fonts: fontsIn(shape, parts),
+    ...(isClear && { isClear }),
+  };
   return { ...content, kind: kindOfShape(shape, content, fill) };
 }
 
@@ -119,7 +126,8 @@ function graphicOf(frame: Element, { relations }: Part, parts: SlideParts): Cont
   const data = child(frame, 'graphic', 'graphicData');
   const related = (id?: string): string | undefined => relations.find((relation) => relation.id === id)?.part;
   const read = (name?: string): Element | undefined => (name ? parts.archive.xml(name) : undefined);
-  if (child(data, 'tbl')) return { kind: 'table', text: textOf(frame), fonts: fontsIn(frame, parts) };
+  if (child(data, 'tbl'))
+    return { kind: 'table', text: textOf(frame), shownText: shownTextOf(frame, parts), fonts: fontsIn(frame, parts) };
   if (child(data, 'chart')) {
     const part = related(attribute(child(data, 'chart'), 'id'));
     const chart = read(part);
@@ -130,7 +138,9 @@ function graphicOf(frame: Element, { relations }: Part, parts: SlideParts): Cont
     const part = related(attribute(child(data, 'relIds'), 'dm'));
     const model = read(part);
     const drawing = read(related(attribute(descendants(model, 'dataModelExt')[0], 'relId'))) ?? model;
-    return { kind: 'smartart', part, text: textOf(drawing), fonts: drawing ? fontsIn(drawing, parts) : [] };
+    // The model also holds text that the diagram has no room for.
+    const shownText = drawing === model ? undefined : shownTextOf(drawing, parts);
+    return { kind: 'smartart', part, text: textOf(drawing), shownText, fonts: drawing ? fontsIn(drawing, parts) : [] };
   }
   return { kind: 'object', type: attribute(descendants(data, 'oleObj')[0], 'progId'), fonts: [] };
 }
