@@ -17,7 +17,7 @@ export default defineConfig({
         test: {
           ...patient,
           name: 'built',
-          include: ['tests/{integration,package}/**/*.test.js'],
+          include: ['tests/{accuracy,integration,package}/**/*.test.js'],
           // These run the built product as Node loads it: workers and in-page functions do not survive Vite's transform.
           server: { deps: { external: [/\/dist\//] } },
         },
