@@ -1,6 +1,7 @@
 // Writes the decks and PDFs that recipes describe.
 import { readFile, writeFile } from 'node:fs/promises';
 import fontkit from '@pdf-lib/fontkit';
+import AdmZip from 'adm-zip';
 import { degrees, PDFDocument, rgb } from 'pdf-lib';
 import PptxGenJS from 'pptxgenjs';
 import sharp from 'sharp';
@@ -33,11 +34,23 @@ export async function writeDeck(file, slides) {
   await deck.writeFile({ fileName: file });
 }
 
+/** A deck of the corpus, with its slides' XML edited. */
+export async function writeEditedDeck(file, { path, textScale = 1, words = {} }) {
+  const zip = new AdmZip(await own(path));
+  for (const entry of zip.getEntries().filter(({ entryName }) => /^ppt\/slides\/\w+\.xml$/.test(entryName))) {
+    let xml = zip.readAsText(entry).replace(/(?<= sz=")\d+/g, (size) => Math.round(size * textScale));
+    for (const [from, to] of Object.entries(words)) xml = xml.replace(from, to);
+    entry.setData(xml);
+  }
+  await writeFile(file, zip.toBuffer());
+}
+
 export async function writePdf(file, items) {
   const document = await PDFDocument.create();
   document.registerFontkit(fontkit);
   const page = document.addPage([PAGE.width, PAGE.height]);
-  const sans = await document.embedFont(await own('fonts/CorpusSans-Regular.ttf'));
+  const fonts = {};
+  const embedded = (path) => own(path).then((bytes) => document.embedFont(bytes, { subset: true }));
   for (const { text, picture, path, x, y: down, ...item } of Object.values(items)) {
     const y = PAGE.height - down;
     if (picture) {
@@ -47,8 +60,9 @@ export async function writePdf(file, items) {
       const borderColor = rgb(...[...Buffer.from(item.colour, 'hex')].map((level) => level / 255));
       page.drawSvgPath(path, { x, y, borderColor, borderWidth: item.width });
     } else {
-      const { size, wrap, turn = 0 } = item;
-      const font = item.font ? await document.embedFont(item.font) : sans;
+      const { size, wrap, turn = 0, font: face = 'fonts/CorpusSans-Regular.ttf' } = item;
+      fonts[face] ??= await embedded(face);
+      const font = fonts[face];
       page.drawText(text, { x, y, font, size, maxWidth: wrap, lineHeight: size * 1.4, rotate: degrees(turn) });
     }
   }

@@ -8,7 +8,10 @@ const command = new Command('npm run accuracy --')
   .description('Scores pairs that were made by known changes, and holds each against its label.')
   .argument('[filters...]', 'only the pairs whose name holds one of these, or whose group is one')
   .option('--update', 'rewrite figures.json')
-  .option('--pairs <folder>', 'keep the pairs and the diffs of misses here; empty it after a change to a renderer')
+  .option(
+    '--pairs <folder>',
+    'keep the pairs and the diffs of misses here; empty it after a change to how they are drawn',
+  )
   .parse();
 const [filters, options] = [command.args, command.opts()];
 const isWhole = filters.length === 0;

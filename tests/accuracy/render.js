@@ -1,5 +1,6 @@
 // Draws recipes with the product's own renderers.
 import { execFile } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -8,7 +9,7 @@ import { atOneScale } from '#harness/pair/scales.js';
 import { openSource, sourceAt } from '#renderers/kinds.js';
 import { DEFAULT_RENDER_OPTIONS } from '#renderers/options.js';
 import { encodePng, pictureOfPng } from '#renderers/picture.js';
-import { writeDeck, writePdf } from './documents.js';
+import { writeDeck, writeEditedDeck, writePdf } from './documents.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const OPTIONS = {
@@ -20,12 +21,13 @@ const OPTIONS = {
 };
 const WIDTH = 800;
 
+const run = promisify(execFile);
 const pngOf = async (picture) => picture.png ?? encodePng(await picture.decode());
 
 /** Draws `pairs` one by one, each side as `{ png, scale, layout }`. */
 export class Renderer {
   #originals = new Map();
-  #deck;
+  #decks = new Map();
 
   constructor(host, pairs) {
     this.host = host;
@@ -45,11 +47,11 @@ export class Renderer {
   }
 
   async close() {
-    await (await this.#deck)?.close();
+    for (const deck of this.#decks.values()) await deck.close();
   }
 
   async #side({ kind, jpeg, scale = 1, ...recipe }) {
-    const draw = { page: this.#page, slide: this.#slide, pdf: this.#pdf }[kind];
+    const draw = { page: this.#page, slide: this.#slide, deck: this.#corpusSlide, pdf: this.#pdf }[kind];
     const side = await draw.call(this, recipe, { width: WIDTH, scale });
     if (!jpeg) return side;
     const saved = await sharp(await pngOf(side.picture))
@@ -65,15 +67,26 @@ export class Renderer {
 
   /** All slides are in one deck, since LibreOffice takes seconds to start. */
   async #slide({ items }, frame) {
-    this.#deck ??= this.host.tempFolder().then(async (folder) => {
-      const file = join(folder, 'slides.pptx');
-      await writeDeck(
+    const deck = await this.#deck('slides', (file) =>
+      writeDeck(
         file,
         this.slides.map((slide) => JSON.parse(slide)),
-      );
-      return openSource(sourceAt(file, 'candidate'), OPTIONS, this.host);
-    });
-    return drawn(await this.#deck, String(this.slides.indexOf(JSON.stringify(items)) + 1), frame);
+      ),
+    );
+    return drawn(deck, String(this.slides.indexOf(JSON.stringify(items)) + 1), frame);
+  }
+
+  async #corpusSlide({ view, ...recipe }, frame) {
+    return drawn(await this.#deck(JSON.stringify(recipe), (file) => writeEditedDeck(file, recipe)), view, frame);
+  }
+
+  async #deck(key, write) {
+    if (!this.#decks.has(key)) {
+      const file = join(await this.host.tempFolder(), 'deck.pptx');
+      await write(file);
+      this.#decks.set(key, await openSource(sourceAt(file, 'candidate'), OPTIONS, this.host));
+    }
+    return this.#decks.get(key);
   }
 
   async #pdf({ path, items, view = '1', poppler }, frame) {
@@ -82,14 +95,15 @@ export class Renderer {
     if (items) await writePdf(file, items);
     if (!poppler) return this.#file(file, frame, { view });
 
-    const out = join(folder, `page.${poppler}`);
-    const format =
-      poppler === 'svg'
-        ? ['-svg', file, out]
-        : ['-png', '-singlefile', '-r', String(96 * frame.scale), file, join(folder, 'page')];
-    await promisify(execFile)('pdftocairo', ['-f', view, '-l', view, ...format]);
-    if (poppler === 'svg') return this.#file(out, frame);
-    return { picture: pictureOfPng(await sharp(out).removeAlpha().png().toBuffer(), frame.scale) };
+    const [pages, out] = [['-f', view, '-l', view], join(folder, 'page')];
+    if (poppler === 'svg') {
+      await run('pdftocairo', [...pages, '-svg', file, `${out}.svg`]);
+      return this.#file(`${out}.svg`, frame);
+    }
+    // `shape` draws a hairline as pale as it is thin, where PDFium gives it a whole pixel.
+    const look = ['-r', String(96 * frame.scale), '-cropbox', '-thinlinemode', 'shape'];
+    await run('pdftoppm', [...pages, ...look, '-png', '-singlefile', file, out]);
+    return { picture: pictureOfPng(await readFile(`${out}.png`), frame.scale) };
   }
 
   async #file(file, frame, { view, options } = {}) {

@@ -1,6 +1,6 @@
 // Slides are named items, placed in inches. The other fields are pptxgenjs's own.
 import { amid, draft, large, letterAmid, one, restyled, same, shifted, swapped, wrong } from '../labels.js';
-import { all, drop, every, finerCandidate, jpeg, pairsOf, set } from './rows.js';
+import { all, drop, every, finerCandidate, jpeg, onCandidate, pairsOf, set } from './rows.js';
 
 const deckPairs = (name, items, groups) => pairsOf(`deck-${name}`, { kind: 'slide', items }, groups);
 const text = (words, x, y, w, h, more) => ({ text: words, x, y, w, h, fontSize: 16, ...more });
@@ -10,10 +10,10 @@ const step = (words, shape, x) =>
 const LINE = { color: '333333', width: 2 };
 const arrow = (x) => ({ shape: 'line', x, y: 1.95, w: 0.9, h: 0, line: { ...LINE, endArrowType: 'triangle' } });
 
-const otherFont = every(() => ({ fontFace: 'Liberation Serif' }));
+const bold = every(() => ({ bold: true, charSpacing: 0.4 }));
 const larger = every(({ fontSize }) => fontSize && { fontSize: fontSize * 1.12 });
 const off = (inches) => every(({ x, y }) => ({ x: x + inches, y: y + inches }));
-const guessed = all(otherFont, larger, off(0.06));
+const guessed = all(bold, larger, off(0.06));
 
 const POINTS =
   'Two new ferries enter service in May\nFares stay at £4.50 for islanders\nThe night crossing is not affected';
@@ -38,7 +38,7 @@ const points = deckPairs(
       ['title-centred', restyled, set('title', { align: 'center' })],
     ],
     restyled: [
-      ['serif', restyled, otherFont],
+      ['bold', restyled, bold],
       ['larger', restyled, larger],
       ['title-not-bold', restyled, set('title', { bold: false })],
       ['smaller-photo', restyled, set('photo', { w: 2.34, h: 1.69 })],
@@ -58,7 +58,7 @@ const points = deckPairs(
     ],
     'amid restyling': [
       ['word-lost-in-guessed', amid('lost|wording'), guessed, set('body', { text: POINTS.replace('not ', '') })],
-      ['fare-in-serif', letterAmid, otherFont, set('body', { text: POINTS.replace('4.50', '4.80') })],
+      ['fare-in-bold', letterAmid, bold, set('body', { text: POINTS.replace('4.50', '4.80') })],
     ],
   },
 );
@@ -77,7 +77,7 @@ const flow = deckPairs(
   {
     moved: [['labels-higher', shifted, every(({ fill }) => fill && { margin: [0, 0, 10, 0] })]],
     restyled: [
-      ['serif', restyled, otherFont],
+      ['bold', restyled, bold],
       ['nearby-blue', restyled, every(({ fill }) => fill && { fill: { color: '2868B2' } })],
       ['square-corners', restyled, set('third', { shape: 'rect' })],
     ],
@@ -110,4 +110,24 @@ const chart = deckPairs(
   },
 );
 
-export const decks = [...points, ...flow, ...chart];
+// Each edit of a corpus deck starts LibreOffice once more, so its slides share the edits.
+const corpusPairs = (name, view, groups) =>
+  pairsOf(`deck-${name}-${view}`, { kind: 'deck', path: `corpus/slides/${name}.pptx`, view }, groups);
+const smaller = ['smaller', restyled, onCandidate(() => ({ textScale: 0.92 }))];
+const reworded = onCandidate(() => ({
+  words: { busiest: 'quietest', '91.5%': '97.5%', הערב: 'הלילה', 欢迎来到: '免费借阅' },
+}));
+
+const corpus = [
+  corpusPairs('quarterly-review', '1', { restyled: [smaller] }),
+  corpusPairs('quarterly-review', '2', { restyled: [smaller], wording: [['word', one('wording'), reworded]] }),
+  corpusPairs('quarterly-review', '3', {
+    restyled: [smaller],
+    wording: [['digit', one('wording'), reworded]],
+    harmless: [['finer', same, finerCandidate]],
+  }),
+  corpusPairs('world-scripts', '1', { restyled: [smaller], wording: [['word', one('wording'), reworded]] }),
+  corpusPairs('world-scripts', '2', { restyled: [smaller], wording: [['word', one('wording'), reworded]] }),
+];
+
+export const decks = [points, flow, chart, ...corpus].flat();

@@ -18,13 +18,9 @@ import { all, at2x, finerCandidate, jpeg } from './rows.js';
 
 const corpusPairs = (name, groups) => pagePairs(name, groups, `corpus/pages/${name}/index.html`);
 
-/** Adds `by` to the first `count` prices. */
-const dearer = (count, by) =>
-  all(
-    ...[12, 19, 27, 43, 54, 76, 105, 168, 190, 265, 340, 525]
-      .slice(0, count)
-      .map((price) => replace(new RegExp(`£${price}\\b`), `£<!---->${price + by}`)),
-  );
+const PRICES = [12, 19, 27, 43, 54, 76, 105, 168, 190, 265, 340, 525];
+const dearer = (count) =>
+  replace(/(?<=£)\d+/g, (price) => (PRICES.slice(0, count).includes(Number(price)) ? Number(price) + 21 : price));
 const [TICK, CROSS] = ['M2 9l4 4 8-10', 'M3 3l10 10M13 3 3 13'];
 const guessedPrices = all(
   sister,
@@ -50,6 +46,8 @@ const prices = pagePairs('prices', {
     ['bold', restyled, css('td { font-weight: 600 }')],
     ['upper-case-heads', restyled, css('th { text-transform: uppercase }')],
     ['larger-ticks', restyled, css('svg { scale: 1.25 }')],
+    ['striped-rows', restyled, css('tr:nth-child(even) { background: #f7f8fa }')],
+    ['sister-2x', restyled, at2x, sister],
     ['guessed', draft, guessedPrices],
   ],
   lost: [
@@ -70,9 +68,9 @@ const prices = pagePairs('prices', {
     ['small-digit-2x', one('wording'), at2x, replace('£900', '£800')],
     ['comma-for-point', one('wording'), replace('1.500', '1,500')],
     ['currency', one('wording'), replace('£43', '$43')],
-    ['eight-wrong', large('wording', 5), dearer(8, 21)],
-    ['nine-wrong', large('wording', 5), dearer(9, 21)],
-    ['all-wrong', large('wording', 10), dearer(12, 21)],
+    ['eight-wrong', large('wording', 5), dearer(8)],
+    ['nine-wrong', large('wording', 5), dearer(9)],
+    ['all-wrong', large('wording', 10), dearer(12)],
   ],
   swapped: [
     ['two-prices', swapped(), swap('£190', '£340')],
@@ -111,6 +109,12 @@ const chart = pagePairs('chart', {
     ['larger-labels', restyled, css('svg { font-size: 14.5px }')],
     ['nearby-shades', restyled, css('.apples { fill: #2f6fe0 } .pears { fill: #e2921c }')],
     ['thicker-lines', restyled, css('.series { stroke-width: 3 }')],
+    [
+      'guessed',
+      draft,
+      sister,
+      css('svg { scale: 0.95; font-size: 14px } h1 { font-size: 24px } .series { stroke-width: 1.5 }'),
+    ],
     ['smaller', restyled, css('svg { scale: 0.92; transform-origin: 0 0 }')],
   ],
   lost: [
@@ -159,6 +163,7 @@ const hero = pagePairs('hero', {
     ['sister', restyled, sister],
     ['serif', restyled, serif],
     ['smaller-headline', restyled, css('.hero h1 { font-size: 34px }')],
+    ['text-shadow', restyled, css('.hero h1 { text-shadow: 0 1px 3px #000 }')],
     ['round-buttons', restyled, css('.buttons a { border-radius: 20px }')],
     ['wider-buttons', restyled, css('.buttons a { width: 160px }')],
     ['nearby-blue', restyled, css('.buttons a:first-child { background: #2559e0 }')],
@@ -214,6 +219,8 @@ const article = pagePairs('article', {
     ['three-columns', restyled, css('.columns { columns: 3 }')],
     ['justified', shifted, css('.columns { text-align: justify }')],
     ['overlapping', restyled, css('h2 { margin-top: -26px }')],
+    ['centred', restyled, css('h1, h2, p { text-align: center }')],
+    ['list-indent', shifted, css('ul { padding-left: 20px }')],
   ],
   restyled: [
     ['sister', restyled, sister],
@@ -227,6 +234,8 @@ const article = pagePairs('article', {
     ['nearby-grey', restyled, css('body { color: #374151 }')],
     ['tinted-ground', restyled, css('html { background: #f6f6f4 }')],
     ['guessed', draft, guessedArticle],
+    ['guessed-against-jpeg', draft, jpeg(85), guessedArticle],
+    ['underline-lower', restyled, css('u { text-underline-offset: 4px }')],
   ],
   lost: [
     ['word-lost', one('lost|wording'), replace('are not', 'are')],
@@ -292,6 +301,7 @@ const diagram = pagePairs('diagram', {
     ['thicker', restyled, css('.shapes { stroke-width: 3 }')],
     ['smaller', restyled, css('.flow { scale: 0.9; transform-origin: 0 0 }')],
     ['larger-logos', restyled, css('.logos svg { scale: 1.2 }')],
+    ['paler-lines', restyled, css('.shapes { stroke: #475569 } .heads { fill: #475569 }')],
   ],
   lost: [
     ['label-in-diamond-lost', one('lost'), hide('.question')],
@@ -324,7 +334,10 @@ const diagram = pagePairs('diagram', {
 });
 
 const long = pagePairs('long', {
-  moved: [['gaps', shifted, css('h2 { margin-top: 20px }')]],
+  moved: [
+    ['gaps', shifted, css('h2 { margin-top: 20px }')],
+    ['narrower', shifted, css('body { margin-right: 200px }')],
+  ],
   restyled: [['sister', restyled, sister]],
   lost: [
     ['title-lost', wrong('lost'), remove('h1')],

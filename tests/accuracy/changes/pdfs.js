@@ -4,10 +4,10 @@ import { all, at2x, drop, every, finerCandidate, onCandidate, pairsOf, set } fro
 
 const poppler = onCandidate(() => ({ poppler: 'png' }));
 const popplerSvg = onCandidate(() => ({ poppler: 'svg' }));
-const otherFont = every(() => ({ font: 'Times-Roman' }));
+const bold = every(() => ({ font: 'fonts/CorpusSans-Bold.ttf' }));
 const off = (points) => every(({ x, y }) => ({ x: x + points, y: y + points }));
 const larger = every(({ size }) => size && { size: size * 1.1 });
-const guessed = all(otherFont, larger, off(3));
+const guessed = all(bold, larger, off(3));
 
 const text = (words, x, y, more) => ({ text: words, x, y, size: 11, ...more });
 const hairline = (y) => ({ path: 'M0 0H330', x: 30, y, width: 0.25, colour: '555555' });
@@ -60,7 +60,7 @@ const invoice = pairsOf(
       ['turned-label-off', shifted, set('axis', { x: 379 })],
     ],
     restyled: [
-      ['serif', restyled, otherFont],
+      ['bold', restyled, bold],
       ['larger', restyled, larger],
       ['hairlines-paler', alike, every(({ width }) => width === 0.25 && { colour: '777777' })],
       ['smaller-photo', restyled, set('photo', { w: 102, h: 85 })],
@@ -80,7 +80,7 @@ const invoice = pairsOf(
     pictures: [['photo-other', one('changed'), set('photo', { picture: 'site/nursery/plant-3.webp' })]],
     'amid restyling': [
       ['word-lost-in-guessed', amid('lost|wording'), guessed, set('terms', { text: TERMS.replace('not ', '') })],
-      ['digit-in-serif', letterAmid, otherFont, set('terms', { text: TERMS.replace('30', '80') })],
+      ['digit-in-bold', letterAmid, bold, set('terms', { text: TERMS.replace('30', '80') })],
     ],
   },
 );

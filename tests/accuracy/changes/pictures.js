@@ -26,7 +26,7 @@ const gallery = pagePairs('gallery', {
     ['guessed', draft, guessed],
   ],
   lost: [
-    ['picture-lost', one('lost'), hide('.soup')],
+    ['picture-lost', one('lost', { band: [2, 50] }), hide('.soup')],
     ['card-lost', wrong('lost'), remove('.fifth')],
   ],
   added: [
@@ -78,4 +78,18 @@ const photo = pagePairs('photo', {
   ],
 });
 
-export const pictures = [...gallery, ...photo];
+const canvas = pagePairs('canvas', {
+  harmless: [['subpixel', same, replace('60, 60', '60.4, 60')]],
+  moved: [['lower', shifted, css('h1 { margin-bottom: 22px }')]],
+  restyled: [['smaller', restyled, css('canvas { width: 660px }')]],
+  pictures: [
+    ['pin-lost', one('lost|changed'), replace(/pen.fill\(.*/, '')],
+    ['words-lost', wrong('lost|changed'), replace('North gate', '')],
+    ['word-other', one('wording|changed'), replace('North gate', 'Lower gate')],
+  ],
+  'amid restyling': [
+    ['pin-lost-in-smaller', amid('lost|changed'), css('canvas { width: 660px }'), replace(/pen.fill\(.*/, '')],
+  ],
+});
+
+export const pictures = [...gallery, ...photo, ...canvas];
