@@ -60,7 +60,7 @@ function holderOf(run: TextRun, shapes: Shape[], wordings: string[]): number {
 }
 
 /** A caption often repeats its chart's title. A line on a chart is the chart's, where its holder's text is whole without it. */
-function giveChartsTheirLabels(runs: Required<TextRun>[], shapes: Shape[], wordings: string[]): void {
+function giveChartsTheirLabels(runs: (TextRun & { element: number })[], shapes: Shape[], wordings: string[]): void {
   const drawn = shapes.map(() => 0);
   for (const { element, text } of runs) drawn[element] += wordingOf(text).length;
   for (const run of runs) {
