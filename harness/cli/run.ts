@@ -21,8 +21,8 @@ export const define: DefineCommand = (command) => {
     .addOption(new Option('--watch', 'run again after every change').conflicts(['holdout', 'reveal', 'shard', 'queue']))
     .action(async (filters: string[], flags: Flags) => {
       const { config, seal, guarded, fixes, holdout, reveal, shard, queue, queueWait } = flags;
-      const { widths, pass, maxRegions, metric, threshold } = flags;
-      const overrides = { widths, pass, maxRegions, metric, threshold };
+      const { widths, pass, failOnCriticalDefects, maxRegions, metric, threshold } = flags;
+      const overrides = { widths, pass, failOnCriticalDefects, maxRegions, metric, threshold };
       const own = { config, filters, overrides, seal, guarded, fixes, holdout, reveal, shard, queue, queueWait };
       if (flags.watch) return watchAndPrint(own, flags);
       const report = await withCheckOptions(flags, (options) => run({ ...options, ...own }));

@@ -15,12 +15,17 @@ export interface IgnoreFlags {
 }
 
 export function withVerdictFlags(command: Command): Command {
-  return command
-    .option('--widths <list>', 'of a page: 390,768 or 320..1400:40 or auto')
-    .option('--pass <score>', 'the highest score that passes (default: 2)', numberFlag)
-    .option('--max-regions <n>', 'the most regions that a passing view may have', numberFlag)
-    .option('--metric <name>', 'content (default), or pixelmatch for the whole-image ratio')
-    .option('--threshold <n>', "the pixelmatch metric's threshold (default: 0.1)", numberFlag);
+  return (
+    command
+      .option('--widths <list>', 'of a page: 390,768 or 320..1400:40 or auto')
+      .option('--pass <score>', 'the highest score that passes (default: 2)', numberFlag)
+      // With both forms, the setting stays unset unless one is given, and the config's counts.
+      .option('--fail-on-critical-defects', 'fail a view for a lost word or the like, at any score (default)')
+      .option('--no-fail-on-critical-defects', 'let the score alone decide')
+      .option('--max-regions <n>', 'the most regions that a passing view may have', numberFlag)
+      .option('--metric <name>', 'content (default), or pixelmatch for the whole-image ratio')
+      .option('--threshold <n>', "the pixelmatch metric's threshold (default: 0.1)", numberFlag)
+  );
 }
 
 /** How a page is opened. */

@@ -1,6 +1,6 @@
 import { explainRun } from '../explain/causes/rank.js';
 import { withIdleRuleWarnings } from '../judge/idle-rules.js';
-import { judgeByPassLine } from '../judge/pass-line.js';
+import { judgeMeasurement } from '../judge/verdict.js';
 import { diagnosticOf } from '../model/errors.js';
 import { SCORE_VERSION } from '../model/matches.js';
 import { type Report, worstStatus } from '../model/results.js';
@@ -9,7 +9,7 @@ import type { Measured } from '../run/measure.js';
 import { shown } from '../system/files.js';
 import { redactedData } from '../system/secrets.js';
 
-/** The report of measured cases, each view judged by its pass line. */
+/** The report of measured cases, each view with its verdict. */
 export function reportOf(
   cases: Case[],
   { measurements, environment }: Measured,
@@ -18,7 +18,7 @@ export function reportOf(
 ): Report {
   const settings = new Map(cases.map((each) => [each.id, each.settings]));
   const results = withIdleRuleWarnings(measurements).map((each) =>
-    judgeByPassLine(each, settings.get(`${each.suite}/${each.case}`) as Case['settings']),
+    judgeMeasurement(each, settings.get(`${each.suite}/${each.case}`) as Case['settings']),
   );
   return {
     format: 1,

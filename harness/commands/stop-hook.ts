@@ -83,7 +83,7 @@ export async function stopHook(options: StopHookOptions): Promise<StopHookAnswer
 function outcomeOf({ code, results, critics = [] }: Report): string {
   return digestOfData([
     code ?? '',
-    results.map(({ id, score }) => [id, score]),
+    results.map(({ id, score, criticalDefects }) => [id, score, criticalDefects?.length]),
     critics.map(({ name, status, findings }) => [name, status, findings.length]),
   ]);
 }

@@ -32,13 +32,14 @@ export function isInDoubt({ changes, recorded, environment }: CaseComparison): b
 }
 
 /** Undefined where the base was not measured, or the view has no score. */
-export function againstBase({ view, score, defects }: Result, base?: CaseAtBase): BaseVerdict | undefined {
+export function againstBase(result: Result, base?: CaseAtBase): BaseVerdict | undefined {
+  const { view, score } = result;
   if (!base?.measured || score === null) return undefined;
   if (!Array.isArray(base.measured)) return { kind: 'unmeasured', cause: base.measured };
   const was = base.measured.find((each) => each.view === view) ?? base.measured.find((each) => each.view === '');
   if (was && was.score !== null) {
-    const before = { score: was.score, defects: was.defects };
-    return { kind: 'measured', before, regression: regressionOf(before, { score, defects }) };
+    const before = { score: was.score, defects: was.defects, realText: was.realText };
+    return { kind: 'measured', before, regression: regressionOf(before, result as Scored) };
   }
   // A base that had a score and has none here was not built as it should be. Anything would pass against it.
   if (was?.fault !== 'other' && !limitsIn(base.recorded, view)) return { kind: 'new' };

@@ -23,7 +23,7 @@ export interface CaseFacts {
   files: Record<string, string[]>;
 }
 
-export type BaseView = Pick<Measurement, 'view' | 'score' | 'defects' | 'fault' | 'code' | 'message'>;
+export type BaseView = Pick<Measurement, 'view' | 'score' | 'defects' | 'realText' | 'fault' | 'code' | 'message'>;
 
 /** A case at the commit that a branch is compared with. */
 export interface CaseAtBase {

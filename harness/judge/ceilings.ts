@@ -1,9 +1,27 @@
 import { z } from 'zod';
-import { DEFECT_KINDS, type Defects, formatPlaces, PLACES_PATTERN, parsePlaces } from '../model/defects.js';
+import {
+  CRITICAL_KINDS,
+  DEFECT_KINDS,
+  type Defects,
+  formatPlaces,
+  PLACES_PATTERN,
+  parsePlaces,
+} from '../model/defects.js';
 import { SCORE_VERSION } from '../model/matches.js';
 import { joinLines } from '../model/places.js';
-import { type Measurement, scoreVersionOf } from '../model/results.js';
-import { ceilingAbove, type Regression, regressionOf, roundedUp, SCORE_MARGIN, type Scored } from './regression.js';
+import { type Measurement, type Result, scoreVersionOf } from '../model/results.js';
+import {
+  ceilingAbove,
+  type Regression,
+  realTextPercent,
+  regressionOf,
+  roundedUp,
+  SCORE_MARGIN,
+  type Scored,
+} from './regression.js';
+
+/** Stored line by line. Added things are told by their sizes, so they stay apart. */
+const JOINED_KINDS: string[] = ['differs', ...CRITICAL_KINDS.filter((kind) => kind !== 'added')];
 
 const places = z.string().regex(PLACES_PATTERN, 'Write places such as "word 20,96 64x18; panel 0,0 390x200".');
 const raise = z.strictObject({ from: z.number().optional(), reason: z.string() });
@@ -14,7 +32,10 @@ const limits = z.strictObject({
   original: z.string().optional(),
   settings: z.string(),
   raised: raise.optional(),
-  defects: z.partialRecord(z.enum(DEFECT_KINDS), places).optional(),
+  /** The share of the original's words that were text in the candidate. It may not fall. */
+  realText: z.number().min(0).max(1).optional(),
+  /** Only version 2 of the score recorded `unsure`. */
+  defects: z.partialRecord(z.enum([...DEFECT_KINDS, 'unsure']), places).optional(),
 });
 const environment = z.strictObject({
   platform: z.string(),
@@ -91,12 +112,13 @@ export function shortDigest(digest: string): string {
 }
 
 /** The ceiling of a view as it is now. */
-export function limitsOf({ score, defects, digests }: Measurement): Limits {
+export function limitsOf({ score, realText, defects, digests }: Measurement): Limits {
   return {
     score: Math.min(100, ceilingAbove(score as number)),
     original: digests?.original && !digests.files ? shortDigest(digests.original) : undefined,
     settings: shortDigest(digests?.settings ?? ''),
     raised: undefined,
+    realText,
     defects: defects && Object.keys(defects).length > 0 ? byLine(defects) : undefined,
   };
 }
@@ -104,33 +126,35 @@ export function limitsOf({ score, defects, digests }: Measurement): Limits {
 function byLine(defects: Defects): Defects {
   const joined = (text: string): string => formatPlaces(joinLines(parsePlaces(text)));
   return Object.fromEntries(
-    Object.entries(defects).map(([kind, text]) => [kind, kind === 'lost' || kind === 'wording' ? joined(text) : text]),
+    Object.entries(defects).map(([kind, text]) => [kind, JOINED_KINDS.includes(kind) ? joined(text) : text]),
   );
 }
 
 /** The view as it was when its ceiling was recorded. */
-export function recordedView({ score, defects = {} }: Limits): Scored {
-  return { score: score - SCORE_MARGIN, defects };
+export function recordedView({ score, realText, defects = {} }: Limits): Scored {
+  return { score: score - SCORE_MARGIN, realText, defects };
 }
 
-export function regressionAgainst(limits: Limits, { score, defects }: Measurement): Regression | undefined {
-  return score === null ? undefined : regressionOf(recordedView(limits), { score, defects });
+export function regressionAgainst(limits: Limits, view: Result): Regression | undefined {
+  return view.score === null ? undefined : regressionOf(recordedView(limits), view as Scored);
 }
 
-/** Why a view breaks its ceiling, or undefined where it keeps it or another version of the score recorded it. */
-export function breach(view: Measurement, ceiling: Ceiling): string | undefined {
-  if (isKnownFailure(ceiling) || ceiling.area !== undefined) return undefined;
+/** Why a view breaks a ceiling of this version of the score, or undefined where it keeps it. */
+export function breach(view: Result, ceiling: Ceiling): string | undefined {
+  if (isKnownFailure(ceiling)) return undefined;
   if (view.score === null) return `It has no score, and its ceiling is ${ceiling.score}.`;
   const regression = regressionAgainst(ceiling, view);
-  return regression && regressionText(regression, view.score, `its ceiling of ${ceiling.score}`);
+  return regression && regressionText(regression, view, `its ceiling of ${ceiling.score}`);
 }
 
 /** `limit` names what the score is held to. */
-export function regressionText({ rule }: Regression, score: number, limit: string): string {
+export function regressionText({ rule, before }: Regression, view: Result, limit: string): string {
   return {
     'content-lost': 'Content that was there is lost.',
     'wording-wrong': 'Wording that was right is wrong.',
-    'score-rose': `The score ${roundedUp(score)} is above ${limit}.`,
+    'critical-defect': 'It has a new critical defect.',
+    'real-text-fell': `Real text fell from ${realTextPercent(before)} to ${realTextPercent(view)} of the original's words. Pictures and outlines are no text.`,
+    'score-rose': `The score ${roundedUp(view.score as number)} is above ${limit}.`,
     'new-defect': 'It has a new defect, and its score did not fall.',
   }[rule];
 }

@@ -18,9 +18,10 @@ import {
   viewId,
 } from './ceilings.js';
 import { judgeCritics, RAISE } from './critic-ceilings.js';
+import { firstFew } from './critical-defects.js';
 import { regionsOfDefects } from './new-defects.js';
-import { judgeByPassLine } from './pass-line.js';
-import { ceilingAbove, type Regression, roundedUp } from './regression.js';
+import { ceilingAbove, hasLessRealText, type Regression, roundedUp } from './regression.js';
+import { judgeMeasurement } from './verdict.js';
 
 const WAYS_OUT =
   'Give "fidelity gate --base REF", which measures that commit here and holds this one to it, ' +
@@ -85,7 +86,7 @@ function judgeView(result: Result, comparison: CaseComparison): Result {
   const { subject, recorded } = comparison;
   if (result.score === null && result.fault !== 'candidate') return { ...result, status: 'error' };
   if (result.auto && subject) {
-    const judged = judgeByPassLine(result, subject.settings);
+    const judged = judgeMeasurement(result, subject.settings);
     const rule = `This width lies at a breakpoint, so it has no ceiling and must reach the pass line of ${result.pass}.`;
     const { status, code, fields, message = status === 'fail' ? rule : undefined } = judged;
     return { ...result, status, code, fields, message };
@@ -130,8 +131,9 @@ function judgeScored(result: Result, limits: Limits, comparison: CaseComparison)
     const limit = `the ${roundedUp(before.score)} that ${ref} scores here`;
     return regressed({ ...held, ceiling: ceilingAbove(before.score) }, regression, limit, ref);
   }
-  // A view without a fault cannot have got worse, wherever its ceiling comes from.
-  if (isComparable ? !broken : result.score === 0 && !isOtherVersion(recorded as CaseCeilings)) return passed;
+  // A view without a fault cannot have got worse, wherever its ceiling comes from. A pasted picture scores 0 too.
+  const isFaultless = result.score === 0 && !hasLessRealText(result, limits);
+  if (isComparable ? !broken : isFaultless && !isOtherVersion(recorded as CaseCeilings)) return passed;
   if (verdict?.kind === 'new') {
     const message = `It is new since ${base?.ref}, and its ceiling comes from elsewhere, so nothing holds it yet.`;
     return broken ? failed() : withWarnings(passed, [diagnostic('new-since-base', message, { ref: base?.ref })]);
@@ -147,16 +149,19 @@ function judgeScored(result: Result, limits: Limits, comparison: CaseComparison)
 }
 
 function regressed(result: Result, regression: Regression, limit: string, ref?: string): Result {
-  const newDefects = regionsOfDefects(regression.defects, result.regions);
+  const newDefects = regionsOfDefects(regression, result);
   const hints = newDefects.map(({ hint }) => hint);
-  const more = hints.length > 3 ? `; and ${hints.length - 3} more` : '';
   const sentences = [
     `A regression${ref ? ` against ${ref}` : ''}.`,
-    regressionText(regression, result.score as number, limit),
-    hints.length > 0 && `New: ${hints.slice(0, 3).join('; ')}${more}.`,
+    regressionText(regression, result, limit),
+    hints.length > 0 && `New: ${firstFew(hints)}.`,
     `Fix it, or accept it with ${ref ? RAISE.replace('GLOB', () => result.id) : RAISE}.`,
   ];
-  const fields = { score: result.score, ceiling: result.ceiling, ref };
+  const realText = regression.rule === 'real-text-fell' && {
+    realText: result.realText ?? 0,
+    realTextBefore: regression.before.realText,
+  };
+  const fields = { score: result.score, ceiling: result.ceiling, ref, ...realText };
   return {
     ...result,
     status: 'fail',

@@ -1,3 +1,4 @@
+import { formatPlaces } from '../model/defects.js';
 import type { Loosening, Result } from '../model/results.js';
 import { listed } from '../system/text.js';
 import { againstBase } from './base.js';
@@ -14,11 +15,14 @@ import {
   viewId,
 } from './ceilings.js';
 import { areAlike } from './environment.js';
-import { newDefects, type Regression, roundedUp } from './regression.js';
+import { newDefects, placesOf, UNMATCHED_KINDS } from './known-defects.js';
+import { hasLessRealText, type Regression, realTextPercent, roundedUp } from './regression.js';
 
 const WAYS: Record<Regression['rule'], string> = {
   'content-lost': 'it may lose content that was there',
   'wording-wrong': 'wording that was right may be wrong',
+  'critical-defect': 'it may have a new critical defect',
+  'real-text-fell': 'it may have less real text',
   'score-rose': 'it may score worse',
   'new-defect': 'it may have a new defect',
 };
@@ -62,17 +66,23 @@ function loosenedCase(id: string, versions: Versions, hasStrictSettings: boolean
     const result = comparison?.results.find((each) => each.view === view && each.score !== null);
     const isSameOriginal =
       ceiling.original === old.original || result?.digests?.originalBytes?.startsWith(`${old.original}`);
-    const hasRisen = areAlike(was, now) && ceiling.score > old.score;
+    const figures = areAlike(was, now) ? looserFigures(old, ceiling) : [];
     const ways = [
-      hasRisen
-        ? `its ceiling rose from ${old.score} to ${ceiling.score}`
-        : result && allowedHere(result, old, ceiling, versions),
+      ...(figures.length > 0 ? figures : [result && allowedHere(result, old, ceiling, versions)]),
       (hasOtherFiles || !isSameOriginal) && 'it is measured against another original',
       ceiling.settings !== old.settings && !hasStrictSettings && 'it is measured with other settings',
     ].filter((way) => typeof way === 'string');
     if (ways.length === 0) return [];
     return [{ kind: 'ceiling', what: `${name}: ${listed(ways)}`, reason: newReason(old, ceiling) }];
   });
+}
+
+function looserFigures(old: Limits, ceiling: Limits): string[] {
+  return [
+    ceiling.score > old.score && `its ceiling rose from ${old.score} to ${ceiling.score}`,
+    (ceiling.realText ?? 0) < (old.realText ?? 0) &&
+      `its real text was lowered from ${realTextPercent(old)} to ${realTextPercent(ceiling)}`,
+  ].filter((way) => way !== false);
 }
 
 /** What this run shows the new ceiling to allow, that the base did not. */
@@ -102,10 +112,12 @@ function allowedHere(
   return [old, limitsOf(result)].every((each) => allowsMore(ceiling, each)) ? 'it allows more defects' : undefined;
 }
 
-function allowsMore({ score, defects = {} }: Limits, other: Limits): boolean {
-  // Content that is marked as unsure may be lost.
-  const lost = [defects.lost, defects.unsure].filter(Boolean).join('; ');
-  return score > other.score || newDefects(other.defects ?? {}, { lost, wording: defects.wording }).length > 0;
+function allowsMore(limits: Limits, other: Limits): boolean {
+  const { score, defects = {} } = limits;
+  const { added, mark, changed, displaced } = defects;
+  // Content of any unmatched kind may be lost.
+  const critical = { lost: formatPlaces(placesOf(defects, UNMATCHED_KINDS)), added, mark, changed, displaced };
+  return score > other.score || hasLessRealText(limits, other) || newDefects(other.defects ?? {}, critical).length > 0;
 }
 
 function loosenedCritics(before: Ceilings, ceilings: Ceilings): Loosening[] {

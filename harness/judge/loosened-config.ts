@@ -114,6 +114,9 @@ function looserLines(old: Settings, now: Settings): string[] {
     ...names
       .filter((name) => Number(to[name] ?? Infinity) > Number(from[name] ?? Infinity))
       .map((name) => wentFrom(name, from[name], to[name])),
+    ...(old.failOnCriticalDefects && !now.failOnCriticalDefects
+      ? [wentFrom('failOnCriticalDefects', true, false)]
+      : []),
     ...(old.metric === now.metric ? [] : [wentFrom('metric', old.metric, now.metric)]),
   ];
 }

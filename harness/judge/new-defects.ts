@@ -1,15 +1,24 @@
 import { areaOf } from '../model/boxes.js';
-import type { Defect, DefectKind } from '../model/defects.js';
+import type { Defect, DefectKind, Defects } from '../model/defects.js';
+import type { Box } from '../model/geometry.js';
 import { sharedArea } from '../model/places.js';
 import type { RegionKind } from '../model/regions.js';
-import type { ReportedRegion } from '../model/results.js';
+import type { Measurement, ReportedRegion } from '../model/results.js';
+import { MAX_REGION_RATIO, REGION_KINDS, regionOfCritical } from './critical-defects.js';
+import { isMadeOf, placesOf, UNMATCHED_KINDS } from './known-defects.js';
+import type { Regression } from './regression.js';
 
 const MOST_LISTED = 20;
 
-const KINDS: Record<Exclude<DefectKind, 'unsure'>, { regions: RegionKind[]; says: string }> = {
-  lost: { regions: ['missing'], says: 'is missing' },
-  wording: { regions: ['changed'], says: 'says something else' },
-  added: { regions: ['added'], says: 'is not in the original' },
+const KINDS: Record<DefectKind, { regions: RegionKind[]; says: string }> = {
+  lost: { regions: [REGION_KINDS.lost], says: 'is missing' },
+  wording: { regions: [REGION_KINDS.wording], says: 'says something else' },
+  swapped: { regions: [REGION_KINDS.swapped], says: 'has changed places with another' },
+  added: { regions: [REGION_KINDS.added], says: 'is not in the original' },
+  mark: { regions: [REGION_KINDS.mark], says: 'has lost or gained a mark' },
+  changed: { regions: [REGION_KINDS.changed, 'recoloured', 'resized'], says: 'has changed' },
+  displaced: { regions: [REGION_KINDS.displaced], says: 'is far from its place' },
+  differs: { regions: ['changed'], says: 'differs' },
   style: { regions: ['changed', 'recoloured', 'resized'], says: 'looks different' },
   position: { regions: ['moved'], says: 'is out of place' },
   shift: { regions: ['moved'], says: 'has shifted' },
@@ -23,32 +32,52 @@ const PIECES = {
   ground: 'The background',
 };
 
+type View = Pick<Measurement, 'regions' | 'criticalDefects'>;
+
 /** A regression's defects as regions, with the hints of those that the view reports. */
-export function regionsOfDefects(defects: Defect[], reported: ReportedRegion[]): ReportedRegion[] {
-  const regions = new Set<ReportedRegion>();
+export function regionsOfDefects({ defects, before }: Regression, view: View): ReportedRegion[] {
+  const regions = new Map<string, ReportedRegion>();
   for (const defect of defects) {
     // A shift is the effect of another defect, where there is one.
     if (regions.size === MOST_LISTED || (defect.kind === 'shift' && defects[0].kind !== 'shift')) break;
-    // The fill of a lost box is no defect of its own.
+    // The fill of a lost box is no defect of its own, and nor is the place of a displaced one.
     const isPartOf = (region: ReportedRegion): boolean => sharedArea(region, defect) >= 0.8 * areaOf(defect);
-    if (defect.kind === 'style' && [...regions].some(isPartOf)) continue;
-    regions.add(reportedFor(defect, reported) ?? regionOf(defect));
+    if (['differs', 'style', 'position'].includes(defect.kind) && [...regions.values()].some(isPartOf)) continue;
+    const region =
+      criticalFor(defect, view) ?? reportedFor(defect, view.regions, before.defects ?? {}) ?? regionOf(defect);
+    regions.set(`${region.x} ${region.y} ${region.hint}`, region);
   }
-  return [...regions];
+  return [...regions.values()];
 }
 
-/** A region that is mostly older defects would point the reader at the wrong thing. */
-function reportedFor(defect: Defect, reported: ReportedRegion[]): ReportedRegion | undefined {
-  const { regions: kinds } = KINDS[defect.kind as keyof typeof KINDS];
+function criticalFor(defect: Defect, { criticalDefects = [], regions }: View): ReportedRegion | undefined {
+  const found = criticalDefects.find(({ kind, box }) => kind === defect.kind && isAbout(box, defect));
+  return found && regionOfCritical(found, regions);
+}
+
+function reportedFor(defect: Defect, reported: ReportedRegion[], before: Defects): ReportedRegion | undefined {
+  const { regions: kinds } = KINDS[defect.kind];
   const isOfKind = ({ kind }: ReportedRegion): boolean =>
     kinds.includes(kind) || (kind !== 'missing' && kind !== 'added' && !['lost', 'added'].includes(defect.kind));
   return reported
-    .filter((region) => isOfKind(region) && areaOf(region) <= 8 * areaOf(defect))
-    .filter((region) => sharedArea(region, defect) >= 0.5 * Math.min(areaOf(region), areaOf(defect)))
+    .filter((region) => isOfKind(region) && isAbout(region, defect) && !wasThere(region, before))
     .sort((a, b) => Number(kinds.includes(b.kind)) - Number(kinds.includes(a.kind)) || areaOf(a) - areaOf(b))[0];
 }
 
+/** A box that is mostly older defects would point the reader at the wrong thing. */
+function isAbout(box: Box, defect: Defect): boolean {
+  const [area, own] = [areaOf(box), areaOf(defect)];
+  return area <= MAX_REGION_RATIO * own && sharedArea(box, defect) >= 0.5 * Math.min(area, own);
+}
+
+/** A new area may have been joined with an old defect beside it, whose region then lies in it too. */
+function wasThere(region: ReportedRegion, before: Defects): boolean {
+  if (region.kind === 'missing' || region.kind === 'added') return false;
+  const kinds: DefectKind[] = region.kind === 'moved' ? ['position', 'displaced'] : ['style', 'mark', 'changed'];
+  return isMadeOf(region.boxes?.original ?? region, placesOf(before, [...kinds, ...UNMATCHED_KINDS]));
+}
+
 function regionOf({ kind, piece, ...box }: Defect): ReportedRegion {
-  const { regions, says } = KINDS[kind as keyof typeof KINDS];
+  const { regions, says } = KINDS[kind];
   return { ...box, kind: regions[0], hint: `${PIECES[piece]} at x ${box.x}, y ${box.y} ${says}`, cost: 0 };
 }

@@ -202,9 +202,11 @@ function nextCeiling(
   const kept = { ...fresh, raised: old.raised };
   if (isAnew) return { ceiling: kept, change: { change: 'rerecorded', from, to: fresh.score } };
   const score = Math.min(fresh.score, old.score);
-  if (!holds || (score === old.score && JSON.stringify(fresh.defects) === JSON.stringify(old.defects)))
-    return undefined;
-  return { ceiling: { ...kept, score }, change: { change: 'lowered', from, to: score } };
+  // It only rises, or it could sink by the margin with every ratchet.
+  const realText = (fresh.realText ?? -1) > (old.realText ?? -1) ? fresh.realText : old.realText;
+  const hasSameDefects = JSON.stringify(fresh.defects) === JSON.stringify(old.defects);
+  if (!holds || (score === old.score && realText === old.realText && hasSameDefects)) return undefined;
+  return { ceiling: { ...kept, score, realText }, change: { change: 'lowered', from, to: score } };
 }
 
 /** It is stored by its code. Its message may quote a program, and with that a token. */

@@ -1,71 +1,54 @@
-import { areaOf } from '../model/boxes.js';
-import { type Defect, type DefectKind, type Defects, type Place, parsePlaces } from '../model/defects.js';
-import { isInk, joinBoxes, joinLines, sharedArea } from '../model/places.js';
+import { CRITICAL_KINDS, type Defect, type DefectKind } from '../model/defects.js';
+import type { Result } from '../model/results.js';
+import { newDefects } from './known-defects.js';
 
 /** One machine gives the same score every time, so the margin is flat. */
 export const SCORE_MARGIN = 0.05;
+/** A word that wraps or is hyphenated otherwise may come and go as a match. */
+export const REAL_TEXT_MARGIN = 0.01;
 
 /** A view at one time. Without `defects`, as under the pixelmatch metric, only its score counts. */
-export interface Scored {
+export interface Scored extends Pick<Result, 'defects' | 'realText' | 'failOnCriticalDefects'> {
   score: number;
-  defects?: Defects;
 }
+
+/** The rules that no lower score makes up for. */
+const CONTENT_RULES = ['content-lost', 'wording-wrong', 'critical-defect', 'real-text-fell'] as const;
 
 export interface Regression {
   /** The first rule that it breaks, in this order. */
-  rule: 'content-lost' | 'wording-wrong' | 'score-rose' | 'new-defect';
+  rule: (typeof CONTENT_RULES)[number] | 'score-rose' | 'new-defect';
   /** All that is wrong now and was right before, gravest first. */
   defects: Defect[];
+  before: Scored;
 }
-
-/** A defect is not new where its content had one of these before. */
-const KNOWN_AS: Record<Exclude<DefectKind, 'unsure'>, DefectKind[]> = {
-  lost: ['lost', 'unsure'],
-  wording: ['lost', 'unsure', 'wording'],
-  added: ['added'],
-  style: ['lost', 'wording', 'style'],
-  position: ['lost', 'position'],
-  shift: ['lost', 'position', 'shift'],
-};
 
 /** The gate's rules: how `after` is worse than `before`, or undefined where it is not. */
 export function regressionOf(before: Scored, after: Scored): Regression | undefined {
   const defects = before.defects && after.defects ? newDefects(before.defects, after.defects) : [];
   const has = (kind: DefectKind): boolean => defects.some((defect) => defect.kind === kind);
-  if (has('lost')) return { rule: 'content-lost', defects };
-  if (has('wording')) return { rule: 'wording-wrong', defects };
-  if (!(after.score <= ceilingAbove(before.score))) return { rule: 'score-rose', defects };
+  const broken = (rule: Regression['rule']): Regression => ({ rule, defects, before });
+  if (has('lost')) return broken('content-lost');
+  if (has('wording')) return broken('wording-wrong');
+  if (after.failOnCriticalDefects !== false && CRITICAL_KINDS.some(has)) return broken('critical-defect');
+  if (hasLessRealText(after, before)) return broken('real-text-fell');
+  if (!(after.score <= ceilingAbove(before.score))) return broken('score-rose');
   const hasFallen = roundedUp(after.score) < roundedUp(before.score);
-  return defects.length > 0 && !hasFallen ? { rule: 'new-defect', defects } : undefined;
+  return defects.length > 0 && !hasFallen ? broken('new-defect') : undefined;
 }
 
-/** Gravest first: lost content, then wrong wording, then the rest. Neighbouring words are one defect, and so is a box. */
-export function newDefects(before: Defects, after: Defects): Defect[] {
-  return (Object.keys(KNOWN_AS) as (keyof typeof KNOWN_AS)[]).flatMap((kind) => {
-    if (after[kind] === before[kind]) return [];
-    const known = KNOWN_AS[kind].flatMap((each) => parsePlaces(before[each]));
-    const isKnown = kind === 'lost' || kind === 'wording' ? isSamePiece : isInSameArea;
-    const places = parsePlaces(after[kind]).filter((place) => !isKnown(place, known));
-    return joinBoxes(joinLines(places)).map((place) => ({ kind, ...place }));
-  });
+export function harmsContent({ rule }: Regression): boolean {
+  return CONTENT_RULES.some((each) => each === rule);
 }
 
-/** A lost card or photo does not stand for the words and buttons on it, so only like covers like. */
-function isSamePiece(place: Place, known: Place[]): boolean {
-  const isAlike = (other: Place): boolean =>
-    isInk(place) ? isInk(other) : place.piece === other.piece && place.piece !== 'panel';
-  const hasSameBox = (other: Place): boolean =>
-    sharedArea(place, other) >= 0.5 * Math.max(areaOf(place), areaOf(other));
-  return known.some(hasSameBox) || coveredShare(place, known.filter(isAlike)) >= 0.5;
+/** A figure that has gone counts as 0, so that nothing passes for want of it. */
+export function hasLessRealText(view: Pick<Scored, 'realText'>, other: Pick<Scored, 'realText'>): boolean {
+  return Number(((other.realText ?? 0) - (view.realText ?? 0)).toFixed(6)) > REAL_TEXT_MARGIN;
 }
 
-function isInSameArea(place: Place, known: Place[]): boolean {
-  const alike = known.filter((other) => isInk(other) === isInk(place));
-  return coveredShare(place, alike) >= 0.9;
-}
-
-function coveredShare(place: Place, others: Place[]): number {
-  return others.reduce((sum, other) => sum + sharedArea(place, other), 0) / areaOf(place);
+/** Such as "98.5%". */
+export function realTextPercent({ realText = 0 }: Pick<Scored, 'realText'>): string {
+  return `${Number((100 * realText).toFixed(1))}%`;
 }
 
 export function ceilingAbove(score: number): number {

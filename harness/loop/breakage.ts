@@ -1,12 +1,12 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { readPicture } from '../../renderers/image/decode.js';
 import { encodePng, loadSharp } from '../../renderers/picture.js';
 import { cutOut } from '../explain/cut-out.js';
 import { overlapOf } from '../explain/inspection.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import type { Box } from '../model/geometry.js';
 import type { Pixels } from '../model/pixels.js';
-import type { Report } from '../model/results.js';
-import { pixelsOf } from './losses.js';
+import type { Report, Result } from '../model/results.js';
 import type { Breakage } from './state.js';
 
 const MOST_PICTURES = 3;
@@ -37,6 +37,10 @@ export async function drawBreakage(
     broken.push({ view, picture, hint: is.regions.find((each) => isNew(each) && overlapOf(each, box) > 0)?.hint });
   }
   return broken;
+}
+
+async function pixelsOf({ folder }: Report, { images }: Result, side: 'original' | 'candidate'): Promise<Pixels> {
+  return (await readPicture(resolve(folder, images[side] as string), '#ffffff')).decode();
 }
 
 function windowAround({ x, y, width, height }: Box): Box {

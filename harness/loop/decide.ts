@@ -1,5 +1,8 @@
-import { breach, type Ceilings } from '../judge/ceilings.js';
-import { newDefects, regressionOf, type Scored } from '../judge/regression.js';
+import { breach, type Ceilings, regressionText } from '../judge/ceilings.js';
+import { firstFew } from '../judge/critical-defects.js';
+import { newDefects } from '../judge/known-defects.js';
+import { regionsOfDefects } from '../judge/new-defects.js';
+import { harmsContent, realTextPercent, regressionOf, type Scored } from '../judge/regression.js';
 import type { Defect } from '../model/defects.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
 import type { Report, Result } from '../model/results.js';
@@ -27,11 +30,9 @@ export interface Evidence {
   before: Report;
   after: Report;
   ceilings: Pick<Ceilings, 'views' | 'critics'>;
-  /** By view: the content that this attempt lost, and the wording that it made wrong. */
-  losses: Map<string, Defect[]>;
 }
 
-/** Whether an attempt is kept. It must gain something, and no gain makes up for lost content or a lost score. */
+/** Whether an attempt is kept. It must gain something, and no gain makes up for a new critical defect or a lost score. */
 export function decide(evidence: Evidence): Decision {
   const { before, after, ceilings } = evidence;
   const losses = [...viewLosses(evidence), ...criticLosses(before, after, ceilings.critics)];
@@ -68,6 +69,9 @@ export function decide(evidence: Evidence): Decision {
   if (gain) return { kept: true, reasons: [gain] };
   const fixed = fall >= -EPSILON && pairs.find(({ was, is }) => rankOf(is) > rankOf(was))?.was.id;
   if (fixed) return verdict(true, 'view-fixed', `${fixed} is fixed.`, { view: fixed });
+  // On a long page, one digit is too little to move the rounded score.
+  const mended = fall >= -EPSILON && pairs.find(({ was, is }) => criticalCount(is) < criticalCount(was))?.was.id;
+  if (mended) return verdict(true, 'critical-defect-fixed', `${mended} has fewer critical defects.`, { view: mended });
   if (after.status === 'pass' && before.status !== 'pass') return verdict(true, 'check-passes', 'The check passes.');
   const [open, openBefore] = [after, before].map((report) => regressionsSince(evidence.start, report, ceilings).length);
   if (open < openBefore) return verdict(true, 'regression-fixed', 'A view is no longer worse than at the start.');
@@ -87,6 +91,8 @@ export function regressionsSince(start: Report, now: Report, ceilings: Evidence[
       const what = {
         'content-lost': 'lacks content that it had',
         'wording-wrong': 'has wrong wording that was right',
+        'critical-defect': 'has a critical defect that it did not have',
+        'real-text-fell': `has ${realTextPercent(is)} real text, and had ${realTextPercent(was)}`,
         'score-rose': `scores ${formatScore(is.score)}, and scored ${formatScore(was.score)}`,
         'new-defect': 'has a defect that it did not have',
       }[regression.rule];
@@ -111,6 +117,10 @@ function pairsOf(before: Report, after: Report): ViewPair[] {
 
 function sumOf(pairs: ViewPair[], value: (pair: ViewPair) => number): number {
   return pairs.reduce((sum, pair) => sum + value(pair), 0);
+}
+
+function criticalCount(result: Result | undefined): number {
+  return result?.criticalDefects?.length ?? 0;
 }
 
 function rankOf(result: Result | undefined): number {
@@ -140,7 +150,7 @@ function stepsBack({ start, after, ceilings }: Evidence, pairs: ViewPair[]): Dia
     });
 }
 
-function viewLosses({ before, after, losses }: Evidence): Diagnostic[] {
+function viewLosses({ before, after }: Evidence): Diagnostic[] {
   const error = after.results.find(({ status }) => status === 'error');
   if (error) {
     const message = `${error.id} could not be measured. ${error.message}`;
@@ -152,16 +162,14 @@ function viewLosses({ before, after, losses }: Evidence): Diagnostic[] {
   const known = new Set(before.results.map(({ id }) => id));
   const surplus = after.results.filter(({ id, score, auto }) => score === null && !auto && !known.has(id));
   return [
-    ...pairsOf(before, after).flatMap((pair) =>
-      pair.was.score === null ? [] : (viewLoss(pair, losses.get(pair.was.id)) ?? []),
-    ),
+    ...pairsOf(before, after).flatMap((pair) => (pair.was.score === null ? [] : (viewLoss(pair) ?? []))),
     ...surplus.map(({ id, code, message }) =>
       diagnostic('surplus-view', `${id} is new, and has no score. ${message}`, { view: id, cause: code }),
     ),
   ];
 }
 
-function viewLoss({ was, is }: ViewPair, [defect]: Defect[] = []): Diagnostic | undefined {
+function viewLoss({ was, is }: ViewPair): Diagnostic | undefined {
   const loss = (code: string, what: string, more = {}): Diagnostic =>
     diagnostic(code, `${was.id} ${what}`.trim(), { view: was.id, ...more });
   if (!is || is.score === null) return loss('score-lost', `lost its score. ${is?.message ?? ''}`, { cause: is?.code });
@@ -170,17 +178,20 @@ function viewLoss({ was, is }: ViewPair, [defect]: Defect[] = []): Diagnostic | 
     return loss('original-changed', what);
   }
   if (is.unstable && !was.unstable) return loss('unstable', 'no longer comes to rest, so its score cannot be trusted.');
-  if (defect?.kind === 'lost') {
-    const what = `lost content: the original's ${defect.piece}${atText(defect)} was there before, and is missing now.`;
-    return loss('content-lost', what, placeOf(was, is, defect));
-  }
-  if (defect?.kind !== 'wording') return undefined;
-  return loss('wording-wrong', `has wrong wording${atText(defect)}, which was right before.`, placeOf(was, is, defect));
+  const regression = regressionOf(was as Scored, is as Scored);
+  if (!regression || !harmsContent(regression)) return undefined;
+  const hints = regionsOfDefects(regression, is).map(({ hint }) => hint);
+  const named = hints.length > 0 ? ` New: ${firstFew(hints)}.` : '';
+  return loss(
+    regression.rule,
+    `got worse. ${regressionText(regression, is, 'its last score')}${named}`,
+    placeOf(was, is),
+  );
 }
 
 /** The view, with the box of its gravest new defect, or else of its worst region. */
-function placeOf(was: Result, is: Result | undefined, defect?: Defect): NonNullable<Diagnostic['fields']> {
-  const box = defect ?? (was.defects && is?.defects && newDefects(was.defects, is.defects)[0]) ?? is?.regions[0];
+function placeOf(was: Result, is: Result | undefined): NonNullable<Diagnostic['fields']> {
+  const box = (was.defects && is?.defects && newDefects(was.defects, is.defects)[0]) ?? is?.regions[0];
   return { view: was.id, ...(box && { x: box.x, y: box.y, width: box.width, height: box.height }) };
 }
 

@@ -87,6 +87,8 @@ export interface Result extends Measurement {
   status: Status;
   /** The pass line that applies. */
   pass: number;
+  /** Set where the settings let critical defects pass. */
+  failOnCriticalDefects?: false;
   /** Set by the gate. */
   ceiling?: number;
   /** Of a regression: what is wrong now and was right before, gravest first. At most 20. */

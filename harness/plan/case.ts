@@ -18,6 +18,7 @@ export interface Project {
 /** The settings of one case, with defaults filled in and paths made absolute. */
 export interface Settings {
   pass: number;
+  failOnCriticalDefects: boolean;
   maxRegions?: number;
   metric: 'content' | 'pixelmatch';
   threshold: number;

@@ -43,6 +43,9 @@ const ignoreRule = z
 export const settingsSchema = z
   .strictObject({
     pass: z.number().min(0).max(100).describe('The highest score that passes. Default 2.'),
+    failOnCriticalDefects: z
+      .boolean()
+      .describe('Whether a critical defect, such as a lost word, fails a view at any score. Default true.'),
     maxRegions: z.int().min(0).describe('The most regions that a passing view may have.'),
     metric: z.enum(['content', 'pixelmatch']).describe('"pixelmatch" is the plain whole-image ratio.'),
     threshold: z.number().min(0).max(1).describe('The threshold of the pixelmatch metric. Default 0.1.'),

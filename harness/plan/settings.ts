@@ -19,6 +19,7 @@ export function resolveSettings(layers: SettingsInput[], folder: string, hiddenF
   if (credentials) hideCredentials(credentials);
   return {
     pass: given.pass ?? DEFAULT_PASS,
+    failOnCriticalDefects: given.failOnCriticalDefects ?? true,
     maxRegions: given.maxRegions,
     metric: given.metric ?? 'content',
     threshold: given.threshold ?? 0.1,

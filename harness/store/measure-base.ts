@@ -66,7 +66,8 @@ export async function withBase(
 
 /** No base can be better than a perfect candidate, and one without the suite has nothing to measure. */
 function withoutMeasuring({ subject, results }: CaseComparison, { config }: Base): BaseView[] | undefined {
-  if (results.every(({ score, auto }) => auto || !score)) return results;
+  const isPerfect = ({ score, realText = 1 }: BaseView): boolean => !score && realText === 1;
+  if (results.every((result) => result.auto || isPerfect(result))) return results;
   return config && Object.hasOwn(config.suites, (subject as Case).suite) ? undefined : [];
 }
 
@@ -121,9 +122,17 @@ async function measureBase(
       throw new FidelityError('environment-changed', message, { difference });
     }
     const byCase = new Map(cases.map(({ id }) => [id, { views: [] as BaseView[], isFlaky: false }]));
-    for (const { suite, case: name, view, score, defects, fault, code, message, unstable } of measurements) {
+    for (const { suite, case: name, view, score, defects, realText, fault, code, message, unstable } of measurements) {
       const found = byCase.get(`${suite}/${name}`) as { views: BaseView[]; isFlaky: boolean };
-      found.views.push({ view, score, defects, fault, code, message: message?.replaceAll(checkout.root, base.ref) });
+      found.views.push({
+        view,
+        score,
+        defects,
+        realText,
+        fault,
+        code,
+        message: message?.replaceAll(checkout.root, base.ref),
+      });
       found.isFlaky ||= Boolean(unstable);
     }
     return byCase;

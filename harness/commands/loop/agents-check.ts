@@ -34,7 +34,7 @@ export async function answerAgentsCheck(
   ]);
   if (request.filters.length > 0) return report;
 
-  const decision = allowed.length > 0 ? await decisionOn(loop, report) : undefined;
+  const decision = allowed.length > 0 ? decisionOn(loop, report) : undefined;
   const regressions = decision?.kept === false ? [] : regressionsIn(loop, report);
   const lines = [
     decision

@@ -88,7 +88,7 @@ export async function judgeAttempt(loop: Running, agent?: ProgramResult): Promis
 
   const refusal = files.length === 0 ? noChange(work, agent) : work.refusal;
   const report = refusal ? undefined : await checker.check(work.tree, join(folder, 'report'));
-  const { kept, reasons } = report ? await decisionOn(loop, report) : { kept: false, reasons: [refusal as Diagnostic] };
+  const { kept, reasons } = report ? decisionOn(loop, report) : { kept: false, reasons: [refusal as Diagnostic] };
   const regressions = kept ? regressionsIn(loop, report) : [];
   const broke = report && !kept ? await drawBreakage(reasons, [loop.best, report], folder) : [];
   const attempt: Attempt = {

@@ -1,7 +1,6 @@
 import type { Ceilings } from '../../judge/ceilings.js';
 import type { Brief } from '../../loop/brief.js';
 import { type Decision, decide, regressionsSince } from '../../loop/decide.js';
-import { lossesOf } from '../../loop/losses.js';
 import type { LoopState } from '../../loop/state.js';
 import type { Workspace } from '../../loop/workspace.js';
 import type { Diagnostic } from '../../model/diagnostics.js';
@@ -26,8 +25,8 @@ export interface Running {
   save(): Promise<void>;
 }
 
-export async function decisionOn({ baseline, best, ceilings }: Running, after: Report): Promise<Decision> {
-  return decide({ start: baseline, before: best, after, ceilings, losses: await lossesOf(best, after) });
+export function decisionOn({ baseline, best, ceilings }: Running, after: Report): Decision {
+  return decide({ start: baseline, before: best, after, ceilings });
 }
 
 export function regressionsIn({ baseline, best, ceilings }: Running, report = best): Diagnostic[] {

@@ -32,7 +32,14 @@ export function keysOf(run: string): Record<'all' | 'offer' | 'workers' | 'barre
 }
 
 /** The settings that a run may choose for its workers. None of them names a file or an origin. */
-export const SHARED_SETTINGS = { widths: true, pass: true, maxRegions: true, metric: true, threshold: true } as const;
+export const SHARED_SETTINGS = {
+  widths: true,
+  pass: true,
+  failOnCriticalDefects: true,
+  maxRegions: true,
+  metric: true,
+  threshold: true,
+} as const;
 
 export interface Offer {
   filters: string[];
