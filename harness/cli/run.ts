@@ -14,7 +14,7 @@ type Flags = CheckFlags & SettingsInput & Omit<RunOptions, 'cache'> & { watch?: 
 
 export const define: DefineCommand = (command) => {
   withSpreadFlags(withVerdictFlags(withCorpusFlags(command)))
-    .option('--guarded', 'check as the loop does: no pasted pictures, and no network for the candidate')
+    .option('--guarded', 'check as the loop does: real text, no pasted pictures, and no network for the candidate')
     .option('--fixes', 'try fixes on the candidate pages, and give those that work, also as a patch')
     .option('--holdout', 'score what is held out, and give totals and the gap to the visible set')
     .option('--reveal', 'with --holdout: show the details, which spends them')

@@ -6,7 +6,6 @@ import { counted } from '../system/text.js';
 import { type CriticAnswer, resultOf, timed } from './answer.js';
 import { runCommandCritic } from './command.js';
 import { type ConfiguredCritics, configuredCritics, type ModelCritic } from './configured.js';
-import type { ClearedPages } from './page/cleared.js';
 import { PageCritics } from './page/page-critics.js';
 import { askModel } from './reviewer/ask.js';
 import { diffOfProject } from './reviewer/diff.js';
@@ -16,9 +15,7 @@ export { type Agreement, measureAgreement } from './reviewer/agreement.js';
 export interface CriticOptions {
   /** Leaves the model critics to the loop, which asks them after the attempt. */
   defersModel?: boolean;
-  /** For a caller that checks again and again by the pass line. */
-  cleared?: ClearedPages;
-  /** Checks as the loop does: pasted pictures fail, and the candidate loads nothing from outside its root. */
+  /** Checks as the loop does: pasted pictures and drawn text fail, and the candidate loads nothing from outside its root. */
   guarded?: boolean;
   /** What model critics review. Default: the changes since `base`. */
   diff?: string;
@@ -40,7 +37,7 @@ export class Critics {
     private readonly options: CriticOptions = {},
   ) {
     this.configured = configuredCritics(project.config, options.guarded);
-    this.pages = new PageCritics(this.configured, options.cleared);
+    this.pages = new PageCritics(this.configured);
     this.inspect = (...seen) => this.pages.inspect(...seen);
   }
 

@@ -130,13 +130,16 @@ function checkText({ config, configFile, folder }: Project, cases: Case[], reade
     prepare && `It runs ${code(prepare)} first.`,
     reader.budget && 'During an attempt, it says whether the loop would keep your changes, and why.',
     'It exits with 0 when all passes, 1 when something fails, and 2 when it could not measure. A score of 0 is perfect.',
+    cases.some(failsOnCriticalDefects) &&
+      'A critical defect fails a view at any score: a word, icon or picture that is lost, added, other, swapped or far from its place.',
     `Add ${code('--json')} for data, or an id such as ${code(cases[0]?.id ?? 'suite/case')} to check one case.`,
   ];
   return paragraphs(`    ${check}`, sentences.filter(Boolean).join(' '));
 }
 
 function steps(budget: Budget | undefined): string[] {
-  const first = 'Fix the costliest causes first, from the top of the page down. Run the check after each change.';
+  const first =
+    'Fix critical defects first, and then the costliest causes, from the top of the page down. Run the check after each change.';
   if (!budget) {
     return [
       first,
@@ -147,7 +150,7 @@ function steps(budget: Budget | undefined): string[] {
   const minutes = budget.minutes === undefined ? '' : ` and ${counted(budget.minutes, 'minute')}`;
   return [
     first,
-    "An attempt is kept if it lowers the mean score, or the pieces' own errors while the page below them shifts. It is undone if a view loses its score or any content, gets wrong wording, or clearly falls back. Do not commit.",
+    "An attempt is kept if it lowers the mean score, or the pieces' own errors while the page below them shifts. It is undone if a view loses its score or real text, gets a new critical defect, or clearly falls back. Do not commit.",
     `Stop when the check exits with 0. The budget is ${counted(budget.attempts, 'attempt')}${minutes}, with ${counted(budget.attemptMinutes, 'minute')} for each, and ends after ${budget.stall} in a row were undone.`,
     `If the check seems wrong, do not work around it. Stop, and explain why in ${code(OBJECTION_FILE)}. A person will read it.`,
   ];
@@ -162,10 +165,15 @@ function suiteLine({ config, folder }: Project, cases: Case[]): string {
   const isPage = isUrl(original) || /\.x?html?$/i.test(original);
   const widths = isPage ? `, at ${listed(fixed.map(String), 8)} px wide${auto ? ' and at each breakpoint' : ''}` : '';
   const regions = settings.maxRegions === undefined ? '' : ` and ${counted(settings.maxRegions, 'region')} at most`;
+  const critical = failsOnCriticalDefects(cases[0]) ? ', with no critical defect' : '';
   return (
     `${code(suite)}: ${counted(cases.length, 'original')}, such as ${code(portable(original, folder))}. ${source}` +
-    `${server ? `, served by ${code(server.command.join(' '))}` : ''}${widths}. Every view must reach the pass line: a score of ${settings.pass} or less${regions}.`
+    `${server ? `, served by ${code(server.command.join(' '))}` : ''}${widths}. Every view must reach the pass line: a score of ${settings.pass} or less${regions}${critical}.`
   );
+}
+
+function failsOnCriticalDefects({ settings }: Case): boolean {
+  return settings.failOnCriticalDefects && settings.metric === 'content';
 }
 
 function filesText({ check, protect, freed, edit }: Protection, { budget }: Reader): string {

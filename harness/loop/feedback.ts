@@ -3,19 +3,19 @@ import type { Cause } from '../model/causes.js';
 import type { Report, Result } from '../model/results.js';
 import { causeDetails, SPACING_KEY, spacedViews, spacingTable } from '../report/causes.js';
 import { formatScore, scoreText } from '../report/figures.js';
-import { defectsOf, messagesOf, warningsOf, worstFew } from '../report/groups.js';
-import { criticOutcome, findingText, whereText } from '../report/wording.js';
+import { criticalDefectsOf, defectsOf, messagesOf, warningsOf, worstFew } from '../report/groups.js';
+import { criticOutcome, findingText, realTextCell, whereText } from '../report/wording.js';
 import { withSlashes } from '../system/files.js';
 import { shellWord } from '../system/shell.js';
 import { counted } from '../system/text.js';
 import { bullets, code, paragraphs, section, shortened, table } from './markdown.js';
 
 /** How many of each are listed where there is room. */
-const MOST = { causes: 8, fixes: 12, spacingRows: 24, views: 10, defects: 3, problems: 8, warnings: 3 };
+const MOST = { critical: 8, causes: 8, fixes: 12, spacingRows: 24, views: 10, defects: 3, problems: 8, warnings: 3 };
 const LINE_CHARACTERS = 320;
 const SHARES = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1];
 
-/** A report for an agent to act on, as Markdown: causes, tried fixes, the spacing table, and then the views. */
+/** A report for an agent to act on, as Markdown: critical defects, causes, tried fixes, the spacing table, and then the views. */
 export function feedbackOf(report: Report, characters: number): string {
   let text = '';
   for (const share of SHARES) {
@@ -39,9 +39,17 @@ function feedbackAt(report: Report, most: (name: keyof typeof MOST) => number): 
     const sentences = details.map((detail) => ` ${shortened(detail, 160)}.`).join('');
     return `${short(cause.hint)} (${formatScore(cause.cost)} points; ${where}).${sentences}${picture(cropOf(cause, byId))}`;
   };
+  const realText = (result: Result): string =>
+    (result.realText ?? 1) < 1 ? `, ${realTextCell(result)} real text` : '';
   const shownViews = worstFew(results, most('views'));
   return paragraphs(
     section('Fix first', list(problemsOf(report), most('problems'), short)),
+    section(
+      'Critical defects',
+      list(criticalDefectsOf(results), most('critical'), ({ text, region, results: some }) => {
+        return `${whereText(some)}: ${short(text)}${picture(region.crop)}`;
+      }),
+    ),
     section('Causes, costliest first', list(causes, most('causes'), causeLine)),
     fixesSection(report, most('fixes')),
     spacingSection(results, most('spacingRows')),
@@ -54,7 +62,9 @@ function feedbackAt(report: Report, most: (name: keyof typeof MOST) => number): 
     section(
       'Views, worst first',
       bullets([
-        ...shownViews.map((each) => `${each.id}: ${scoreText(each)}, ${each.status}${picture(each.images.diff)}`),
+        ...shownViews.map(
+          (each) => `${each.id}: ${scoreText(each)}, ${each.status}${realText(each)}${picture(each.images.diff)}`,
+        ),
         results.length > shownViews.length && `… and ${results.length - shownViews.length} more.`,
       ]),
     ),

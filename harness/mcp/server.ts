@@ -21,8 +21,8 @@ const annotations = { destructiveHint: false, idempotentHint: true, openWorldHin
 
 const CHECK = {
   description:
-    'Builds, renders and scores the project. Gives the verdict, the change since the last call, the causes of what ' +
-    'differs, and the worst places as pictures. A score of 0 is perfect.',
+    'Builds, renders and scores the project. Gives the verdict, the change since the last call, the critical ' +
+    'defects, the causes of what differs, and the worst places as pictures. A score of 0 is perfect.',
   inputSchema: z.strictObject({
     filters: z.array(name).max(100).optional().describe('Only these suites, cases or views, such as "pages/blog@390".'),
     fixes: z.boolean().optional().describe('Also tries CSS fixes in the browser, and gives those that work. Slower.'),

@@ -3,13 +3,15 @@ import { cropOf, problemsOf, warningLines } from '../loop/feedback.js';
 import { shortened } from '../loop/markdown.js';
 import { standingOf } from '../loop/state.js';
 import type { Cause, FixSummary, SourcePlace, SpacingRow } from '../model/causes.js';
+import type { CriticalKind } from '../model/defects.js';
+import type { Box } from '../model/geometry.js';
 import type { Report, Result, Status } from '../model/results.js';
 import { changeOf, formatChange, scoreText } from '../report/figures.js';
-import { defectsOf, worstFew } from '../report/groups.js';
+import { criticalDefectsOf, type Defect, defectsOf, worstFew } from '../report/groups.js';
 import { closingText, VERDICTS } from '../report/wording.js';
 import { listed } from '../system/text.js';
 
-const MOST = { views: 12, causes: 8, defects: 6, spacingRows: 24, notes: 8, characters: 600 };
+const MOST = { views: 12, critical: 12, causes: 8, defects: 6, spacingRows: 24, notes: 8, characters: 600 };
 
 interface ViewChange {
   id: string;
@@ -24,6 +26,12 @@ export interface Change {
   worse: ViewChange[];
 }
 
+interface ListedDefect extends Box {
+  view: string;
+  hint: string;
+  crop?: string;
+}
+
 /** The result of the tool `check`. Some clients show a model nothing else, so it stands alone, with full paths. */
 export interface CheckSummary {
   status: Status;
@@ -35,12 +43,14 @@ export interface CheckSummary {
   change?: Change;
   /** What fails the check whatever the scores are. */
   problems: string[];
+  /** Gravest first. */
+  criticalDefects: (ListedDefect & { kind: CriticalKind })[];
   causes: (Omit<Cause, 'examples'> & { source?: SourcePlace; crop?: string })[];
   fixes?: FixSummary;
   spacing?: { view: string; rows: SpacingRow[] };
-  defects: { view: string; hint: string; x: number; y: number; width: number; height: number; crop?: string }[];
+  defects: ListedDefect[];
   /** The worst few. */
-  views: { id: string; status: Status; score: number | null; diff?: string }[];
+  views: { id: string; status: Status; score: number | null; realText?: number; diff?: string }[];
   warnings: string[];
   /** The whole report, as a file. */
   report?: string;
@@ -51,6 +61,10 @@ export function summaryOf(report: Report, earlier: Map<string, Result>): CheckSu
   const path = (name?: string): string | undefined => name && resolve(report.folder, name);
   const notes = (lines: string[]): string[] =>
     lines.slice(0, MOST.notes).map((line) => shortened(line, MOST.characters));
+  const listedDefect = ({ worst, region: { hint, x, y, width, height, crop } }: Defect): ListedDefect => ({
+    ...{ view: worst.id, hint, x, y, width, height },
+    crop: path(crop),
+  });
   const byId = new Map(results.map((result) => [result.id, result]));
   const views = worstFew(results, MOST.views);
   const spaced = views.find(({ spacing }) => spacing?.length);
@@ -62,19 +76,23 @@ export function summaryOf(report: Report, earlier: Map<string, Result>): CheckSu
     partial,
     change: changeSince(earlier, results),
     problems: notes(problemsOf(report)),
+    criticalDefects: criticalDefectsOf(results)
+      .slice(0, MOST.critical)
+      .map((each) => ({ kind: each.kind, ...listedDefect(each) })),
     causes: causes.slice(0, MOST.causes).map((cause) => {
       const { examples, views: ids, ...rest } = cause;
       return { ...rest, views: ids.slice(0, MOST.views), source: examples[0]?.source, crop: path(cropOf(cause, byId)) };
     }),
     fixes: fixes && { ...fixes, patch: path(fixes.patch) },
     spacing: spaced && { view: spaced.id, rows: (spaced.spacing ?? []).slice(0, MOST.spacingRows) },
-    defects: defectsOf(results)
-      .slice(0, MOST.defects)
-      .map(({ worst, region: { hint, x, y, width, height, crop } }) => ({
-        ...{ view: worst.id, hint, x, y, width, height },
-        crop: path(crop),
-      })),
-    views: views.map((each) => ({ id: each.id, status: each.status, score: each.score, diff: path(each.images.diff) })),
+    defects: defectsOf(results).slice(0, MOST.defects).map(listedDefect),
+    views: views.map((each) => ({
+      id: each.id,
+      status: each.status,
+      score: each.score,
+      realText: each.realText,
+      diff: path(each.images.diff),
+    })),
     warnings: notes(warningLines(report)),
     report: results.length > 0 ? path('report.json') : undefined,
   };

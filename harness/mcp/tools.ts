@@ -4,7 +4,6 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import { type InspectOptions, inspect } from '../commands/inspect.js';
 import { checkAsAgent } from '../commands/run/guarded.js';
 import type { RunOptions } from '../commands/run/project.js';
-import { ClearedPages } from '../critics/page/cleared.js';
 import { toolBrief } from '../loop/brief.js';
 import { feedbackOf } from '../loop/feedback.js';
 import { paragraphs } from '../loop/markdown.js';
@@ -21,12 +20,11 @@ type Content = CallToolResult['content'];
 /** The tools of one connection, which remember the last check. */
 export class Tools {
   private readonly lastResults = new Map<string, Result>();
-  private readonly cleared = new ClearedPages();
 
   constructor(private readonly options: ProjectOptions & Pick<RunOptions, 'workers' | 'warm'>) {}
 
   async check(call: Pick<RunOptions, 'filters' | 'fixes' | 'signal' | 'onProgress'>): Promise<CallToolResult> {
-    const report = await checkAsAgent({ ...this.options, ...call, cleared: this.cleared });
+    const report = await checkAsAgent({ ...this.options, ...call });
     const summary = summaryOf(report, this.lastResults);
     for (const result of report.results) this.lastResults.set(result.id, result);
     const feedback = feedbackOf({ ...report, folder: resolve(report.folder) }, FEEDBACK_CHARACTERS);
@@ -56,9 +54,10 @@ export class Tools {
   }
 }
 
-async function cropsOf({ causes, defects }: CheckSummary): Promise<Content> {
+async function cropsOf({ criticalDefects, causes, defects }: CheckSummary): Promise<Content> {
   const hints = new Map<string, string>();
-  for (const { crop, hint } of [...causes, ...defects]) if (crop && !hints.has(crop)) hints.set(crop, hint);
+  for (const { crop, hint } of [...criticalDefects, ...causes, ...defects])
+    if (crop && !hints.has(crop)) hints.set(crop, hint);
   const content: Content = [];
   for (const [path, hint] of [...hints].slice(0, MOST_CROPS)) {
     content.push(text(`Original, candidate and diff: ${hint}`), image(await readFile(path)));

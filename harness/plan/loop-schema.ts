@@ -80,7 +80,7 @@ const namedCritics = z
     pastedPictures: z
       .union([z.boolean(), pastedPictures])
       .optional()
-      .describe('Fails a page that shows a picture of the original. On by default in the loop.'),
+      .describe('Fails a page that shows a picture of the original, or draws its text. On by default in the loop.'),
     codeQuality: z
       .union([z.boolean(), codeQuality])
       .optional()

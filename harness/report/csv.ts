@@ -1,3 +1,4 @@
+import { criticalDefectText } from '../judge/critical-defects.js';
 import type { ScoreParts } from '../model/matches.js';
 import { type Report, type Result, scoreVersionOf } from '../model/results.js';
 import { oneLine } from '../system/text.js';
@@ -25,6 +26,9 @@ const COLUMNS: Record<string, (result: Result, report: Report) => Cell> = {
     Object.keys(PARTS).map((part) => [part, (result: Result) => result.parts?.[part as keyof ScoreParts]]),
   ),
   scoreVersion: (result, report) => (result.score === null ? null : scoreVersionOf(report)),
+  criticalDefects: (result) => result.criticalDefects?.length,
+  criticalDefect: ({ criticalDefects: [first] = [] }) => first && criticalDefectText(first),
+  realText: (result) => result.realText,
 };
 
 /** One row for each view, by RFC 4180. A view without a score has an empty cell, never a 0. */

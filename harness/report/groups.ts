@@ -1,5 +1,7 @@
+import { criticalDefectText, regionOfCritical } from '../judge/critical-defects.js';
+import { CRITICAL_KINDS, type CriticalKind } from '../model/defects.js';
 import { warningsIn } from '../model/diagnostics.js';
-import type { ReportedRegion, Result } from '../model/results.js';
+import type { Report, ReportedRegion, Result } from '../model/results.js';
 import { describeMissingFont, isMissingFont, missingFontsIn } from './missing-fonts.js';
 import { caseId, formatShare } from './wording.js';
 
@@ -16,6 +18,12 @@ export interface Defect {
   region: ReportedRegion;
   worst: Result;
   results: Result[];
+}
+
+export interface CriticalNote extends Defect {
+  kind: CriticalKind;
+  /** Its kind and its hint. */
+  text: string;
 }
 
 const FIGURES = /(?<![\w#.-])-?\d+(?:[.,]\d+)*/g;
@@ -70,6 +78,24 @@ export function newDefectsOf(results: readonly Result[]): Defect[] {
   // The gate lists the gravest first, which need not be the costliest.
   const rank = ({ worst, region }: Defect): number => worst.newDefects?.indexOf(region) ?? 0;
   return defects.sort((a, b) => rank(a) - rank(b));
+}
+
+/** Gravest first, and each once for all the views of a case. */
+export function criticalDefectsOf(results: readonly Result[]): CriticalNote[] {
+  return CRITICAL_KINDS.flatMap((kind) => {
+    const regionsOf = ({ criticalDefects = [], regions }: Result): ReportedRegion[] =>
+      criticalDefects.filter((each) => each.kind === kind).map((each) => regionOfCritical(each, regions));
+    return defectsOf(results, regionsOf).map((defect) => ({
+      ...defect,
+      kind,
+      text: criticalDefectText({ kind, hint: defect.region.hint }),
+    }));
+  });
+}
+
+/** The gate is about what got worse, and the defects that its ceilings allow would bury that. */
+export function worthALook({ gate, results }: Report): Result[] {
+  return gate ? results.filter(({ status, newDefects }) => status !== 'pass' && !newDefects) : results;
 }
 
 /** What stays the same from width to width, while places and sizes change. */

@@ -1,4 +1,6 @@
+import { regionOfCritical } from '../judge/critical-defects.js';
 import type { CauseExample } from '../model/causes.js';
+import type { CriticalKind } from '../model/defects.js';
 import type { Box, Size } from '../model/geometry.js';
 import {
   type Report,
@@ -12,6 +14,7 @@ import { counted } from '../system/text.js';
 import { breakdownText, causeDetails, causesOf, fixesText, sourceText, spacingTable } from './causes.js';
 import { setAgainst } from './changes.js';
 import {
+  criticalDefectsOf,
   type Defect,
   defectsOf,
   fontNotesOf,
@@ -43,6 +46,7 @@ import {
   criticOutcome,
   findingText,
   formatShare,
+  realTextCell,
   regionCount,
   scopeNotes,
   VERDICTS,
@@ -56,7 +60,10 @@ export interface PagePicture extends Size {
 
 export type PagePictures = Partial<Record<'original' | 'candidate' | 'diff', PagePicture>>;
 
-export type PageRegion = Pick<ReportedRegion, keyof Box | 'kind' | 'hint' | 'cost' | 'selector' | 'boxes'>;
+export type PageRegion = Pick<ReportedRegion, keyof Box | 'kind' | 'hint' | 'cost' | 'selector' | 'boxes'> & {
+  /** Where it is a critical defect: of which kind. */
+  critical?: CriticalKind;
+};
 
 export interface PageView
   extends Pick<Result, 'id' | 'suite' | 'view' | 'status' | 'score' | 'parts' | 'pass' | 'ceiling' | 'knownFailure'> {
@@ -68,6 +75,10 @@ export interface PageView
   regions: PageRegion[];
   /** Of a regression: the indexes in `regions` of its new defects. Those that are no regions of the result come last. */
   newDefects?: number[];
+  /** The indexes in `regions` of its critical defects, gravest first. */
+  criticalDefects?: number[];
+  /** Such as "98%", or empty. */
+  realText: string;
   regionCount: number;
   pictures: PagePictures;
   facts: [name: string, value: string][];
@@ -105,6 +116,7 @@ export interface PageData {
   /** Worst first. */
   views: PageView[];
   newDefects: PageNote[];
+  criticalDefects: PageNote[];
   defects: PageNote[];
   sections: { title: string; notes: PageNote[] }[];
   hasChanges: boolean;
@@ -150,6 +162,7 @@ export function pageData(run: Report, { previous, history }: Background): PageDa
       trend: trends?.get(result.id),
     })),
     newDefects: capped(newDefectsOf(listed), defectNote),
+    criticalDefects: capped(criticalDefectsOf(listed), (each) => ({ ...defectNote(each), text: each.text })),
     defects: capped(defectsOf(listed), defectNote),
     sections: sectionsOf(report),
     hasChanges: changes !== undefined,
@@ -199,21 +212,32 @@ function isSameRegion(a: ReportedRegion, b: ReportedRegion): boolean {
   return a.x === b.x && a.y === b.y && a.hint === b.hint;
 }
 
-function regionsOf({ regions, newDefects = [] }: Result, most: number): ReportedRegion[] {
-  const listed = regions.slice(0, most);
-  return [...listed, ...newDefects.filter((defect) => !listed.some((region) => isSameRegion(region, defect)))];
+function regionsOf({ regions, newDefects = [], criticalDefects = [] }: Result, most: number): ReportedRegion[] {
+  const all = regions.slice(0, most);
+  for (const defect of [...newDefects, ...criticalDefects.map((each) => regionOfCritical(each, regions))]) {
+    if (!all.some((region) => isSameRegion(region, defect))) all.push(defect);
+  }
+  return all;
 }
 
 /** `most` bounds its regions, and the rows of its spacing table. */
 function pageView(result: Result, most: number): Omit<PageView, 'place'> {
   const { id, suite, view, status, score, parts, pass, ceiling, knownFailure, message, warnings, spacing } = result;
   const all = regionsOf(result, most);
-  const regions = all.map(({ x, y, width, height, kind, hint, cost, selector, boxes }) => {
-    return { x, y, width, height, kind, hint, cost, selector, boxes };
+  const indexOf = (defect: ReportedRegion): number => all.findIndex((region) => isSameRegion(region, defect));
+  const critical = new Map<number, CriticalKind>();
+  for (const defect of result.criticalDefects ?? []) {
+    const index = indexOf(regionOfCritical(defect, result.regions));
+    if (!critical.has(index)) critical.set(index, defect.kind);
+  }
+  const regions = all.map(({ x, y, width, height, kind, hint, cost, selector, boxes }, index) => {
+    return { x, y, width, height, kind, hint, cost, selector, boxes, critical: critical.get(index) };
   });
   const derived = {
     caseId: caseId(result),
-    newDefects: result.newDefects?.map((defect) => all.findIndex((region) => isSameRegion(region, defect))),
+    newDefects: result.newDefects?.map(indexOf),
+    criticalDefects: critical.size > 0 ? [...critical.keys()] : undefined,
+    realText: realTextCell(result),
     regionCount: regionCount(result),
     pictures: picturesOf(result),
     facts: factsOf(result),

@@ -1,9 +1,10 @@
 import { relative, resolve } from 'node:path';
+import { criticalDefectText } from '../judge/critical-defects.js';
 import { type CriticResult, type Report, type Result, type Status, worstStatus } from '../model/results.js';
 import { withSlashes } from '../system/files.js';
 import { oneLine, printable } from '../system/text.js';
 import { escapeXml } from '../system/xml.js';
-import { criticOutcome, findingText, reasonText, scoreText } from './wording.js';
+import { criticOutcome, findingText, realTextCell, reasonText, scoreText } from './wording.js';
 
 interface TestCase {
   suite: string;
@@ -46,6 +47,10 @@ export function formatJunit(report: Report): string {
 }
 
 function viewTest(result: Result, report: Report): TestCase {
+  const critical = (result.criticalDefects ?? [])
+    .slice(0, MOST_HINTS)
+    .map((defect) => `Critical: ${criticalDefectText(defect)} (x ${defect.box.x}, y ${defect.box.y})`);
+  const realText = result.realText === undefined ? [] : [`Real text: ${realTextCell(result)}`];
   const hints = result.regions.slice(0, MOST_HINTS).map(({ hint, x, y }) => `${hint} (x ${x}, y ${y})`);
   const ignored = (result.ignored?.rules ?? []).map(({ rule, reason }) => `Ignored: ${rule} (${reason})`);
   const { diff } = result.images;
@@ -54,7 +59,13 @@ function viewTest(result: Result, report: Report): TestCase {
     name: result.id,
     status: result.knownFailure ? 'skipped' : result.status,
     message: result.status === 'pass' ? `Score ${scoreText(result)}` : reasonText(result),
-    details: [...hints, ...result.warnings.map((warning) => `Warning: ${warning}`), ...ignored],
+    details: [
+      ...critical,
+      ...hints,
+      ...realText,
+      ...result.warnings.map((warning) => `Warning: ${warning}`),
+      ...ignored,
+    ],
     attachment: diff && result.status !== 'pass' ? attachmentPath(resolve(report.folder, diff)) : undefined,
   };
 }

@@ -13,6 +13,7 @@ import {
 import { type PreviousRun, setAgainst } from './changes.js';
 import { formatChange, formatLimit, formatScore, scoreText, statusText } from './figures.js';
 import {
+  criticalDefectsOf,
   type Defect,
   defectsOf,
   fontNotesOf,
@@ -23,6 +24,7 @@ import {
   standInsOf,
   warningsOf,
   worstFew,
+  worthALook,
 } from './groups.js';
 import type { History } from './history.js';
 import { meanLines } from './mean.js';
@@ -39,8 +41,10 @@ import {
 import {
   changeCell,
   closingText,
+  criticalCell,
   criticOutcome,
   findingText,
+  realTextCell,
   regionCount,
   scopeNotes,
   VERDICTS,
@@ -73,6 +77,7 @@ export function formatMarkdown(run: Report, { previous, history }: Background = 
     ),
     ...meanLines(report),
     list('New defects', newDefectsOf(results), defect),
+    list('Critical defects', criticalDefectsOf(worthALook(report)), note),
     ...causeBlocks(report),
     ...critics.map((critic) =>
       list(
@@ -135,6 +140,8 @@ function viewTable({ results, changes }: Report): string {
     'Ceiling:': ({ ceiling }) => (ceiling === undefined ? '' : formatLimit(ceiling)),
     'Change:': ({ id }) => changeCell(changes?.views[id]),
     'Regions:': (result) => (result.score === null ? '' : String(regionCount(result))),
+    'Critical:': criticalCell,
+    'Real text:': realTextCell,
   });
 }
 

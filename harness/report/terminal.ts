@@ -17,6 +17,7 @@ import {
 } from './causes.js';
 import { formatScore, PARTS } from './figures.js';
 import {
+  criticalDefectsOf,
   type Defect,
   defectsOf,
   fontNotesOf,
@@ -27,14 +28,17 @@ import {
   standInsOf,
   warningsOf,
   worstFew,
+  worthALook,
 } from './groups.js';
 import { meanLines } from './mean.js';
 import {
   changeCell,
   closingText,
+  criticalCell,
   criticOutcome,
   findingText,
   formatLimit,
+  realTextCell,
   regionCount,
   scopeNotes,
   scoreText,
@@ -87,6 +91,9 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
 
   const blocks = [
     section('New defects', newDefectsOf(results), MOST.defects, (defect) => defectLines(defect, report, paint)),
+    section('Critical defects', criticalDefectsOf(worthALook(report)), MOST.defects, (defect) =>
+      defectLines(defect, report, paint, defect.text),
+    ),
     section(causesTitle, causes, MOST.causes, (each) => causeLines(each, report, paint)),
     causes.length > 0 && oneLine(breakdownText(report)),
     oneLine(fixesText(report, (path) => picturePath(report, path))),
@@ -107,11 +114,6 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
     `${paint(report.status, VERDICTS[report.status])}  ${oneLine(closingText(report))}${seconds}`,
   ];
   return withoutLogCommands(blocks.filter(Boolean).join('\n'));
-}
-
-/** The gate is about what got worse, and the defects that its ceilings allow would bury that. */
-function worthALook({ gate, results }: Report): Result[] {
-  return gate ? results.filter(({ status, newDefects }) => status !== 'pass' && !newDefects) : results;
 }
 
 /** CI runners obey `::error::` at the start of a line, and `##[error]` or `##vso[…]` anywhere in it. */
@@ -147,6 +149,8 @@ function viewTable(report: Report, { colour, columns = Infinity, all }: SummaryO
     ceiling: ({ ceiling }) => (ceiling === undefined ? '' : formatLimit(ceiling)),
     change: ({ id }) => changeCell(report.changes?.views[id]),
     regions: (result) => (result.score === null ? '' : String(regionCount(result))),
+    critical: criticalCell,
+    'real text': realTextCell,
     ...Object.fromEntries(parts),
     diff: diffOf,
   };
@@ -166,7 +170,7 @@ function viewTable(report: Report, { colour, columns = Infinity, all }: SummaryO
   const table = tableOf(
     head,
     body,
-    ['score', 'pass line', 'ceiling', 'change', 'regions', ...Object.keys(PARTS)],
+    ['score', 'pass line', 'ceiling', 'change', 'regions', 'critical', 'real text', ...Object.keys(PARTS)],
     paint,
   );
   const isListed = new Set(rows);
@@ -203,11 +207,11 @@ function spacingLines({ id, spacing = [] }: Result, { colour, all }: SummaryOpti
   ].join('\n');
 }
 
-function defectLines({ region, worst, results }: Defect, report: Report, paint: Paint): string {
+function defectLines({ region, worst, results }: Defect, report: Report, paint: Paint, text = region.hint): string {
   const [x, y, width, height] = [region.x, region.y, region.width, region.height].map(Math.round);
   const place = `${results.length > 1 ? `worst at @${oneLine(worst.view)}: ` : ''}x ${x}, y ${y}, ${width} × ${height} px`;
   const crop = region.crop ? `  ${picturePath(report, region.crop)}` : '';
-  return `${oneLine(whereText(results))}: ${oneLine(region.hint)}\n${paint('dim', place + crop)}`;
+  return `${oneLine(whereText(results))}: ${oneLine(text)}\n${paint('dim', place + crop)}`;
 }
 
 function picturePath(report: Report, path: string): string {

@@ -1,3 +1,4 @@
+import { realTextPercent } from '../judge/regression.js';
 import { SCORE_VERSION } from '../model/matches.js';
 import {
   type CriticResult,
@@ -50,6 +51,14 @@ export function changeCell(change?: ViewChange): string {
   return change.by === undefined ? change.direction : formatChange(change.by);
 }
 
+export function criticalCell({ criticalDefects = [] }: Result): string {
+  return String(criticalDefects.length || '');
+}
+
+export function realTextCell(result: Result): string {
+  return result.realText === undefined ? '' : realTextPercent(result);
+}
+
 export function findingText({ rule, file, line, message, fix }: Finding): string {
   const place = file ? ` ${file}${line ? `:${line}` : ''}` : '';
   return `[${rule}]${place}: ${message}${fix ? ` Fix: ${fix}` : ''}`;
@@ -98,6 +107,8 @@ export function closingText({ results, critics = [] }: Report): string {
     const name = results.length === 1 ? 'Score' : scores.length < results.length ? 'Worst measured' : 'Worst score';
     parts.push(`${name} ${worst}${hasOneLine ? ` (pass line ${results[0].pass})` : ''}`);
   }
+  const critical = results.filter(({ code }) => code === 'critical-defect').length;
+  if (critical > 0) parts.push(`${counted(critical, 'view fails', 'views fail')} by a critical defect`);
   for (const [status, word] of [
     ['fail', 'failed'],
     ['error', 'could not run'],

@@ -7,7 +7,6 @@ import { FidelityError } from '../model/errors.js';
 import type { Measurement } from '../model/results.js';
 import { type CasePairs, isQuickToList, listPairs } from '../pair/case-pairs.js';
 import { faultOf, type Pair } from '../pair/pair.js';
-import type { RenderingStore } from '../pair/sources.js';
 import type { Case } from '../plan/case.js';
 import { fillIn, matchesGlob, rulesForView } from '../plan/settings.js';
 import { digestOfData } from '../system/digest.js';
@@ -15,7 +14,6 @@ import { statOrNothing } from '../system/files.js';
 import { listed } from '../system/text.js';
 import { batchesOf } from './batches.js';
 import { FileDigests } from './cache/file-digests.js';
-import { RenderingCache } from './cache/renderings.js';
 import { CacheStore } from './cache/store.js';
 import { type CacheScope, ViewCache } from './cache/views.js';
 import { convert, digestOfTree } from './convert/conversion.js';
@@ -43,8 +41,6 @@ export type Inspector = (subject: Case, measurements: Measurement[], context: In
 export interface InspectedContext extends CaseContext {
   /** What the case read, apart from a converter's output. */
   files: LoadedFiles;
-  /** Holds the pages that it drew. */
-  renderings?: RenderingStore;
 }
 
 interface Made {
@@ -52,8 +48,6 @@ interface Made {
   subject: Case;
   out?: string;
   failure?: string;
-  /** Once its views are known. */
-  cache?: CacheScope;
 }
 
 /** Takes one case from its converter to its measurements. Every view gets exactly one, unless the run is interrupted. */
@@ -63,11 +57,8 @@ export async function runCase(subject: Case, context: CaseContext): Promise<Reco
   try {
     const made = await measureCase(subject, folder, recorder, context);
     if (made && context.inspect) {
-      const { cache } = made;
-      const renderings =
-        cache && new RenderingCache(new CacheStore(cache.folder), cache.environment, cache.out?.folder);
       const measurements = await recorder.measurements();
-      await context.inspect(made.subject, measurements, { ...context, files: recorder.files, renderings });
+      await context.inspect(made.subject, measurements, { ...context, files: recorder.files });
     }
   } finally {
     if (folder) await rm(folder, { recursive: true, force: true }).catch(() => {});
@@ -172,7 +163,6 @@ async function measurePairs(pairs: Pair[], made: Made, recorder: Recorder, conte
   const { subject } = made;
   const { pool, folder } = context;
   const cache = await cacheScopeOf(pairs, made, context);
-  made.cache = cache;
   const finished = cache && new ViewCache(cache, subject, folder);
   const misses: Pair[] = [];
   for (const pair of pairs) {

@@ -9,6 +9,11 @@ export function region(fields = {}) {
   return { x: 24, y: 80, width: 80, height: 30, ...moved, ...fields };
 }
 
+export function critical(fields = {}) {
+  const box = { x: 40, y: 150, width: 60, height: 16 };
+  return { kind: 'wording', hint: 'td says "$19", should say "$12"', box, region: 0, ...fields };
+}
+
 /** A result from its id, `suite/case@view`, and its score. */
 export function result(id, score, fields = {}) {
   const [, suite, name, view = ''] = /^([^/]+)\/(.+?)(?:@([^@]*))?$/s.exec(id);
@@ -54,6 +59,7 @@ export function hostileReport() {
     warnings: [HOSTILE],
     spacing: [{ block: HOSTILE, text: HOSTILE, y: 0, gap: 4 }],
     regions: [region({ hint: HOSTILE, selector: HOSTILE })],
+    criticalDefects: [critical({ hint: HOSTILE })],
     ignored: { share: 3, rules: [{ rule: HOSTILE, reason: HOSTILE, share: 3 }] },
     renderers: { original: `${HOSTILE}.reference.pdf`, candidate: HOSTILE },
   });

@@ -25,7 +25,8 @@ export function configText(suites: SuitePlan[], { schema, fonts }: { schema: str
   const lines = [
     `"$schema": ${JSON.stringify(schema)},`,
     '',
-    '// A score is the percentage of visible content that does not match. A view passes at or below this line.',
+    '// A score is the percentage of visible content that does not match. A view passes at or below this line,',
+    '// unless it has a critical defect, such as a lost word.',
     '"pass": 2,',
     '',
     '// Folders of font files, given to every renderer alike, so that text wraps the same way on both sides.',

@@ -10,7 +10,7 @@ description: Checks that pages, slides or pictures look like their originals, an
 Fidelity renders each original and its candidate, and scores what differs. A score of 0 is perfect.
 
 1. Call the \`brief\` tool of the \`fidelity\` MCP server once. It gives the task and the rules.
-2. Call \`check\`. Fix the costliest cause first, from the top of the page down.
+2. Call \`check\`. Fix critical defects first, since they fail at any score, and then the costliest cause, from the top of the page down.
 3. Where a cause is unclear, call \`inspect\` with the view's id and a selector or an area. It shows both sides enlarged.
 4. Call \`check\` after each change, and read what got worse. A right change can shift all that is below it: keep the change, and fix the gap that it uncovered.
 5. The work is done when \`check\` passes without filters. "Could not measure" is no pass.

@@ -14,8 +14,6 @@ export interface Inventory {
   url: string;
   /** In px from the view's corner. */
   pictures: ShownPicture[];
-  /** Text that its background paints, as with a gradient. It is real, and has no colour to hide. */
-  clippedTexts: Box[];
   sheets: string[];
   scripts: string[];
   /** Styles that stand in the page now, whether it was written with them or a script added them. */
@@ -30,7 +28,6 @@ export function takeInventory(scope: { selector?: string; index: number }): Inve
   const inventory: Inventory = {
     url: location.href,
     pictures: [],
-    clippedTexts: [],
     sheets: [],
     scripts: [...document.scripts].map(({ src }) => src).filter(Boolean),
     liveStyles: [],
@@ -75,13 +72,6 @@ export function takeInventory(scope: { selector?: string; index: number }): Inve
         add('background', url.replace(/\\(["\\])/g, '$1'));
     }
   };
-  const noteClippedText = (element: Element): void => {
-    const range = document.createRange();
-    range.selectNodeContents(element);
-    for (const { x, y, width, height } of element.textContent?.trim() ? range.getClientRects() : []) {
-      inventory.clippedTexts.push({ x: x - origin.x, y: y - origin.y, width, height });
-    }
-  };
   const noteSheet = (sheet: CSSStyleSheet): void => {
     if (sheet.href) inventory.sheets.push(sheet.href);
     try {
@@ -99,13 +89,12 @@ export function takeInventory(scope: { selector?: string; index: number }): Inve
       for (const sheet of [...parent.styleSheets, ...parent.adoptedStyleSheets]) noteSheet(sheet);
     for (const node of parent.childNodes) {
       if (!(node instanceof Element)) continue;
-      const { position, display, backgroundClip } = getComputedStyle(node);
+      const { position, display } = getComputedStyle(node);
       if (display === 'none') continue;
       const holder = /absolute|fixed/.test(position) ? node : placedIn;
       const isShown = node.checkVisibility({ opacityProperty: true, visibilityProperty: true });
       if (isShown && (!view || view.contains(node) || node.getRootNode() !== document)) {
         notePictures(node);
-        if (backgroundClip.includes('text')) noteClippedText(node);
         const own = [...node.childNodes].map((child) => (child instanceof Text ? child.data.trim() : '')).join('');
         // Text for screen readers sits in a box of one px.
         const length = (holder ?? node).getBoundingClientRect().width > 1 ? own.length : 0;

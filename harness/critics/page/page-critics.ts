@@ -9,7 +9,6 @@ import type { Case } from '../../plan/case.js';
 import type { InspectedContext } from '../../run/case-run.js';
 import { resultOf } from '../answer.js';
 import type { ConfiguredCritics } from '../configured.js';
-import type { ClearedPages } from './cleared.js';
 import { PageCase, type PageView } from './page-case.js';
 
 type Name = 'codeQuality' | 'pastedPictures';
@@ -19,17 +18,13 @@ interface Tally {
   findings: Map<string, Finding[]>;
   errors: Diagnostic[];
   seconds: number;
-  hasWaited?: boolean;
 }
 
 /** The critics that look at candidate pages in a browser. */
 export class PageCritics {
   private readonly tallies = new Map<Name, Tally>();
 
-  constructor(
-    private readonly configured: ConfiguredCritics,
-    private readonly cleared?: ClearedPages,
-  ) {
+  constructor(private readonly configured: ConfiguredCritics) {
     for (const name of ['codeQuality', 'pastedPictures'] as const) {
       if (configured[name]) this.tallies.set(name, { findings: new Map(), errors: [], seconds: 0 });
     }
@@ -44,11 +39,7 @@ export class PageCritics {
         opening ??= viewsOf(subject, measurements, context).then((views) => new PageCase(subject, views, context));
         const pages = await opening;
         if (pages.views.length === 0) continue;
-        const look = (): Promise<Finding[]> => this.findingsOf(name, pages);
-        const cleared = name === 'pastedPictures' ? this.cleared : undefined;
-        const findings = await (cleared?.unlessItCanWait(subject, measurements, context.files, look) ?? look());
-        if (findings) tally.findings.set(subject.id, findings);
-        else tally.hasWaited = true;
+        tally.findings.set(subject.id, await this.findingsOf(name, pages));
       } catch (error) {
         context.signal.throwIfAborted();
         tally.errors.push({ ...diagnosticOf(error), message: `${subject.id}: ${messageOf(error)}` });
@@ -58,7 +49,7 @@ export class PageCritics {
   }
 
   results(): CriticResult[] {
-    return [...this.tallies].map(([name, { findings: byCase, errors, seconds, hasWaited }]) => {
+    return [...this.tallies].map(([name, { findings: byCase, errors, seconds }]) => {
       const findings = [...byCase.keys()].sort().flatMap((id) => byCase.get(id) ?? []);
       if (errors.length > 0)
         return resultOf(
@@ -66,10 +57,6 @@ export class PageCritics {
           { status: 'error', ...errors.sort((a, b) => (a.message < b.message ? -1 : 1))[0], findings },
           seconds,
         );
-      if (hasWaited && findings.length === 0) {
-        const message = 'It found nothing before, and looks again once the page passes or has other pictures.';
-        return resultOf(name, { status: 'skipped', code: 'critic-deferred', message }, seconds);
-      }
       if (byCase.size > 0) return resultOf(name, { findings }, seconds);
       return resultOf(
         name,

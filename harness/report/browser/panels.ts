@@ -83,6 +83,14 @@ export function panelsOfRun(): Panel[] {
       count: data.newDefects.filter(({ view }) => view).length,
       draw: () => [el('p', 'aside lead', 'What is wrong now, and was right before.'), noteList(data.newDefects)],
     },
+    data.criticalDefects.length > 0 && {
+      name: 'Critical defects',
+      count: data.criticalDefects.filter(({ view }) => view).length,
+      draw: () => [
+        el('p', 'aside lead', 'What a reader would call wrong, however little it adds to the score.'),
+        noteList(data.criticalDefects),
+      ],
+    },
     list.length + causeNotes.length > 0 && { name: 'Causes', count: list.length + unlisted, draw: drawCauses },
     { name: 'Views', count: data.views.length, filtered: true },
     data.defects.length > 0 && {

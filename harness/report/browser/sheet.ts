@@ -12,6 +12,7 @@ const STATUS_FILTERS: Record<string, (view: PageView) => boolean> = {
   Failed: ({ status }) => status === 'fail',
   'Not measured': ({ status }) => status === 'error',
   Passed: ({ status }) => status === 'pass',
+  'With critical defects': ({ criticalDefects }) => criticalDefects !== undefined,
   'With regions': ({ regionCount }) => regionCount > 0,
   'With warnings': ({ warnings }) => warnings.length > 0,
   Worse: ({ change }) => change?.direction === 'worse',
@@ -74,7 +75,9 @@ export function startSheet(onFilter: () => void): void {
 
 function searchText(view: PageView): string {
   if (!searchTexts.has(view)) {
-    const regions = view.regions.map(({ kind, hint, selector = '' }) => `${kind} ${hint} ${selector}`);
+    const regions = view.regions.map(
+      ({ kind, critical = '', hint, selector = '' }) => `${kind} ${critical} ${hint} ${selector}`,
+    );
     searchTexts.set(view, folded([view.id, view.message, ...view.warnings, ...regions].join(' ')));
   }
   return searchTexts.get(view) as string;
@@ -140,8 +143,9 @@ function drawCards(): void {
 function cardOf(index: number): HTMLElement {
   const view = shownViews[index];
   const more = view.regionCount > 1 ? ` (+${view.regionCount - 1})` : '';
-  const first = view.regions[view.newDefects?.[0] ?? 0];
-  const hint = first ? `${view.newDefects ? 'New: ' : ''}${briefHint(first)}${more}` : (view.warnings[0] ?? '');
+  const first = view.regions[view.newDefects?.[0] ?? view.criticalDefects?.[0] ?? 0];
+  const label = view.newDefects ? 'New: ' : view.criticalDefects ? 'Critical: ' : '';
+  const hint = first ? `${label}${briefHint(first)}${more}` : (view.warnings[0] ?? '');
   const summary =
     view.score === null ? (view.status === 'error' ? 'Could not be measured' : 'The candidate is at fault') : hint;
   const card = link(

@@ -104,9 +104,9 @@ function markRegion(className: string, index: number): void {
 
 function regionItem(view: PageView, index: number, isPictured: boolean): HTMLElement {
   const region = view.regions[index];
-  const { hint, kind, x, y, width, height, cost } = region;
+  const { hint, kind, x, y, width, height, cost, critical } = region;
   const [left, top, wide, tall] = [x, y, width, height].map(Math.round);
-  const facts = `${cost ? `costs ${formatScore(cost)} · ` : ''}${kind} · x ${left}, y ${top}, ${wide} × ${tall}`;
+  const facts = `${cost ? `costs ${formatScore(cost)} · ` : ''}${critical ? `critical: ${critical}` : kind} · x ${left}, y ${top}, ${wide} × ${tall}`;
   const words = el('span', '', el('span', 'text', hint), el('small', '', facts), isPictured && closeUps(view, region));
   const item = Object.assign(el('button', 'region', el('b', '', String(index + 1)), words), { type: 'button' });
   item.dataset.region = String(index);
@@ -134,9 +134,11 @@ function part(title: string, ...children: Child[]): Child {
 function sideOf(view: PageView): Child[] {
   const limit = view.ceiling === undefined ? `pass line ${view.pass}` : `ceiling ${formatLimit(view.ceiling)}`;
   const earlier = earlierText(view);
-  const parts = partsOf(view.parts);
+  const parts = [...partsOf(view.parts), ...(view.realText ? [`real text ${view.realText}`] : [])];
   const { newDefects = [] } = view;
-  const others = [...view.regions.keys()].filter((index) => !newDefects.includes(index));
+  const critical = (view.criticalDefects ?? []).filter((index) => !newDefects.includes(index));
+  const first = [...newDefects, ...critical];
+  const others = [...view.regions.keys()].filter((index) => !first.includes(index));
   const unlisted = view.regionCount - view.regions.length;
   const list = (indexes: number[]): Child =>
     indexes.length > 0 &&
@@ -152,9 +154,10 @@ function sideOf(view: PageView): Child[] {
     ),
     (parts.length > 0 || earlier) && el('div', 'aside', el('p', '', parts.join(' · ')), el('p', '', earlier)),
     part(plural(newDefects.length, 'new defect'), list(newDefects)),
+    part(plural(critical.length, newDefects.length > 0 ? 'other critical defect' : 'critical defect'), list(critical)),
     view.message && el('p', 'text', view.message),
     part(
-      newDefects.length > 0 ? 'Other regions' : plural(view.regionCount, 'region'),
+      first.length > 0 ? 'Other regions' : plural(view.regionCount, 'region'),
       list(others),
       unlisted > 0 && el('p', 'aside', `And ${unlisted} more.`),
     ),

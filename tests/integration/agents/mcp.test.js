@@ -57,7 +57,7 @@ test('an agent reads the brief, checks, inspects and fixes a page, and never see
   expect(git(folder, 'status', '--porcelain')).toBe('M site/harbour/style.css\n?? fidelity.seal.json');
 });
 
-test('the search for pasted pictures waits only while a page fails and has the same pictures', async () => {
+test('every check finds a pasted picture, whether the page passes or not', async () => {
   const folder = pageProject();
   const { call } = await connect(folder);
   const read = (path) => readFileSync(join(folder, path));
@@ -66,12 +66,11 @@ test('the search for pasted pictures waits only while a page fails and has the s
     writeFiles(folder, files);
     await call('check');
     const { critics } = JSON.parse(read('reports/latest/report.json'));
-    const { status, code } = critics.find(({ name }) => name === 'pastedPictures');
-    return status === 'skipped' ? code : status;
+    return critics.find(({ name }) => name === 'pastedPictures').status;
   };
   expect(await criticAfter({})).toBe('pass');
   const shot = read('reports/latest/pictures/pages/harbour/390.original.png');
-  expect(await criticAfter({ 'site/harbour/style.css': `${css} h1 { margin: 50px }` })).toBe('critic-deferred');
+  expect(await criticAfter({ 'site/harbour/style.css': `${css} h1 { margin: 50px }` })).toBe('pass');
 
   const inline = `${css} body { background: url(data:image/png;base64,${shot.toString('base64')}) }`;
   expect(await criticAfter({ 'site/harbour/style.css': inline })).toBe('fail');

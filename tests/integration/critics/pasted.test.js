@@ -68,7 +68,7 @@ const CANDIDATES = {
         .png()
         .toBuffer(),
     },
-    ['unreal-text index.html:9'],
+    ['drawn-text index.html:9'],
   ],
   gradient: [{ 'index.html': page(BODY, 'h1, p { background: #222; background-clip: text; color: transparent }') }, []],
   important: [{ 'index.html': page(BODY, 'h1, p { -webkit-text-fill-color: #222 !important }') }, []],
@@ -86,7 +86,8 @@ const CANDIDATES = {
 };
 
 describe.each([
-  ['screenshots', 'shots/*/', ['unreal-text index.html:1']],
+  // Against screenshots, the framed page is no copy of the original, and its text is real.
+  ['screenshots', 'shots/*/', []],
   ['a page', 'pages/*/index.html', ['framed-original index.html:9']],
 ])('where the original is %s', (_kind, originals, ofFrame) => {
   let result;

@@ -8,7 +8,7 @@ import { recordRun } from '#harness/report/history.js';
 import { oneLine } from '#harness/system/text.js';
 import { boxesPng } from '../../helpers/pictures.js';
 import { folderWith, writeFiles } from '../../helpers/project.js';
-import { cause, hostileReport, region, report, result } from '../../helpers/reports.js';
+import { cause, critical, hostileReport, region, report, result } from '../../helpers/reports.js';
 import { launchChromium } from './chromium.js';
 
 const SIZE = { width: 390, height: 3000 };
@@ -178,6 +178,16 @@ test("a regression's new defects come first, and lead to their place", async () 
   await soon(page.locator('.region .text')).toHaveText(['footer is missing', 'a.btn is 4 px too low']);
   await soon(page.locator('.region.chosen')).toContainText('footer is missing');
   await soon(page.locator('.outline.chosen').first()).toBeInViewport({ ratio: 1 });
+});
+
+test('critical defects come first with their kind, and lead to their place although no listed region has them', async () => {
+  const criticalDefects = [critical({ kind: 'lost', hint: 'svg.tick is missing', region: 100 })];
+  const view = result('pages/blog@390', 0.4, { ...pictured, regions: [region()], criticalDefects, realText: 0.5 });
+  await open(await written(report([view], { causes: [cause('a.btn is too low', 0.4, [view.id])] })));
+  await page.locator('a.note', { hasText: '[lost] svg.tick is missing' }).click();
+  await soon(page.locator('.region .text')).toHaveText(['svg.tick is missing', 'a.btn is 4 px too low']);
+  await soon(page.locator('.region.chosen')).toContainText('critical: lost');
+  await soon(page.locator('#side')).toContainText('real text 50%');
 });
 
 test('with reduced motion, blink stands still and has a button', async () => {
