@@ -1,6 +1,7 @@
 import { openSource } from '../../renderers/kinds.js';
 import type { Frame, Host, Rendering } from '../../renderers/renderer.js';
 import { explainRegions } from '../explain/hints.js';
+import { whole } from '../model/boxes.js';
 import { diagnostic } from '../model/diagnostics.js';
 import type { Box } from '../model/geometry.js';
 import type { Layout } from '../model/layout.js';
@@ -15,9 +16,11 @@ import type { Case } from '../plan/case.js';
 import { matchesGlob, rulesForView } from '../plan/settings.js';
 import { fetchIfRemote } from '../run/case-run.js';
 import { scorePictures } from '../score/index.js';
-import { mapContent } from './blocks.js';
+import type { IgnoredArea } from '../score/types.js';
+import { mapContent, overlaps } from './blocks.js';
 import type { Findings } from './findings.js';
 import { type Drawn, emptyVersions, otherVersions, rankedVersions, type Sample } from './plant.js';
+import { criticalVersions } from './plant-critical.js';
 import type { Entry, Scoreboard } from './scoreboard.js';
 
 /** Past this percentage of ignored content, a score says too little about the view. */
@@ -95,10 +98,20 @@ export class OriginalProof {
     // A design's layout has its nodes, but not its text.
     const texts = isPage || layout?.texts.length ? textsOf(layout, scale) : undefined;
     const page = isPage ? { fonts: first.fonts, restyled: (css: string) => this.restyled(at, css) } : undefined;
-    const sample: Sample = { pixels, scale, content, texts, page, forgivesFonts };
+    const sample: Sample = {
+      pixels,
+      scale,
+      content,
+      texts,
+      pictures: picturesOf(layout, scale, ignore),
+      page,
+      forgivesFonts,
+    };
+    const plantsCritical = plantsAll && settings.failOnCriticalDefects && settings.metric === 'content';
     for (const [versions, isQuick] of [
       [emptyVersions(sample), true],
       [plantsAll ? otherVersions(sample) : [], false],
+      [plantsCritical ? criticalVersions(sample) : [], false],
       [plantsAll ? rankedVersions(sample) : [], true],
     ] as const) {
       for (const { draw, ...planted } of versions) {
@@ -188,4 +201,13 @@ function textsOf(layout: Layout | undefined, scale: number): Box[] | undefined {
     width: (width + 8) * scale,
     height: (height + 8) * scale,
   }));
+}
+
+function picturesOf(layout: Layout | undefined, scale: number, ignored: IgnoredArea[]): Box[] | undefined {
+  const boxes = ignored.flatMap((area) => ('boxes' in area ? area.boxes : area.box));
+  return layout?.graphics
+    ?.filter((graphic) => graphic.kind === 'picture' && !boxes.some((box) => overlaps(box, graphic)))
+    .map(({ x, y, width, height }) =>
+      whole({ x: x * scale, y: y * scale, width: width * scale, height: height * scale }),
+    );
 }

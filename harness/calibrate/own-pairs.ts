@@ -106,10 +106,10 @@ export async function scoreOwnPair(
 ): Promise<void> {
   const suites = new Set(cases.map(({ suite }) => suite));
   // With one suite there is no doubt whose settings the pairs are about.
-  const { pass, metric, threshold, tolerance } =
+  const { pass, failOnCriticalDefects, metric, threshold, tolerance } =
     suites.size === 1 ? project.config.suites[cases[0].suite] : project.config;
   const settings = {
-    ...resolveSettings([project.config, { pass, metric, threshold, tolerance }], project.folder),
+    ...resolveSettings([project.config, { pass, failOnCriticalDefects, metric, threshold, tolerance }], project.folder),
     ignore: [],
   };
   const { id, name, original, candidate } = pair;

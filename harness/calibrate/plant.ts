@@ -36,6 +36,8 @@ export interface Sample {
   content: ContentMap;
   /** In device pixels, where the source knows them. */
   texts?: Box[];
+  /** The same, of the pictures that no ignore rule touches. */
+  pictures?: Box[];
   /** A page can be drawn again with more CSS. */
   page?: { fonts: string[]; restyled(css: string): Promise<Drawn> };
   /** An ignore rule forgives the shapes of glyphs, so a wrong font is no fault. */
@@ -139,18 +141,23 @@ function holds(outer: Box, inner: Box): boolean {
   return outer.x <= inner.x && outer.y <= inner.y && inner.x + inner.width <= right && inner.y + inner.height <= bottom;
 }
 
-function wrongFont({ pixels, scale, content, texts, page, forgivesFonts }: Sample): Planted[] {
+export function textLines({ scale, content, texts }: Sample): Block[] {
   const looksLikeText = ({ width, height, ink }: Block): boolean =>
     height >= TEXT_LINE.least * scale &&
     height <= TEXT_LINE.most * scale &&
     width > 2 * height &&
     ink * scale > 0.12 * width * height;
-  const lines = content.blocks.filter((block) =>
+  return content.blocks.filter((block) =>
     texts
       ? texts.some((text) => overlaps(text, block)) &&
         (looksLikeText(block) || texts.some((text) => holds(text, block)))
       : looksLikeText(block),
   );
+}
+
+function wrongFont(sample: Sample): Planted[] {
+  const { pixels, content, page, forgivesFonts } = sample;
+  const lines = textLines(sample);
   if (forgivesFonts || lines.length === 0) return [];
   const share = lines.reduce((sum, { ink }) => sum + ink, 0) / content.ink;
   const isMonospaced = page?.fonts.length === 1 && /mono|courier|code/i.test(page.fonts[0]);

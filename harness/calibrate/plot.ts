@@ -7,7 +7,7 @@ import { groupsOf } from './wording.js';
 export const PLOT_FILE = 'margin.svg';
 export const TICKS = [0, 1, 5, 10, 25, 50, 100];
 const SIZE = { width: 760, left: 170, right: 30, top: 54, row: 28, bottom: 44 };
-const COLOURS = { match: '#1a7f4b', fail: '#c62828', region: '#b26a00', rank: '#2257d6' };
+const COLOURS = { match: '#1a7f4b', fail: '#c62828', critical: '#8e24aa', region: '#b26a00', rank: '#2257d6' };
 
 /** From 0 to 1. By the square root, since what matters happens near 0. */
 export function placeOf(score: number): number {
@@ -55,7 +55,7 @@ export function plotSvg({ fixtures, worstAcceptable, bestBad, margin }: Calibrat
     text(
       12,
       floor + 36,
-      'Green must pass, red must fail, amber must give a region, and blue must score below gutted. A hollow dot does not.',
+      'Green must pass, red and purple must fail, amber must give a region, and blue must beat gutted. A hollow dot does not.',
       'fill="#555"',
     ),
   ];

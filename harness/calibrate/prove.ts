@@ -43,7 +43,7 @@ export async function proveProject(project: Project, options: CalibrateOptions, 
   }
 
   const { fixtures } = board;
-  const separation = separationOf(fixtures.map((fixture) => ({ ...fixture, isLocated: fixture.holds })));
+  const separation = separationOf(fixtures);
   if (views.planted === 0 && findings.errors.length + findings.problems.length === 0) {
     findings.errors.push(
       diagnostic('nothing-planted', 'No view has content in which a fault could be planted, so nothing is proved.'),
@@ -62,11 +62,9 @@ export async function proveProject(project: Project, options: CalibrateOptions, 
   const quiet = fixtures.filter(({ name, expects, holds }) => name === 'should-fail' && expects === 'region' && holds);
   if (quiet.length > 0 && cases.some(({ settings }) => settings.maxRegions === undefined)) {
     findings.warnings.push(
-      diagnostic(
-        'region-under-pass-line',
-        `${quiet[0].id} has a region, but scores under the pass line. "maxRegions": 0 would fail it.`,
-        { id: quiet[0].id },
-      ),
+      diagnostic('region-under-pass-line', `${quiet[0].id} has a region, but passes. "maxRegions": 0 would fail it.`, {
+        id: quiet[0].id,
+      }),
     );
   }
   const { warnings: problems, diagnostics: problemDiagnostics = [] } = warned([

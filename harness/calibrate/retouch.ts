@@ -1,6 +1,6 @@
 import { sharpOf } from '../../renderers/picture.js';
 import { clamp } from '../model/boxes.js';
-import type { Box } from '../model/geometry.js';
+import type { Box, Point } from '../model/geometry.js';
 import type { Pixels } from '../model/pixels.js';
 import { type Colour, commonestColour } from './blocks.js';
 
@@ -55,9 +55,30 @@ export async function shrunk(pixels: Pixels, factor: number): Promise<Pixels> {
 
 export function moved(pixels: Pixels, box: Box, dx: number, dy: number): Pixels {
   const copy = erased(pixels, [box]);
-  const back = (dy * pixels.width + dx) * pixels.channels;
-  eachPixel(copy, { ...box, x: box.x + dx, y: box.y + dy }, (at) => {
-    for (let channel = 0; channel < 3; channel++) copy.data[at + channel] = pixels.data[at - back + channel];
+  copyBox(pixels, box, copy, { x: box.x + dx, y: box.y + dy });
+  return copy;
+}
+
+/** Each box's content goes to the other's top left corner. */
+export function swapped(pixels: Pixels, [a, b]: [Box, Box]): Pixels {
+  const copy = erased(pixels, [a, b]);
+  copyBox(pixels, a, copy, b);
+  copyBox(pixels, b, copy, a);
+  return copy;
+}
+
+function copyBox(source: Pixels, box: Box, target: Pixels, { x, y }: Point): void {
+  const back = ((y - box.y) * source.width + x - box.x) * source.channels;
+  eachPixel(target, { ...box, x, y }, (at) => {
+    for (let channel = 0; channel < 3; channel++) target.data[at + channel] = source.data[at - back + channel];
+  });
+}
+
+export function greyed(pixels: Pixels, box: Box): Pixels {
+  const copy = copyOf(pixels);
+  const { data } = copy;
+  eachPixel(copy, box, (at) => {
+    data.fill(Math.round(0.299 * data[at] + 0.587 * data[at + 1] + 0.114 * data[at + 2]), at, at + 3);
   });
   return copy;
 }

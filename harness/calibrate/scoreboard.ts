@@ -1,7 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { encodePng } from '../../renderers/picture.js';
+import { defectsOf } from '../explain/defects.js';
 import { quickPng } from '../explain/png.js';
+import { placesOf } from '../judge/known-defects.js';
+import { failureOf } from '../judge/verdict.js';
+import { CRITICAL_KINDS } from '../model/defects.js';
 import type { Box } from '../model/geometry.js';
 import type { Pixels } from '../model/pixels.js';
 import type { Settings } from '../plan/case.js';
@@ -56,14 +60,15 @@ export class Scoreboard {
       scorePictures(original, candidate, { ...options, ...trial, threshold: settings.threshold });
     const own = trialOf(settings);
     const found = score(own);
-    // Passing with a region is what a small fault does, so it is held to that.
-    const expects = entry.expects === 'either' ? (found.score > settings.pass ? 'fail' : 'region') : entry.expects;
-    const scoredOf = ({ score: value, regions }: Score): Scored => ({
+    const expects = entry.expects === 'either' ? expectationOf(found, settings) : entry.expects;
+    const scoredOf = ({ score: value, regions, matches }: Score): Scored => ({
       name,
       id,
       expects,
       score: value,
       regions: regions.length,
+      criticalDefects: criticalCount(matches),
+      failOnCriticalDefects: settings.failOnCriticalDefects,
       hasOnlySpecks: name !== 'should-match' && value <= SPECKS && regions.length <= (settings.maxRegions ?? Infinity),
       isLocated: regions.some(
         (region) => !entry.places || entry.places.some((place) => isOn(region, place, options.scale)),
@@ -73,7 +78,12 @@ export class Scoreboard {
     const ranked = (each: Scored, gutted?: Pick<Scored, 'score'>): Scored =>
       expects === 'rank' ? { ...each, below: gutted?.score } : each;
     const asConfigured = ranked(scoredOf(found), this.fixtures.at(-1));
-    const { isLocated: _isLocated, hasOnlySpecks: _hasOnlySpecks, ...figures } = asConfigured;
+    const {
+      isLocated: _isLocated,
+      hasOnlySpecks: _hasOnlySpecks,
+      failOnCriticalDefects: _rule,
+      ...figures
+    } = asConfigured;
     const holds = holdsAt(asConfigured, settings.pass);
     const images = holds || this.pictures >= MOST_PICTURES ? undefined : await this.save(entry, found);
     this.fixtures.push({ ...figures, pass: settings.pass, holds, images });
@@ -83,7 +93,7 @@ export class Scoreboard {
     for (const { trial, scored } of this.trials) {
       // A trial that has lost is not worth more time.
       const last = scored.at(-1);
-      if (last && last.expects !== 'fail' && !holdsAt(last, 100)) continue;
+      if (last && !['fail', 'critical'].includes(last.expects) && !holdsAt(last, 100)) continue;
       if (!known.has(keyOf(trial))) known.set(keyOf(trial), scoredOf(score(trial)));
       scored.push(ranked(known.get(keyOf(trial)) as Scored, last));
     }
@@ -100,6 +110,17 @@ export class Scoreboard {
     await writeFile(join(this.folder, images.candidate), await encodePng(candidate));
     return images;
   }
+}
+
+function criticalCount(matches: Score['matches']): number {
+  return placesOf(defectsOf(matches), [...CRITICAL_KINDS]).length;
+}
+
+/** A user's fault is held to what the check does with it now. Passing with a region is what a small one does. */
+function expectationOf({ score, regions, matches }: Score, settings: Settings): Expectation {
+  const failure = failureOf({ score, regions: regions.length, criticalDefects: criticalCount(matches) }, settings);
+  if (failure === 'above-pass-line') return 'fail';
+  return failure === 'critical-defect' ? 'critical' : 'region';
 }
 
 function isOn(region: Box, { x, y, width, height }: Box, scale: number): boolean {

@@ -1,3 +1,4 @@
+import { failureOf } from '../judge/verdict.js';
 import { DEFAULT_PASS } from '../plan/settings.js';
 import { DEFAULT_TOLERANCE } from '../score/index.js';
 import { digestOfData } from '../system/digest.js';
@@ -9,7 +10,8 @@ const NOISE = 0.25;
 const LEAST_GAIN = 0.15;
 
 /** A fixture as one trial scored it. */
-export type Scored = Pick<Fixture, 'name' | 'id' | 'expects' | 'score' | 'regions' | 'below'> & {
+export type Scored = Pick<Fixture, 'name' | 'id' | 'expects' | 'score' | 'regions' | 'criticalDefects' | 'below'> & {
+  failOnCriticalDefects: boolean;
   /** Whether a region lies on the fault, where its place is known. */
   isLocated: boolean;
   /** Whether its regions are specks that would fail no run. */
@@ -33,16 +35,16 @@ export function trialsAround(own: Trial): Trial[] {
   return [...new Map([own, ...trials].map((trial) => [digestOfData(trial), trial])).values()];
 }
 
-export function holdsAt(
-  { expects, score, regions, below = 0, isLocated, hasOnlySpecks }: Scored,
-  pass: number,
-): boolean {
-  if (expects === 'match') return score <= pass && (regions === 0 || hasOnlySpecks === true);
+export function holdsAt(scored: Scored, pass: number): boolean {
+  const { expects, score, regions, below = 0, isLocated, hasOnlySpecks, failOnCriticalDefects } = scored;
+  // Without "maxRegions", which at 0 would fail every fault, and hide what is wrong with the other settings.
+  const passes = !failureOf(scored, { pass, failOnCriticalDefects });
+  if (expects === 'match') return passes && (regions === 0 || hasOnlySpecks === true);
   if (expects === 'rank') return score < below;
-  return expects === 'fail' ? score > pass : isLocated;
+  return expects === 'region' ? isLocated : !passes;
 }
 
-export function separationOf(scored: Scored[]): Separation {
+export function separationOf(scored: Pick<Fixture, 'name' | 'id' | 'expects' | 'score'>[]): Separation {
   const extreme = (expects: Scored['expects'], sign: number): Separation['bestBad'] => {
     const [first] = scored.filter((each) => each.expects === expects).sort((a, b) => sign * (a.score - b.score));
     return first && { name: first.name, id: first.id, score: first.score };

@@ -8,7 +8,13 @@ import { groupsOf } from './wording.js';
 
 const PLOT_COLUMNS = 40;
 const MOST_LINES = 12;
-const MUST = { match: 'pass', fail: 'fail', region: 'give a region', rank: 'beat gutted' };
+const MUST = {
+  match: 'pass',
+  fail: 'fail',
+  critical: 'fail, though small',
+  region: 'give a region',
+  rank: 'beat gutted',
+};
 
 /** It has no final line break. */
 export function formatCalibration(calibration: Calibration, { colour, all }: SummaryOptions): string {

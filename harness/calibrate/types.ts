@@ -17,10 +17,10 @@ export interface CalibrateOptions extends Omit<CheckOptions, 'cache'>, ProjectOp
 }
 
 /**
- * What the check must do with a fixture: pass it without a region, score it above the pass line, give a region, or
- * score it below the gutted version of the same view.
+ * What the check must do with a fixture: pass it without a region, fail it, fail it although it is small, give a
+ * region, or score it below the gutted version of the same view.
  */
-export type Expectation = 'match' | 'fail' | 'region' | 'rank';
+export type Expectation = 'match' | 'fail' | 'critical' | 'region' | 'rank';
 
 /** One planted version of one view, or one of the user's own pairs. */
 export interface Fixture {
@@ -31,6 +31,8 @@ export interface Fixture {
   expects: Expectation;
   score: number;
   regions: number;
+  /** How many pieces have one. */
+  criticalDefects: number;
   pass: number;
   /** For `rank`: the score of the gutted version. */
   below?: number;
@@ -48,7 +50,7 @@ export interface Trial {
 
 export interface Separation {
   worstAcceptable?: Pick<Fixture, 'name' | 'id' | 'score'>;
-  /** Of those that must score above the pass line. */
+  /** Of the gross faults, which the pass line should catch by itself. */
   bestBad?: Pick<Fixture, 'name' | 'id' | 'score'>;
   /** The second score minus the first. */
   margin: number | null;

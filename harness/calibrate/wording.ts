@@ -6,6 +6,7 @@ import type { Expectation, Fixture, FlakyView } from './types.js';
 const FIXTURE_CODES: Record<Expectation, string> = {
   match: 'acceptable-rejected',
   fail: 'fault-passes',
+  critical: 'critical-defect-passes',
   region: 'fault-without-region',
   rank: 'ranked-wrongly',
 };
@@ -18,7 +19,7 @@ export function groupsOf(fixtures: Fixture[]): Fixture[][] {
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key)?.push(fixture);
   }
-  const rank = ([{ expects }]: Fixture[]): number => ['match', 'fail', 'rank', 'region'].indexOf(expects);
+  const rank = ([{ expects }]: Fixture[]): number => ['match', 'fail', 'critical', 'rank', 'region'].indexOf(expects);
   return [...groups.values()].sort((a, b) => rank(a) - rank(b));
 }
 
@@ -35,13 +36,15 @@ export function fixtureProblems(fixtures: Fixture[]): Diagnostic[] {
   });
 }
 
-function faultOf({ expects, score, regions, pass, below = 0 }: Fixture): string {
+function faultOf({ expects, score, regions, criticalDefects, pass, below = 0 }: Fixture): string {
   if (expects === 'rank') {
     return `has all its content, but scores ${formatScore(score)} against ${formatScore(below)} for "gutted", so deleting content would pay`;
   }
   if (expects === 'fail') return `is bad, but scores ${formatScore(score)} and passes the line of ${pass}`;
+  if (expects === 'critical') return `is a critical defect, but none is found, and it passes at ${formatScore(score)}`;
   if (expects === 'region') return `is a fault, but no region marks it (score ${formatScore(score)})`;
-  const cause = score > pass ? `fails the line of ${pass}` : `has ${counted(regions, 'region')}`;
+  const found = criticalDefects > 0 ? counted(criticalDefects, 'critical defect') : counted(regions, 'region');
+  const cause = score > pass ? `fails the line of ${pass}` : `has ${found}`;
   return `is acceptable, but scores ${formatScore(score)} and ${cause}`;
 }
 
