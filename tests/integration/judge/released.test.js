@@ -1,4 +1,5 @@
 // fixtures/released is a project as the first release stored it, from a checkout with CRLF line ends.
+// fixtures/score-2 is one as version 2 of the score stored it.
 import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../helpers/project.js';
@@ -6,9 +7,9 @@ import { commitAll, helpersFor } from './projects.js';
 
 const DIGEST = '426aba20aa0f075e17d9386421948e8ae903f1f1a9f39c2773711a966ff17e39';
 
-function released() {
+function released(name = 'released') {
   const project = helpersFor(folderWith({ '.gitignore': 'reports/\n' }));
-  cpSync(new URL('fixtures/released', import.meta.url), project.folder, { recursive: true });
+  cpSync(new URL(`fixtures/${name}`, import.meta.url), project.folder, { recursive: true });
   commitAll(project);
   return project;
 }
@@ -41,6 +42,23 @@ test('its gate works by the base, and by its own ceilings once they are recorded
 
   expect((await project.cli('ratchet', '--rerecord')).code).toBe(0);
   expect(project.json('baselines/pages/bill.json').views[320].raised.reason).toBe('The heading is indented');
+  expect((await project.call('gate', '--base', 'main')).report).toMatchObject({
+    status: 'pass',
+    gate: { loosened: [] },
+  });
+});
+
+test('ceilings, history and report of version 2 open, and the gate goes by the base until they are recorded anew', async () => {
+  const project = released('score-2');
+  expect(project.json('baselines/shots/tides.json').views.tides.defects).toHaveProperty('unsure');
+  expect((await project.cli('trend', '--score-version', '2')).stdout).toContain('shots');
+  expect((await project.cli('show', '--format', 'text')).stdout).toContain('of version 2 of the score');
+  const alone = await project.cli('gate');
+  expect([alone.code, alone.stdout]).toEqual([2, expect.stringContaining('version 2 then, 3 now')]);
+  expect((await project.cli('gate', '--base', 'main')).code).toBe(0);
+
+  expect((await project.cli('ratchet', '--rerecord')).code).toBe(0);
+  expect(project.json('baselines/shots/tides.json').scoreVersion).toBe(3);
   expect((await project.call('gate', '--base', 'main')).report).toMatchObject({
     status: 'pass',
     gate: { loosened: [] },

@@ -32,6 +32,7 @@ describe("with a laptop's ceilings", () => {
     ['as good as the base, though above the ceiling', one(40), one(40), ['pass', undefined]],
     ['worse than the base, though below the ceiling', one(20), one(5), ['fail', 'score-rose']],
     ['better than the base, but for lost content', one(2, LOST), one(5), ['fail', 'content-lost']],
+    ['perfect, by a pasted picture', one(0, { realText: 0 }), one(5, { realText: 1 }), ['fail', 'real-text-fell']],
     ['a base that has no score here', one(20), [crash('a')], ['error', 'base-not-measured']],
     ['a base that lacks the view', one(20), [], ['error', 'base-not-measured']],
     ['a base that does not build', one(20), { code: 'base-build-failed', message: '' }, ['error', 'base-not-measured']],
@@ -97,11 +98,29 @@ describe("with this machine's ceilings", () => {
     [
       'edited to allow a loss',
       one(9),
-      () => Scene.recorded(one(9, { defects: { unsure: 'word 0,0 999x999' } })),
+      () => Scene.recorded(one(9, { defects: { differs: 'word 0,0 999x999' } })),
+      /allows more defects/,
+    ],
+    [
+      'edited to allow an addition',
+      one(9),
+      () => Scene.recorded(one(9, { defects: { added: 'word 0,0 40x14' } })),
       /allows more defects/,
     ],
   ])('a ceiling that was %s is a loosening', (_, run, branch, what) => {
     expect(against(main, branch(), run)).toEqual(['pass', undefined, expect.stringMatching(what)]);
+  });
+
+  test.each([
+    [0.2, 's/a@1: its real text was lowered from 90% to 20%: logos'],
+    [undefined, 's/a@1: its real text was lowered from 90% to 0%: logos'],
+  ])('real text that was lowered to %s is a loosening', (realText, what) => {
+    const [before, run] = [Scene.recorded(one(9, { realText: 0.9 })), one(1, { realText })];
+    expect(against(before, branchOf(before, run, { raise: ['s'], reason: 'logos' }), run)).toEqual([
+      'pass',
+      undefined,
+      what,
+    ]);
   });
 
   test('a lower ceiling is none, and a known failure in its place is one', () => {
@@ -125,6 +144,7 @@ describe('the config', () => {
     [config({}, { candidate: 'corpus/shots/{case}.png' }), /lies among the originals/],
     [config({ tolerance: { shift: 3 } }), /"tolerance.shift" went from 1 to 3/],
     [config({}, { pass: 50 }), /"pass" went from 2 to 50/],
+    [config({}, { failOnCriticalDefects: false }), /"failOnCriticalDefects" went from true to false/],
     [config({ gate: { prepare: ['make'] } }), /"gate.prepare" went from unset/],
     [config({ extent: 'top' }), /"extent" went from unset/],
     [config({ ignore }), /it now ignores rectangle .*an advert/],

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { caseFile } from '#harness/judge/ceilings.js';
+import { critical } from '../../helpers/reports.js';
 import { codes, crash, DRAWN, Scene, view } from './scenes.js';
 
 const raising = (glob, reason = 'meant') => ({ raise: [glob], reason });
@@ -9,7 +10,7 @@ describe('ratchet', () => {
     const scene = new Scene();
     expect(codes(scene.gate([view('a@1', 12)]))).toEqual(['fail', 'ceiling-missing']);
     expect([scene.ratchet([view('a@1', 12)]), scene.ceiling('a@1').score]).toEqual([['recorded'], 12.05]);
-    expect(caseFile.parse(scene.files[0]).scoreVersion).toBe(2);
+    expect(caseFile.parse(scene.files[0]).scoreVersion).toBe(3);
     expect([scene.ratchet([view('a@1', 12.04)]), scene.ratchet([view('a@1', 3)])]).toEqual([[], ['lowered']]);
     expect([scene.ratchet([view('a@1', 12)]), scene.ceiling('a@1').score]).toEqual([[], 3.05]);
     expect(scene.gate([view('a@1', 12)]).results[0].message).toMatch(/12 is above its ceiling of 3.05.*--raise/);
@@ -86,6 +87,52 @@ describe('gate', () => {
     const [result] = scene.gate([view('a@1', 31, { defects, regions: [old, button] })]).results;
     expect(result.newDefects.map(({ hint }) => hint)).toEqual(['Text at x 9, y 9 is missing', 'button is missing']);
     expect(result.message).toContain('button is missing');
+  });
+
+  test('names a new critical defect by its own hint, and not the one that its ceiling allows', () => {
+    const [old, photo] = ['word 40,150 60x16', 'picture 0,300 200x100'];
+    const scene = Scene.recorded([view('a@1', 40, { defects: { wording: old } })]);
+    const grey = critical({ kind: 'changed', hint: 'img is grey', box: { x: 0, y: 300, width: 200, height: 100 } });
+    const now = { defects: { wording: old, changed: photo }, criticalDefects: [critical(), grey] };
+    const [result] = scene.gate([view('a@1', 1, now)]).results;
+    expect([result.code, result.newDefects.map(({ hint }) => hint)]).toEqual(['critical-defect', ['img is grey']]);
+    expect(scene.ratchet([view('a@1', 1, now)])).toEqual([]);
+  });
+
+  test('does not blame an old defect that a new one was joined with', () => {
+    const moved = (y, height, hint) => ({ kind: 'moved', x: 20, y, width: 500, height, hint, cost: 1 });
+    const scene = Scene.recorded([view('a@1', 1, { defects: { position: 'word 20,180 500x14' } })]);
+    const regions = [moved(180, 14, 'p.lead is too low'), moved(200, 40, 'ul is too low')];
+    const [result] = scene.gate([view('a@1', 3, { defects: { position: 'word 20,180 500x60' }, regions })]).results;
+    expect(result.newDefects.map(({ hint }) => hint)).toEqual(['ul is too low']);
+  });
+
+  test('a breakpoint without a ceiling fails by a critical defect', () => {
+    const run = [view('a@1', 0), view('a@2', 0.1, { auto: true, criticalDefects: [critical()] })];
+    expect(codes(Scene.recorded(run).gate(run))).toEqual(['fail', undefined, 'critical-defect']);
+  });
+
+  test('real text is held to the most that it has reached, and cannot sink by the margin', () => {
+    const at = (realText, score = 5) => [view('a@1', score, { realText })];
+    const scene = Scene.recorded(at(0.7));
+    expect(scene.ratchet(at(0.95))).toEqual(['lowered']);
+    scene.ratchet(at(0.941, 4));
+    expect(scene.ceiling('a@1')).toMatchObject({ score: 4.05, realText: 0.95 });
+    expect(scene.ratchet(at(0.932, 0))).toEqual([]);
+    expect(scene.gate(at(0.932, 0)).results[0]).toMatchObject({
+      code: 'real-text-fell',
+      message: expect.stringContaining('from 95% to 93.2%'),
+      fields: { realText: 0.932, realTextBefore: 0.95 },
+    });
+  });
+
+  test('on another machine, a score of 0 passes only with the real text that it had', () => {
+    const scene = Scene.recorded([view('a@1', 5, { realText: 1 })], { machine: { platform: 'darwin-arm64' } });
+    const gate = (realText) => codes(scene.gate([view('a@1', 0, { realText })]));
+    expect([gate(1), gate(0)]).toEqual([
+      ['pass', undefined],
+      ['error', 'ceiling-incomparable'],
+    ]);
   });
 
   test('a ceiling whose view did not run fails until it is pruned, but not outside a filter', () => {
@@ -206,7 +253,7 @@ describe('another environment', () => {
       expect([report.status, report.results[0].ceiling, report.gate.environment]).toEqual([
         'error',
         undefined,
-        ['the score (version 1 then, 2 now)'],
+        ['the score (version 1 then, 3 now)'],
       ]);
     }
     expect([scene.ratchet([view('a@1', 5)]), scene.ratchet([view('a@1', 5)], { rerecord: true })]).toEqual([

@@ -56,7 +56,13 @@ export class Scene {
     const config = { suites: { s: {} }, critics: Object.fromEntries(critics.map(({ name }) => [name, {}])) };
     const report = { format: 1, results, critics, partial, environment: { ...MACHINE, ...machine } };
     const names = [...new Set(results.map((result) => result.case))];
-    const cases = names.map((name) => ({ id: `s/${name}`, suite: 's', name, only, settings: { pass: 2 } }));
+    const cases = names.map((name) => ({
+      id: `s/${name}`,
+      suite: 's',
+      name,
+      only,
+      settings: { pass: 2, failOnCriticalDefects: true },
+    }));
     const known = new Map(cases.map(({ id }) => [id, { projectFonts: 'own', settings: {}, files: {}, ...facts }]));
     const comparisons = compareCases({ config }, report, cases, this.ceilings, known).map((each) => ({
       ...each,

@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { decide, regressionsSince } from '../../../harness/loop/decide.js';
+import { critical } from '../../helpers/reports.js';
 import { reportOf } from './reports.js';
 
 const NO_CEILINGS = { views: new Map(), critics: new Map() };
 
-function outcomeOf(before, after, { start = before, ceilings = NO_CEILINGS, losses = new Map() } = {}) {
-  const { kept, reasons } = decide({ start, before, after, ceilings, losses });
+function outcomeOf(before, after, { start = before, ceilings = NO_CEILINGS } = {}) {
+  const { kept, reasons } = decide({ start, before, after, ceilings });
   return `${kept ? 'kept' : 'reverted'}: ${reasons[0].code}`;
 }
 
@@ -47,12 +48,24 @@ test.each([
   expect(outcomeOf(reportOf(before), reportOf(after))).toBe(outcome);
 });
 
+const WORD = 'word 20,40 60x16';
+
 test.each([
-  ['lost', 'reverted: content-lost'],
-  ['wording', 'reverted: wording-wrong'],
-])('no gain makes up for a defect of the kind %s', (kind, outcome) => {
-  const losses = new Map([['s/a', [{ kind, piece: 'word', x: 20, y: 40, width: 60, height: 16 }]]]);
-  expect(outcomeOf(reportOf({ a: 50 }), reportOf({ a: 2 }), { losses })).toBe(outcome);
+  [{}, { defects: { lost: WORD } }, 'reverted: content-lost'],
+  [{}, { defects: { wording: WORD } }, 'reverted: wording-wrong'],
+  [{}, { defects: { swapped: WORD } }, 'reverted: critical-defect'],
+  [{ realText: 1 }, { realText: 0.5 }, 'reverted: real-text-fell'],
+  [{}, { defects: { swapped: WORD }, failOnCriticalDefects: false }, 'kept: mean-fell'],
+  [{}, { defects: { differs: WORD } }, 'kept: mean-fell'],
+  [{ defects: { lost: WORD } }, { defects: { displaced: WORD } }, 'kept: mean-fell'],
+])('a large gain, from %j to %j: %s', (was, is, outcome) => {
+  expect(outcomeOf(reportOf({ a: { score: 50, ...was } }), reportOf({ a: { score: 2, ...is } }))).toBe(outcome);
+});
+
+test('a critical defect less is a gain, although it is too small to move the score', () => {
+  const having = (count) =>
+    reportOf({ a: { score: 0.01, status: 'fail', criticalDefects: Array(count).fill(critical()) } });
+  expect(outcomeOf(having(2), having(1))).toBe('kept: critical-defect-fixed');
 });
 
 describe('a right size that uncovers a wrong space', () => {
