@@ -1,6 +1,5 @@
 import { openSource } from '../../renderers/kinds.js';
 import type { Frame, Host, Rendering } from '../../renderers/renderer.js';
-import { explainRegions } from '../explain/hints.js';
 import { whole } from '../model/boxes.js';
 import { diagnostic } from '../model/diagnostics.js';
 import type { Box } from '../model/geometry.js';
@@ -138,11 +137,9 @@ export class OriginalProof {
     const { metric, threshold, tolerance } = this.subject.settings;
     const isSame = a && b && Buffer.compare(a, b) === 0;
     const again = isSame ? undefined : await second.picture.decode();
-    const {
-      score = 0,
-      regions = [],
-      matches,
-    } = again ? scorePictures(pixels, again, { ...options, metric, threshold, tolerance }) : {};
+    const layout = again && (await second.layout?.());
+    const settings = { ...options, metric, threshold, tolerance, layouts: { candidate: layout } };
+    const { score = 0, regions = [] } = again ? scorePictures(pixels, again, settings) : {};
     if (score === 0) {
       if (first.unstable || second.unstable)
         this.findings.problems.push(
@@ -150,8 +147,7 @@ export class OriginalProof {
         );
       return;
     }
-    const layout = await second.layout?.();
-    const explained = explainRegions(regions.slice(0, MOST_RULES), { candidate: layout }, matches);
+    const explained = regions.slice(0, MOST_RULES);
     const rules = explained.map((region) => this.ruleFor(region, view, layout));
     const places = explained.map(({ x, y, width, height }) => ({ x, y, width, height }));
     this.findings.unstable.push({

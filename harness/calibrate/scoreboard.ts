@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { encodePng } from '../../renderers/picture.js';
-import { defectsOf } from '../explain/defects.js';
+import { defectsOf } from '../score/defects.js';
 import { quickPng } from '../explain/png.js';
 import { placesOf } from '../judge/known-defects.js';
 import { failureOf } from '../judge/verdict.js';

@@ -43,8 +43,8 @@ export class Critics {
 
   /** The cases as they are to be measured. */
   confine(cases: Case[]): Case[] {
-    if (!this.options.guarded) return cases;
-    return cases.map((each) => ({ ...each, settings: { ...each.settings, confined: true } }));
+    const asked = { ...(this.options.guarded && { confined: true }), ...(this.configured.pastedPictures && { seeksDrawnText: true }) };
+    return cases.map((each) => ({ ...each, settings: { ...each.settings, ...asked } }));
   }
 
   /** Of the cases that have been inspected. */

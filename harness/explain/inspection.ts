@@ -1,7 +1,7 @@
 import { areaOf, intersection } from '../model/boxes.js';
 import type { Box, Point, Size } from '../model/geometry.js';
 import type { PieceKind } from '../model/defects.js';
-import type { Match } from '../model/matches.js';
+import { isSameThing, type Match } from '../model/matches.js';
 import { totalOf } from '../score/cost.js';
 
 const NEIGHBOURHOOD = 300;
@@ -43,13 +43,16 @@ export function counterpartOf(matches: Match[], side: SideName, box: Box): Box {
 function shiftedLikeNeighbour(matches: Match[], side: SideName, box: Box): Box {
   const distance = (match: Match): number => Math.abs((match[side] as Box).y - box.y);
   const [nearest] = matches
-    .filter((match) => match.original && match.candidate && match.offset && distance(match) < NEIGHBOURHOOD)
+    .filter(isSameThing)
+    .filter((match) => distance(match) < NEIGHBOURHOOD)
     .sort((a, b) => distance(a) - distance(b));
-  const shift = (nearest?.offset?.y ?? 0) - (nearest?.ownOffset?.y ?? 0);
+  const shift = (nearest?.offset.y ?? 0) - (nearest?.ownOffset.y ?? 0);
   return { ...box, y: box.y + (side === 'original' ? shift : -shift) };
 }
 
-export function inspectedPiece({ original, candidate, offset, ownOffset, scale, cost }: Match): InspectedPiece {
+export function inspectedPiece(match: Match): InspectedPiece {
+  const { original, candidate, cost } = match;
+  const { offset, ownOffset, scale } = match.type === 'paired' ? match : {};
   const [left, right] = [original, candidate].map(
     (piece) => piece && { ...roundedBox(piece), text: piece.text, colour: piece.colour },
   );

@@ -1,11 +1,11 @@
 import type { SpacingRow } from '../model/causes.js';
 import type { Layout } from '../model/layout.js';
-import type { Match, Piece } from '../model/matches.js';
+import { isSameThing, type Match } from '../model/matches.js';
 import type { Stop } from './causes/blocks.js';
 import { subjectOf } from './causes/content.js';
 import type { Gap } from './causes/gaps.js';
 import { groupBy, highest, median, rounded, sum } from './causes/numbers.js';
-import { distance, hexOf, parseColour } from './css/colours.js';
+import { hexOf, parseColour } from './css/colours.js';
 import type { Dom } from './css/dom.js';
 
 const MAX_ROWS = 30;
@@ -46,10 +46,9 @@ export function pageSpacing(dom: Dom, stops: Stop[], gaps: Gap[]): SpacingRow[] 
 /** Of any other candidate: a row for each shape of the original, or else for each line of words and each other piece. */
 export function pieceSpacing(matches: Match[], layout: Layout | undefined): SpacingRow[] {
   const paired = matches
-    .filter(
-      ({ original, candidate, confidence }) => original && candidate && confidence >= 0.5 && original.kind !== 'ground',
-    )
-    .map((match) => ({ ...match, original: match.original as Piece, subject: subjectOf(match, layout) }));
+    .filter(isSameThing)
+    .filter(({ weight }) => weight > 0)
+    .map((match) => ({ ...match, subject: subjectOf(match, layout) }));
   const blocks = groupBy(paired, ({ original, subject }) =>
     original.kind === 'word'
       ? (subject.shape ?? Math.round((original.y + original.height / 2) / 12))
@@ -63,16 +62,15 @@ export function pieceSpacing(matches: Match[], layout: Layout | undefined): Spac
     const { original, candidate, subject, ownOffset } = first;
     const words = pieces.filter((each) => each.original.kind === 'word').sort((a, b) => a.original.x - b.original.x);
     const [wanted, found] = [original, candidate].map((piece) => parseColour(piece?.colour)?.rgb);
-    const isRecoloured =
-      first.cost.style > 0 && wanted && found && distance(wanted, found) > (words.length > 0 ? 24 : 4);
+    const isRecoloured = first.faults.colour > 0 && wanted && found;
     const growth = (length: 'width' | 'height'): number[] =>
-      pieces.map((each) => (each.candidate as Piece)[length] - each.original[length]);
+      pieces.map((each) => each.candidate[length] - each.original[length]);
     return {
       block: subject.shape?.selector ?? subject.kind,
       text: quoted(subject.shape?.source?.text?.split(/\s+/) ?? words.flatMap((each) => each.original.text ?? [])),
       y: Math.round(original.y),
-      gap: whole(ownOffset?.y ?? 0, 0.5),
-      x: whole(ownOffset?.x ?? 0, 0.5),
+      gap: whole(ownOffset.y, 0.5),
+      x: whole(ownOffset.x, 0.5),
       width: whole(
         words.length > 0 && !subject.shape ? sum(growth('width'), (each) => each) : median(growth('width')),
         1,

@@ -32,6 +32,8 @@ export interface Settings {
   render: RenderOptions;
   /** The candidate may not use the network, whatever the original may. */
   confined?: boolean;
+  /** A critic needs `drawnText` also where the original is a plain picture. */
+  seeksDrawnText?: boolean;
 }
 
 /** One original with its candidate. Plain data, so that it can travel to a thread or another machine. */

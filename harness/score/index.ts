@@ -4,7 +4,8 @@ import type { Layouts } from '../model/layout.js';
 import type { IndexedPixels, Pixels } from '../model/pixels.js';
 import { noCost } from './cost.js';
 import { fadedOriginal, hatch, markFindings, outline, paintMask } from './diff.js';
-import { judge } from './judge.js';
+import { type Judged, judge } from './judge.js';
+import { matchInPlace } from './matches.js';
 import { CANDIDATE, Canvas, ORIGINAL } from './pixels/canvas.js';
 import { compareInPlace } from './pixels/compare.js';
 import { hasEdge, weighPictures } from './pixels/content.js';
@@ -41,7 +42,8 @@ const MATCH: Figures = {
 export function scoreEqual({ layouts = {}, seeksDrawnText }: ScoreOptions): Figures | undefined {
   const alignment = alignmentOf(layouts);
   if (mayHaveDrawnText(alignment, layouts, seeksDrawnText)) return undefined;
-  return { ...structuredClone(MATCH), realText: realTextOf(alignment, { shows: () => true, isSame: () => true }) };
+  const realText = realTextOf(alignment, { shows: () => true, isSame: () => true });
+  return { ...structuredClone(MATCH), matches: alignment.candidate.map(matchInPlace), realText };
 }
 
 export function scorePictures(original: Pixels, candidate: Pixels, options: ScoreOptions = {}): Score {
@@ -72,8 +74,8 @@ function scoreInFull(original: Pixels, candidate: Pixels, options: ScoreOptions)
     isSame: (box) => !verdicts.isWrongIn(canvas.fromPx(box)),
   });
   const isSettled = !verdicts.extent() && !ignoreText && !mayHaveDrawnText(alignment, layouts, seeksDrawnText);
-  const judged = isSettled ? undefined : judge(canvas, contents, verdicts, { tolerance, layouts, alignment, ignoreText, cuts, memo });
-  const { findings = [], forgiven = [], ...figures } = judged ?? {};
+  const judged: Partial<Judged> | undefined = isSettled ? undefined : judge(canvas, contents, verdicts, { tolerance, layouts, alignment, ignoreText, cuts, memo });
+  const { findings = [], forgiven = [], ...figures } = judged ?? { matches: alignment.candidate.map(matchInPlace) };
   const content: Figures = { ...structuredClone(MATCH), ...shares, ...figures, realText };
   content.ignoredShare = Math.min(
     100,

@@ -7,7 +7,7 @@ import type { Layouts } from '../model/layout.js';
 import { totalOf } from './cost.js';
 import { matchPieces } from './match/index.js';
 import { IN_PLACE, Matching, type Pair } from './match/pairs.js';
-import { matchesOf, wordsInPlace } from './matches.js';
+import { matchesOf, matchInPlace } from './matches.js';
 import { settleDoubts } from './measure/certainty.js';
 import { markCritical } from './measure/critical.js';
 import { forgiveCut } from './measure/cut.js';
@@ -31,7 +31,7 @@ import type { Figures, OriginalMemo, ScoreOptions, Tolerance } from './types.js'
 const BAND_MARGIN = 96;
 const MOST_DEFECTS = 100;
 
-interface Judged extends Omit<Figures, 'ignoredShare' | 'ignoredByRule' | 'warnings'> {
+export interface Judged extends Omit<Figures, 'ignoredShare' | 'ignoredByRule' | 'warnings'> {
   /** Those that cost something. */
   findings: Finding[];
   /** The text that the text-rendering rule forgives, in px. */
@@ -84,13 +84,15 @@ export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, se
           0,
         ),
     );
-  const isRight = (box: Box): boolean => areaOf(box) > 0 && !verdicts.isWrongIn(box) && hasInk(canvas, CANDIDATE, box);
+  const inPlace = matching.candidate.pieces.labels.filter(({ span, box }) =>
+    span ? matching.candidate.matchedBy[span.first] === IN_PLACE : !verdicts.isWrongIn(box) && hasInk(canvas, CANDIDATE, box),
+  );
   return {
     score,
     parts,
     regions: described.map(({ region }) => region),
     criticalDefects: criticalDefects.slice(0, MOST_DEFECTS),
-    matches: [...matchesOf(matching, all, ranks, points), ...wordsInPlace(matching, isRight)],
+    matches: [...matchesOf(matching, all, ranks, points), ...inPlace.map(({ word }) => matchInPlace(word))],
     drawnText: layouts.candidate && !alignment.isWhole ? drawnTextOf(shownText(matching), alignment.candidate) : undefined,
     defectArea: area(findings),
     lostArea: area(findings.filter(({ candidate, isSure }) => !candidate && isSure)),

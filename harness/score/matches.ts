@@ -8,8 +8,7 @@ import { labelsOf } from './measure/certainty.js';
 import type { Finding } from './measure/findings.js';
 import { hexOf } from './pixels/colours.js';
 import { inPx } from './regions/describe.js';
-import type { Label } from './segment/pieces.js';
-import { textOf } from './text/words.js';
+import { type KnownWord, textOf } from './text/words.js';
 
 const UNSCALED = { width: 1, height: 1 };
 
@@ -18,7 +17,7 @@ export function matchesOf(matching: Matching, findings: Finding[], regions: Map<
   const { canvas } = matching;
   const pieceOf = (finding: Finding, sheet: Sheet): Piece => {
     const colour = finding.colours?.[sheet.name];
-    const piece = pieceAt(inPx(canvas, finding[sheet.name] as Box, finding), finding.kind, labelsOf(sheet, finding));
+    const piece = pieceAt(inPx(canvas, finding[sheet.name] as Box, finding), finding.kind, labelsOf(sheet, finding).map(({ word }) => word));
     if (colour !== undefined) piece.colour = hexOf(colour);
     return piece;
   };
@@ -39,20 +38,15 @@ export function matchesOf(matching: Matching, findings: Finding[], regions: Map<
   });
 }
 
-/** The candidate's known words that are right where they are. `isRight` is asked of those that were not cut out. */
-export function wordsInPlace({ candidate }: Matching, isRight: (box: Box) => boolean): Match[] {
-  const [cost, still] = [noCost(), IN_PLACE.offset];
-  return candidate.pieces.labels.flatMap((label): Match[] => {
-    const { span, box, word } = label;
-    if (word.passage || (span ? candidate.matchedBy[span.first] !== IN_PLACE : !isRight(box))) return [];
-    const piece = pieceAt(word, 'word', [label]);
-    return [{ type: 'paired', original: piece, candidate: piece, offset: still, ownOffset: still, scale: UNSCALED, weight: 0, cost, faults: NO_FAULTS, isSure: true }];
-  });
+/** A word of the candidate that is right where it is. It has the box of its source, and no weight. */
+export function matchInPlace(word: KnownWord): Match {
+  const [piece, still] = [pieceAt(word, 'word', [word]), IN_PLACE.offset];
+  return { type: 'paired', original: piece, candidate: piece, offset: still, ownOffset: still, scale: UNSCALED, weight: 0, cost: noCost(), faults: NO_FAULTS, isSure: true };
 }
 
-function pieceAt({ x, y, width, height }: Box, kind: Piece['kind'], labels: Label[]): Piece {
+function pieceAt({ x, y, width, height }: Box, kind: Piece['kind'], words: KnownWord[]): Piece {
   const piece: Piece = { x, y, width, height, kind };
-  if (labels.length) piece.text = textOf(labels.map(({ word }) => word));
-  if (labels[0]?.word.element !== undefined) piece.element = labels[0].word.element;
+  if (words.length) piece.text = textOf(words);
+  if (words[0]?.element !== undefined) piece.element = words[0].element;
   return piece;
 }

@@ -57,7 +57,7 @@ export interface Figures {
   regions: Region[];
   /** Gravest first. */
   criticalDefects: CriticalDefect[];
-  /** Each piece that differs in any way, and each of the candidate's known words. Empty where nothing differs. */
+  /** Each piece that differs in any way, and each of the candidate's known words. */
   matches: Match[];
   realText?: number;
   drawnText?: DrawnText;

@@ -43,7 +43,7 @@ async function resultsOf(pair, rendered, kept) {
   }
   return Object.entries(modesOf(rendered)).map(([mode, layouts]) => {
     const scored = scorePictures(original, candidate, { scale, layouts });
-    const defects = scored.criticalDefects ?? [];
+    const defects = scored.criticalDefects;
     const label = labelFor(pair.label, layouts);
     const misses = missesOf(label, scored.score, defects);
     kept?.writeDiff(pair, mode, misses.length > 0 && scored.drawDiff());

@@ -1,10 +1,11 @@
 import { centreOf, grown, shareInside } from '../../model/boxes.js';
 import type { CauseKind, SourcePlace } from '../../model/causes.js';
+import type { PieceKind } from '../../model/defects.js';
 import type { Box } from '../../model/geometry.js';
 import type { ContentKind, ElementBox, Layout, SourceTerms } from '../../model/layout.js';
-import type { Match, Piece, PieceKind, ScoreParts } from '../../model/matches.js';
+import { isSameThing, type Match, type Piece, type ScoreParts } from '../../model/matches.js';
 import { totalOf } from '../../score/cost.js';
-import { distance, parseColour } from '../css/colours.js';
+import { distance } from '../css/colours.js';
 import type { Pictures } from './evidence.js';
 import { groupBy, sum } from './numbers.js';
 
@@ -122,8 +123,7 @@ export function sourceOf({ source }: ElementBox): SourcePlace | undefined {
 
 /** The font whose absence can explain this part of a word's cost: another width, and other line breaks. */
 export function missingFontOf(match: Match, part: keyof ScoreParts, { shape }: Subject): string | undefined {
-  const { original, candidate, offset } = match;
-  if (original?.kind !== 'word' || !candidate || Math.abs(offset?.y ?? 0) > 4 * original.height) return undefined;
+  if (match.type !== 'paired' || match.original.kind !== 'word' || Math.abs(match.offset.y) > 4 * match.original.height) return undefined;
   const isExplained = part === 'position' || part === 'shift' || (part === 'style' && !isRecoloured(match));
   return isExplained ? shape?.source?.missingFonts?.[0] : undefined;
 }
@@ -148,16 +148,9 @@ export function symptomOf(match: Match, part: keyof ScoreParts, subject: Subject
   if (isGone || (part === 'lost' && !shape)) return said('missing', 'is missing', 'are missing');
   if (part === 'lost') return said('missing', 'is partly missing', 'are partly missing');
   if (part === 'added') return said('added', 'shows what the original lacks', 'are drawn that the original lacks');
-  const isGuess = match.original?.text === undefined;
-  if (part === 'wording' && isGuess)
-    return said(
-      'wording',
-      'looks unlike the original, and may say something else',
-      'look unlike the original, and may say something else',
-      'guess',
-    );
   if (part === 'wording') return said('wording', 'has other wording', 'have other wording');
   if (part !== 'style') return said('position', 'is out of place', 'are out of place');
+  if (!match.isSure) return said('style', 'is drawn differently', 'are drawn differently');
   const [wanted, found] = [match.original?.colour, match.candidate?.colour];
   if (isRecoloured(match) && match.original?.kind === 'ground' && !shape) {
     return {
@@ -169,31 +162,24 @@ export function symptomOf(match: Match, part: keyof ScoreParts, subject: Subject
     };
   }
   if (isRecoloured(match)) return said('colour', 'has the wrong colour', 'have the wrong colour');
-  const { width = 1, height = 1 } = match.scale ?? {};
+  const { width = 1, height = 1 } = match.type === 'paired' ? match.scale : {};
   const size = (Math.min(width, height) > 1.04 && 'large') || (Math.max(width, height) < 0.96 && 'small');
   if (size)
     return said(match.original?.kind === 'word' ? 'font-size' : 'width', `is too ${size}`, `are too ${size}`, size);
   return said('style', 'is drawn differently', 'are drawn differently');
 }
 
-/** The colour of thin ink depends on its stroke too. */
-function isRecoloured({ original, candidate }: Match): boolean {
-  const [wanted, found] = [original, candidate].map((piece) => parseColour(piece?.colour)?.rgb);
-  const isFlat = original?.kind === 'panel' || original?.kind === 'ground';
-  return original?.kind !== 'picture' && Boolean(wanted && found && distance(wanted, found) > (isFlat ? 4 : 40));
-}
+const isRecoloured = ({ faults, original }: Match): boolean => faults.colour > 0 && original?.kind !== 'picture';
 
 /** The shapes of which next to nothing is drawn, in place or elsewhere. A fill that is gone shows as another ground. */
 export function goneShapes(subjects: Map<Match, Subject>, pictures: Pictures): Set<ElementBox | undefined> {
   const shapes = [...groupBy(subjects.keys(), (match) => subjects.get(match)?.shape)];
   const isGone = ([shape, matches]: (typeof shapes)[number]): boolean => {
     if (!shape || shape.source?.kind === 'background') return false;
-    const drawn = matches.filter(
-      ({ candidate, confidence }) => candidate && candidate.kind !== 'ground' && confidence >= 0.5,
-    );
+    const drawn = matches.filter(isSameThing);
     const weightOf = (some: Match[]): number => sum(some, ({ weight }) => weight);
     if (weightOf(drawn) > weightOf(matches) / 4) return false;
-    const absent = sum(matches, ({ cost, original }) => cost.lost + (original?.kind === 'ground' ? cost.style : 0));
+    const absent = sum(matches, ({ cost, type, original }) => cost.lost + (type === 'lost' || original?.kind === 'ground' ? cost.style : 0));
     const all = sum(matches, ({ cost }) => totalOf(cost));
     return absent >= 0.7 * all && isMostlyGone(pictures, shape);
   };

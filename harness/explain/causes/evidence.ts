@@ -1,6 +1,6 @@
 import { centreOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import type { Match } from '../../model/matches.js';
+import { isSameThing, type Match, type PairedMatch } from '../../model/matches.js';
 import type { PageStyles } from '../../model/styles.js';
 import { Cascade } from '../css/cascade.js';
 import { Dom, edgeOf } from '../css/dom.js';
@@ -8,8 +8,7 @@ import { SIDES, type Side } from '../css/longhands.js';
 import { findEdge, isPainted } from './edges.js';
 import type { Sampler } from './ink.js';
 import { errorOf } from './numbers.js';
-import { findRecoloured, type Recoloured } from './recoloured.js';
-import { markOfLost, markWords } from './words.js';
+import { markWords } from './words.js';
 
 export interface Pictures {
   original: Sampler;
@@ -52,15 +51,11 @@ export interface Evidence {
   edges: Edge[];
   /** The node that draws each match's candidate piece. */
   owners: Map<Match, number>;
-  /** Words that both pages have. Where the score takes one for lost, added or reworded, it is its look that differs. */
-  misread: Set<Match>;
-  recoloured: Recoloured[];
   /** Content of only one side. A gap that holds some says nothing about margins. */
   lost: Box[];
   added: Box[];
 }
 
-const MIN_CONFIDENCE = 0.5;
 /** A shorter page may end where its viewport does. */
 const TALLER_THAN_VIEWPORTS = 1200;
 
@@ -71,56 +66,26 @@ export function gatherEvidence(
 ): Evidence {
   const dom = new Dom(styles.candidate);
   const original = styles.original && new Dom(styles.original);
-  const [owners, wordOf] = [new Map<Match, number>(), new Map<Match, number>()];
-  const [matched, boxes] = [new Map<number, WordMark>(), new Map<number, Mark>()];
-  const faulted = new Set<number>();
-  const icons: Mark[] = [];
+  const owners = new Map<Match, number>();
+  const boxes = new Map<number, Mark>();
+  const [icons, texts]: [Mark[], PairedMatch[]] = [[], []];
   for (const match of matches) {
-    const { candidate: found, original: wanted } = match;
+    const found = match.candidate;
     if (!found) continue;
-    const { kind } = found;
-    const under = kind === 'word' || kind === 'icon' ? dom.wordsUnder(found) : [];
-    const node = under.length > 0 ? dom.page.words[under[0]].node : dom.nodeAround(found);
+    const isInk = found.kind === 'word' || found.kind === 'icon';
+    const [word] = isInk ? dom.wordsUnder(found) : [];
+    const node = word === undefined ? dom.nodeAround(found) : dom.page.words[word].node;
     owners.set(match, node);
-    if (under.length > 0) wordOf.set(match, under[0]);
-    // A difference that the score could not match says nothing of where a word is.
-    if (!wanted || match.confidence > 0) for (const word of under) faulted.add(word);
-    if (!wanted || match.confidence < MIN_CONFIDENCE || match.cost.wording > 0 || kind === 'ground') continue;
-    const mark = { node, found, wanted, match };
-    if (under.length === 0) {
-      if (SIDES.every((side) => Math.abs(edgeOf(found, side) - dom.edge(node, side)) <= 2)) boxes.set(node, mark);
-      else if (kind === 'icon' || kind === 'word') icons.push(mark);
-    } else if (found.width > (matched.get(under[0])?.found.width ?? 0)) {
-      matched.set(under[0], { ...mark, word: Math.min(...under), last: Math.max(...under) });
-    }
+    if (!isSameThing(match)) continue;
+    const mark = { node, found, wanted: match.original, match };
+    if (word !== undefined) texts.push(match);
+    else if (SIDES.every((side) => Math.abs(edgeOf(found, side) - dom.edge(node, side)) <= 2)) boxes.set(node, mark);
+    else if (isInk) icons.push(mark);
   }
-  const marked = markWords({ dom, original, pictures, matched, faulted });
-  const recoloured = original ? [] : findRecoloured(dom, marked, matches);
-  const isRecoloured = (node?: number): boolean => recoloured.some((each) => each.node === node);
-  const words = marked.filter(({ node }) => !isRecoloured(node));
-
-  const byTwin = new Map(words.map((mark) => [mark.twin, mark]));
-  const twinned = new Set(words.flatMap(({ word, twin }) => (twin === undefined ? [] : word)));
-  const misread = new Set([...wordOf.keys()].filter((match) => isRecoloured(owners.get(match))));
-  for (const { node, matches: lost } of recoloured) {
-    for (const match of lost) {
-      owners.set(match, node);
-      misread.add(match);
-    }
-  }
-  for (const match of matches) {
-    const mark = original && !match.candidate ? markOfLost(match, byTwin, original) : undefined;
-    if (mark) owners.set(match, mark.node);
-    const [wanted, found] = [match.original?.text, match.candidate?.text];
-    if (mark || (twinned.has(wordOf.get(match) ?? -1) && !(wanted && found && wanted !== found))) misread.add(match);
-  }
-  const strays = (side: 'original' | 'candidate'): Box[] =>
-    matches.flatMap((match) => {
-      const piece = match.original && match.candidate ? undefined : match[side];
-      return piece && piece.kind !== 'ground' && piece.kind !== 'panel' && !misread.has(match) ? piece : [];
-    });
-  const evidence = { dom, cascade: new Cascade(dom), original, pictures, words, icons, owners, misread, recoloured };
-  return { ...evidence, edges: findEdges(evidence, boxes), lost: strays('original'), added: strays('candidate') };
+  const strays = (type: 'lost' | 'added'): Box[] =>
+    matches.flatMap((match) => (match.type === type ? (match.original ?? match.candidate) : [])).filter(({ kind }) => kind !== 'panel');
+  const evidence = { dom, cascade: new Cascade(dom), original, pictures, words: markWords(texts, dom, original), icons, owners };
+  return { ...evidence, edges: findEdges(evidence, boxes), lost: strays('lost'), added: strays('added') };
 }
 
 function findEdges(

@@ -1,6 +1,6 @@
 import type { Box } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
-import { distance, parseColour, type Rgb } from '../css/colours.js';
+import { distance, type Rgb } from '../css/colours.js';
 import { median } from './numbers.js';
 
 /** What a word's pixels say, in px. */
@@ -51,22 +51,6 @@ export class Sampler {
     const { mass, spread, shape } = measure(contrasts, columns, contrasts[peak], isGroundFlat ? 0.04 : 0.45);
     const core = this.pixel(left + (peak % columns), top + Math.floor(peak / columns)) as Rgb;
     return { ground, isGroundFlat, core, mass: mass / scale ** 2, spread: spread / scale, shape };
-  }
-
-  /** The rows of a box, up to the first and last that have ink of this colour. */
-  trimmed(box: Box, colour: string | undefined): Box {
-    const ink = parseColour(colour)?.rgb;
-    const hasInk = (row: number): boolean => {
-      for (let x = box.x; x < box.x + box.width; x++) {
-        const pixel = this.at(x, row);
-        if (!ink || (pixel && distance(pixel, ink) < 24)) return true;
-      }
-      return false;
-    };
-    let [top, bottom] = [box.y, box.y + box.height];
-    while (top < bottom && !hasInk(top)) top++;
-    while (top < bottom && !hasInk(bottom - 1)) bottom--;
-    return top < bottom ? { ...box, y: top, height: bottom - top } : box;
   }
 
   private pixel(x: number, y: number): Rgb | undefined {
@@ -163,20 +147,4 @@ export function likeness({ shape: a }: Ink, { shape: b }: Ink): number {
     bb += b[index] ** 2;
   }
   return ab / Math.sqrt(aa * bb || 1);
-}
-
-/** Whether a box holds something to see, and the same in both pictures. */
-export function showsTheSame(a: Sampler, b: Sampler, { x, y, width, height }: Box): boolean {
-  let [contrast, difference] = [0, 0];
-  const step = Math.max(1, width / 40);
-  for (const row of [0.45, 0.6]) {
-    const first = a.at(x, y);
-    for (let across = 0; across < width; across += step) {
-      const [left, right] = [a.at(x + across, y + height * row), b.at(x + across, y + height * row)];
-      if (!first || !left || !right) return false;
-      contrast += distance(left, first);
-      difference += distance(left, right);
-    }
-  }
-  return contrast > 40 && difference < contrast / 3;
 }

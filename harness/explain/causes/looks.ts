@@ -51,20 +51,13 @@ export function measureLooks(evidence: Evidence): Look[] {
   const groups = groupBy(evidence.words, ({ node }) =>
     [dom.nodes[node].style, dom.name(node), twinStyles.get(node)].join(),
   );
-  const looks = [...groups.values()].map((marks): Look => {
+  return [...groups.values()].map((marks): Look => {
     const samples = samplesOf(marks, evidence);
     const nodes = [...new Set(marks.map(({ node }) => node))];
     const exact = original && fromStyles(marks, samples, dom, original);
     const ground = groundOf(samples);
     return { nodes, marks, isExact: Boolean(exact), ground, ...(exact ?? fromPixels(marks, samples, dom)) };
   });
-  const unread = evidence.recoloured.map(({ node, found, wanted }) => ({
-    nodes: [node],
-    marks: [],
-    isExact: false,
-    colour: { found, wanted },
-  }));
-  return [...looks, ...unread];
 }
 
 /** `normal` is about as high as a word's own box. */
@@ -82,7 +75,7 @@ export function lineErrorOf(mark: WordMark, dom: Dom, look?: Pick<Look, 'size'>)
 /** Whether the score sees anything wrong with the words themselves. A few such faults are its noise. */
 function isRestyled(marks: WordMark[]): boolean {
   return (
-    marks.filter(({ match, twin }) => (match ? match.cost.style > 0 : twin !== undefined)).length * 5 >= marks.length
+    marks.filter(({ match }) => match && match.cost.style > 0).length * 5 >= marks.length
   );
 }
 

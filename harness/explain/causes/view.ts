@@ -70,15 +70,12 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
       const cost = match.cost[part];
       byContent[subject.kind] = (byContent[subject.kind] ?? 0) + cost;
       if (missingFontOf(match, part, subject)) missingFontCost += cost;
-      const fault = page?.evidence.misread.has(match) && part !== 'position' && part !== 'shift' ? 'style' : part;
-      // Pixels cannot tell other wording from letters that a known fault has changed.
-      const isGuess = fault === 'wording' && match.original?.text === undefined;
-      const shares = page ? sharesOf(match, isGuess ? 'style' : fault, page) : [];
+      const shares = page ? sharesOf(match, part, page) : [];
       for (const [to, share] of shares) explained.push({ to, match, cost: cost * share });
       // On a page, a shift is the effect of something else, even where that is not known.
       if (shares.length > 0 || (page && part === 'shift')) continue;
       const named = page && !subject.shape ? namedInPage(match, subject, page) : subject;
-      unexplained.push({ to: symptomOf(match, fault, named, gone.has(subject.shape)), match, cost });
+      unexplained.push({ to: symptomOf(match, part, named, gone.has(subject.shape)), match, cost });
     }
   }
   const causes = [...causesOfFindings(explained, facts, page?.evidence.owners), ...causesOfSymptoms(unexplained, facts)]
@@ -118,7 +115,7 @@ function sharesOf(match: Match, part: keyof ScoreParts, { evidence, findings }: 
   if (part !== 'shift' && own.length > 0) return own.map((finding) => [finding, 1 / own.length]);
   const follows = followsItsBox(match, evidence.dom, owner);
   if (part === 'style' && !follows) return [];
-  const { x = 0, y = 0 } = match.offset ?? {};
+  const { x = 0, y = 0 } = match.type === 'paired' ? match.offset : {};
   const top = follows ? evidence.dom.edge(owner, 'bottom') : (match.candidate as Piece).y;
   const weights = findings.map((finding): [Finding, number] => {
     const push = sum(finding.pushes, (each) => (each.y <= top ? each.by : 0));
@@ -138,11 +135,11 @@ function sharesOf(match: Match, part: keyof ScoreParts, { evidence, findings }: 
 }
 
 /** A backdrop is cropped otherwise when its box grows, and scraps of ground differ wherever things have moved. */
-function followsItsBox({ original, candidate, confidence }: Match, dom: Dom, owner: number): boolean {
+function followsItsBox({ type, original, candidate, faults, isSure }: Match, dom: Dom, owner: number): boolean {
   if (!original || !candidate || candidate.kind === 'word') return false;
   const isBackdrop = dom.pathUp(owner).some((node) => dom.style(node)['background-image'] !== 'none');
   if (candidate.kind !== 'ground')
-    return confidence === 0 || (isBackdrop && candidate.kind === 'picture' && confidence >= 0.5);
+    return (type === 'area' && !isSure) || (isBackdrop && candidate.kind === 'picture' && !faults.garbled);
   const wanted = parseColour(original.colour)?.rgb;
   const isOwnFill = dom.page.computed.some((style) => {
     const fill = parseColour(style['background-color']);

@@ -13,8 +13,8 @@ const [FAINT, PALER] = [0.2, 0.22];
 const LEAST_STEP = 3;
 /** The furthest that an edge is looked for, across itself. */
 const MOST_REACH = 8;
-/** What is stored of a point. */
-const [X, Y, PLANE, STEP, ALONG, NEEDED, FIELDS] = [0, 1, 2, 3, 4, 5, 6];
+/** What is stored of a point, after its x. */
+const [Y, PLANE, STEP, ALONG, NEEDED, FIELDS] = [1, 2, 3, 4, 5, 6];
 
 export interface Fit {
   offset: Point;

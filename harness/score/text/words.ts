@@ -2,13 +2,10 @@
 
 import { bottomOf, rightOf, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import type { Decoration, Layout, Passage, Word } from '../../model/layout.js';
+import { type Decoration, type Layout, type Passage, WORD, type Word } from '../../model/layout.js';
 
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 const PLAIN = /^[!-~]*$/;
-const WIDE = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\u3000-\\u303f\\u30fc\\uff01-\\uff60';
-const WORD = new RegExp(`[${WIDE}]|[^\\s${WIDE}]+`, 'gu');
-const IS_WIDE = new RegExp(`[${WIDE}]`, 'u');
 /** In heights of a word's box: a gap that is no space yet, and one that ends a line. */
 const [TOUCHING, WIDEST_SPACE] = [0.08, 0.9];
 
@@ -43,7 +40,7 @@ export function keyOf(text: string): string {
 }
 
 /** Of a script without spaces, in which a line may break between any two characters. */
-export const isWide = (text: string): boolean => text >= '\u1100' && IS_WIDE.test(text);
+export const isWide = (text: string): boolean => text >= '\u1100' && `${text}${text}`.match(WORD)?.[0] !== `${text}${text}`;
 
 /** In the source's order. */
 export function wordsOf({ texts = [], passages = [] }: Partial<Layout> = {}): KnownWord[] {
@@ -56,7 +53,7 @@ export function wordsOf({ texts = [], passages = [] }: Partial<Layout> = {}): Kn
     return word;
   };
   let last: KnownWord | undefined;
-  for (const { words: parts = [], element, decorations } of texts) {
+  for (const { words: parts, element, decorations } of texts) {
     for (const [index, part] of parts.entries()) {
       const gap = last ? gapAlong(last, part) : Infinity;
       const isSpaced = gap > TOUCHING || (index > 0 && !isWide(part.text) && !isWide(parts[index - 1].text));
