@@ -7,6 +7,7 @@ import { colourDistance } from '../pixels/colours.js';
 import type { Verdicts } from '../pixels/verdicts.js';
 import type { Rule, Span } from '../segment/pieces.js';
 import type { Alignment } from '../text/align.js';
+import { matchBoxes } from './boxes.js';
 import { findLeftovers, findRules } from './leftovers.js';
 import { hueError } from './look.js';
 import { IN_PLACE, type Matching, type Sheet } from './pairs.js';
@@ -22,12 +23,12 @@ export function matchPieces(matching: Matching, alignment: Alignment, verdicts: 
   const { original, candidate } = matching;
   const inPlace = takeWordsInPlace(matching, verdicts, colour, contradiction(matching, alignment, verdicts));
   matchTwins(matching, alignment);
+  matchBoxes(matching, alignment, verdicts);
   goOnFromPlace(matching, inPlace);
   matchWords(matching, ROUNDS.slice(0, 1));
-  matchPictures(matching, verdicts);
-  matchWords(matching, ROUNDS.slice(1, 2));
   findLeftovers(matching, 'artwork');
-  matchWords(matching, ROUNDS.slice(2));
+  matchPictures(matching, verdicts);
+  matchWords(matching, ROUNDS.slice(1));
 
   const rulesOf = ({ pieces, wholes }: Sheet): Rule[] => pieces.rules.filter((rule) => !wholes.has(rule) && verdicts.isWrongIn(rule));
   for (const rule of original.pieces.rules) if (!verdicts.isWrongIn(rule)) matching.inPlace.push(rule);

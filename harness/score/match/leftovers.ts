@@ -21,7 +21,7 @@ const ALIKE = 0.2;
 export function findLeftovers(matching: Matching, which: 'artwork' | 'all'): void {
   for (const sheet of [matching.original, matching.candidate]) {
     for (const words of phrasesOf(sheet)) {
-      if (which === 'artwork' && sheet.isLettering(words[0])) continue;
+      if (which === 'artwork' && (sheet.kindOf(words[0]) === 'word' || sheet.lineOf(words[0].first).isOnPicture)) continue;
       // Words together are found where one alone would prove nothing.
       const phrase = words.length > 1 && find(matching, sheet, sheet.span(words[0].first, words[words.length - 1].last));
       for (const span of words) {
@@ -70,7 +70,7 @@ function find(matching: Matching, sheet: Sheet, span: Span, known?: Point): Fit 
 
 /** A shape's own edges, without what it holds and the straight lines that cross it. */
 export function outlineOf({ canvas }: Matching, sheet: Sheet, span: Span): Outline {
-  if (Math.max(span.width, span.height) < LARGE || sheet.isLettering(span)) return new Outline(canvas, sheet.side, span);
+  if (Math.max(span.width, span.height) < LARGE || sheet.isLettering(span)) return new Outline(canvas, sheet.side, span, [], sheet.lineOf(span.first).isOnPicture);
   const { wordGrid, pictures } = sheet.pieces;
   const held = [
     ...wordGrid.near(span).filter((word) => (word.last < span.first || word.first > span.last) && 2 * areaOf(word) < areaOf(span)),
@@ -90,6 +90,8 @@ function isSameMove({ original }: Matching, sheet: Sheet, claim: Anchor, offset:
 function keep(matching: Matching, sheet: Sheet, span: Span, { offset, support }: Fit): void {
   const other = matching.otherThan(sheet);
   const place = shifted(span, offset);
+  // Two known words would be twins if they were the same.
+  if (sheet.labelsOf(span).length && other.glyphsUnder(place).some((id) => other.pieces.glyphs[id].label >= 0 && !other.matchedBy[id])) return;
   const [look, found] = [sheet.look(span), matching.looks.read(other.side, place)];
   const isAlike = matching.looks.distance(look, found) < ALIKE;
   const isText = sheet.isLettering(span);

@@ -9,7 +9,7 @@ import { FLAT_SPAN } from '../pixels/content.js';
 /** A search reads this many of the points. */
 const SAMPLE = 96;
 /** An edge counts from this share of the piece's strongest, and is there with that share of its own strength. */
-const [FAINT, PALER] = [0.2, 0.22];
+const [FAINT, PALER] = [{ plain: 0.2, onPicture: 0.45 }, 0.22];
 const LEAST_STEP = 3;
 /** The furthest that an edge is looked for, across itself. */
 const MOST_REACH = 8;
@@ -42,6 +42,7 @@ export class Outline {
     side: Side,
     readonly box: Box,
     excluded: Box[] = [],
+    isOnPicture = false,
   ) {
     this.other = canvas.at(0, 0, CANDIDATE - side);
     const room = intersection(grown(box, 1), grown(canvas.areaOf(side), -1));
@@ -59,7 +60,7 @@ export class Outline {
     let strongest = 0;
     for (let n = NEEDED; n < all.length; n += FIELDS) strongest = Math.max(strongest, all[n]);
     for (let n = 0; n < all.length; n += FIELDS) {
-      if (all[n + NEEDED] < FAINT * strongest) continue;
+      if (all[n + NEEDED] < (isOnPicture ? FAINT.onPicture : FAINT.plain) * strongest) continue;
       const needed = Math.max(LEAST_STEP, Math.round(PALER * all[n + NEEDED]));
       this.points.push(all[n], all[n + Y], all[n + PLANE], all[n + STEP], all[n + ALONG], needed);
     }

@@ -11,10 +11,13 @@ import { spanOf } from '../segment/lines.js';
 import type { Label, Line, Picture, Pieces, Rule, Span } from '../segment/pieces.js';
 import { type Look, Looks } from './look.js';
 
-/** Two places that show the same thing. */
-export interface Anchor {
+export interface BoxPair {
   original: Box;
   candidate: Box;
+}
+
+/** Two places that show the same thing. */
+export interface Anchor extends BoxPair {
   /** Candidate minus original. */
   offset: Point;
 }
@@ -32,6 +35,8 @@ export interface Pair extends Anchor {
   spans?: { original: Span; candidate?: Span };
   looks?: { original: Look; candidate: Look };
   rules?: { original: Rule; candidate?: Rule };
+  /** Of a small box that both sources know, as 0xrrggbb. */
+  fills?: { original: number; candidate: number };
   /** Of words that both sources know. */
   labels?: { original: Label[]; candidate: Label[] };
   /** Of pictures: where the whole of the original's lies in the candidate, whose own frame may show more or less. */
@@ -84,7 +89,7 @@ export class Sheet {
   /** What the other side lacks. */
   readonly singles: Single[] = [];
   readonly rules: Grid<Rule>;
-  /** The textures and rules that are part of a matched picture. */
+  /** The textures and rules that are part of a matched picture or box. */
   readonly wholes = new Map<Picture | Rule, Pair>();
   private readonly known = new Map<number, Look>();
 
@@ -204,6 +209,8 @@ export class Matching {
   readonly original: Sheet;
   readonly candidate: Sheet;
   readonly pairs: Pair[] = [];
+  /** The boxes that both sources know, from the smallest. */
+  readonly boxes: BoxPair[] = [];
   /** Shapes of the candidate, with where the original has them. */
   readonly strays: { span: Span; place: Box }[] = [];
   /** What the cell test accepts where it is. */

@@ -1,6 +1,6 @@
 // Matches pictures as wholes, by their pixels. Piece by piece, a photo or a logo is cut differently at each size.
 
-import { areaOf, centreOf, grown, intersection, mapped, shareInside, shifted, union } from '../../model/boxes.js';
+import { areaOf, centreOf, distanceBetween, grown, intersection, mapped, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { PictureChange } from '../../model/regions.js';
 import { Grid } from '../grid.js';
@@ -41,7 +41,8 @@ export function matchPictures(matching: Matching, verdicts: Verdicts): void {
       const others = offered.near(expected, matching.canvas.stride, figure.weight || figure.known ? 2000 : 200).filter((each) => !other.wholes.has(each));
       if (!figure.weight && !figure.known && !others.length) continue;
       const found = counterpartOf(new Sample(matching.canvas, sheet, figure), figure, offsets, others);
-      if (found && !isCopy(matching, sheet, figure, found)) {
+      const isFar = found && !figure.weight && !figure.known && distanceBetween(found.frame, expected) > LARGE;
+      if (found && !isFar && !isCopy(matching, sheet, figure, found)) {
         if (sheet === original) addWhole(matching, figure, found.frame, found);
         else addWhole(matching, found.frame, figure, { ...found, box: mapped(found.frame, found.box, figure) });
       } else if (figure.weight) {

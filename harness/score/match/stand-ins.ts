@@ -28,7 +28,7 @@ export function matchStandIns(matching: Matching): void {
         );
         const wider = Math.abs(Math.log((other.width + size) / (span.width + size)));
         const isDetail =
-          candidate.lineOf(other.first).isOnPicture && candidate.look(other).peak < 0.7 * original.look(span).peak;
+          candidate.lineOf(other.first).isOnPicture && !candidate.labelsOf(other).length && candidate.look(other).peak < 0.7 * original.look(span).peak;
         if (taller < 1 && !isDetail)
           options.push({
             span,

@@ -44,7 +44,7 @@ export function matchWords(matching: Matching, rounds: typeof ROUNDS): void {
     matching.neutral = neutral;
     const index = new LookIndex(candidate);
     for (const word of original.freeSpans()) {
-      if (!original.isFree(word) || (needed > 2 && word.width < 1.5 * word.height && word.height < 20)) continue;
+      if (!original.isFree(word) || (needed > 2 && ((word.width < 1.5 * word.height && word.height < 20) || original.kindOf(word) !== 'word'))) continue;
       const offsets = matching.offsetsNear(word);
       const chains = seedsFor(matching, word, offsets, index, needed).map((seed) => {
         const chain = chainThrough(matching, seed);

@@ -25,7 +25,7 @@ export function forgiveCut({ canvas, original, candidate, inPlace }: Matching, f
     const by = (expected as Box).y - box.y;
     if (by > 1 && bottomOf(expected as Box) >= end) {
       const shift = from ? canvas.unit * by : 0;
-      Object.assign(finding, { original: from ?? expected, candidate: to ?? expected, faults: { ...NO_FAULTS, shift }, offset: { x: 0, y: by }, isSure: true, isForgiven: true });
+      Object.assign(finding, { original: from ?? expected, candidate: to ?? expected, faults: { ...NO_FAULTS, shift }, offset: { x: 0, y: by }, isSure: true, isForgiven: true, single: undefined });
     } else if (end < Infinity) {
       const follows = (other: Box): boolean => bottomOf(other) < end && other.y + other.height > centreOf(box).y && other.height < 200 && gapBetween(other, box).x < 40;
       finding.isSure &&= inPlace.some(follows) || found.some((other) => follows(other[side] as Box));

@@ -9,6 +9,8 @@ import type { Paired } from './findings.js';
 
 /** A spot is this share of the contrast at least, and this many times what is usual nearby. */
 const [LEAST, TIMES] = [0.16, 2.5];
+/** Among the very same pixels, less is enough: a 9 for an 8. */
+const AMONG_EXACT = { least: 0.07, usual: 0.015 };
 /** Below this, the same pixels were drawn. */
 export const EXACT = 0.04;
 /** Twin fonts, such as Arial and Liberation Sans, draw one letter this far apart. */
@@ -66,15 +68,17 @@ export function markOtherLetters(matching: Matching, phrases: Paired[][], spots:
   for (const phrase of phrases) {
     for (const word of phrase) {
       const spot = spots.get(word) ?? 0;
-      if (spot < LEAST || word.pair.isSameText || word.faults.boldness || resized.has(word.block)) continue;
+      if (spot < AMONG_EXACT.least || word.pair.isSameText || word.faults.boldness || resized.has(word.block)) continue;
       if (word.kind !== 'word' && (word.kind !== 'icon' || word.original.height > 32)) continue;
       onPage ??= usualSpot(matching, [...spots.values()]);
       const usual = phrase.length > 2 ? median(phrase.map((each) => spots.get(each) ?? 1)) : onPage;
-      if (spot > TIMES * usual) word.faults.garbled = otherLetter(matching, word, usual);
+      if (spot > leastSpot(usual)) word.faults.garbled = otherLetter(matching, word, usual);
       word.hasOtherLetter = word.faults.garbled === 1;
     }
   }
 }
+
+const leastSpot = (usual: number): number => (usual < AMONG_EXACT.usual ? AMONG_EXACT.least : Math.max(LEAST, TIMES * usual));
 
 /** The median over the words that were matched, and over a sample of those in place. */
 function usualSpot({ canvas, looks, original }: Matching, spots: number[]): number {
@@ -104,7 +108,7 @@ function otherLetter({ canvas, looks, original: sheet }: Matching, { pair }: Pai
     return { box, spot: spotAt(canvas, original, candidate, box, offsets) };
   });
   const around = Math.max(usual, letters.length > 2 ? median(letters.map(({ spot }) => spot)) : 0);
-  const odd = letters.filter(({ spot }) => spot > Math.max(LEAST, TIMES * around));
+  const odd = letters.filter(({ spot }) => spot > leastSpot(around));
   const isRestExact = letters.every((letter) => odd.includes(letter) || letter.spot < 2.5 * EXACT);
   if (odd.length && around < 1.5 * EXACT && isRestExact) return 1;
   const offset = { x: Math.round(across), y: Math.round(down) };

@@ -7,10 +7,10 @@ export class Moves {
   private readonly offsets: Point[] = [IN_PLACE.offset, IN_PLACE.offset];
   private readonly nearest: Int32Array[] = [];
   /** What `around` found last, which the next cell most likely shares. */
-  private readonly indexes = new Int32Array(6);
+  private readonly indexes = new Int32Array(7);
   private found: Point[] = [IN_PLACE.offset];
 
-  constructor({ canvas, inPlace }: Matching, findings: Finding[], side: 'original' | 'candidate') {
+  constructor({ canvas, inPlace, boxes }: Matching, findings: Finding[], side: 'original' | 'candidate') {
     const moved = findings.filter(({ pair, faults }) => pair && !faults.garbled && (faults.shift || faults.size));
     if (!moved.length) return;
     const painted = new Int32Array(canvas.cellCount);
@@ -22,6 +22,17 @@ export class Moves {
       canvas.fillCells(painted, pair[side], index);
     }
     this.nearest = spread(painted, canvas.columns);
+    if (!boxes.length) return;
+    // The inside of a box goes with its nearest corner.
+    const inBoxes = new Int32Array(canvas.cellCount);
+    for (const { original: from, candidate: to, [side]: own } of boxes.toReversed()) {
+      for (const [right, low] of [[0, 0], [1, 0], [0, 1], [1, 1]]) {
+        const offset = { x: to.x - from.x + right * (to.width - from.width), y: to.y - from.y + low * (to.height - from.height) };
+        const quarter = { x: own.x + (right * own.width) / 2, y: own.y + (low * own.height) / 2, width: own.width / 2, height: own.height / 2 };
+        canvas.fillCells(inBoxes, quarter, offset.x || offset.y ? this.offsets.push(offset) - 1 : 1);
+      }
+    }
+    this.nearest.push(inBoxes);
   }
 
   /** Whether the pieces around a cell went very different ways. */

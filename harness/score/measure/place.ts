@@ -116,9 +116,9 @@ function unitOf({ original, candidate }: Matching, members: Paired[]): Unit {
     train: { x: 0, y: 0 },
     isRewrapped: false,
   };
-  if (first.kind === 'picture') {
+  if (first.view || first.fills) {
     const { x, y } = first.offset;
-    unit.offset = { x: slightest(found.x - box.x, x, end.x), y: slightest(found.y - box.y, y) };
+    unit.offset = { x: slightest(found.x - box.x, x, end.x), y: slightest(found.y - box.y, y, first.fills ? end.y : y) };
   }
   if (!first.spans || !first.looks || !last.spans || !last.looks) return unit;
 

@@ -188,6 +188,8 @@ export function measureOutline(finding: Paired, tolerance: Tolerance): void {
     beyond(Math.log(pair.scale.height), slack / (finding.kind === 'word' ? original.width : original.height)),
   );
   if (faults.size) finding.scale = pair.scale;
+  finding.colours = pair.fills;
+  if (pair.fills) faults.colour = beyond(colourDistance(pair.fills.original, pair.fills.candidate), 2 * tolerance.colour);
 }
 
 export function measureRule(finding: Paired, tolerance: Tolerance): void {

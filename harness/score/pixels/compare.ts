@@ -1,10 +1,10 @@
 import { between, bottomOf, grown, intersection, rightOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { clustersOf } from '../segment/components.js';
 import type { Tolerance } from '../types.js';
 import { Aligner } from './aligner.js';
 import { CANDIDATE, type Canvas, CELL, DELTA, IGNORED, ORIGINAL, SLACK } from './canvas.js';
 import type { Contents } from './content.js';
+import { withLoneDifferences } from './lone.js';
 import { Moments } from './moments.js';
 import { hasOtherInk, isRepainted } from './tone.js';
 import { Verdicts } from './verdicts.js';
@@ -15,9 +15,6 @@ const CHROMA = 2;
 const UNBLURRED = 4;
 /** Near strong contrast, this share of the edge tolerance covers the ringing of JPEG and of resampling. */
 const RINGING = 0.15;
-const LETTER_CELLS = 6;
-/** The share of the edge tolerance that a lone difference gets. */
-const LONE_EDGE = 0.75;
 
 /** Finds the cells in which something differs that the tolerance does not forgive. */
 export function compareInPlace(
@@ -30,9 +27,8 @@ export function compareInPlace(
   for (const strip of seams(canvas, judge.radius)) canvas.fill(SLACK, strip, IGNORED);
   const differing = judge.differingCells(sharedRows);
   let wrong = differing.filter((cell) => judge.isWrong(cell));
-  const isNoisy = judge.forgaveMuch();
-  if (judge.forgiven.length && !isNoisy)
-    wrong = withLoneDifferences(wrong, differing, canvas.columns, judge.stricter());
+  const isNoisy = judge.forgiven.length > 0 && judge.forgiven.length > judge.inkedCells() / 20;
+  if (judge.forgiven.length && judge.forgiven.length < 0.6 * judge.inkedCells()) wrong = withLoneDifferences(canvas, contents, wrong, differing);
 
   // Where most things are a little off, a line at the rim may have slid in or out. Otherwise it is a lost border.
   const inner = grown(canvas.area, -judge.radius - (canvas.step > 1 ? 2 : 1));
@@ -47,18 +43,6 @@ export function compareInPlace(
   }
   if (wrong.length) for (const strip of around(canvas, canvas.area)) canvas.fill(DELTA, strip, 0);
   return new Verdicts(canvas, wrong, [...new Int32Array(new Set(judge.forgiven)).sort()]);
-}
-
-/**
- * Smoothing and noise spread over all of a text. A difference the size of one letter, with nothing else differing around
- * it, is neither, so it is judged again with less slack. That tells a 6 from an 8.
- */
-function withLoneDifferences(wrong: number[], differing: number[], columns: number, judge: CellJudge): number[] {
-  const known = new Set(wrong);
-  const lone = clustersOf(differing, columns)
-    .filter((cells) => cells.length <= LETTER_CELLS && !cells.some((cell) => known.has(cell)))
-    .flat();
-  return [...wrong, ...lone.filter((cell) => judge.isWrong(cell))].sort((a, b) => a - b);
 }
 
 /** The lines along which the smaller picture ends, where only one of the two is blurred with what follows. */
@@ -111,10 +95,6 @@ class CellJudge {
     this.peaks = new Uint8Array(canvas.cellCount);
     this.aligner = new Aligner(canvas, shift, tolerance.subpixel);
     this.moments = new Moments(canvas);
-  }
-
-  stricter(): CellJudge {
-    return new CellJudge(this.canvas, this.contents, { ...this.tolerance, edge: LONE_EDGE * this.tolerance.edge });
   }
 
   differingCells(sharedRows: Uint8Array): number[] {
@@ -178,12 +158,10 @@ class CellJudge {
     return false;
   }
 
-  /** Whether a good part of the content differed, and was forgiven. */
-  forgaveMuch(): boolean {
-    if (!this.forgiven.length) return false;
+  inkedCells(): number {
     let inked = 0;
     for (let cell = 0; cell < this.canvas.cellCount; cell++) if (this.contents.original.count(cell)) inked++;
-    return this.forgiven.length > inked / 20;
+    return inked;
   }
 
   /** Sets a cell's slack, once, and gives the least of it. */

@@ -30,7 +30,7 @@ export function namesOf(region: Region, place: Box, layouts: Layouts): Names {
   const element = elementAround(place, candidate);
   if (edge || !element || kind === 'missing') {
     const lost = kind === 'missing' && !region.isText ? elementAround(boxes?.original as Box, original) : undefined;
-    const isAllOfIt = lost && areaOf(boxes?.original as Box) > 0.5 * areaOf(lost);
+    const isAllOfIt = lost && shareInside(lost, grown(boxes?.original as Box, 4)) > 0.9;
     return edge ?? { selector: element?.selector, subject: isAllOfIt ? `the original's ${lost.selector}` : undefined };
   }
   const { elements, texts } = candidate as Layout;

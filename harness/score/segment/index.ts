@@ -1,7 +1,7 @@
 // Cuts one side into pieces, by its layout first and by its pixels for the rest.
 // It never looks at the other, so no candidate can change what the original weighs.
 
-import { between, bottomOf, grown, intersection, rightOf, shareInside } from '../../model/boxes.js';
+import { areaOf, between, bottomOf, grown, intersection, rightOf, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Graphic } from '../../model/layout.js';
 import { Grid } from '../grid.js';
@@ -52,7 +52,7 @@ export function segment(canvas: Canvas, side: Side, content: Content, known: Kno
 
   const graphics = known.graphics
     .map((graphic) => ({ ...intersection(canvas.fromPx(graphic), own), kind: graphic.kind }))
-    .filter((box) => shareInside(box, band) > 0);
+    .filter(areaOf);
   const pictures = picturesOf(canvas, side, content, textures, graphics, words);
   return {
     glyphs,
@@ -61,7 +61,8 @@ export function segment(canvas: Canvas, side: Side, content: Content, known: Kno
     labels: labels.all,
     rules,
     pictures,
-    frames: [...frames, ...graphics.filter(({ kind }) => kind === 'box')],
+    frames,
+    boxes: graphics.filter(({ kind }) => kind === 'box'),
     wordGrid: Grid.of(words),
     textured: textured.cells,
     weight: weightOf([...glyphs, ...rules, ...pictures]),

@@ -60,7 +60,8 @@ export class Labels {
       label.isOverlaid = this.grid.near(box).some((other) => other !== label && liesOn(box, other.box));
       const isOnPicture = textured.has(Math.floor(x), Math.floor(y));
       const width = own.length ? own.reduce<Box>(union, own[0]).width : 0;
-      const isPatchy = isOnPicture && width < 0.85 * box.width - 0.3 * box.height;
+      const weight = own.reduce((sum, blob) => sum + blob.weight, 0);
+      const isPatchy = isOnPicture && (width < 0.85 * box.width - 0.3 * box.height || weight < 0.55 * roughInkOf(label).weight);
       label.isRough = label.isOverlaid || isPatchy || (isOnPicture && !width);
       if (label.isRough && isOnPicture) this.blobs.set(label, [roughInkOf(label)]);
       else if (!width) label.isBlank = !hasInk(this.canvas, this.side, box);

@@ -69,7 +69,8 @@ function readRow(row: Row, isCalmAround: (row: Box) => boolean): GlyphRow[] {
   const whole = glyphsOf(row.blobs, -1);
   const size = sizeOf(whole);
   const glyphs = isSquareScript(whole, size) ? whole.flatMap((glyph) => inSquares(glyph, size)) : whole;
-  const isText = size >= 5 && (glyphs.length > 2 || (row.width > 1.6 * size && size < SHAPE)) && glyphs[0].frame === -1;
+  // Turned text and loose strokes do not keep to a line.
+  const isText = size >= 5 && row.height < 2.4 * size && (glyphs.length > 2 || (row.width > 1.6 * size && size < SHAPE)) && glyphs[0].frame === -1;
   const isOnPicture = liesOnPicture(row.blobs);
   if (isOnPicture && !(isText && standsOut(row, size, glyphs.length, isCalmAround))) return [];
   return [{ x: row.x, y: row.y, width: row.width, height: row.height, glyphs, size, isText, isOnPicture }];

@@ -83,8 +83,10 @@ export interface Pieces {
   labels: Label[];
   rules: Rule[];
   pictures: Picture[];
-  /** The boxes of panels, tables and other outlines that were cut into rules and corners, and then the source's boxes. */
+  /** The boxes of panels, tables and other outlines that were cut into rules and corners. */
   frames: Box[];
+  /** Those that the source knows. */
+  boxes: Box[];
   wordGrid: Grid<Span>;
   /** 1 for each cell of a picture. */
   textured: Uint8Array;

@@ -58,7 +58,9 @@ export function wordsOf({ texts = [], passages = [] }: Partial<Layout> = {}): Kn
       const gap = last ? gapAlong(last, part) : Infinity;
       const isSpaced = gap > TOUCHING || (index > 0 && !isWide(part.text) && !isWide(parts[index - 1].text));
       const isScript = !isSpaced && isOffBaseline(last as KnownWord, part);
-      if (last && !isSpaced && !isScript && !isWide(part.text) && !isWide(last.text)) {
+      // Whole words of two elements may touch for want of room.
+      const isPart = last && (last.element === element || Math.min(last.text.length, part.text.length) < 3);
+      if (last && isPart && !isSpaced && !isScript && !isWide(part.text) && !isWide(last.text)) {
         Object.assign(last, union(last, part), { text: last.text + part.text });
         continue;
       }

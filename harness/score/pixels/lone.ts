@@ -1,0 +1,39 @@
+// Smoothing and noise spread over all of a text. A difference the size of one letter, with the very same pixels around
+// it, is neither. That tells a 6 from an 8, and a comma from a point.
+
+import { bottomOf, grown, rightOf } from '../../model/boxes.js';
+import type { Box } from '../../model/geometry.js';
+import { clustersOf } from '../segment/components.js';
+import { CANDIDATE, type Canvas, ORIGINAL, SHARP } from './canvas.js';
+import type { Contents } from './content.js';
+
+const LETTER_CELLS = 6;
+/** As shares of the contrast: what one pixel must differ by, and what the ink of some row and some column must. */
+const [PIXEL, LINE] = [0.35, 0.45];
+
+export function withLoneDifferences(canvas: Canvas, contents: Contents, wrong: number[], differing: number[]): number[] {
+  const known = new Set(wrong);
+  const lone = clustersOf(differing, canvas.columns).filter((cells) => {
+    if (cells.length > LETTER_CELLS || cells.some((cell) => known.has(cell))) return false;
+    const contrast = Math.max(...cells.map((cell) => contents.original.peakAround(cell, 1, 1)));
+    return contrast > 40 && hasOtherInk(canvas, grown(canvas.boxAround(cells), 2), contrast);
+  });
+  return [...wrong, ...lone.flat()].sort((a, b) => a - b);
+}
+
+/** A letter that moved sideways keeps the ink of each row, one that moved down that of each column, and any its total. */
+function hasOtherInk(canvas: Canvas, box: Box, contrast: number): boolean {
+  const [rows, columns] = [new Int32Array(box.height), new Int32Array(box.width)];
+  let peak = 0;
+  for (let y = box.y; y < bottomOf(box); y++) {
+    for (let x = box.x; x < rightOf(box); x++) {
+      if (canvas.isIgnoredAt({ x, y })) continue;
+      const difference = canvas.bytes[canvas.at(x, y, ORIGINAL + SHARP)] - canvas.bytes[canvas.at(x, y, CANDIDATE + SHARP)];
+      rows[y - box.y] += difference;
+      columns[x - box.x] += difference;
+      peak = Math.max(peak, Math.abs(difference));
+    }
+  }
+  const isOff = (sum: number): boolean => Math.abs(sum) > LINE * contrast;
+  return peak > PIXEL * contrast && rows.some(isOff) && columns.some(isOff) && isOff(rows.reduce((a, b) => a + b));
+}
