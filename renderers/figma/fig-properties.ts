@@ -32,12 +32,14 @@ export function withProperties(node: FigNode, assigned: (property?: Guid) => Ass
       componentPropNodeField: variableField,
     })),
   ];
-  return followed.reduce((made: FigNode, { defID, componentPropNodeField: field }) => {
+  const made = { ...node };
+  for (const { defID, componentPropNodeField: field } of followed) {
     const { value, varValue } = assigned(defID) ?? {};
     const newer = varValue?.value;
-    if (field === 'VISIBLE') return { ...made, visible: newer?.boolValue ?? value?.boolValue ?? made.visible };
-    if (field === 'TEXT_DATA') return { ...made, textData: newer?.textDataValue ?? value?.textValue ?? made.textData };
-    if (field !== 'OVERRIDDEN_SYMBOL_ID') return made;
-    return { ...made, overriddenSymbolID: newer?.symbolIdValue?.guid ?? value?.guidValue ?? made.overriddenSymbolID };
-  }, node);
+    if (field === 'VISIBLE') made.visible = newer?.boolValue ?? value?.boolValue ?? made.visible;
+    if (field === 'TEXT_DATA') made.textData = newer?.textDataValue ?? value?.textValue ?? made.textData;
+    if (field === 'OVERRIDDEN_SYMBOL_ID')
+      made.overriddenSymbolID = newer?.symbolIdValue?.guid ?? value?.guidValue ?? made.overriddenSymbolID;
+  }
+  return made;
 }

@@ -192,7 +192,8 @@ function boxOfPoints(points: Point[]): Box {
 
 /** Whether the lines go once around the box's edge. */
 function tracesBox(points: Point[], { x, y, width, height }: Box): boolean {
-  const isNear = (a: number, b: number): boolean => Math.abs(a - b) < 0.1;
+  const slack = Math.min(0.1, width / 4, height / 4);
+  const isNear = (a: number, b: number): boolean => Math.abs(a - b) < slack;
   let length = 0;
   for (let at = 1; at < points.length; at++) {
     const [from, to] = [points[at - 1], points[at]];
@@ -201,5 +202,5 @@ function tracesBox(points: Point[], { x, y, width, height }: Box): boolean {
     if (!isOnSide && !isOnEnd) return false;
     length += Math.hypot(to.x - from.x, to.y - from.y);
   }
-  return width * height > 0 && Math.abs(length - 2 * (width + height)) < 0.5;
+  return Math.abs(length - 2 * (width + height)) < 4 * slack;
 }

@@ -158,7 +158,7 @@ export function paintsOfPseudo(element: Element, pseudo: string): Paint[] {
     style.marginTop,
   ].map(Number.parseFloat);
   const rect = { x: corner.x + left + marginLeft, y: corner.y + top + marginTop, width, height };
-  return Number.isFinite(rect.x + rect.y + width + height) ? paintsOfBox(undefined, style, rect) : [];
+  return Number.isFinite(rect.x + rect.y + width + height) ? paintsOfBox(undefined, style, rect, false) : [];
 }
 
 export const COVER_HELPERS = [removeCovered, outlinesOf, isWithinCorners, alphaReader, paintsOfPseudo];

@@ -1,10 +1,11 @@
 import type { Box } from '../../../harness/model/geometry.js';
 import { type Layout, type TextRun, WORD } from '../../../harness/model/layout.js';
-import { movedLayout } from '../../moved-layout.js';
+import { movedLayout, roundedBox } from '../../moved-layout.js';
+import { runOf } from '../../text-runs.js';
 import { ProtocolError } from '../devtools.js';
 import type { Tab } from '../tab.js';
 import { placeOfFrame } from './frame-place.js';
-import { readLayout } from './walk.js';
+import { type PackedLine, readLayout } from './walk.js';
 
 /** The layout of a page, with that of each frame that shows in it. */
 export function layoutOfPage(tab: Tab, area: Box): Promise<Layout> {
@@ -16,7 +17,9 @@ export async function textsOfPage(tab: Tab, area: Box): Promise<TextRun[]> {
 }
 
 async function layoutOfFrame(tab: Tab, id: string, area: Box, isTextOnly: boolean): Promise<Layout> {
-  const layout: Layout = JSON.parse(await tab.runInFrame(id, 'isolated', readLayout, area, WORD.source, isTextOnly));
+  const json = await tab.runInFrame(id, 'isolated', readLayout, area, WORD.source, isTextOnly);
+  const { elements, lines, graphics } = JSON.parse(json);
+  const layout: Layout = { elements, texts: lines.map(unpacked), graphics };
   for (const frameId of tab.childrenOf(id)) {
     try {
       const place = await tab.runOnFrameOwner(frameId, placeOfFrame);
@@ -29,6 +32,18 @@ async function layoutOfFrame(tab: Tab, id: string, area: Box, isTextOnly: boolea
     }
   }
   return layout;
+}
+
+function unpacked([element, decorations, texts, lengths]: PackedLine): TextRun {
+  const words = texts.split('\t').map((text, at) => ({
+    x: lengths[4 * at] / 100,
+    y: lengths[4 * at + 1] / 100,
+    width: lengths[4 * at + 2] / 100,
+    height: lengths[4 * at + 3] / 100,
+    text: text.trimStart(),
+    isAfterSpace: text.startsWith(' '),
+  }));
+  return Object.assign(roundedBox(runOf(words)), { decorations }, element >= 0 && { element });
 }
 
 /** `owner` is the index of the frame's element, or -1 where no elements are listed. */

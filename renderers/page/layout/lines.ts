@@ -3,7 +3,7 @@ import type { Decoration } from '../../../harness/model/layout.js';
 import type { SpacedWord } from '../../text-runs.js';
 import { labelOfControl, wordsOfControl } from './controls.js';
 import type { PaintedLine } from './covers.js';
-import { cutTo } from './measures.js';
+import { cutTo, liesIn } from './measures.js';
 import { asShown, inkOf, linesOfNode } from './words.js';
 
 /** What an element and its ancestors do to its text. */
@@ -35,11 +35,11 @@ export function lineCollector(wordPattern: string): LineCollector {
   const lines: Line[] = [];
   const add = (all: SpacedWord[], { element, index, flow, decorations, isSunk }: Holder, order: number): void => {
     const words = all.filter((word) => {
-      const seen = cutTo(word, flow);
-      const isMostlySeen = seen.width * seen.height >= 0.4 * word.width * word.height;
-      Object.assign(word, seen);
+      const area = word.width * word.height;
+      if (!liesIn(word, flow, 0)) Object.assign(word, cutTo(word, flow));
+      const isMostlySeen = word.width * word.height >= 0.4 * area;
       // Characters for private use are icons.
-      return isMostlySeen && Math.max(seen.width, seen.height) > 2 && /[^\p{Co}\p{Cf}]/u.test(word.text);
+      return isMostlySeen && Math.max(word.width, word.height) > 2 && /[^\ue000-\uf8ff\u200b-\u200f]/.test(word.text);
     });
     if (words.length > 0) lines.push({ words, element, index, decorations, isSunk, order });
   };
@@ -56,7 +56,8 @@ export function lineCollector(wordPattern: string): LineCollector {
     lines,
     addText(node, style, holder, order) {
       const { element, opacity } = holder;
-      const isFolded = style.contentVisibility === 'hidden' || (element instanceof HTMLDetailsElement && !element.open);
+      const isFolded =
+        style.contentVisibility === 'hidden' || (element.localName === 'details' && !element.hasAttribute('open'));
       if (isFolded || !showsLetters(element, style, opacity)) return;
       const transform = style.textTransform;
       linesOfNode(node, pattern, range).forEach((words, row) => {

@@ -63,7 +63,9 @@ export function backgroundsOf(style: CSSStyleDeclaration, rect: Box, zoom: numbe
     const clip = ground ?? innerBox(rect, style, own(style.backgroundClip), zoom);
     const size = own(style.backgroundSize);
     if (layer === 'none') return [];
-    const address = /^(?:image-set\()?url\("((?:[^"\\]|\\.)*)"/.exec(layer)?.[1].replace(/\\(.)/g, '$1');
+    // Which of its pictures was chosen cannot be asked.
+    if (layer.startsWith('image-set(')) return [{ kind: 'picture', box: clip }];
+    const address = /^url\("((?:[^"\\]|\\.)*)"/.exec(layer)?.[1].replace(/\\(.)/g, '$1');
     if (address === undefined) {
       const isSolid =
         /^(auto|cover)$/.test(size) && (layer.match(/\w+\([^()]*\)/g) ?? []).every((each) => alphaOf(each) === 1);
@@ -87,17 +89,17 @@ export function backgroundsOf(style: CSSStyleDeclaration, rect: Box, zoom: numbe
 
 /** What an `img`, `video` or `canvas` shows. */
 export function pictureOf(element: Element, style: CSSStyleDeclaration, rect: Box): Paint[] {
-  let natural: Size;
-  if (element instanceof HTMLImageElement) natural = { width: element.naturalWidth, height: element.naturalHeight };
-  else if (element instanceof HTMLCanvasElement) natural = element;
-  else if (element instanceof HTMLVideoElement) natural = { width: element.videoWidth, height: element.videoHeight };
-  else return [];
+  const source = element as HTMLImageElement & HTMLVideoElement;
+  const natural = {
+    width: source.naturalWidth ?? source.videoWidth ?? source.width,
+    height: source.naturalHeight ?? source.videoHeight ?? source.height,
+  };
   const zoom = zoomOf(element, rect);
   const content = innerBox(rect, style, 'content-box', zoom);
   if (natural.width * natural.height === 0)
     return element.matches('video[poster]') ? [{ kind: 'picture', box: content, isContent: true }] : [];
   const tile = fitted(natural, content, style.objectFit, style.objectPosition, zoom);
-  return [{ kind: 'picture', box: cutTo(tile, content), isContent: true, image: { source: element, tile } }];
+  return [{ kind: 'picture', box: cutTo(tile, content), isContent: true, image: { source, tile } }];
 }
 
 /** Of a box that CSS lays out, bottom first. That of a `::before` or `::after` has no element. */
@@ -105,23 +107,26 @@ export function paintsOfBox(
   element: Element | undefined,
   style: CSSStyleDeclaration,
   rect: Box,
+  withBorders: boolean,
   ground?: Box,
 ): Paint[] {
   const alpha = alphaOf(style.backgroundColor);
   const hasImage = style.backgroundImage !== 'none';
+  const isPicture = element !== undefined && /^(img|video|canvas)$/.test(element.localName);
+  if (alpha === 0 && !hasImage && !isPicture && (!withBorders || style.borderWidth === '0px')) return [];
   const hasBackground = (alpha > 0 || hasImage) && !style.backgroundClip.includes('text');
   const zoom = (): number => (element ? zoomOf(element, rect) : 1);
   const layers = hasBackground && hasImage ? backgroundsOf(style, rect, zoom(), ground) : [];
   const pictures = [
     ...layers.filter(({ kind }) => kind === 'picture'),
-    ...(element ? pictureOf(element, style, rect) : []),
+    ...(isPicture ? pictureOf(element, style, rect) : []),
   ];
   const fills = layers.filter(({ kind }) => kind === 'box');
   const isFilled = hasBackground && !ground && (alpha > 0 || fills.length > 0);
   const hasBorder = (side: string): boolean =>
     style.getPropertyValue(`border-${side}-width`) !== '0px' &&
     alphaOf(style.getPropertyValue(`border-${side}-color`)) > 0;
-  const sides = isFilled || style.borderWidth === '0px' ? [] : ['left', 'top', 'right', 'bottom'].filter(hasBorder);
+  const sides = isFilled || !withBorders ? [] : ['left', 'top', 'right', 'bottom'].filter(hasBorder);
   if (!isFilled && sides.length === 0) return pictures;
   // A fill through a mask is how CSS draws an icon.
   if (style.maskImage.includes('url(')) return [{ kind: 'drawing', box: rect }, ...pictures];

@@ -1,5 +1,5 @@
 import type { Box } from '../../../harness/model/geometry.js';
-import type { ElementBox, Graphic, TextRun } from '../../../harness/model/layout.js';
+import type { Decoration, ElementBox, Graphic } from '../../../harness/model/layout.js';
 import { isFixed, viewportSource } from '../scroll/helpers.js';
 import { type Cover, paintsOfPseudo, removeCovered } from './covers.js';
 import { type Holder, lineCollector } from './lines.js';
@@ -15,6 +15,9 @@ interface Above extends Holder {
   /** The drawing that its shapes are part of. It has no size until one of them shows. */
   drawing?: Graphic;
 }
+
+/** A page has many words, so they travel packed: their texts between tabs, and each one's box in hundredths of a px. */
+export type PackedLine = [element: number, decorations: Decoration[], texts: string, lengths: number[]];
 
 /**
  * The layout of what can be seen in `area`, measured from its corner. Runs in the page, and gives JSON, which the
@@ -37,10 +40,11 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
   const screen = cutTo(whole, { x: 0, y: 0, width: innerWidth, height: innerHeight });
   const frames = new Map<Element, { index: number; seen: Box; whole: Box }>();
   Object.assign(window, { listedFrames: frames });
-  const root = document.documentElement;
+  const { documentElement: root, body } = document;
   const source = root && viewportSource();
 
-  const round = (value: number): number => Math.round(value * 100) / 100;
+  const hundredths = (px: number): number => Math.round(px * 100);
+  const round = (px: number): number => hundredths(px) / 100;
   const placed = <T extends object>({ x, y, width, height }: Box, rest: T): Box & T => ({
     x: round(x - whole.x),
     y: round(y - whole.y),
@@ -70,7 +74,7 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
 
   /** The background of the root, or else of the body, fills the page. */
   const isGround = (element: Element): boolean => {
-    if (element !== document.body) return element === root;
+    if (element !== body) return element === root;
     const { backgroundColor, backgroundImage } = getComputedStyle(root);
     return alphaOf(backgroundColor) === 0 && backgroundImage === 'none';
   };
@@ -86,11 +90,13 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
   };
 
   const walk = (element: Element, above: Above): void => {
+    const name = element.localName;
+    if (isTextOnly && /^(path|circle|ellipse|line|polyline|polygon|use)$/.test(name)) return;
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none' || (display !== 'contents' && !element.checkVisibility())) return;
     const isSvg = element instanceof SVGElement;
-    if (isSvg && DEFINITIONS.test(element.localName)) return;
+    if (isSvg && DEFINITIONS.test(name)) return;
     const { position, clipPath } = style;
     const isPlaced = position === 'absolute' || position === 'fixed';
     const isErased =
@@ -116,32 +122,29 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
     orders.set(element, ++order);
     if (isSeen && !isTextOnly && elements.length < MAX_ELEMENTS)
       own.index = elements.push(placed(seen, { selector: selectorOf(element), parent: above.index })) - 1;
-    if (isSeen && /^(iframe|frame|object)$/.test(element.localName))
-      frames.set(element, { index: own.index, seen, whole });
+    if (isSeen && /^(iframe|frame|object)$/.test(name)) frames.set(element, { index: own.index, seen, whole });
 
     const isShape = isSvg && element.ownerSVGElement !== null;
     if (isShape && isVisible) for (const paint of paintsOfShape(element, style, rect)) addPaint(paint, true, clip, own);
     else if (isSeen || (isVisible && isGround(element))) {
       const ground = isGround(element) ? whole : undefined;
-      for (const paint of paintsOfBox(element, style, rect, ground)) addPaint(paint, false, clip, own);
+      for (const paint of paintsOfBox(element, style, rect, !isTextOnly, ground)) addPaint(paint, false, clip, own);
     }
     if (isSvg && !above.drawing && !isTextOnly && startsDrawing(element)) {
       own.drawing = { x: 0, y: 0, width: 0, height: 0, kind: 'drawing', ...heldBy(own.index) };
       graphics.push(own.drawing);
     }
 
-    const isBox = isSvg
-      ? !isShape || element.localName === 'foreignObject'
-      : display !== 'inline' && display !== 'contents';
+    const isBox = isSvg ? !isShape || name === 'foreignObject' : display !== 'inline' && display !== 'contents';
     if (isBox && element !== root && element !== source && style.overflow !== 'visible') {
       const { x, width } = style.overflowX === 'visible' ? clip : rect;
       const { y, height } = style.overflowY === 'visible' ? clip : rect;
       own.flow = cutTo(clip, { x, y, width, height });
     }
     if (position !== 'static' || (own.flow !== own.absolute && style.transform !== 'none')) own.absolute = own.flow;
-    if (/^(input|select|textarea)$/.test(element.localName)) {
+    if (/^(input|select|textarea)$/.test(name)) {
       if (isSeen) addControl(rect, own, ++order);
-      if (element.localName !== 'select') return;
+      if (name !== 'select') return;
     }
     const showsText = isVisible && own.flow.width * own.flow.height > 0;
     const visit = (child: Node): void => {
@@ -149,10 +152,9 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
       else if (showsText && child instanceof Text && /\S/.test(child.data)) addText(child, style, own, ++order);
     };
     // Reading every element's would double the time.
-    const mayHavePseudos =
-      !isSvg && (seen.width * seen.height > LARGE || position !== 'static' || element === document.body);
+    const mayHavePseudos = !isSvg && (seen.width * seen.height > LARGE || element === body);
     if (mayHavePseudos) addPseudo('::before', own);
-    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    const assigned = name === 'slot' ? ((element as HTMLSlotElement).assignedNodes?.() ?? []) : [];
     if (assigned.length > 0) assigned.forEach(visit);
     else for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) visit(child);
     if (mayHavePseudos) addPseudo('::after', own);
@@ -161,19 +163,18 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
     walk(root, { element: root, index: -1, flow: whole, absolute: whole, opacity: 1, decorations: [], isSunk: false });
   removeCovered(lines, covers, orders);
 
-  const texts = lines
+  const packed = lines
     .filter(({ words }) => words.length > 0)
-    .map(
-      ({ words, index, decorations }): TextRun =>
-        placed(words.reduce<Box>(boxAround, words[0]), {
-          text: words.map(({ text, isAfterSpace }, at) => (at > 0 && isAfterSpace ? ` ${text}` : text)).join(''),
-          words: words.map((word) => placed(word, { text: word.text })),
-          decorations,
-          ...heldBy(index),
-        }),
-    );
+    .map(({ words, index, decorations }): PackedLine => {
+      const [texts, lengths]: [string[], number[]] = [[], []];
+      for (const { text, isAfterSpace, x, y, width, height } of words) {
+        texts.push(isAfterSpace ? ` ${text}` : text);
+        lengths.push(hundredths(x - whole.x), hundredths(y - whole.y), hundredths(width), hundredths(height));
+      }
+      return [index, decorations, texts.join('\t'), lengths];
+    });
   const drawn = graphics
     .filter(({ width }) => width > 0)
     .map((each) => placed(each, { kind: each.kind, element: each.element }));
-  return JSON.stringify({ elements, texts, graphics: drawn });
+  return JSON.stringify({ elements, lines: packed, graphics: drawn });
 }

@@ -50,10 +50,26 @@ export function linesOfNode(node: Text, pattern: RegExp, range: Range): SpacedWo
     return parts;
   };
 
+  let near = 0;
+  /** One box costs less than a list, and is all there is of a word that lies within one line. */
+  const rectsOfWord = (start: number, end: number): Box[] => {
+    if (found.length === 1) return stretches;
+    if (isSvg) return rectsOf(start, end);
+    range.setStart(node, start);
+    range.setEnd(node, end);
+    const box = plainBox(range.getBoundingClientRect());
+    for (let index = near; index < Math.min(near + 4, stretches.length); index++) {
+      if (box.width === 0 || !liesIn(box, stretches[index], 0.1)) continue;
+      near = index;
+      return [box];
+    }
+    return rectsOf(start, end);
+  };
+
   const lines: SpacedWord[][] = [];
   let [end, last]: [number, Box?] = [0];
   for (const { 0: text, index } of found) {
-    const rects = found.length === 1 ? stretches : rectsOf(index, index + text.length);
+    const rects = rectsOfWord(index, index + text.length);
     let isAfterSpace = index > end;
     for (const part of rects.length > 1 ? partsOf(text, index) : rects) {
       const { x, y, width, height } = part;

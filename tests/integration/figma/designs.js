@@ -15,7 +15,14 @@ const SCHEMA = kiwi.parseSchema(`
   struct ParentIndex { GUID guid; string position; }
   struct Blob { byte[] bytes; }
   struct ExportConstraint { ConstraintType type; float value; }
-  message Paint { bool visible = 1; }
+  enum PaintType { SOLID = 0; IMAGE = 5; }
+  enum TextCase { ORIGINAL = 0; UPPER = 1; }
+  enum NodeField { VISIBLE = 0; TEXT_DATA = 1; }
+  message Paint { bool visible = 1; PaintType type = 2; }
+  message TextData { string characters = 1; }
+  message PropValue { bool boolValue = 1; TextData textValue = 2; }
+  message PropRef { GUID defID = 1; NodeField componentPropNodeField = 2; }
+  message PropAssignment { GUID defID = 1; PropValue value = 2; }
   message Effect { EffectType type = 1; Vector offset = 2; float radius = 3; bool visible = 4; float spread = 5; }
   message ExportSettings { string suffix = 1; ExportConstraint constraint = 2; }
   message GUIDPath { GUID[] guids = 1; }
@@ -25,7 +32,9 @@ const SCHEMA = kiwi.parseSchema(`
     Matrix transform = 7; bool frameMaskDisabled = 8; bool resizeToFit = 9; bool internalOnly = 10; bool mask = 11;
     Paint[] strokePaints = 12; float strokeWeight = 13; StrokeAlign strokeAlign = 14; Effect[] effects = 15;
     ExportSettings[] exportSettings = 16; SymbolData symbolData = 17; NodeChange[] derivedSymbolData = 18;
-    GUIDPath guidPath = 19; GUID overriddenSymbolID = 20; string[] pluginData = 21;
+    GUIDPath guidPath = 19; GUID overriddenSymbolID = 20; string[] pluginData = 21; Paint[] fillPaints = 22;
+    TextData textData = 23; TextCase textCase = 24; PropRef[] componentPropRefs = 25;
+    PropAssignment[] componentPropAssignments = 26;
   }
   message Message { Blob[] blobs = 1; NodeChange[] nodeChanges = 2; uint64 sentAt = 3; }
 `);

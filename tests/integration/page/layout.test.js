@@ -2,7 +2,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { openSource, sourceAt } from '#renderers/kinds.js';
 import { folderWith } from '../../helpers/project.js';
-import { host, html, optionsWith, pageWith } from './helpers.js';
+import { host, html, optionsWith, pageWith, serve } from './helpers.js';
 
 const plain = (alpha) =>
   sharp({ create: { width: 40, height: 20, channels: 4, background: { r: 0, g: 90, b: 200, alpha } } }).png();
@@ -193,15 +193,27 @@ describe('graphics', () => {
     expect(layout.elements[layout.graphics[3].element].selector).toBe('canvas');
   });
 
+  test('of a background that may not be cached cost no second request', async () => {
+    const { origin, requests } = await serve({
+      '/': html('<div style="height:99px;background:url(/a.png) no-repeat"></div>'),
+      '/a.png': (response) => response.writeHead(200, { 'cache-control': 'no-store' }).end(PICTURES['solid.png']),
+    });
+    expect(graphicsOf(await read(`${origin}/`))).toEqual([['picture', 0, 0, 40, 20]]);
+    expect(requests.filter((path) => path === '/a.png')).toHaveLength(1);
+  });
+
   test('of an SVG file are its shapes and groups, below a group that holds all', async () => {
     const folder = folderWith({
+      ...PICTURES,
       'a.svg': `<svg xmlns="http://www.w3.org/2000/svg" width="200" height="100"><g><rect width="20" height="10"/>
         <g><circle cx="50" cy="50" r="10"/><circle cx="80" cy="50" r="10"/></g><g><text y="90">words</text></g>
+        <image href="solid.png" x="150" width="40" height="40"/>
         <line x1="100" x2="100" y1="10" y2="40" stroke="red" stroke-width="2"/></g></svg>`,
     });
     expect(graphicsOf(await read(`${folder}/a.svg`))).toEqual([
       ['box', 0, 0, 20, 10],
       ['drawing', 40, 40, 50, 20],
+      ['picture', 150, 10, 40, 20],
       ['drawing', 99, 9, 2, 32],
     ]);
   });

@@ -64,7 +64,7 @@ test('text belongs to the shape with its words, which grows to hold it and names
     slides[0],
     size,
     { width: 960, height: 540 },
-    [{ ...run, y: 136 }],
+    { texts: [{ ...run, y: 136 }] },
     ['Brand'],
   );
   expect(texts[0].element).toBe(2);
@@ -79,7 +79,7 @@ test('text belongs to the shape with its words, which grows to hold it and names
 test('a table grows with turned text that runs out of it letter by letter', async () => {
   const { slides, size } = await outline();
   const letters = [230, 190, 202, 214].map((y) => ({ text: 'a', x: 400, y, width: 30, height: 12 }));
-  const { elements } = layoutOfSlide(slides[2], size, { width: 960, height: 540 }, letters, []);
+  const { elements } = layoutOfSlide(slides[2], size, { width: 960, height: 540 }, { texts: letters }, []);
   expect(elements[2]).toMatchObject({ y: 96, height: 146 });
 });
 
