@@ -22,6 +22,8 @@ export function findLeftovers(matching: Matching, which: 'artwork' | 'all'): voi
   for (const sheet of [matching.original, matching.candidate]) {
     for (const words of phrasesOf(sheet)) {
       if (which === 'artwork' && (sheet.kindOf(words[0]) === 'word' || sheet.lineOf(words[0].first).isOnPicture)) continue;
+      const isInPicture = (span: Span): boolean => sheet.isInPicture(span) || matching.otherThan(sheet).pictures.near(shifted(span, matching.offsetsFrom(sheet, span)[0])).some(({ known }) => known);
+      if (which === 'artwork' && isInPicture(words[0])) continue;
       // Words together are found where one alone would prove nothing.
       const phrase = words.length > 1 && find(matching, sheet, sheet.span(words[0].first, words[words.length - 1].last));
       for (const span of words) {

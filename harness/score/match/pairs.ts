@@ -89,6 +89,7 @@ export class Sheet {
   /** What the other side lacks. */
   readonly singles: Single[] = [];
   readonly rules: Grid<Rule>;
+  readonly pictures: Grid<Picture>;
   /** The textures and rules that are part of a matched picture or box. */
   readonly wholes = new Map<Picture | Rule, Pair>();
   private readonly known = new Map<number, Look>();
@@ -100,6 +101,7 @@ export class Sheet {
   ) {
     this.matchedBy = new Array(pieces.glyphs.length).fill(undefined);
     this.name = side === ORIGINAL ? 'original' : 'candidate';
+    this.pictures = Grid.of(pieces.pictures);
     this.rules = Grid.of(pieces.rules);
   }
 
@@ -143,6 +145,11 @@ export class Sheet {
   kindOf(span: Span): PieceKind {
     if (this.pieces.glyphs[span.first].frame >= 0) return 'panel';
     return this.lineOf(span.first).isText || this.pieces.glyphs[span.first].label >= 0 ? 'word' : 'icon';
+  }
+
+  /** Whether the source says that a span is some of a picture. */
+  isInPicture(span: Span): boolean {
+    return this.pieces.glyphs[span.first].label < 0 && this.pictures.near(span).some((picture) => picture.known && shareInside(span, picture) > 0.8);
   }
 
   /** Whether a span is surely text, and no detail of a photo that happens to lie in a row. */

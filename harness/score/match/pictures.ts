@@ -59,9 +59,8 @@ function figuresOf({ canvas, inPlace }: Matching, sheet: Sheet, verdicts: Verdic
     verdicts.isWrongIn(picture) && (picture.weight > 0 || sheet.freeSpans(wordGrid.near(picture)).length > 0 || sheet.rules.near(picture).length > 0);
   for (const picture of pictures) if (picture.weight && !isOpen(picture) && sheet.name === 'original') inPlace.push(picture);
   const cells = new Uint8Array(canvas.cellCount);
-  const known = Grid.of(pictures);
   for (const span of sheet.freeSpans())
-    if (!sheet.isLettering(span) && !known.near(span).some((picture) => shareInside(span, picture) > 0.8)) canvas.fillCells(cells, span, 1);
+    if (!sheet.isLettering(span) && !sheet.pictures.near(span).some((picture) => shareInside(span, picture) > 0.8)) canvas.fillCells(cells, span, 1);
   const inked: number[] = [];
   for (let cell = cells.indexOf(1); cell >= 0; cell = cells.indexOf(1, cell + 1)) inked.push(cell);
   const artwork = clustersOf(inked, canvas.columns, 2, 2)
@@ -122,6 +121,11 @@ function addWhole(matching: Matching, from: Box, to: Box, { box, distance, chang
     change,
   };
   matching.add(pair, change !== 'another');
+  // Where a source says that nothing stands on a picture, all in its frame is part of it.
+  const isBare = from !== to && ([[matching.original, from], [matching.candidate, to]] as const).some(([{ pieces }, frame]) => {
+    const isOn = (box: Box): boolean => shareInside(box, grown(frame, -2)) > 0.9;
+    return (frame as Picture).known === 'picture' && !pieces.labels.some(({ box }) => isOn(box)) && ![...pieces.boxes, ...pieces.pictures].some(isOn);
+  });
   for (const sheet of [matching.original, matching.candidate]) {
     const isOriginal = sheet === matching.original;
     const room = grown(isOriginal ? from : to, 3);
@@ -137,14 +141,14 @@ function addWhole(matching: Matching, from: Box, to: Box, { box, distance, chang
       take(picture.weight);
     }
     for (const span of sheet.freeSpans(sheet.pieces.wordGrid.near(room))) {
-      if (sheet.labelsOf(span).length || shareInside(span, room) < 0.7 || !goesAlong(outlineOf(matching, sheet, span))) continue;
+      if (sheet.labelsOf(span).length || shareInside(span, room) < 0.7 || !(isBare || goesAlong(outlineOf(matching, sheet, span)))) continue;
       sheet.take(span, pair);
       take(sheet.weightOf(span));
     }
     for (const rule of sheet.rules.near(room)) {
       const isRim = shareInside(rule, grown(room, -7)) === 0 && Math.max(rule.width / room.width, rule.height / room.height) > 0.2;
       if (sheet.wholes.has(rule) || shareInside(rule, room) < 0.9) continue;
-      if (!(isRim && from !== to) && !goesAlong(new Outline(matching.canvas, sheet.side, rule))) continue;
+      if (!isBare && !(isRim && from !== to) && !goesAlong(new Outline(matching.canvas, sheet.side, rule))) continue;
       sheet.wholes.set(rule, pair);
       take(rule.weight);
     }
@@ -158,9 +162,9 @@ export function takeDetails(matching: Matching): void {
       [matching.original, pair.original],
       [matching.candidate, pair.candidate],
     ] as const) {
-      const room = grown(frame, 4);
+      const [room, isResized] = [grown(frame, 4), !isAsLarge(pair.original, pair.candidate, 2)];
       for (const span of sheet.freeSpans(sheet.pieces.wordGrid.near(room))) {
-        const isDetail = pair.change ? !sheet.isLettering(span) : sheet.lineOf(span.first).isOnPicture && !sheet.isLettering(span);
+        const isDetail = sheet.isLettering(span) ? isResized && !sheet.labelsOf(span).length && sheet.lineOf(span.first).size < 10 : isResized || pair.change || sheet.lineOf(span.first).isOnPicture;
         if (!isDetail || shareInside(span, room) < 0.6) continue;
         sheet.take(span, pair.original === pair.candidate ? IN_PLACE : pair);
         if (sheet === matching.original) pair.weight += sheet.weightOf(span);

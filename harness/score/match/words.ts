@@ -42,9 +42,12 @@ export function matchWords(matching: Matching, rounds: typeof ROUNDS): void {
   const { original, candidate } = matching;
   for (const { needed, neutral } of rounds) {
     matching.neutral = neutral;
-    const index = new LookIndex(candidate);
-    for (const word of original.freeSpans()) {
-      if (!original.isFree(word) || (needed > 2 && ((word.width < 1.5 * word.height && word.height < 20) || original.kindOf(word) !== 'word'))) continue;
+    // The first round only finds the way for the pictures, so it leaves what is in them alone.
+    const spansOf = (sheet: Sheet): Span[] =>
+      sheet.freeSpans().filter((span) => neutral > ROUNDS[0].neutral || needed < 3 || (sheet.kindOf(span) === 'word' && !sheet.isInPicture(span)));
+    const index = new LookIndex(candidate, spansOf(candidate));
+    for (const word of spansOf(original)) {
+      if (!original.isFree(word) || (needed > 2 && word.width < 1.5 * word.height && word.height < 20)) continue;
       const offsets = matching.offsetsNear(word);
       const chains = seedsFor(matching, word, offsets, index, needed).map((seed) => {
         const chain = chainThrough(matching, seed);
@@ -215,8 +218,8 @@ function acrossBreak(matching: Matching, pairs: Pair[], direction: Direction): C
 class LookIndex {
   private readonly files = new Map<number, { span: Span; look: Look }[]>();
 
-  constructor(sheet: Sheet) {
-    const entries = sheet.freeSpans().map((span) => ({ span, look: sheet.look(span) }));
+  constructor(sheet: Sheet, spans: Span[]) {
+    const entries = spans.map((span) => ({ span, look: sheet.look(span) }));
     for (const entry of entries.sort((a, b) => a.look.y - b.look.y)) {
       const key = Math.round(aspectOf(entry.look) / ASPECT_STEP);
       if (!this.files.get(key)?.push(entry)) this.files.set(key, [entry]);

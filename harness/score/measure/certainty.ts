@@ -4,6 +4,7 @@
 import { centreOf, grown, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
+import { outlineOf } from '../match/leftovers.js';
 import { IN_PLACE, type Matching, type Sheet } from '../match/pairs.js';
 import type { Label, Span } from '../segment/pieces.js';
 import type { Alignment } from '../text/align.js';
@@ -15,6 +16,8 @@ const [SAME_FONT, OTHER_WORD] = [0.085, 0.33];
 const MOSTLY = 0.85;
 /** A piece may be among spare ink that has this share of the weight of all that is missing around it. */
 const SPARE = 0.4;
+/** The share of a piece's edges that other ink seldom has by chance. */
+const TRACES = 0.7;
 /** In px: where a piece may have gone. A word may have wrapped to the other end of a line. */
 const REACH = { word: { x: 1200, y: 70 }, other: { x: 100, y: 100 } };
 
@@ -31,8 +34,24 @@ export function settleDoubts(matching: Matching, findings: Finding[], alignment:
     const [own, other] = finding.original ? [wanted, found] : [found, wanted];
     const twin = hasTwin(finding);
     finding.isHidden = twin === 'blank' && own === wanted;
-    finding.isSure = twin ? twin === 'blank' : !other.mayHold(finding, own, fonts);
+    finding.isSure = twin ? twin === 'blank' : !other.mayHold(finding, own, fonts) && !hasTraces(matching, own.sheet, finding);
   }
+  // At another size, the details of a picture are cut out differently.
+  const resized = Grid.of(findings.flatMap(({ pair, faults }) => (pair?.view && (faults.size || pair.change) ? [pair.original] : [])));
+  for (const finding of findings) {
+    const box = (finding.original ?? finding.expected) as Box;
+    const isKnown = labelsOf(matching.original, finding).length || labelsOf(matching.candidate, finding).length;
+    if (finding.pair?.view || finding.isOnPicture || isKnown || Math.min(box.width, box.height) > 48) continue;
+    if (resized.near(box).some((picture) => shareInside(box, grown(picture, 6)) > 0.7)) finding.isSure = false;
+  }
+}
+
+/** Whether much of a piece's outline is where it should be. Where both sources know their words, that is other words. */
+function hasTraces(matching: Matching, sheet: Sheet, finding: Finding): boolean {
+  const { single, expected } = finding;
+  if (!single?.span || !expected || (sheet.labelsOf(single.span).length && matching.otherThan(sheet).pieces.labels.length)) return false;
+  const offset = { x: expected.x - single.box.x, y: expected.y - single.box.y };
+  return Boolean(outlineOf(matching, sheet, single.span).search(offset, { x: 2, y: 2 }, TRACES));
 }
 
 /** Whether the other source has a finding's words too, and if so whether they show. */
@@ -122,7 +141,7 @@ class Spare {
   private readonly all: Finding[];
 
   constructor(
-    private readonly sheet: Sheet,
+    readonly sheet: Sheet,
     findings: Finding[],
   ) {
     const isSpare = (finding: Finding): boolean =>

@@ -48,10 +48,13 @@ function defectOfPair(finding: Finding): CriticalKind | undefined {
   if (mark) return 'mark';
   if (kind === 'picture') return (picture && picture !== 'recropped') || faults.colour > CRITICAL.tone ? 'changed' : undefined;
   if (!faults.colour || (cells && !isStill) || colours?.original === undefined || colours.candidate === undefined) return undefined;
-  return isPlainlyOther(colours.original, colours.candidate) ? 'changed' : undefined;
+  // Thin strokes never reach their colour, and a look that does not fit may have taken the ground for the ink.
+  const { pair, original } = finding;
+  const isThin = kind === 'rule' || Math.min(original?.width ?? 0, original?.height ?? 0) <= 4;
+  if (pair?.looks && !pair.isSameText && pair.distance > 0.12) return undefined;
+  const isOther = tintDistance(colours.original, colours.candidate) > CRITICAL.tint || (!isThin && colourDistance(colours.original, colours.candidate) > CRITICAL.levels);
+  return isOther ? 'changed' : undefined;
 }
-
-const isPlainlyOther = (a: number, b: number): boolean => colourDistance(a, b) > CRITICAL.levels || tintDistance(a, b) > CRITICAL.tint;
 
 function markSwappedColours(findings: Finding[]): void {
   const recoloured = findings.filter(({ defect, faults, kind }) => defect === 'changed' && faults.colour && kind !== 'picture').slice(0, 200);
@@ -65,6 +68,12 @@ interface Placed {
   box: Box;
   offset: Point;
   finding?: Finding;
+}
+
+interface Stray extends Placed {
+  finding: Finding;
+  /** Its neighbours' offset. */
+  home: Point;
 }
 
 /** Where the content went, for telling a piece that strayed from a page that moved. */
@@ -89,15 +98,20 @@ class Places {
 
   /** A piece that left its neighbours is displaced, or swapped if another such piece has taken its place. */
   markStrays(): void {
-    const strays = this.all.flatMap((placed) => {
-      const { faults } = placed.finding as Finding;
+    const strays = this.all.flatMap((placed): Stray[] => {
+      const finding = placed.finding as Finding;
+      const { faults } = finding;
       const home = (faults.own || faults.carried || faults.torn || faults.rewrapped) && this.homeOf(placed);
-      return home ? [{ ...placed, home }] : [];
+      return home ? [{ ...placed, finding, home }] : [];
     });
-    const arrivals = Grid.of(strays.map(({ finding }) => ({ ...(finding?.candidate as Box), finding })));
-    for (const { finding, box, offset, home } of strays as (Required<Placed> & { home: Point })[]) {
+    const arrivals = Grid.of(strays.map((stray) => ({ ...(stray.finding.candidate as Box), stray })));
+    const takes = (arrival: Box, place: Box): boolean => Math.max(shareInside(arrival, place), shareInside(place, arrival)) > 0.5;
+    for (const { finding, box, offset, home } of strays) {
       const place = shifted(box, home);
-      const isTaken = arrivals.near(place).some((other) => other.finding !== finding && Math.max(shareInside(other, place), shareInside(place, other)) > 0.5 && this.differ(finding, other.finding as Finding));
+      // Where lines wrap otherwise, words take each other's places too, but not both ways.
+      const isSwap = ({ finding: other, ...from }: Stray): boolean =>
+        other !== finding && this.differ(finding, other) && (takes(finding.candidate as Box, shifted(from.box, from.home)) || (this.standsAlone(finding) && this.standsAlone(other)));
+      const isTaken = arrivals.near(place).some((arrival) => takes(arrival, place) && isSwap(arrival.stray));
       const away = this.matching.canvas.unit * Math.hypot(offset.x - home.x, offset.y - home.y);
       finding.away = { x: offset.x - home.x, y: offset.y - home.y };
       if (isTaken) finding.defect = 'swapped';
@@ -118,6 +132,11 @@ class Places {
     const follows = ({ box: other }: Placed): boolean => other.y >= bottomOf(box) - 2 || (bottomOf(other) > box.y && other.x > rightOf(box));
     const isLast = !near.some(follows) && Math.abs(offset.x - home.offset.x) > CRITICAL.distance;
     return isLast || stayers.some(follows) ? home.offset : undefined;
+  }
+
+  private standsAlone({ pair }: Finding): boolean {
+    const span = pair?.spans?.original;
+    return !span || this.matching.original.lineOf(span.first).width < 2 * span.width;
   }
 
   private differ(a: Finding, b: Finding): boolean {

@@ -1,16 +1,15 @@
 // One wrong letter hardly changes a word's look. It shows as a spot that differs far more than the text around it does.
 
-import { clamp, median, shifted } from '../../model/boxes.js';
+import { clamp, grown, median, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { type Look, widthOf } from '../match/look.js';
 import { IN_PLACE, type Matching } from '../match/pairs.js';
-import { CANDIDATE, type Canvas, ORIGINAL } from '../pixels/canvas.js';
+import { CANDIDATE, type Canvas, ORIGINAL, SHARP } from '../pixels/canvas.js';
+import { hasOtherInk } from '../pixels/lone.js';
 import type { Paired } from './findings.js';
 
 /** A spot is this share of the contrast at least, and this many times what is usual nearby. */
 const [LEAST, TIMES] = [0.16, 2.5];
-/** Among the very same pixels, less is enough: a 9 for an 8. */
-const AMONG_EXACT = { least: 0.07, usual: 0.015 };
 /** Below this, the same pixels were drawn. */
 export const EXACT = 0.04;
 /** Twin fonts, such as Arial and Liberation Sans, draw one letter this far apart. */
@@ -68,17 +67,32 @@ export function markOtherLetters(matching: Matching, phrases: Paired[][], spots:
   for (const phrase of phrases) {
     for (const word of phrase) {
       const spot = spots.get(word) ?? 0;
-      if (spot < AMONG_EXACT.least || word.pair.isSameText || word.faults.boldness || resized.has(word.block)) continue;
+      if (spot < EXACT || word.pair.isSameText || word.faults.boldness || resized.has(word.block)) continue;
       if (word.kind !== 'word' && (word.kind !== 'icon' || word.original.height > 32)) continue;
-      onPage ??= usualSpot(matching, [...spots.values()]);
-      const usual = phrase.length > 2 ? median(phrase.map((each) => spots.get(each) ?? 1)) : onPage;
-      if (spot > leastSpot(usual)) word.faults.garbled = otherLetter(matching, word, usual);
+      if (hasOneOtherLetter(matching, word)) word.faults.garbled = 1;
+      else if (spot > LEAST) {
+        onPage ??= usualSpot(matching, [...spots.values()]);
+        const usual = phrase.length > 2 ? median(phrase.map((each) => spots.get(each) ?? 1)) : onPage;
+        if (spot > TIMES * usual) word.faults.garbled = otherLetter(matching, word, usual);
+      }
       word.hasOtherLetter = word.faults.garbled === 1;
     }
   }
 }
 
-const leastSpot = (usual: number): number => (usual < AMONG_EXACT.usual ? AMONG_EXACT.least : Math.max(LEAST, TIMES * usual));
+/** Where a word is the very same pixels but for one letter, the least difference in that letter's ink is another letter. */
+function hasOneOtherLetter({ canvas, original }: Matching, { pair }: Paired): boolean {
+  const { spans, looks, offset } = pair;
+  const letters = spans ? original.pieces.glyphs.slice(spans.original.first, spans.original.last + 1) : [];
+  const by = { x: Math.round(offset.x), y: Math.round(offset.y) };
+  const odd = letters.filter(({ x, y, width, height }) => {
+    canvas.kernels.misfit(canvas.at(x + 1, y, ORIGINAL + SHARP), canvas.at(x + 1 + by.x, y + by.y, CANDIDATE + SHARP), Math.max(1, width - 1), height + 3, 0, 0, 1, 0);
+    return canvas.fractions[0] > 8;
+  });
+  const box = odd.length > 0 && grown(odd.reduce<Box>(union, odd[0]), 1, 3);
+  const isLone = box && odd.length < letters.length && box.width < 1.2 * pair.original.height + 4;
+  return isLone && hasOtherInk(canvas, box, looks?.original.peak ?? 255, by);
+}
 
 /** The median over the words that were matched, and over a sample of those in place. */
 function usualSpot({ canvas, looks, original }: Matching, spots: number[]): number {
@@ -108,7 +122,7 @@ function otherLetter({ canvas, looks, original: sheet }: Matching, { pair }: Pai
     return { box, spot: spotAt(canvas, original, candidate, box, offsets) };
   });
   const around = Math.max(usual, letters.length > 2 ? median(letters.map(({ spot }) => spot)) : 0);
-  const odd = letters.filter(({ spot }) => spot > leastSpot(around));
+  const odd = letters.filter(({ spot }) => spot > Math.max(LEAST, TIMES * around));
   const isRestExact = letters.every((letter) => odd.includes(letter) || letter.spot < 2.5 * EXACT);
   if (odd.length && around < 1.5 * EXACT && isRestExact) return 1;
   const offset = { x: Math.round(across), y: Math.round(down) };

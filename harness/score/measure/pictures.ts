@@ -1,6 +1,6 @@
 // Lays a picture on its counterpart, cell by cell: its colours, its fine detail, and spots in which only one has something.
 
-import { areaOf, bottomOf, clamp, grown, intersection, median, mapped, rightOf } from '../../model/boxes.js';
+import { areaOf, bottomOf, clamp, grown, intersection, median, mapped, rightOf, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { glyphWeight } from '../cost.js';
 import type { Matching, Pair } from '../match/pairs.js';
@@ -23,6 +23,7 @@ const CHROMA = 3;
 /** A cell of the original's picture on both sides: luma, blue, red and span. */
 interface Cell {
   index: number;
+  there: Box;
   original: number[];
   candidate: number[];
 }
@@ -41,9 +42,10 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   const cells = faults.garbled ? [] : cellsOf(matching, pair);
   if (cells.length < 4) return [];
 
-  const errors = cells.map(({ original: a, candidate: b }) => Math.max(Math.abs(a[0] - b[0]), 2 * Math.abs(a[1] - b[1]), 2 * Math.abs(a[2] - b[2])));
+  const errors = cells.map(({ original, candidate }) => errorOf(original, candidate));
   const limit = Math.max(SPOT.levels, SPOT.times * median(errors));
-  const spots = pair.change || faults.size ? [] : spotsOf(matching.canvas, pair, cells.filter((_, n) => errors[n] > limit));
+  const isOff = (cell: Cell, n: number): boolean => errors[n] > limit && !(faults.size && isNearby(matching.canvas, cell, limit));
+  const spots = pair.change ? [] : spotsOf(matching.canvas, pair, cells.filter(isOff));
   if (pair.original === pair.candidate) return spots;
 
   const rest = cells.filter((_, n) => errors[n] <= limit || !spots.length);
@@ -79,6 +81,14 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   return spots;
 }
 
+const errorOf = (a: number[], b: number[]): number => Math.max(Math.abs(a[0] - b[0]), 2 * Math.abs(a[1] - b[1]), 2 * Math.abs(a[2] - b[2]));
+
+/** At another size, two pictures lie on each other only to within a few pixels. */
+function isNearby(canvas: Canvas, { original, there }: Cell, limit: number): boolean {
+  const steps = [-4, -2, 0, 2, 4];
+  return steps.some((y) => steps.some((x) => errorOf(original, levelsAt(canvas, CANDIDATE, shifted(there, { x, y }), 2)) <= limit));
+}
+
 /** The cells of a picture that show on both sides, and in which no other piece stands. */
 function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: Pair): Cell[] {
   const [from, view] = [pair.original, pair.view as Box];
@@ -105,7 +115,7 @@ function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: Pair): 
       if (there.x < shown.x || there.x > rightOf(shown) || there.y < shown.y || there.y > bottomOf(shown)) continue;
       if (covers[0][index] || covers[1][(there.y >> 3) * canvas.columns + (there.x >> 3)] || canvas.isIgnoredAt(here)) continue;
       const reach = (2 * Math.abs(view.width)) / from.width;
-      cells.push({ index, original: levelsAt(canvas, ORIGINAL, here, 2), candidate: levelsAt(canvas, CANDIDATE, there, reach) });
+      cells.push({ index, there, original: levelsAt(canvas, ORIGINAL, here, 2), candidate: levelsAt(canvas, CANDIDATE, there, reach) });
     }
   }
   return cells;

@@ -209,7 +209,7 @@ export function measureRule(finding: Paired, tolerance: Tolerance): void {
   const [thin, thick] = [original, candidate].map((rule) => (rule.isUpright ? rule.width : rule.height) - 1);
   const isSpread = thin !== thick && Math.abs(Math.log((a * thin + 1) / (b * thick + 1))) < 0.6;
   const ink = (b * thick + 1) / (a * thin + 1);
-  const isPaler = Math.max(thin, thick) <= 2 && ink > HAIRLINE.palest && ink < HAIRLINE.darkest && isSameHue(original, candidate);
+  const isPaler = Math.max(thin, thick) <= 3 && ink > HAIRLINE.palest && ink < HAIRLINE.darkest && isSameHue(original, candidate);
   finding.isForgiven = isPaler;
   if (isSpread || isPaler) return;
   finding.faults.colour = beyond(colourDistance(original.stroke, candidate.stroke), 2 * tolerance.colour);

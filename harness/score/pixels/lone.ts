@@ -2,7 +2,7 @@
 // it, is neither. That tells a 6 from an 8, and a comma from a point.
 
 import { bottomOf, grown, rightOf } from '../../model/boxes.js';
-import type { Box } from '../../model/geometry.js';
+import type { Box, Point } from '../../model/geometry.js';
 import { clustersOf } from '../segment/components.js';
 import { CANDIDATE, type Canvas, ORIGINAL, SHARP } from './canvas.js';
 import type { Contents } from './content.js';
@@ -22,13 +22,13 @@ export function withLoneDifferences(canvas: Canvas, contents: Contents, wrong: n
 }
 
 /** A letter that moved sideways keeps the ink of each row, one that moved down that of each column, and any its total. */
-function hasOtherInk(canvas: Canvas, box: Box, contrast: number): boolean {
+export function hasOtherInk(canvas: Canvas, box: Box, contrast: number, by: Point = { x: 0, y: 0 }): boolean {
   const [rows, columns] = [new Int32Array(box.height), new Int32Array(box.width)];
   let peak = 0;
   for (let y = box.y; y < bottomOf(box); y++) {
     for (let x = box.x; x < rightOf(box); x++) {
       if (canvas.isIgnoredAt({ x, y })) continue;
-      const difference = canvas.bytes[canvas.at(x, y, ORIGINAL + SHARP)] - canvas.bytes[canvas.at(x, y, CANDIDATE + SHARP)];
+      const difference = canvas.bytes[canvas.at(x, y, ORIGINAL + SHARP)] - canvas.bytes[canvas.at(x + by.x, y + by.y, CANDIDATE + SHARP)];
       rows[y - box.y] += difference;
       columns[x - box.x] += difference;
       peak = Math.max(peak, Math.abs(difference));

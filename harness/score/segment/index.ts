@@ -47,7 +47,7 @@ export function segment(canvas: Canvas, side: Side, content: Content, known: Kno
   const blobs = blobsOf(canvas, side, edges, textured).filter((_, label) => frameOf[label] < 0);
   const leftovers = leftOfFrames(canvas, side, edges, { frames, frameOf }, textured);
   const rest = labels.claim(withoutRules([...blobs, ...leftovers], rules), textured);
-  const { glyphs, words, lines } = arrange(rest, labels, (row) => isCalmAround(canvas, side, row));
+  const { glyphs, words, lines } = arrange(rest, labels, { isCalmAround: (row) => isCalmAround(canvas, side, row), isSlanted: (glyph) => isSlanted(canvas, side, glyph) });
   placePassages(labels.all, glyphs, lines);
 
   const graphics = known.graphics
@@ -96,6 +96,20 @@ function isCalmAround(canvas: Canvas, side: Side, { x, y, width, height }: Box):
     canvas.bytes.slice(canvas.at(x, row, side + SPAN), canvas.at(x + width, row, side + SPAN)).sort();
   const inside = spansAt(y + (height >> 1))[Math.floor(0.8 * width)];
   return [y - 2, y + height + 2].every((row) => spansAt(row)[Math.floor(0.6 * width)] < 0.5 * inside);
+}
+
+/** Whether ink runs from one corner of its box to the other, as turned text does. Its look is then that of any slanted line. */
+function isSlanted(canvas: Canvas, side: Side, box: Box): boolean {
+  if (Math.min(box.width, box.height) < 20 || box.width < 0.7 * box.height) return false;
+  const [width, height] = [Math.round(0.3 * box.width), Math.round(0.3 * box.height)];
+  const [a, b, c, d] = [0, 1, 2, 3].map((n) => {
+    const [x, y] = [n & 1 ? rightOf(box) - width : box.x, n & 2 ? bottomOf(box) - height : box.y];
+    let peak = 0;
+    for (let row = y; row < y + height; row += 2)
+      for (let at = canvas.at(x, row, side + SPAN), end = at + width; at < end; at += 2) peak = Math.max(peak, canvas.bytes[at]);
+    return peak;
+  });
+  return Math.min(a, d) > 3 * Math.max(b, c) + 8 || Math.min(b, c) > 3 * Math.max(a, d) + 8;
 }
 
 /** Fills the edge plane, and gives its runs. */

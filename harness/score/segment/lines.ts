@@ -12,6 +12,12 @@ import { type Blob, extend, overlapOf, type Row, rowsOf, SHAPE, untangled, withS
 const NARROWEST_SPACE = 0.21;
 const LONGEST_WORD = 7;
 
+/** Questions that only the pixels can answer. */
+export interface Probes {
+  isCalmAround(row: Box): boolean;
+  isSlanted(glyph: Box): boolean;
+}
+
 /** The glyphs of one line, from the left. */
 interface GlyphRow extends Box {
   glyphs: Glyph[];
@@ -23,12 +29,12 @@ interface GlyphRow extends Box {
 export function arrange(
   blobs: Blob[],
   labels: Labels,
-  isCalmAround: (row: Box) => boolean,
+  probes: Probes,
 ): Pick<Pieces, 'glyphs' | 'words' | 'lines'> {
   const [glyphs, words, lines]: [Glyph[], Span[], Line[]] = [[], [], []];
   const rows = withSmallRowsJoined(rowsOf(blobs))
     .flatMap(untangled)
-    .flatMap((row) => readRow(row, isCalmAround))
+    .flatMap((row) => readRow(row, probes))
     .concat(knownRows(labels))
     .sort((a, b) => a.y + a.height / 2 - b.y - b.height / 2 || a.x - b.x);
   for (const { glyphs: own, size, isText, isOnPicture } of rows) {
@@ -65,11 +71,13 @@ const sizeOf = (glyphs: Glyph[]): number =>
   glyphs.map(({ height }) => height).sort((a, b) => a - b)[Math.floor(0.8 * glyphs.length)];
 const liesOnPicture = (blobs: Blob[]): boolean => 2 * blobs.filter((blob) => blob.isOnPicture).length > blobs.length;
 
-function readRow(row: Row, isCalmAround: (row: Box) => boolean): GlyphRow[] {
+function readRow(row: Row, { isCalmAround, isSlanted }: Probes): GlyphRow[] {
   const whole = glyphsOf(row.blobs, -1);
+  if (2 * whole.filter(isSlanted).length > whole.length && !liesOnPicture(row.blobs))
+    return whole.map((glyph) => ({ ...glyph, glyphs: [glyph], size: glyph.height, isText: false, isOnPicture: false }));
   const size = sizeOf(whole);
   const glyphs = isSquareScript(whole, size) ? whole.flatMap((glyph) => inSquares(glyph, size)) : whole;
-  // Turned text and loose strokes do not keep to a line.
+  // Loose strokes do not keep to a line.
   const isText = size >= 5 && row.height < 2.4 * size && (glyphs.length > 2 || (row.width > 1.6 * size && size < SHAPE)) && glyphs[0].frame === -1;
   const isOnPicture = liesOnPicture(row.blobs);
   if (isOnPicture && !(isText && standsOut(row, size, glyphs.length, isCalmAround))) return [];
