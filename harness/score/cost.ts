@@ -125,7 +125,8 @@ export const CRITICAL = {
   levels: 125,
   tint: 80,
   tone: 48,
-  /** A bar's length, as a share. */
+  /** As shares: what a picture's frame no longer shows of it, and a bar's length. */
+  crop: 0.2,
   barLength: 0.06,
   /** In px from where its neighbours put it. */
   distance: 64,

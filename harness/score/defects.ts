@@ -20,6 +20,8 @@ export function defectsOf(matches: Match[]): Defects {
 
 function hasDefect({ type, cost, defect, isSure }: Match, kind: DefectKind): boolean {
   if (kind === 'differs') return (type === 'lost' && !defect) || (type === 'paired' && !isSure);
+  // A word in the colour of its ground is called changed, and is as gone as any.
+  if (kind === 'lost' && type === 'lost' && defect === 'changed') return true;
   if (kind === 'style') return cost.style > 0 || (cost.added > 0 && !defect);
   return kind === 'position' || kind === 'shift' ? cost[kind] > 0 : defect === kind;
 }

@@ -111,7 +111,7 @@ function keep(matching: Matching, sheet: Sheet, span: Span, { offset, support }:
   if (!isAlike)
     Object.assign(pair, { offset, scale: { width: 1, height: 1 }, distance: 1 - support, looks: undefined, isOverlaid });
   matching.add(pair, false);
-  if (isText && !isOverlaid) other.takeUnder(place, pair);
+  if (isText ? !isOverlaid : isAlike && Math.max(span.width, span.height) < LARGE) other.takeUnder(place, pair);
 }
 
 /** The same for the rules that are left on each side. Those that are in no pixels are lost or added. */

@@ -10,6 +10,7 @@ import { CANDIDATE, type Canvas, ORIGINAL, type Side } from '../pixels/canvas.js
 import { spanOf } from '../segment/lines.js';
 import type { Label, Line, Picture, Pieces, Rule, Span } from '../segment/pieces.js';
 import { type Look, Looks } from './look.js';
+import { Outline } from './outline.js';
 
 export interface BoxPair {
   original: Box;
@@ -289,6 +290,8 @@ export class Matching {
   pairOf(original: Span, candidate: Span | undefined, found = this.candidate.look(candidate as Span)): Pair {
     const wanted = this.original.look(original);
     const distance = this.looks.distance(wanted, found);
+    const offset = { x: (found.left + found.right - wanted.left - wanted.right) / 2, y: found.y - wanted.y };
+    const isSameInk = (): boolean => Boolean(new Outline(this.canvas, ORIGINAL, original).search(offset, { x: 1, y: 1 }, 0.9));
     const [a, b] = [this.original.labelsOf(original), candidate ? this.candidate.labelsOf(candidate) : NO_LABELS];
     const keys = a.length && b.length ? [a, b].map((labels) => labels.map(({ word }) => word.key).join('')) : undefined;
     return {
@@ -296,7 +299,7 @@ export class Matching {
       original,
       candidate: found.box,
       weight: this.original.weightOf(original),
-      offset: { x: (found.left + found.right - wanted.left - wanted.right) / 2, y: found.y - wanted.y },
+      offset,
       scale: { width: (found.right - found.left) / (wanted.right - wanted.left), height: found.spread / wanted.spread },
       distance,
       frame: this.original.pieces.glyphs[original.first].frame,
@@ -305,7 +308,7 @@ export class Matching {
       isContinued: false,
       labels: keys && { original: a, candidate: b },
       isSameText: keys && keys[0] === keys[1],
-      isOtherText: keys && keys[0] !== keys[1] && !(distance < SAME_LOOK && isUnrelated(keys[0], keys[1])),
+      isOtherText: keys && keys[0] !== keys[1] && !(distance < SAME_LOOK && isUnrelated(keys[0], keys[1]) && isSameInk()),
       isOverlaid: false,
       standIn: undefined,
     };

@@ -1,7 +1,7 @@
 // Matches pictures as wholes, by their pixels. Piece by piece, a photo or a logo is cut differently at each size.
 
-import { areaOf, centreOf, distanceBetween, grown, intersection, mapped, shareInside, shifted, union } from '../../model/boxes.js';
-import type { Box } from '../../model/geometry.js';
+import { areaOf, centreOf, distanceBetween, grown, intersection, mapped, shareInside, shifted, union, whole } from '../../model/boxes.js';
+import type { Box, Point } from '../../model/geometry.js';
 import type { PictureChange } from '../../model/regions.js';
 import { Grid } from '../grid.js';
 import type { Verdicts } from '../pixels/verdicts.js';
@@ -31,7 +31,7 @@ export function matchPictures(matching: Matching, verdicts: Verdicts): void {
     const offered = Grid.of(open.get(other) as Picture[]);
     for (const figure of figures) {
       if (sheet.wholes.has(figure)) continue;
-      if (figure.weight && !verdicts.isWrongAllOver(figure)) {
+      if (figure.weight && !verdicts.isWrongAllOver(figure) && !isBare(sheet, figure)) {
         // Only something on it may differ.
         if (sheet === original) addWhole(matching, figure, figure, { box: figure, distance: 0, frame: figure });
         continue;
@@ -40,7 +40,11 @@ export function matchPictures(matching: Matching, verdicts: Verdicts): void {
       const expected = shifted(figure, offsets[0]);
       const others = offered.near(expected, matching.canvas.stride, figure.weight || figure.known ? 2000 : 200).filter((each) => !other.wholes.has(each));
       if (!figure.weight && !figure.known && !others.length) continue;
-      const found = counterpartOf(new Sample(matching.canvas, sheet, figure), figure, offsets, others);
+      const found = counterpartOf(new Sample(matching.canvas, sheet, figure), figure, offsets, others, {
+        isAlone: isBare(sheet, figure),
+        isOff: figure.known === 'picture' && verdicts.wrongShareOf(figure) > 0.5,
+        isFilled: !other.pieces.knowsGraphics && hasFreeInk(other, expected),
+      });
       const isFar = found && !figure.weight && !figure.known && distanceBetween(found.frame, expected) > LARGE;
       if (found && !isFar && !isCopy(matching, sheet, figure, found)) {
         if (sheet === original) addWhole(matching, figure, found.frame, found);
@@ -56,7 +60,7 @@ export function matchPictures(matching: Matching, verdicts: Verdicts): void {
 function figuresOf({ canvas, inPlace }: Matching, sheet: Sheet, verdicts: Verdicts): Picture[] {
   const { pictures, wordGrid } = sheet.pieces;
   const isOpen = (picture: Picture): boolean =>
-    verdicts.isWrongIn(picture) && (picture.weight > 0 || sheet.freeSpans(wordGrid.near(picture)).length > 0 || sheet.rules.near(picture).length > 0);
+    verdicts.isWrongIn(picture) && (isPhoto(picture) || sheet.freeSpans(wordGrid.near(picture)).length > 0 || sheet.rules.near(picture).length > 0);
   for (const picture of pictures) if (picture.weight && !isOpen(picture) && sheet.name === 'original') inPlace.push(picture);
   const cells = new Uint8Array(canvas.cellCount);
   for (const span of sheet.freeSpans())
@@ -71,30 +75,51 @@ function figuresOf({ canvas, inPlace }: Matching, sheet: Sheet, verdicts: Verdic
   return [...pictures.filter(isOpen), ...artwork].sort((a, b) => rank(b) - rank(a) || areaOf(a) - areaOf(b));
 }
 
+const isPhoto = ({ weight, known }: Picture): boolean => weight > 0 || known === 'picture' || known === 'frame';
 const overlapOf = (a: Box, b: Box): number => areaOf(intersection(a, b)) / Math.max(areaOf(a), areaOf(b));
 const isAsLarge = (a: Box, b: Box, slack: number): boolean => Math.abs(a.width - b.width) <= slack && Math.abs(a.height - b.height) <= slack;
 
-function counterpartOf(sample: Sample, figure: Picture, offsets: Parameters<Sample['search']>[0], others: Picture[]): Counterpart | undefined {
+/** Whether nothing stands on a picture, as far as its source or its pieces tell. */
+function isBare({ pieces }: Sheet, figure: Picture): boolean {
+  const isOn = (box: Box): boolean => shareInside(box, figure) > 0.9 && areaOf(box) < 0.8 * areaOf(figure);
+  if (figure.known !== 'picture' && figure.known !== 'frame') return false;
+  return !pieces.labels.some(({ box }) => isOn(box)) && ![...pieces.boxes, ...pieces.pictures.filter(({ known }) => known)].some(isOn);
+}
+
+const hasFreeInk = (sheet: Sheet, box: Box): boolean =>
+  sheet.freeSpans(sheet.pieces.wordGrid.near(grown(box, -8))).some((span) => !sheet.isLettering(span) && areaOf(intersection(span, box)) > 0.05 * areaOf(box));
+
+interface Circumstances {
+  /** Nothing stands on the figure. */
+  isAlone: boolean;
+  /** Most of it differs in place. */
+  isOff: boolean;
+  /** The other side shows something where it should be, though it knows no picture there. */
+  isFilled: boolean;
+}
+
+function counterpartOf(sample: Sample, figure: Picture, offsets: Point[], others: Picture[], { isAlone, isOff, isFilled }: Circumstances): Counterpart | undefined {
   const best = sample.search(offsets, others);
   const place = best.distance < CLOSE ? best.box : shifted(figure, offsets[0]);
-  const isPhoto = (picture: Picture): boolean => picture.weight > 0 || picture.known === 'picture';
-  const frame = others
-    .filter((other) => isPhoto(other) && Math.max(shareInside(other, place), shareInside(place, other)) > 0.4)
+  const other = others
+    .filter((each) => isPhoto(each) && Math.max(shareInside(each, place), shareInside(place, each)) > 0.4)
     .reduce<Picture | undefined>((a, b) => (a && overlapOf(a, place) >= overlapOf(b, place) ? a : b), undefined);
   // The bounds of a texture are never sure, unless they are the same on both sides.
-  const isFramed = frame && isPhoto(figure) && ((frame.known && figure.known) || isAsLarge(frame, figure, 10));
-  if (isFramed && (best.distance >= CLOSE / 3 || overlapOf(best.box, frame) < SAME_CROP)) {
+  const isExact = other && ((other.known && figure.known) || isAsLarge(other, figure, 10));
+  const frame = isExact ? other : isAlone && isFilled && best.distance >= CLOSE ? whole(place) : undefined;
+  if (frame && isPhoto(figure) && (best.distance >= CLOSE / 3 || overlapOf(best.box, frame) < SAME_CROP)) {
     const [mirrored, cropped] = [sample.mirroredIn(frame), sample.croppedIn(frame)];
     if (mirrored.distance < Math.min(CLOSE, best.distance / 3)) return { ...mirrored, frame, change: 'mirrored' };
     const crop = cropped.distance < best.distance ? cropped : best;
-    if (crop.distance < CLOSE && figure.weight && overlapOf(crop.box, frame) < SAME_CROP) return { ...crop, frame, change: 'recropped' };
+    if (crop.distance < CLOSE && overlapOf(crop.box, frame) < SAME_CROP) return { ...crop, frame, change: 'recropped' };
   }
-  // A drawing that only moved is left to its pieces, which say more.
-  if (best.distance < (figure.weight ? UNLIKE : CLOSE)) return figure.weight || !isAsLarge(best.box, figure, 2) ? { ...best, frame: best.box } : undefined;
-  if (!frame || !(figure.weight ? frame.weight || frame.known : isFramed && frame.weight)) return undefined;
-  const cropped = isFramed ? best : sample.croppedIn(frame);
-  if (cropped.distance < CLOSE) return { ...cropped, frame, change: 'recropped' };
-  return { box: frame, distance: best.distance, frame, change: 'another' };
+  // A drawing or a backdrop that only moved is left to its pieces, which say more.
+  const isWhole = figure.weight || isAlone || isOff || !isAsLarge(best.box, figure, 2);
+  if (best.distance < (figure.weight ? UNLIKE : isAlone && frame ? 2 * CLOSE : CLOSE)) return isWhole ? { ...best, frame: best.box } : undefined;
+  const standIn = frame && isAlone ? frame : figure.weight ? other : undefined;
+  if (!standIn) return undefined;
+  const cropped = frame ? best : sample.croppedIn(standIn);
+  return cropped.distance < CLOSE ? { ...cropped, frame: standIn, change: 'recropped' } : { box: standIn, distance: best.distance, frame: standIn, change: 'another' };
 }
 
 /** Whether what was found is the counterpart of another picture already, or only grain that follows a gradient. */
@@ -121,11 +146,7 @@ function addWhole(matching: Matching, from: Box, to: Box, { box, distance, chang
     change,
   };
   matching.add(pair, change !== 'another');
-  // Where a source says that nothing stands on a picture, all in its frame is part of it.
-  const isBare = from !== to && ([[matching.original, from], [matching.candidate, to]] as const).some(([{ pieces }, frame]) => {
-    const isOn = (box: Box): boolean => shareInside(box, grown(frame, -2)) > 0.9;
-    return (frame as Picture).known === 'picture' && !pieces.labels.some(({ box }) => isOn(box)) && ![...pieces.boxes, ...pieces.pictures].some(isOn);
-  });
+  const isAlone = from !== to && (isBare(matching.original, from as Picture) || isBare(matching.candidate, to as Picture));
   for (const sheet of [matching.original, matching.candidate]) {
     const isOriginal = sheet === matching.original;
     const room = grown(isOriginal ? from : to, 3);
@@ -136,19 +157,19 @@ function addWhole(matching: Matching, from: Box, to: Box, { box, distance, chang
       return missing.length < 0.3 * outline.count && distance < 2;
     };
     for (const picture of sheet.pieces.pictures) {
-      if (sheet.wholes.has(picture) || shareInside(picture, room) < 0.7 || (picture.known && overlapOf(picture, room) < 0.5)) continue;
+      if (sheet.wholes.has(picture) || shareInside(picture, room) < 0.7 || (picture.known && !isAlone && overlapOf(picture, room) < 0.5)) continue;
       sheet.wholes.set(picture, pair);
       take(picture.weight);
     }
     for (const span of sheet.freeSpans(sheet.pieces.wordGrid.near(room))) {
-      if (sheet.labelsOf(span).length || shareInside(span, room) < 0.7 || !(isBare || goesAlong(outlineOf(matching, sheet, span)))) continue;
+      if (sheet.labelsOf(span).length || shareInside(span, room) < 0.7 || !(isAlone || goesAlong(outlineOf(matching, sheet, span)))) continue;
       sheet.take(span, pair);
       take(sheet.weightOf(span));
     }
     for (const rule of sheet.rules.near(room)) {
       const isRim = shareInside(rule, grown(room, -7)) === 0 && Math.max(rule.width / room.width, rule.height / room.height) > 0.2;
       if (sheet.wholes.has(rule) || shareInside(rule, room) < 0.9) continue;
-      if (!isBare && !(isRim && from !== to) && !goesAlong(new Outline(matching.canvas, sheet.side, rule))) continue;
+      if (!isAlone && !(isRim && from !== to) && !goesAlong(new Outline(matching.canvas, sheet.side, rule))) continue;
       sheet.wholes.set(rule, pair);
       take(rule.weight);
     }

@@ -38,8 +38,8 @@ export class Sample {
       const cell = cells[Math.floor(((n * 0.618034) % 1) * cells.length)];
       const x = cells.length ? canvas.cellX(cell) + across * CELL : picture.x + across * picture.width;
       const y = cells.length ? canvas.cellY(cell) + down * CELL : picture.y + down * picture.height;
-      const words = picture.weight ? sheet.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach + 4) : [];
-      if (n > 12 && words.some((word) => sheet.isLettering(word))) continue;
+      const words = sheet.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach + 4);
+      if (n > 12 && words.some((word) => (picture.weight ? sheet.isLettering(word) : picture.known === 'picture' && sheet.labelsOf(word).length))) continue;
       for (let point = 0; point < 9; point++) {
         const column = clamp(Math.round(x + ((point % 3) - 1) * reach) - picture.x, 2, picture.width - 3);
         const row = clamp(Math.round(y + (Math.floor(point / 3) - 1) * reach) - picture.y, 2, picture.height - 3);
@@ -69,6 +69,7 @@ export class Sample {
     return this.bestOf([
       { ...frame, x: rightOf(frame), width: -frame.width },
       { ...frame, y: bottomOf(frame), height: -frame.height },
+      { x: rightOf(frame), y: bottomOf(frame), width: -frame.width, height: -frame.height },
     ]);
   }
 

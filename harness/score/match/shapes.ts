@@ -1,7 +1,7 @@
 // A shape's look hardly changes when it loses a stroke, and changes much with the label that it holds. So shapes are
 // compared edge by edge, and a part that only one side has is a piece of its own.
 
-import { mapped, shifted } from '../../model/boxes.js';
+import { distanceBetween, mapped, shifted } from '../../model/boxes.js';
 import type { Point } from '../../model/geometry.js';
 import { CELL } from '../pixels/canvas.js';
 import { colourOn } from '../pixels/colours.js';
@@ -41,6 +41,16 @@ export function compareShapes(matching: Matching): void {
     if (Math.max(span.width, span.height) < LARGE) continue;
     const outline = outlineOf(matching, candidate, span);
     splitOff(matching, candidate, span, outline.coverageOf(place), outline.count);
+  }
+  // A part that is lost where another is added is one part that changed.
+  for (const lost of original.singles.filter(({ isPart, kind }) => isPart && kind === 'icon')) {
+    const [offset] = matching.offsetsNear(lost.box);
+    const added = candidate.singles.find(({ isPart, box }) => isPart && distanceBetween(box, shifted(lost.box, offset)) < 12);
+    if (!added) continue;
+    original.singles.splice(original.singles.indexOf(lost), 1);
+    candidate.singles.splice(candidate.singles.indexOf(added), 1);
+    const { box, kind, weight, frame } = lost;
+    matching.add({ kind, original: box, candidate: added.box, weight, offset, scale: { width: 1, height: 1 }, distance: 1, frame, standIn: added.weight }, false);
   }
 }
 

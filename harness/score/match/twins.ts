@@ -1,6 +1,6 @@
 // Pairs the words that both sources say are the same. The pixels only have to show them.
 
-import { distanceBetween, grown, union } from '../../model/boxes.js';
+import { distanceBetween, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
 import type { Verdicts } from '../pixels/verdicts.js';
@@ -30,9 +30,9 @@ export function contradiction({ original, candidate }: Matching, alignment: Alig
   return ({ first, last }) => original.pieces.glyphs.slice(first, last + 1).some(({ label }) => label >= 0 && isContradicted(label));
 }
 
-export function matchTwins(matching: Matching, { twins }: Alignment): void {
+export function matchTwins(matching: Matching, alignment: Alignment): void {
   const { original, candidate } = matching;
-  for (const twin of twins) {
+  for (const twin of alignment.twins) {
     const labels = { original: labelsOf(original, twin.original), candidate: labelsOf(candidate, twin.candidate) };
     const [[wanted, ...rest], found] = [spansOf(original, labels.original), spansOf(candidate, labels.candidate)];
     if (!wanted || !found.length) continue;
@@ -58,6 +58,19 @@ export function matchTwins(matching: Matching, { twins }: Alignment): void {
       original.take(span, pair);
       pair.weight += original.weightOf(span);
     }
+  }
+  matchOtherWords(matching, alignment);
+}
+
+/** Pairs each word that has no twin with another such word that stands in its very place. */
+function matchOtherWords(matching: Matching, { ofOriginal, ofCandidate }: Alignment): void {
+  const { original, candidate } = matching;
+  const others = Grid.of(candidate.pieces.labels.flatMap(({ span, index }) => (ofCandidate[index] ? [] : (span ?? []))));
+  for (const { span, index } of ofCandidate.length ? original.pieces.labels : []) {
+    if (!span || ofOriginal[index] || !original.isFree(span)) continue;
+    const place = shifted(span, matching.offsetsNear(span)[0]);
+    const other = others.near(place).find((each) => candidate.isFree(each) && Math.min(shareInside(each, place), shareInside(place, each)) > 0.5);
+    if (other) matching.add({ ...matching.pairOf(span, other), standIn: candidate.weightOf(other) }, false);
   }
 }
 

@@ -1,7 +1,7 @@
 // How sure it is that a piece is lost, added or another. Ink does not vanish: while the other side has some to spare
 // that could be the piece, nothing is claimed.
 
-import { centreOf, grown, shareInside } from '../../model/boxes.js';
+import { centreOf, grown, shareInside, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
 import { outlineOf } from '../match/leftovers.js';
@@ -11,7 +11,7 @@ import type { Alignment } from '../text/align.js';
 import type { Finding } from './findings.js';
 
 /** Looks this close were drawn in one font, and those this far apart are other words in any. */
-const [SAME_FONT, OTHER_WORD] = [0.085, 0.33];
+const [SAME_FONT, OTHER_WORD] = [0.055, 0.33];
 /** Of the text around a piece, this share must be in the same font before pixels can tell its words. */
 const MOSTLY = 0.85;
 /** A piece may be among spare ink that has this share of the weight of all that is missing around it. */
@@ -36,12 +36,12 @@ export function settleDoubts(matching: Matching, findings: Finding[], alignment:
     finding.isHidden = twin === 'blank' && own === wanted;
     finding.isSure = twin ? twin === 'blank' : !other.mayHold(finding, own, fonts) && !hasTraces(matching, own.sheet, finding);
   }
-  // At another size, the details of a picture are cut out differently.
-  const resized = Grid.of(findings.flatMap(({ pair, faults }) => (pair?.view && (faults.size || pair.change) ? [pair.original] : [])));
+  // At another size or in other colours, the details of a picture are cut out differently.
+  const resized = Grid.of(findings.flatMap(({ pair, faults, picture }) => (pair?.view && (faults.size || faults.colour || picture) ? [pair.original] : [])));
   for (const finding of findings) {
     const box = (finding.original ?? finding.expected) as Box;
     const isKnown = labelsOf(matching.original, finding).length || labelsOf(matching.candidate, finding).length;
-    if (finding.pair?.view || finding.isOnPicture || isKnown || Math.min(box.width, box.height) > 48) continue;
+    if (finding.pair?.view || finding.isOnPicture || isKnown) continue;
     if (resized.near(box).some((picture) => shareInside(box, grown(picture, 6)) > 0.7)) finding.isSure = false;
   }
 }
@@ -49,9 +49,11 @@ export function settleDoubts(matching: Matching, findings: Finding[], alignment:
 /** Whether much of a piece's outline is where it should be. Where both sources know their words, that is other words. */
 function hasTraces(matching: Matching, sheet: Sheet, finding: Finding): boolean {
   const { single, expected } = finding;
-  if (!single?.span || !expected || (sheet.labelsOf(single.span).length && matching.otherThan(sheet).pieces.labels.length)) return false;
+  if (!single?.span || !expected || finding.kind === 'panel' || (sheet.labelsOf(single.span).length && matching.otherThan(sheet).pieces.labels.length)) return false;
   const offset = { x: expected.x - single.box.x, y: expected.y - single.box.y };
-  return Boolean(outlineOf(matching, sheet, single.span).search(offset, { x: 2, y: 2 }, TRACES));
+  const fit = outlineOf(matching, sheet, single.span).search(offset, { x: 2, y: 2 }, TRACES);
+  const there = fit && matching.looks.read(matching.otherThan(sheet).side, shifted(single.box, fit.offset), false);
+  return Boolean(there && there.amount > 0.7 * sheet.look(single.span).amount);
 }
 
 /** Whether the other source has a finding's words too, and if so whether they show. */
@@ -86,9 +88,9 @@ function isSurelyOther({ original, candidate }: Matching, finding: Finding, font
   const { pair, faults } = finding;
   if (pair?.isOtherText || pair?.change === 'another' || finding.hasOtherLetter) return true;
   if (pair?.isSameText || faults.garbled < 1 || !fonts.agreeAt(finding)) return false;
-  if (!pair) return true;
-  const { original: from, candidate: to } = pair.spans ?? {};
-  if (!from || !to || pair.distance < (fonts.sharesLine(finding) ? 2 * SAME_FONT : OTHER_WORD)) return false;
+  if (!pair?.spans) return true;
+  const { original: from, candidate: to } = pair.spans;
+  if (!to || Math.min(Math.max(from.width, from.height), Math.max(to.width, to.height)) < 9 || pair.distance < (fonts.sharesLine(finding) ? 3 * SAME_FONT : OTHER_WORD)) return false;
   const [a, b] = [original.lineOf(from.first), candidate.lineOf(to.first)];
   const isAsLarge = Math.abs(Math.log((a.size + 2) / (b.size + 2))) < 0.25;
   // The same words in capitals look like others.

@@ -1,6 +1,6 @@
 // Which sure findings a reader would call wrong, however small they are beside the rest.
 
-import { areaOf, bottomOf, distanceBetween, grown, intersection, rightOf, shareInside, shifted } from '../../model/boxes.js';
+import { areaOf, bottomOf, centreOf, distanceBetween, grown, intersection, rightOf, shareInside, shifted } from '../../model/boxes.js';
 import type { CriticalKind } from '../../model/defects.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { CRITICAL, totalOf } from '../cost.js';
@@ -15,10 +15,10 @@ import { markOf } from './marks.js';
 
 export function markCritical(matching: Matching, findings: Finding[]): void {
   const sure = findings.filter(({ isSure, isForgiven }) => isSure && !isForgiven);
-  const places = new Places(matching, sure);
+  const places = new Places(matching, findings);
   for (const finding of sure.filter(({ cost }) => totalOf(cost) > 0)) {
     const sheet = finding.original ? matching.original : matching.candidate;
-    finding.defect = finding.original && finding.candidate ? defectOfPair(finding) : defectOfSingle(sheet, finding, places);
+    finding.defect = finding.original && finding.candidate ? defectOfPair(finding, places) : defectOfSingle(sheet, finding, places);
   }
   for (const finding of findBars(matching, sure)) finding.defect ??= 'changed';
   markSwappedColours(sure);
@@ -36,23 +36,27 @@ function defectOfSingle(sheet: Sheet, finding: Finding, places: Places): Critica
   if (!isKnown && contrast < (rule?.stroke === undefined ? CRITICAL.contrast : CRITICAL.lineContrast)) return undefined;
   finding.mark = markOf(sheet, finding);
   if (finding.mark) return 'mark';
-  if (!isKnown && weight < CRITICAL.weight) return undefined;
+  const isSpeck = Math.max(box.width, box.height) < 12 && sheet.pictures.near(box).length > 0;
+  if (!isKnown && (weight < CRITICAL.weight || isSpeck)) return undefined;
   // The fill or border of a box whose content is there is a matter of style, and so is its corner.
-  if (kind !== 'word' && places.holdsContent(sheet, rule && rule.stroke === undefined ? sheet.pieces.frames[rule.frame] : rule ? undefined : box)) return undefined;
-  return kind === 'panel' && !rule ? undefined : plain;
+  const outline = rule ? (rule.stroke === undefined ? sheet.pieces.frames[rule.frame] : undefined) : box.height < 48 ? box : undefined;
+  if (kind !== 'word' && places.holdsContent(sheet, outline)) return undefined;
+  return kind === 'panel' && !rule && Math.min(box.width, box.height) < 32 ? undefined : plain;
 }
 
-function defectOfPair(finding: Finding): CriticalKind | undefined {
-  const { kind, faults, colours, picture, mark, cells, isStill } = finding;
-  if (faults.garbled === 1) return kind === 'word' ? 'wording' : 'changed';
+function defectOfPair(finding: Finding, places: Places): CriticalKind | undefined {
+  const { kind, faults, colours, picture, mark, cells } = finding;
+  const isSpeck = kind !== 'word' && Math.max(finding.original?.width ?? 0, finding.original?.height ?? 0) < 9;
+  if (faults.garbled === 1 && kind !== 'picture') return isSpeck ? undefined : kind === 'word' ? 'wording' : 'changed';
   if (mark) return 'mark';
-  if (kind === 'picture') return (picture && picture !== 'recropped') || faults.colour > CRITICAL.tone ? 'changed' : undefined;
-  if (!faults.colour || (cells && !isStill) || colours?.original === undefined || colours.candidate === undefined) return undefined;
+  if (kind === 'picture') return (picture && (picture !== 'recropped' || (faults.recropped > CRITICAL.crop && !faults.size))) || faults.colour > CRITICAL.tone ? 'changed' : undefined;
+  if (!faults.colour || (cells && places.isStirred(finding.original as Box)) || colours?.original === undefined || colours.candidate === undefined) return undefined;
   // Thin strokes never reach their colour, and a look that does not fit may have taken the ground for the ink.
   const { pair, original } = finding;
-  const isThin = kind === 'rule' || Math.min(original?.width ?? 0, original?.height ?? 0) <= 4;
+  const isThin = kind === 'rule' || kind === 'panel' && !pair?.fills || Math.min(original?.width ?? 0, original?.height ?? 0) <= 4;
+  if (isSpeck && !pair?.fills) return undefined;
   if (pair?.looks && !pair.isSameText && pair.distance > 0.12) return undefined;
-  const isOther = tintDistance(colours.original, colours.candidate) > CRITICAL.tint || (!isThin && colourDistance(colours.original, colours.candidate) > CRITICAL.levels);
+  const isOther = tintDistance(colours.original, colours.candidate) > (isThin ? 1.7 : 1) * CRITICAL.tint || (!isThin && colourDistance(colours.original, colours.candidate) > CRITICAL.levels);
   return isOther ? 'changed' : undefined;
 }
 
@@ -80,16 +84,27 @@ interface Stray extends Placed {
 class Places {
   private readonly all: Placed[];
   private readonly grid = new Grid<Placed>();
+  private readonly stirred = new Grid<Finding>();
 
   constructor(
     private readonly matching: Matching,
     findings: Finding[],
   ) {
     const { original } = matching;
-    const isContent = ({ pair, faults, kind }: Finding): unknown => pair && !faults.garbled && kind !== 'rule' && kind !== 'panel';
+    const isContent = ({ pair, faults, kind, isSure, weight }: Finding): unknown => pair && isSure && weight >= CRITICAL.weight && !faults.garbled && kind !== 'rule' && kind !== 'panel';
     this.all = findings.filter(isContent).map((finding) => ({ box: finding.original as Box, offset: finding.pair?.offset as Point, finding }));
+    for (const finding of findings) {
+      const { faults, cells, isSure, kind } = finding;
+      const isStirred = faults.own || faults.carried || (faults.size && kind !== 'word') || !isSure || !finding.original || !finding.candidate;
+      for (const box of cells || !isStirred ? [] : [finding.original, finding.candidate]) if (box) this.stirred.add(finding, box);
+    }
     const still = original.pieces.words.filter((word) => original.matchedBy[word.first] === IN_PLACE);
     for (const placed of [...this.all, ...still.map((box) => ({ box, offset: IN_PLACE.offset }))]) this.grid.add(placed, placed.box);
+  }
+
+  /** Whether something near a patch of ground moved or went, which may have left it that colour. */
+  isStirred(box: Box): boolean {
+    return this.stirred.near(box, 10).length > 0;
   }
 
   holdsContent(sheet: Sheet, box: Box | undefined): boolean {
@@ -105,17 +120,18 @@ class Places {
       return home ? [{ ...placed, finding, home }] : [];
     });
     const arrivals = Grid.of(strays.map((stray) => ({ ...(stray.finding.candidate as Box), stray })));
+    const isSame = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) < 8;
     const takes = (arrival: Box, place: Box): boolean => Math.max(shareInside(arrival, place), shareInside(place, arrival)) > 0.5;
     for (const { finding, box, offset, home } of strays) {
       const place = shifted(box, home);
       // Where lines wrap otherwise, words take each other's places too, but not both ways.
       const isSwap = ({ finding: other, ...from }: Stray): boolean =>
-        other !== finding && this.differ(finding, other) && (takes(finding.candidate as Box, shifted(from.box, from.home)) || (this.standsAlone(finding) && this.standsAlone(other)));
+        other !== finding && this.differ(finding, other) && (takes(finding.candidate as Box, shifted(from.box, from.home)) || (this.standsAlone(finding) && this.standsAlone(other) && !isSame(offset, from.offset)));
       const isTaken = arrivals.near(place).some((arrival) => takes(arrival, place) && isSwap(arrival.stray));
       const away = this.matching.canvas.unit * Math.hypot(offset.x - home.x, offset.y - home.y);
       finding.away = { x: offset.x - home.x, y: offset.y - home.y };
       if (isTaken) finding.defect = 'swapped';
-      else if (away > CRITICAL.distance && !finding.faults.rewrapped && !finding.faults.size) finding.defect ??= 'displaced';
+      else if (away > CRITICAL.distance && !finding.faults.rewrapped && !finding.faults.size && !this.isRealigned(finding)) finding.defect ??= 'displaced';
     }
   }
 
@@ -132,6 +148,18 @@ class Places {
     const follows = ({ box: other }: Placed): boolean => other.y >= bottomOf(box) - 2 || (bottomOf(other) > box.y && other.x > rightOf(box));
     const isLast = !near.some(follows) && Math.abs(offset.x - home.offset.x) > CRITICAL.distance;
     return isLast || stayers.some(follows) ? home.offset : undefined;
+  }
+
+  /** Whether text only slid along its line, to or from the middle of its page or box. */
+  private isRealigned({ kind, pair, away }: Finding): boolean {
+    const { canvas, original, candidate } = this.matching;
+    if (kind !== 'word' || Math.abs(away?.y ?? 0) > 4) return false;
+    return [original, candidate].some((sheet) => {
+      const span = pair?.spans?.[sheet.name];
+      const line = span && sheet.lineOf(span.first);
+      const holders = [canvas.areaOf(sheet.side), ...sheet.pieces.frames, ...sheet.pieces.boxes];
+      return line && holders.some((box) => shareInside(line, box) === 1 && Math.abs(centreOf(box).x - centreOf(line).x) < 4);
+    });
   }
 
   private standsAlone({ pair }: Finding): boolean {

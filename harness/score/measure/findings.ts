@@ -33,8 +33,6 @@ export interface Finding {
   source?: Finding;
   /** Whether it is sure to be what it seems: lost, added, another word, or ground of another colour. */
   isSure: boolean;
-  /** Of ground: nothing around it has moved. */
-  isStill?: boolean;
   /** It is a spot on a picture. */
   isOnPicture?: boolean;
   defect?: CriticalKind;
@@ -80,7 +78,6 @@ export function findingOf(
     cause: undefined,
     source: undefined,
     isSure: true,
-    isStill: false,
     isOnPicture: false,
     defect: undefined,
     picture: undefined,

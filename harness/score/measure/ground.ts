@@ -49,7 +49,6 @@ export function measureGround(
     finding.cost.style = (share * priceOf(cells)) / all;
     finding.cells = cells;
     finding.isSure = cells.filter((cell) => unsure.has(cell)).length <= cells.length / 2;
-    finding.isStill = ground.isStillAt(typical);
     return finding;
   });
 

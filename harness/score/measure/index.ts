@@ -1,11 +1,12 @@
 // From pairs to findings: what is wrong with each piece, and what that costs.
 import { shifted } from '../../model/boxes.js';
-import type { Point } from '../../model/geometry.js';
+import type { Box, Point } from '../../model/geometry.js';
 import { ADDED, costOf, STAND_IN, UNSURE } from '../cost.js';
+import { Grid } from '../grid.js';
 import type { Matching, Sheet } from '../match/pairs.js';
 import type { Tolerance } from '../types.js';
 import { type Finding, findingOf, type Paired } from './findings.js';
-import { markBetween } from './marks.js';
+import { arrowheadBetween, markBetween } from './marks.js';
 import { phrasesOf } from './phrases.js';
 import { measurePicture } from './pictures.js';
 import { measurePlaces } from './place.js';
@@ -17,7 +18,7 @@ export function measurePairs(matching: Matching, tolerance: Tolerance, forgivesT
     const finding = findingOf(pair.kind, pair.original, pair.candidate, pair.weight) as Paired;
     finding.pair = pair;
     finding.frame = pair.frame;
-    if (pair.isSameText && pair.labels) Object.assign(finding, markBetween(matching, pair.labels));
+    Object.assign(finding, pair.isSameText && pair.labels ? markBetween(matching, pair.labels) : arrowheadBetween(matching, pair));
     finding.faults.mark = Number(Boolean(finding.mark));
     if (pair.kind === 'word' && pair.spans) finding.block = original.lineOf(pair.spans.original.first).block;
     return finding;
@@ -42,7 +43,12 @@ export function measurePairs(matching: Matching, tolerance: Tolerance, forgivesT
   const isPlaced = (group: Paired[]): boolean => group.some(({ faults }) => faults.garbled < 1);
   measurePlaces(matching, [...phrases, ...others.map((finding) => [finding])].filter(isPlaced), slack);
 
-  const all = [...paired, ...spots, ...singlesOf(original), ...singlesOf(candidate)];
+  const all = [...paired, ...singlesOf(original), ...singlesOf(candidate)];
+  // A piece that stands elsewhere on a picture leaves a spot where it was, and one where it is.
+  const moved = new Grid<Finding>();
+  for (const finding of spots.length ? all : [])
+    for (const box of [finding.original, finding.candidate]) if (box && finding.kind !== 'picture' && (finding.single || finding.faults.own || finding.faults.size)) moved.add(finding, box);
+  all.push(...spots.filter((spot) => !moved.near((spot.original ?? spot.candidate) as Box, 4).some(({ weight }) => weight > 0.2 * spot.weight)));
   for (const finding of all) {
     const box = finding.original ?? finding.candidate;
     if (box && !(finding.original && finding.candidate))

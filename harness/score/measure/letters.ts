@@ -68,7 +68,7 @@ export function markOtherLetters(matching: Matching, phrases: Paired[][], spots:
     for (const word of phrase) {
       const spot = spots.get(word) ?? 0;
       if (spot < EXACT || word.pair.isSameText || word.faults.boldness || resized.has(word.block)) continue;
-      if (word.kind !== 'word' && (word.kind !== 'icon' || word.original.height > 32)) continue;
+      if (word.kind !== 'word' && (word.kind !== 'icon' || word.original.height > 32 || word.original.height < 9)) continue;
       if (hasOneOtherLetter(matching, word)) word.faults.garbled = 1;
       else if (spot > LEAST) {
         onPage ??= usualSpot(matching, [...spots.values()]);
@@ -90,7 +90,7 @@ function hasOneOtherLetter({ canvas, original }: Matching, { pair }: Paired): bo
     return canvas.fractions[0] > 8;
   });
   const box = odd.length > 0 && grown(odd.reduce<Box>(union, odd[0]), 1, 3);
-  const isLone = box && odd.length < letters.length && box.width < 1.2 * pair.original.height + 4;
+  const isLone = box && (odd.length < letters.length || letters.length < 3) && box.width < 1.2 * pair.original.height + 4;
   return isLone && hasOtherInk(canvas, box, looks?.original.peak ?? 255, by);
 }
 

@@ -4,7 +4,7 @@ import { bottomOf, centreOf, grown, rightOf, shareInside } from '../../model/box
 import type { Box } from '../../model/geometry.js';
 import type { Decoration } from '../../model/layout.js';
 import type { Mark } from '../../model/regions.js';
-import type { Matching, Sheet } from '../match/pairs.js';
+import type { Matching, Pair, Sheet } from '../match/pairs.js';
 import type { Label } from '../segment/pieces.js';
 import type { Finding } from './findings.js';
 
@@ -33,16 +33,32 @@ export function markBetween(matching: Matching, { original, candidate }: Record<
 export function markOf(sheet: Sheet, { single, kind }: Finding): Mark | undefined {
   if (!single) return undefined;
   const { box, rule, span } = single;
-  const words = sheet.pieces.wordGrid.near(box, 32, 6).filter((word) => word !== span && sheet.kindOf(word) === 'word');
+  const words = sheet.pieces.wordGrid.near(box, 32, 6).filter((word) => word !== span && sheet.kindOf(word) === 'word' && sheet.matchedBy[word.first]);
   if (rule) {
     const line = words.map((word) => sheet.lineOf(word.first)).find((each) => box.x > each.x - 8 && rightOf(box) < rightOf(each) + 8);
     return line && !rule.isUpright ? lineMark(box, grown(line, 0, 0.15 * line.size)) : undefined;
   }
   if (span && sheet.labelsOf(span).length) return sheet.labelsOf(span)[0].word.isScript ? 'exponent or index' : undefined;
-  if (kind === 'panel' || single.isPart) return sheet.rules.near(box, 3).length === 1 && Math.max(box.width, box.height) < 48 ? 'arrowhead' : undefined;
+  if (kind === 'panel' || single.isPart) return isArrowhead(sheet, box) ? 'arrowhead' : undefined;
   const leads = (word: Box): boolean =>
     word.x > rightOf(box) && Math.max(box.width, box.height) < 0.75 * word.height && shareInside(box, grown(word, 40, 0)) > 0.9;
   return Math.abs(box.width - box.height) <= 2 && words.some(leads) && !words.some((word) => word.x < box.x) ? 'bullet' : undefined;
+}
+
+/** Of a small shape at the end of a line, where the other side has little more than the line. */
+export function arrowheadBetween(matching: Matching, { kind, looks }: Pair): Pick<Finding, 'mark' | 'isMarkAdded'> | undefined {
+  if (!looks || kind === 'word') return undefined;
+  const [more, less] = looks.original.amount > looks.candidate.amount ? [matching.original, matching.candidate] : [matching.candidate, matching.original];
+  const { box, amount } = looks[more.name];
+  const isLost = looks[less.name].amount < 0.72 * amount && Math.min(box.width, box.height) > 5 && isArrowhead(more, box);
+  return isLost ? { mark: 'arrowhead', isMarkAdded: more === matching.candidate } : undefined;
+}
+
+/** At the end of one line that is there. */
+function isArrowhead(sheet: Sheet, box: Box): boolean {
+  const [line, ...others] = sheet.rules.near(box, 3);
+  const isThere = line?.stroke !== undefined && !sheet.singles.some(({ rule }) => rule === line);
+  return isThere && !others.length && Math.max(box.width, box.height) < 32 && shareInside(box, grown(line, 24)) === 1;
 }
 
 function lineMark(line: Box, word: Box): Mark | undefined {

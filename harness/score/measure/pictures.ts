@@ -2,8 +2,8 @@
 
 import { areaOf, bottomOf, clamp, grown, intersection, median, mapped, rightOf, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { glyphWeight } from '../cost.js';
-import type { Matching, Pair } from '../match/pairs.js';
+import { CRITICAL, glyphWeight } from '../cost.js';
+import { IN_PLACE, type Matching, type Pair } from '../match/pairs.js';
 import { BLUE, CANDIDATE, type Canvas, CELL, LUMA, ORIGINAL, RED, type Side, SPAN } from '../pixels/canvas.js';
 import { meanColourOn } from '../pixels/colours.js';
 import { clustersOf } from '../segment/components.js';
@@ -17,6 +17,8 @@ const SHARPNESS = { whole: 0.72, none: 0.15 };
 const SPOT = { levels: 30, times: 6, cells: 4 };
 /** A spot belongs to the side whose edges in it are this many times as strong. */
 const SHARPER = 1.3;
+/** At the same size, one picture is never this far from itself. */
+const SIMILAR = 0.06;
 /** Chroma is stored at half its size, and moves a channel by up to 1.8 times that. */
 const CHROMA = 3;
 
@@ -45,14 +47,15 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   const errors = cells.map(({ original, candidate }) => errorOf(original, candidate));
   const limit = Math.max(SPOT.levels, SPOT.times * median(errors));
   const isOff = (cell: Cell, n: number): boolean => errors[n] > limit && !(faults.size && isNearby(matching.canvas, cell, limit));
-  const spots = pair.change ? [] : spotsOf(matching.canvas, pair, cells.filter(isOff));
+  const off = cells.filter(isOff);
+  // A blur or another hue is off at every edge, or wherever the picture has colour.
+  const spots = pair.change || off.length > 0.25 * cells.length ? [] : spotsOf(matching.canvas, pair, off);
   if (pair.original === pair.candidate) return spots;
 
-  const rest = cells.filter((_, n) => errors[n] <= limit || !spots.length);
-  const mean = (value: (cell: Cell) => number, some = rest): number => some.reduce((sum, cell) => sum + value(cell), 0) / some.length;
+  const mean = (value: (cell: Cell) => number, some = cells): number => some.reduce((sum, cell) => sum + value(cell), 0) / some.length;
   const [a, b] = (['original', 'candidate'] as const).map((side) => {
     const luma = mean((cell) => cell[side][0]);
-    const spans = rest.map((cell) => cell[side][3]).sort((x, y) => y - x).slice(0, Math.ceil(rest.length / 4));
+    const spans = cells.map((cell) => cell[side][3]).sort((x, y) => y - x).slice(0, Math.ceil(cells.length / 10));
     return {
       luma,
       contrast: Math.sqrt(mean((cell) => (cell[side][0] - luma) ** 2)) + 1,
@@ -78,6 +81,11 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   else if (faults.blurred > 0.2) finding.picture = 'blurred';
   const colourOf = (side: Side, box: Box): number => meanColourOn(matching.canvas, side, box);
   finding.colours = { original: colourOf(ORIGINAL, original), candidate: colourOf(CANDIDATE, pair.candidate) };
+  // Two pictures of one kind, such as two portraits, have much in common.
+  const isAnother = !faults.size && pair.distance > SIMILAR && spots.length !== 1 && off.length > 0.04 * cells.length;
+  if (isAnother && !finding.picture) [finding.picture, faults.shape] = ['another', 4 * pair.distance];
+  if (finding.picture || faults.colour > CRITICAL.tone) return [];
+  if (spots.length) faults.colour = 0;
   return spots;
 }
 
@@ -95,13 +103,13 @@ function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: Pair): 
   const covers = [original, candidate].map((sheet) => {
     const frame = sheet === original ? from : pair.candidate;
     const cover = new Uint8Array(canvas.cellCount);
-    const words = sheet.pieces.wordGrid.near(frame).filter((word) => sheet.matchedBy[word.first] !== pair && (sheet.isLettering(word) || !sheet.lineOf(word.first).isOnPicture));
+    const words = sheet.pieces.wordGrid.near(frame).filter((word) => sheet.matchedBy[word.first] !== pair && sheet.matchedBy[word.first] !== IN_PLACE && sheet.isLettering(word));
     const pictures = sheet.pieces.pictures.filter((each) => each.weight && sheet.wholes.get(each) !== pair && areaOf(each) < areaOf(frame));
     for (const box of [...words, ...pictures]) canvas.fillCells(cover, grown(box, 2), 1);
     return cover;
   });
   // What one side cuts out, the other may not.
-  for (const other of pairs.filter((each) => !each.view && areaOf(intersection(each.original, from)) > 0)) {
+  for (const other of pairs.filter((each) => each.kind === 'word' && areaOf(intersection(each.original, from)) > 0)) {
     canvas.fillCells(covers[0], grown(other.original, 2), 1);
     canvas.fillCells(covers[1], grown(other.candidate, 2), 1);
   }
@@ -124,10 +132,12 @@ function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: Pair): 
 function levelsAt(canvas: Canvas, side: Side, { x, y }: Box, reach: number): number[] {
   const { bytes, stride } = canvas;
   const [left, top, step] = [Math.round(x - reach), Math.round(y - reach), Math.round(2 * reach)];
-  return [LUMA, BLUE, RED, SPAN].map((plane) => {
+  const peak = canvas.kernels.rangeOf(canvas.at(x - CELL / 2, y - CELL / 2, side + SPAN), CELL, CELL) >> 8;
+  const means = [LUMA, BLUE, RED].map((plane) => {
     const at = canvas.at(left, top, side + plane);
     return (bytes[at] + bytes[at + step] + bytes[at + step * stride] + bytes[at + step * stride + step]) / 4;
   });
+  return [...means, peak];
 }
 
 function spotsOf(canvas: Canvas, pair: Pair, wrong: Cell[]): Finding[] {

@@ -3,7 +3,7 @@
 import { clamp, median } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { hueError, type Look, widthOf } from '../match/look.js';
-import type { Matching, Pair } from '../match/pairs.js';
+import { type Matching, type Pair, SAME_LOOK } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, ORIGINAL } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 import type { Rule } from '../segment/pieces.js';
@@ -81,7 +81,7 @@ export function measurePhrases(
         Math.sqrt(noiseFactor) * SMOOTHING.boldness + 4 / Math.sqrt(meanOf(words, ({ weight }) => weight) * words.length),
       );
       // A source's word counts only as far as the pixels bear it out, or hidden text would earn points.
-      const doubt = pair.isSameText ? (isOtherCase(pair) ? 0 : mean - noiseFactor * TRUST) : distance + (pair.standIn === undefined ? 0 : 0.1);
+      const doubt = pair.isSameText ? (isOtherCase(pair) ? 0 : mean - noiseFactor * TRUST) : distance + (pair.standIn === undefined || distance < SAME_LOOK ? 0 : 0.1);
       faults.garbled = clamp((doubt - OTHER_WORD.from) / (OTHER_WORD.to - OTHER_WORD.from), 0, 1);
       // A point has no shape to speak of. Its size tells it from a comma.
       if (Math.max(word.original.width, word.original.height) < 8 && (pair.standIn ?? 0) < 3 * word.weight)
@@ -181,7 +181,8 @@ function measureColour(canvas: Canvas, word: Paired, isSameShape: boolean, tinte
 export function measureOutline(finding: Paired, tolerance: Tolerance): void {
   const { pair, faults, original } = finding;
   const slack = 2 * tolerance.shift + 1;
-  faults.overlaid = Number(pair.isOverlaid);
+  faults.garbled = Number(!pair.spans && pair.standIn !== undefined);
+  faults.overlaid = Number(Boolean(pair.isOverlaid));
   faults.shape = pair.isOverlaid ? 0 : beyond(pair.distance, finding.kind === 'word' ? 0.12 : SMOOTHING.shape / 2);
   faults.size = Math.max(
     beyond(Math.log(pair.scale.width), slack / original.width),

@@ -16,12 +16,13 @@ export function withLoneDifferences(canvas: Canvas, contents: Contents, wrong: n
   const lone = clustersOf(differing, canvas.columns).filter((cells) => {
     if (cells.length > LETTER_CELLS || cells.some((cell) => known.has(cell))) return false;
     const contrast = Math.max(...cells.map((cell) => contents.original.peakAround(cell, 1, 1)));
-    return contrast > 40 && hasOtherInk(canvas, grown(canvas.boxAround(cells), 2), contrast);
+    const box = grown(canvas.boxAround(cells), 2);
+    return contrast > 40 && hasOtherInk(canvas, box, contrast) && !isMoved(canvas, box, contrast);
   });
   return [...wrong, ...lone.flat()].sort((a, b) => a - b);
 }
 
-/** A letter that moved sideways keeps the ink of each row, one that moved down that of each column, and any its total. */
+/** A letter that moved sideways keeps the ink of each row, and one that moved down that of each column. */
 export function hasOtherInk(canvas: Canvas, box: Box, contrast: number, by: Point = { x: 0, y: 0 }): boolean {
   const [rows, columns] = [new Int32Array(box.height), new Int32Array(box.width)];
   let peak = 0;
@@ -35,5 +36,16 @@ export function hasOtherInk(canvas: Canvas, box: Box, contrast: number, by: Poin
     }
   }
   const isOff = (sum: number): boolean => Math.abs(sum) > LINE * contrast;
-  return peak > PIXEL * contrast && rows.some(isOff) && columns.some(isOff) && isOff(rows.reduce((a, b) => a + b));
+  return peak > PIXEL * contrast && rows.some(isOff) && columns.some(isOff);
+}
+
+function isMoved(canvas: Canvas, { x, y, width, height }: Box, contrast: number): boolean {
+  const steps = [-1, -0.5, 0.5, 1];
+  return steps.some((down) =>
+    steps.some((across) => {
+      const [left, top] = [Math.floor(across), Math.floor(down)];
+      canvas.kernels.misfit(canvas.at(x, y, ORIGINAL), canvas.at(x + left, y + top, CANDIDATE), width, height, across - left, down - top, 1, 0);
+      return canvas.fractions[0] < 0.15 * contrast;
+    }),
+  );
 }

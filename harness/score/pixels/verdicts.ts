@@ -95,6 +95,15 @@ export class Verdicts {
     return count > ALL_OVER * cells.length;
   }
 
+  /** The share of a box's cells that are wrong. */
+  wrongShareOf(box: Box): number {
+    const { x, y, width, height } = this.canvas.cellsUnder(box);
+    let count = 0;
+    for (let row = y; row < y + height && this.wrong.length > 0; row++)
+      for (let cell = row * this.canvas.columns + x, end = cell + width; cell < end; cell++) count += this.wrong[cell];
+    return count / (width * height || 1);
+  }
+
   /** The box around the differing pixels of some wrong cells. */
   boxOf(cells: number[]): Box {
     const { canvas } = this;

@@ -72,7 +72,7 @@ function regionOf(canvas: Canvas, group: Group): Region {
     const some = pieces.filter(test);
     return weightOf(some) > 0.4 * weightOf(pieces) ? some : [];
   };
-  const isText = most(({ kind }) => kind === 'word').length > 0;
+  const isText = most(({ kind }) => kind === 'word').length > 0 && !pieces.some(({ kind }) => kind === 'picture');
   const details: Partial<Region> = {};
   const isPresent = verdict !== 'missing' && verdict !== 'added' && verdict !== 'garbled' && verdict !== 'differs';
 

@@ -53,7 +53,7 @@ export function segment(canvas: Canvas, side: Side, content: Content, known: Kno
   const graphics = known.graphics
     .map((graphic) => ({ ...intersection(canvas.fromPx(graphic), own), kind: graphic.kind }))
     .filter(areaOf);
-  const pictures = picturesOf(canvas, side, content, textures, graphics, words);
+  const pictures = picturesOf(canvas, side, content, textures, graphics, { words, lines, glyphs, rules });
   return {
     glyphs,
     words,
@@ -62,6 +62,7 @@ export function segment(canvas: Canvas, side: Side, content: Content, known: Kno
     rules,
     pictures,
     frames,
+    knowsGraphics: graphics.length > 0,
     boxes: graphics.filter(({ kind }) => kind === 'box'),
     wordGrid: Grid.of(words),
     textured: textured.cells,

@@ -7,7 +7,7 @@ import { pictureWeight } from '../cost.js';
 import { Grid } from '../grid.js';
 import { type Canvas, CELL, type Side, SPAN } from '../pixels/canvas.js';
 import type { Content } from '../pixels/content.js';
-import type { Picture } from './pieces.js';
+import type { Glyph, Line, Picture, Pieces, Rule, Span } from './pieces.js';
 
 /** A cell of this weight has as much detail as counts. */
 const FULL_DETAIL = 6;
@@ -21,11 +21,12 @@ export function picturesOf(
   content: Content,
   textures: number[][],
   graphics: Graphic[],
-  words: Box[],
+  { words, lines, glyphs, rules }: Pick<Pieces, 'words' | 'lines' | 'glyphs' | 'rules'>,
 ): Picture[] {
   const pictures = graphics.flatMap(({ x, y, width, height, kind }): Picture[] =>
     kind === 'box' || Math.min(width, height) < SMALLEST ? [] : [{ x, y, width, height, weight: 0, cells: [], known: kind }],
   );
+  if (!graphics.length) pictures.push(...framedPictures(rules, lines, glyphs, Grid.of(words)));
   const known = Grid.of(pictures);
   for (const cells of textures) {
     const bounds = canvas.boxAround(cells);
@@ -48,6 +49,26 @@ export function picturesOf(
     picture.weight = pictureWeight(detail * CELL * CELL);
   }
   return pictures;
+}
+
+/** The rectangles between two level edges of one length that hold curved shapes, and little else. */
+function framedPictures(rules: Rule[], lines: Line[], glyphs: Glyph[], words: Grid<Span>): Picture[] {
+  const level = rules.filter((rule) => !rule.isUpright && rule.width >= 2 * SMALLEST && rule.stroke === undefined).sort((a, b) => a.y - b.y);
+  const straight = Grid.of(rules);
+  return level.flatMap((top, index): Picture[] => {
+    const bottom = level.slice(index + 1, index + 60).find((other) => Math.abs(other.x - top.x) <= 4 && Math.abs(other.width - top.width) <= 8);
+    const box = bottom && between(top.x + 1, bottomOf(top), rightOf(top), bottom.y + 1);
+    if (!box || box.height < 2 * SMALLEST || box.height > 2.5 * box.width) return [];
+    const inside = grown(box, -5);
+    let [drawn, other] = [0, straight.near(inside).reduce((sum, rule) => sum + rule.weight * shareInside(rule, inside), 0)];
+    for (const word of words.near(inside)) {
+      const line = lines[glyphs[word.first].line];
+      const weight = glyphs.slice(word.first, word.last + 1).reduce((sum, glyph) => sum + glyph.weight, 0) * shareInside(word, box);
+      if (line.isText && line.last - line.first > 3 && !line.isOnPicture) other += weight;
+      else drawn += weight;
+    }
+    return drawn > box.width && drawn > 2 * other ? [{ ...box, weight: 0, cells: [], known: 'frame' }] : [];
+  });
 }
 
 /** Cells overshoot a picture by up to their own size. */

@@ -72,7 +72,8 @@ export interface Picture extends Box {
   /** Of its texture alone. Letters and shapes in it are pieces of their own. */
   weight: number;
   cells: number[];
-  known: 'picture' | 'drawing' | undefined;
+  /** What tells its box: the source, or straight edges on both ends. */
+  known: 'picture' | 'drawing' | 'frame' | undefined;
 }
 
 export interface Pieces {
@@ -87,6 +88,7 @@ export interface Pieces {
   frames: Box[];
   /** Those that the source knows. */
   boxes: Box[];
+  knowsGraphics: boolean;
   wordGrid: Grid<Span>;
   /** 1 for each cell of a picture. */
   textured: Uint8Array;
