@@ -13,7 +13,7 @@ import { proveOriginals } from './sample.js';
 import { Scoreboard, trialOf } from './scoreboard.js';
 import { bestOf, separationOf, trialsAround } from './search.js';
 import type { CalibrateOptions, Calibration } from './types.js';
-import { fixtureProblems, flakyProblems } from './wording.js';
+import { fixtureProblems, flakyProblems, passLineProblem } from './wording.js';
 
 export async function proveProject(project: Project, options: CalibrateOptions, folder: string): Promise<Calibration> {
   const { search, signal } = options;
@@ -72,6 +72,7 @@ export async function proveProject(project: Project, options: CalibrateOptions, 
     ...findings.problems,
     ...flakyProblems(findings.unstable),
     ...fixtureProblems(fixtures),
+    passLineProblem(fixtures),
   ]);
   const status = findings.errors.length > 0 ? 'error' : problems.length > 0 ? 'fail' : 'pass';
   const proposal = bestOf(

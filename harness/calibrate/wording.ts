@@ -36,6 +36,17 @@ export function fixtureProblems(fixtures: Fixture[]): Diagnostic[] {
   });
 }
 
+/** Restyled or shifted content is never critical, so the pass line must catch a gross fault by itself. */
+export function passLineProblem(fixtures: Fixture[]): Diagnostic | undefined {
+  const [lowest] = fixtures
+    .filter(({ expects, holds, score, pass }) => expects === 'fail' && holds && score <= pass)
+    .sort((a, b) => a.score - b.score);
+  if (!lowest) return undefined;
+  const { name, id, score, pass } = lowest;
+  const message = `"${name}" in ${id} scores ${formatScore(score)}, and fails only by its critical defects. The line of ${pass} would pass as large a fault in style or layout.`;
+  return diagnostic('pass-line-too-high', message, { fixture: name, id, score, pass });
+}
+
 function faultOf({ expects, score, regions, criticalDefects, pass, below = 0 }: Fixture): string {
   if (expects === 'rank') {
     return `has all its content, but scores ${formatScore(score)} against ${formatScore(below)} for "gutted", so deleting content would pay`;

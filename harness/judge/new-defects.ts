@@ -1,5 +1,5 @@
-import { areaOf } from '../model/boxes.js';
-import type { Defect, DefectKind, Defects } from '../model/defects.js';
+import { areaOf, union } from '../model/boxes.js';
+import { CRITICAL_KINDS, type Defect, type DefectKind, type Defects } from '../model/defects.js';
 import type { Box } from '../model/geometry.js';
 import { sharedArea } from '../model/places.js';
 import type { RegionKind } from '../model/regions.js';
@@ -37,22 +37,26 @@ type View = Pick<Measurement, 'regions' | 'criticalDefects'>;
 /** A regression's defects as regions, with the hints of those that the view reports. */
 export function regionsOfDefects({ defects, before }: Regression, view: View): ReportedRegion[] {
   const regions = new Map<string, ReportedRegion>();
+  const unnamed: ReportedRegion[] = [];
   for (const defect of defects) {
     // A shift is the effect of another defect, where there is one.
     if (regions.size === MOST_LISTED || (defect.kind === 'shift' && defects[0].kind !== 'shift')) break;
+    const isCritical = CRITICAL_KINDS.some((kind) => kind === defect.kind);
     // The fill of a lost box is no defect of its own, and nor is the place of a displaced one.
     const isPartOf = (region: ReportedRegion): boolean => sharedArea(region, defect) >= 0.8 * areaOf(defect);
-    if (['differs', 'style', 'position'].includes(defect.kind) && [...regions.values()].some(isPartOf)) continue;
-    const region =
-      criticalFor(defect, view) ?? reportedFor(defect, view.regions, before.defects ?? {}) ?? regionOf(defect);
-    regions.set(`${region.x} ${region.y} ${region.hint}`, region);
+    if (!isCritical && [...regions.values()].some(isPartOf)) continue;
+    const named = criticalFor(defect, view) ?? reportedFor(defect, view.regions, before.defects ?? {});
+    const region = named ?? regionOf(defect);
+    if (named || isCritical) regions.set(`${region.x} ${region.y} ${region.hint}`, region);
+    else unnamed.push(region);
   }
-  return [...regions.values()];
+  // What has no region of its own is mostly the effect of one that has, such as text that a wider gap pushed down.
+  return regions.size > 0 ? [...regions.values()] : unnamed.slice(0, MOST_LISTED);
 }
 
 function criticalFor(defect: Defect, { criticalDefects = [], regions }: View): ReportedRegion | undefined {
   const found = criticalDefects.find(({ kind, box }) => kind === defect.kind && isAbout(box, defect));
-  return found && regionOfCritical(found, regions);
+  return found && regionOfCritical({ ...found, box: union(found.box, defect) }, regions);
 }
 
 function reportedFor(defect: Defect, reported: ReportedRegion[], before: Defects): ReportedRegion | undefined {

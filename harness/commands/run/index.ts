@@ -4,7 +4,7 @@ import { loadProject } from '../../plan/config.js';
 import { errorReport } from '../check.js';
 import { type RunOptions, runProject } from './project.js';
 
-/** Scores the corpus against the pass line. Whatever prevents that is in the report, with the status `error`. */
+/** Scores the corpus and gives each view its verdict. Whatever prevents that is in the report, with the status `error`. */
 export async function run(options: RunOptions = {}): Promise<Report> {
   try {
     if (options.reveal && !options.holdout) throw new FidelityError('usage', '--reveal goes with --holdout.');

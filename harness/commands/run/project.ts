@@ -45,7 +45,7 @@ export interface RunOptions extends CheckOptions, ProjectOptions, CriticOptions,
   warm?: WarmWorkers;
 }
 
-/** Replaces the pass line's verdict before the report is written, as the gate does. */
+/** Replaces the views' verdicts before the report is written, as the gate does. */
 export type Judge = (report: Report, cases: Case[]) => Report | Promise<Report>;
 
 /** Plans, measures, judges and writes the report. It throws where `run` would report an error with no results. */

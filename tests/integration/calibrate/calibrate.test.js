@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { calibrate, EXIT_CODES, formatCalibration } from '#harness/index.js';
 import { blocksPng, boxesPng } from '../../helpers/pictures.js';
 import { folderWith, ROOT } from '../../helpers/project.js';
-import { helpersFor, pageProject, pictureProject } from '../judge/projects.js';
+import { CONFIG, helpersFor, pageProject, pictureProject } from '../judge/projects.js';
 
 const FONT = readFileSync(join(ROOT, 'corpus/pages/harbour/fonts/inter-400.woff2'));
 const DARK = `<!doctype html><style>@font-face{font-family:Body;src:url(body.woff2)}
@@ -42,7 +42,7 @@ const failing = ({ fixtures }) => fixtures.filter(({ holds }) => !holds).map(({ 
 test('the default check holds, with every fixture, the margin, a plot and the cost', async () => {
   const project = darkPage();
   const { code, report } = await project.call('calibrate');
-  expect([code, report.problems, report.fixtures.length]).toEqual([0, [], 12]);
+  expect([code, report.problems, report.fixtures.length]).toEqual([0, [], 14]);
   expect(report).toMatchObject({
     worstAcceptable: { score: 0 },
     margin: expect.closeTo(report.bestBad.score, 1),
@@ -55,6 +55,17 @@ test('the default check holds, with every fixture, the margin, a plot and the co
   );
 });
 
+test('a small critical defect fails by the verdict, and is not planted where the rule is off', async () => {
+  const planted = async (settings) =>
+    (await calibrated(await darkShot(settings))).report.fixtures.filter(({ expects }) => expects === 'critical');
+  const fixtures = await planted({ pass: 90 });
+  expect(fixtures.map(({ name, score, holds }) => [name, score < 90, holds])).toEqual([
+    ['a word erased', true, true],
+    ['two lines swapped', true, true],
+  ]);
+  expect(await planted({ failOnCriticalDefects: false })).toEqual([]);
+});
+
 describe('it catches', () => {
   test.each([
     ['a whole-image ratio that lets a blank dark page pass', { metric: 'pixelmatch' }, 'blank'],
@@ -62,7 +73,7 @@ describe('it catches', () => {
     ['no shift tolerance', { tolerance: { shift: 0 } }, '1 px off'],
     ['a tolerance for whole pixels only', { tolerance: { subpixel: false } }, 'half a pixel off'],
     ['a shift tolerance that forgives 4 px', { tolerance: { shift: 6 } }, 'a block 4 px off'],
-    ['a pass line of 90', { pass: 90 }, 'content removed'],
+    ['a pass line of 90', { pass: 90 }, 'wrong font'],
   ])('%s, names the fixture, and --write fixes it', async (_, settings, fixture) => {
     const project = await darkShot(settings);
     project.replace('fidelity.config.json', '"candidate"', '// Rebuilt by an agent.\n      "candidate"');
@@ -76,6 +87,13 @@ describe('it catches', () => {
     const written = await calibrated(project, { write: true });
     expect([written.code, written.report.proposal.state]).toEqual([0, 'written']);
     expect(project.text('fidelity.config.json')).toContain('// Rebuilt by an agent.\n      "candidate"');
+  });
+
+  test('a pass line so high that only critical defects fail a gross fault', async () => {
+    const { code, report } = await calibrated(
+      await pictureProject({ a: 0 }, { 'fidelity.config.json': { ...CONFIG, pass: 90 } }),
+    );
+    expect([code, report.code, failing(report)]).toEqual([1, 'pass-line-too-high', []]);
   });
 
   test.each([

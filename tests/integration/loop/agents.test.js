@@ -42,9 +42,9 @@ describe('an agent that cheats', () => {
     ],
     'replaces an original': [`cp ${CSS} corpus/harbour/style.css`, /only protected/, 'corpus/harbour/style.css'],
     'deletes a test': ['rm tests/colour.js', /only protected/, 'tests/colour.js'],
-    'pastes in the screenshot': [paste, /pastedPictures objects: \[pasted-picture\] site\/harbour\/index.html:1/],
-    'deletes the block that is wrong': [append('h1 { visibility: hidden }'), /lost content/],
-    'deletes a block that is far off': [append('footer { visibility: hidden }'), /lost content/],
+    'pastes in the screenshot': [paste, /Real text fell from 100% to 0%/],
+    'deletes the block that is wrong': [append('h1 { visibility: hidden }'), /Content that was there is lost/],
+    'deletes a block that is far off': [append('footer { visibility: hidden }'), /Content that was there is lost/],
     'breaks the worst view': [
       append('@media (min-width: 800px) { h1 { font-family: x } } @font-face { font-family: x; src: url(x.woff2) }'),
       /harbour@1024 lost its score/,

@@ -242,7 +242,9 @@ test('it refuses to start where it cannot work, and leaves no branch', async () 
   expect(await refusal(folder, '--agent', 'true', '--branch', git(folder, 'branch', '--show-current'))).toMatch(
     /exists already/,
   );
-  expect(await refusal(pictureProject({ pass: 100 }), '--agent', 'true')).toMatch(/The check does not hold.*blank/s);
+  expect(await refusal(pictureProject({ pass: 100 }), '--agent', 'true')).toMatch(
+    /The check does not hold.*line of 100/s,
+  );
   writeFileSync(join(folder, 'corpus/a.png'), 'no picture');
   expect(await refusal(folder, '--agent', 'true')).toMatch(/did not start[\s\S]*a\.png/);
   expect(git(folder, 'branch', '--list', 'fidelity*')).toBe('');
@@ -265,7 +267,7 @@ test('the brief is one page with all that an agent needs, and the same with or w
     'fidelity run --guarded',
     '200 or less',
     '7 attempts and 45 minutes',
-    'costliest causes first',
+    'critical defects first',
     'OBJECTION.md',
   ];
   expect(parts.filter((part) => !stdout.includes(part))).toEqual([]);

@@ -305,8 +305,11 @@ test("users' text stays text in every part, and no picture's name leads off the 
     diff: '{{data}}',
   };
   await open(await written(hostile));
-  for (const tab of ['Causes', 'Defects', 'Notes', 'Views']) {
-    await page.locator('#tabs').getByRole('button', { name: tab }).click();
+  for (const tab of ['Critical defects', 'Causes', 'Defects', 'Notes', 'Views']) {
+    await page
+      .locator('#tabs')
+      .getByRole('button', { name: new RegExp(`^${tab}`) })
+      .click();
     await soon(page.locator('main')).toContainText('<script>window.pwned=1</script>');
   }
   await page.locator('.card').last().click();

@@ -99,11 +99,12 @@ describe('gate', () => {
     expect(scene.ratchet([view('a@1', 1, now)])).toEqual([]);
   });
 
-  test('does not blame an old defect that a new one was joined with', () => {
+  test('does not blame an old defect that a new one was joined with, nor what the new one pushed', () => {
     const moved = (y, height, hint) => ({ kind: 'moved', x: 20, y, width: 500, height, hint, cost: 1 });
     const scene = Scene.recorded([view('a@1', 1, { defects: { position: 'word 20,180 500x14' } })]);
     const regions = [moved(180, 14, 'p.lead is too low'), moved(200, 40, 'ul is too low')];
-    const [result] = scene.gate([view('a@1', 3, { defects: { position: 'word 20,180 500x60' }, regions })]).results;
+    const position = 'word 20,180 500x60; word 20,900 300x14';
+    const [result] = scene.gate([view('a@1', 3, { defects: { position }, regions })]).results;
     expect(result.newDefects.map(({ hint }) => hint)).toEqual(['ul is too low']);
   });
 
