@@ -223,9 +223,11 @@ describe('the command', () => {
     expect(middles.map((from) => crop.data.toString('hex', from, from + 3))).toEqual(['cc3333', 'ffffff', 'ffbebe']);
   });
 
-  test('--pass and --max-regions move the line', async () => {
-    expect((await compare('a.png', 'lacking.png', '--pass', '50')).code).toBe(0);
-    expect((await compare('a.png', 'lacking.png', '--pass', '50', '--max-regions', '0')).code).toBe(1);
+  test('--pass and --max-regions move the line, which excuses no lost block', async () => {
+    const codeOf = async (...args) => (await compare('a.png', ...args, '--pass', '50')).report.results[0].code;
+    expect(await codeOf('dropped.png')).toBeUndefined();
+    expect(await codeOf('dropped.png', '--max-regions', '0')).toBe('too-many-regions');
+    expect(await codeOf('lacking.png')).toBe('critical-defect');
   });
 
   test('--metric pixelmatch is the share of the whole picture', async () => {
