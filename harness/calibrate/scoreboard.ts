@@ -1,7 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { encodePng } from '../../renderers/picture.js';
-import { defectsOf } from '../score/defects.js';
 import { quickPng } from '../explain/png.js';
 import { placesOf } from '../judge/known-defects.js';
 import { failureOf } from '../judge/verdict.js';
@@ -10,6 +9,7 @@ import type { Box } from '../model/geometry.js';
 import type { Pixels } from '../model/pixels.js';
 import type { Settings } from '../plan/case.js';
 import { PICTURES } from '../run/pictures.js';
+import { defectsOf } from '../score/defects.js';
 import { DEFAULT_TOLERANCE, scorePictures } from '../score/index.js';
 import type { Score, ScoreOptions } from '../score/types.js';
 import { digestOfData } from '../system/digest.js';

@@ -43,7 +43,10 @@ export class Critics {
 
   /** The cases as they are to be measured. */
   confine(cases: Case[]): Case[] {
-    const asked = { ...(this.options.guarded && { confined: true }), ...(this.configured.pastedPictures && { seeksDrawnText: true }) };
+    const asked = {
+      ...(this.options.guarded && { confined: true }),
+      ...(this.configured.pastedPictures && { seeksDrawnText: true }),
+    };
     return cases.map((each) => ({ ...each, settings: { ...each.settings, ...asked } }));
   }
 

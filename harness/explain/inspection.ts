@@ -1,6 +1,6 @@
 import { areaOf, intersection } from '../model/boxes.js';
-import type { Box, Point, Size } from '../model/geometry.js';
 import type { PieceKind } from '../model/defects.js';
+import type { Box, Point, Size } from '../model/geometry.js';
 import { isSameThing, type Match } from '../model/matches.js';
 import { totalOf } from '../score/cost.js';
 

@@ -5,7 +5,7 @@ import { newDefects } from './known-defects.js';
 /** One machine gives the same score every time, so the margin is flat. */
 export const SCORE_MARGIN = 0.05;
 /** A word that wraps or is hyphenated otherwise may come and go as a match. */
-export const REAL_TEXT_MARGIN = 0.01;
+const REAL_TEXT_MARGIN = 0.01;
 
 /** A view at one time. Without `defects`, as under the pixelmatch metric, only its score counts. */
 export interface Scored extends Pick<Result, 'defects' | 'realText' | 'failOnCriticalDefects'> {

@@ -33,7 +33,12 @@ export function shifted(box: Box, by: Point): Box {
 export function mapped(box: Box, from: Box, to: Box): Box {
   const [wider, taller] = [to.width / from.width, to.height / from.height];
   const [x, y] = [to.x + (box.x - from.x) * wider, to.y + (box.y - from.y) * taller];
-  return { x: Math.round(x), y: Math.round(y), width: Math.round(box.width * wider), height: Math.round(box.height * taller) };
+  return {
+    x: Math.round(x),
+    y: Math.round(y),
+    width: Math.round(box.width * wider),
+    height: Math.round(box.height * taller),
+  };
 }
 
 /** The smallest box of whole pixels around a box. */

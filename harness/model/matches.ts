@@ -115,4 +115,5 @@ export interface AreaMatch extends Priced {
 export type Match = PairedMatch | LostMatch | AddedMatch | AreaMatch;
 
 /** Whether a match pairs a piece with itself, and not with something else that stands in its place. */
-export const isSameThing = (match: Match): match is PairedMatch => match.type === 'paired' && match.faults.garbled < 0.5;
+export const isSameThing = (match: Match): match is PairedMatch =>
+  match.type === 'paired' && match.faults.garbled < 0.5;

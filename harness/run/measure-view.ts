@@ -56,7 +56,8 @@ export async function measureView(
     const png = original.png as Uint8Array;
     const { seeksDrawnText } = settings;
     const equal = scoreEqual({ layouts: await textsOf(rendered, seeksDrawnText), seeksDrawnText });
-    if (equal) return { ...outcomeOf(rendered, equal, [], []), pictures: { 'original.png': png, 'candidate.png': png } };
+    if (equal)
+      return { ...outcomeOf(rendered, equal, [], []), pictures: { 'original.png': png, 'candidate.png': png } };
   }
   return withPixels(original, candidate, (...pixels) => measurePixels(pair, settings, rendered, pixels, observe));
 }
@@ -79,7 +80,17 @@ export async function scoreRendered(
   const { metric, threshold, seeksDrawnText } = settings;
   const colour = Math.max(CMYK_ERROR, settings.tolerance?.colour ?? 0);
   const tolerance = rendered.hasCmyk ? { ...settings.tolerance, colour } : settings.tolerance;
-  const options = { scale, metric, threshold, tolerance, ignore, ignoreText, layouts, cuts: rendered.isCut, seeksDrawnText };
+  const options = {
+    scale,
+    metric,
+    threshold,
+    tolerance,
+    ignore,
+    ignoreText,
+    layouts,
+    cuts: rendered.isCut,
+    seeksDrawnText,
+  };
   const score = scorePictures(left, right, { ...options, memo: memoFor(pictures.original, options) });
   if (areaRules.length > 0 && score.ignoredShare >= 100) {
     throw new FidelityError(
@@ -169,9 +180,13 @@ async function layoutsOf({ original, candidate }: RenderedPair): Promise<Layouts
 
 /** All that two equal pictures need of their layouts. */
 async function textsOf({ original, candidate }: RenderedPair, seeksDrawnText = false): Promise<Layouts> {
-  const read = async ({ texts, layout }: Rendering): Promise<Layout | undefined> => (texts ? { elements: [], texts: await texts() } : layout?.());
+  const read = async ({ texts, layout }: Rendering): Promise<Layout | undefined> =>
+    texts ? { elements: [], texts: await texts() } : layout?.();
   const wanted = await read(original);
-  return { original: wanted, candidate: wanted || seeksDrawnText ? await blaming('candidate', () => read(candidate)) : undefined };
+  return {
+    original: wanted,
+    candidate: wanted || seeksDrawnText ? await blaming('candidate', () => read(candidate)) : undefined,
+  };
 }
 
 function sizeOf({ width, height, scale }: Picture): Size {

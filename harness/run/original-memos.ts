@@ -8,7 +8,10 @@ const MAX_PNG_BYTES = 2 ** 23;
 /** From the one that was used last. */
 let kept: { png: Uint8Array; settings: string; memo: OriginalMemo }[] = [];
 
-export function memoFor({ png, scale }: Picture, { tolerance, ignore, layouts }: ScoreOptions): OriginalMemo | undefined {
+export function memoFor(
+  { png, scale }: Picture,
+  { tolerance, ignore, layouts }: ScoreOptions,
+): OriginalMemo | undefined {
   if (!png || png.length > MAX_PNG_BYTES || ignore?.length) return undefined;
   const settings = JSON.stringify([scale, tolerance, { ...layouts?.original, elements: undefined }]);
   const known = kept.find((each) => each.settings === settings && Buffer.compare(each.png, png) === 0);

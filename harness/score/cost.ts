@@ -18,6 +18,10 @@ export const ruleWeight = (length: number, contrast: number): number => 0.5 * le
 /** A photo counts by its side and not its area, so that it does not drown the text beside it. */
 export const pictureWeight = (detailedArea: number): number => 12 * Math.sqrt(detailedArea);
 
+/** Something on a picture, which cannot be cut out of it, counts like an icon of its size. */
+export const spotWeight = (area: number, contrast: number): number =>
+  Math.min(glyphWeight(area / 4, contrast), pictureWeight(area));
+
 export const NO_FAULTS: Faults = {
   garbled: 0,
   shape: 0,
@@ -39,13 +43,19 @@ export const NO_FAULTS: Faults = {
 };
 
 /** Something else in a piece's place is nearly as bad as nothing, but deleting it must not pay. */
-const GARBLED = 0.9;
+export const GARBLED = 0.9;
 /** All other faults together stay below that, since the piece can still be read. */
 const PRESENT = 0.85;
 /** Something extra misleads less than something missing. It adds to the content too, so the score stays within 100. */
-export const ADDED = 0.6;
-/** Where a piece is not found but may well be there, as when ink of its size is left over nearby. Together they stay under a loss. */
-export const UNSURE = { lost: 0.7, added: 0.15, garbled: 0.7 };
+const ADDED = 0.6;
+// A price goes by what the pixels show, and not by whether that is sure. Else making a view clearer could raise its score.
+/** With `spare` ink on the other side, or `traces` of it in its place, a piece may be there. Both sides together pay less than a loss. */
+export const lostPrice = (spare: number, traces: number): number => (1 - 0.3 * spare) * (1 - 0.7 * traces);
+export const addedPrice = (spare: number, traces: number): number => ADDED * (1 - 0.75 * spare) * (1 - 0.7 * traces);
+/** Where only pixels say that something else stands in a piece's place, by how far their looks are apart. */
+export const standInPrice = (distance: number): number => 0.3 + (GARBLED - 0.3) * ramp(distance, 0.2, 0.6);
+/** An odd letter that may be the same one in a twin font garbles this share of its word. */
+export const UNSURE_LETTER = 0.25;
 /** What stands in for a piece may have this many times its ink before the rest counts as added, and earns less below half of it. */
 export const STAND_IN = { most: 2, least: 0.5 };
 /** A border or a strip in another colour is priced by this share of its cells' weight. */
@@ -97,7 +107,11 @@ export const totalOf = (cost: ScoreParts): number =>
 const ENTRIES = Object.entries(PRICES) as [keyof typeof PRICES, (typeof PRICES)['own']][];
 
 /** Each fault takes its share of what the others leave, so that many faults never add up to a loss. */
-export function costOf(faults: Faults, weight: number, garbledAs: 'wording' | 'style' | 'unsure'): ScoreParts {
+export function costOf(
+  faults: Faults,
+  weight: number,
+  garbled: { part: 'wording' | 'style'; price: number } = { part: 'style', price: GARBLED },
+): ScoreParts {
   const cost = noCost();
   let [left, sum] = [1, 0];
   for (const [fault, [part, priceOf]] of ENTRIES) {
@@ -111,7 +125,7 @@ export function costOf(faults: Faults, weight: number, garbledAs: 'wording' | 's
   cost.style *= factor;
   cost.position *= factor;
   cost.shift *= factor;
-  cost[garbledAs === 'wording' ? 'wording' : 'style'] += weight * faults.garbled * (garbledAs === 'unsure' ? UNSURE.garbled : GARBLED);
+  cost[garbled.part] += weight * faults.garbled * garbled.price;
   return cost;
 }
 
@@ -125,6 +139,8 @@ export const CRITICAL = {
   levels: 125,
   tint: 80,
   tone: 48,
+  /** The right text in letters that look nothing like it, as the boxes for missing glyphs do. */
+  garbled: 0.25,
   /** As shares: what a picture's frame no longer shows of it, and a bar's length. */
   crop: 0.2,
   barLength: 0.06,

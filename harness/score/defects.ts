@@ -28,5 +28,11 @@ function hasDefect({ type, cost, defect, isSure }: Match, kind: DefectKind): boo
 
 function placeOf({ original, candidate }: Match): Place {
   const { kind, x, y, width, height } = original ?? candidate;
-  return { piece: kind, x: Math.round(x), y: Math.round(y), width: Math.max(1, Math.round(width)), height: Math.max(1, Math.round(height)) };
+  return {
+    piece: kind,
+    x: Math.round(x),
+    y: Math.round(y),
+    width: Math.max(1, Math.round(width)),
+    height: Math.max(1, Math.round(height)),
+  };
 }

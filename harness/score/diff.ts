@@ -24,7 +24,13 @@ const MARKS = [
 const PALETTE = [...GREYS, ...MARKS].flat();
 const WHITE = 7;
 const [RED, PALE_RED, OUTLINE, HATCH, ORANGE, CALM, ARROW] = MARKS.map((_, n) => GREYS.length + n);
-const INKS: Partial<Record<Verdict, number>> = { follows: CALM, moved: CALM, restyled: ORANGE, recoloured: ORANGE, differs: ORANGE };
+const INKS: Partial<Record<Verdict, number>> = {
+  follows: CALM,
+  moved: CALM,
+  restyled: ORANGE,
+  recoloured: ORANGE,
+  differs: ORANGE,
+};
 /** Up to this many levels, another colour is a matter of style. */
 const SLIGHT = 24;
 /** More outlines than this hide the picture. */
@@ -67,7 +73,9 @@ export function markFindings(canvas: Canvas, findings: Finding[]): void {
   // Where things have moved, a difference without a name is most often a trace of that.
   const isReflowed = findings.some(({ faults }) => faults.shift);
   const inks = findings.map((finding) =>
-    finding.defect || finding.faults.colour > SLIGHT || finding.faults.overlaid ? RED : (INKS[verdictOf(finding)] ?? RED),
+    finding.defect || finding.faults.colour > SLIGHT || finding.faults.overlaid
+      ? RED
+      : (INKS[verdictOf(finding)] ?? RED),
   );
   for (const colour of [CALM, ORANGE, RED]) {
     for (const [n, { kind, cells, original, candidate }] of findings.entries()) {

@@ -53,7 +53,8 @@ export function scorePictures(original: Pixels, candidate: Pixels, options: Scor
   return figures ? { ...figures, drawDiff: () => inFull().drawDiff() } : inFull();
 }
 
-const alignmentOf = ({ original, candidate }: Layouts): Alignment => new Alignment(wordsOf(original), wordsOf(candidate));
+const alignmentOf = ({ original, candidate }: Layouts): Alignment =>
+  new Alignment(wordsOf(original), wordsOf(candidate));
 
 function mayHaveDrawnText(alignment: Alignment, { candidate }: Layouts, seeksDrawnText = false): boolean {
   return Boolean(candidate) && !alignment.isWhole && (seeksDrawnText || alignment.original.length > 0);
@@ -70,11 +71,14 @@ function scoreInFull(original: Pixels, candidate: Pixels, options: ScoreOptions)
   const verdicts = compareInPlace(canvas, contents, sharedRows, tolerance);
   const alignment = alignmentOf(layouts);
   const realText = realTextOf(alignment, {
-    shows: (side, word) => hasInk(canvas, side === 'original' ? ORIGINAL : CANDIDATE, intersection(canvas.fromPx(word), canvas.area)),
+    shows: (side, word) =>
+      hasInk(canvas, side === 'original' ? ORIGINAL : CANDIDATE, intersection(canvas.fromPx(word), canvas.area)),
     isSame: (box) => !verdicts.isWrongIn(canvas.fromPx(box)),
   });
   const isSettled = !verdicts.extent() && !ignoreText && !mayHaveDrawnText(alignment, layouts, seeksDrawnText);
-  const judged: Partial<Judged> | undefined = isSettled ? undefined : judge(canvas, contents, verdicts, { tolerance, layouts, alignment, ignoreText, cuts, memo });
+  const judged: Partial<Judged> | undefined = isSettled
+    ? undefined
+    : judge(canvas, contents, verdicts, { tolerance, layouts, alignment, ignoreText, cuts, memo });
   const { findings = [], forgiven = [], ...figures } = judged ?? { matches: alignment.candidate.map(matchInPlace) };
   const content: Figures = { ...structuredClone(MATCH), ...shares, ...figures, realText };
   content.ignoredShare = Math.min(

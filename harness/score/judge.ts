@@ -4,13 +4,13 @@ import { areaOf, between, bottomOf, grown, shifted, union } from '../model/boxes
 import { CRITICAL_KINDS } from '../model/defects.js';
 import type { Box } from '../model/geometry.js';
 import type { Layouts } from '../model/layout.js';
+import { markCritical } from './certainty/critical.js';
+import { forgiveCut } from './certainty/cut.js';
+import { settleCertainty } from './certainty/index.js';
 import { totalOf } from './cost.js';
 import { matchPieces } from './match/index.js';
 import { IN_PLACE, Matching, type Pair } from './match/pairs.js';
 import { matchesOf, matchInPlace } from './matches.js';
-import { settleDoubts } from './measure/certainty.js';
-import { markCritical } from './measure/critical.js';
-import { forgiveCut } from './measure/cut.js';
 import type { Finding } from './measure/findings.js';
 import { measureGround } from './measure/ground.js';
 import { measurePairs, priceFindings } from './measure/index.js';
@@ -47,7 +47,10 @@ interface Settings extends Pick<ScoreOptions, 'ignoreText' | 'cuts'> {
 
 export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, settings: Settings): Judged {
   const { tolerance, layouts, alignment, ignoreText = false, cuts, memo } = settings;
-  const [wanted, found] = (['original', 'candidate'] as const).map((name) => ({ words: alignment[name], graphics: layouts[name]?.graphics ?? [] }));
+  const [wanted, found] = (['original', 'candidate'] as const).map((name) => ({
+    words: alignment[name],
+    graphics: layouts[name]?.graphics ?? [],
+  }));
   if (memo.stride !== canvas.stride)
     Object.assign(memo, { stride: canvas.stride, pieces: segment(canvas, ORIGINAL, contents.original, wanted) });
   const pieces = memo.pieces as Pieces;
@@ -56,7 +59,7 @@ export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, se
   matchPieces(matching, alignment, verdicts, tolerance.colour);
 
   const measured = measurePairs(matching, tolerance, ignoreText);
-  settleDoubts(matching, measured, alignment);
+  settleCertainty(matching, measured, alignment, verdicts);
   if (cuts) forgiveCut(matching, measured, cuts);
   priceFindings(measured);
   const ground = measureGround(matching, measured, verdicts, contents, tolerance);
@@ -67,7 +70,9 @@ export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, se
 
   const described = regionsOf(matching, groupsOf(findings), layouts);
   const ranks = new Map(
-    described.flatMap(({ group }, rank) => [...group.members, ...group.followers].map((finding) => [finding, rank] as const)),
+    described.flatMap(({ group }, rank) =>
+      [...group.members, ...group.followers].map((finding) => [finding, rank] as const),
+    ),
   );
   const criticalDefects = described
     .flatMap(({ region: { critical: kind, hint, boxes }, region }, index) =>
@@ -85,7 +90,9 @@ export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, se
         ),
     );
   const inPlace = matching.candidate.pieces.labels.filter(({ span, box }) =>
-    span ? matching.candidate.matchedBy[span.first] === IN_PLACE : !verdicts.isWrongIn(box) && hasInk(canvas, CANDIDATE, box),
+    span
+      ? matching.candidate.matchedBy[span.first] === IN_PLACE
+      : !verdicts.isWrongIn(box) && hasInk(canvas, CANDIDATE, box),
   );
   return {
     score,
@@ -93,7 +100,8 @@ export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, se
     regions: described.map(({ region }) => region),
     criticalDefects: criticalDefects.slice(0, MOST_DEFECTS),
     matches: [...matchesOf(matching, all, ranks, points), ...inPlace.map(({ word }) => matchInPlace(word))],
-    drawnText: layouts.candidate && !alignment.isWhole ? drawnTextOf(shownText(matching), alignment.candidate) : undefined,
+    drawnText:
+      layouts.candidate && !alignment.isWhole ? drawnTextOf(shownText(matching), alignment.candidate) : undefined,
     defectArea: area(findings),
     lostArea: area(findings.filter(({ candidate, isSure }) => !candidate && isSure)),
     ignoredAsText: percentOf(
@@ -109,11 +117,16 @@ export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, se
 function shownText({ canvas, original }: Matching): { width: number; found?: Box }[] {
   const knowsWords = original.pieces.labels.some(({ word }) => !word.passage);
   return original.pieces.words
-    .filter((word) => (knowsWords ? original.labelsOf(word).length : original.isLettering(word) && !original.lineOf(word.first).isOnPicture))
+    .filter((word) =>
+      knowsWords
+        ? original.labelsOf(word).length
+        : original.isLettering(word) && !original.lineOf(word.first).isOnPicture,
+    )
     .map((word) => {
       const match = original.matchedBy[word.first] as Partial<Pair> | undefined;
       const isShown = match && match.standIn === undefined && !match.view;
-      const box = match === IN_PLACE ? word : match?.spans ? match.candidate : shifted(word, match?.offset ?? IN_PLACE.offset);
+      const box =
+        match === IN_PLACE ? word : match?.spans ? match.candidate : shifted(word, match?.offset ?? IN_PLACE.offset);
       return { width: word.width, found: isShown ? canvas.toPx(box as Box) : undefined };
     });
 }

@@ -4,8 +4,7 @@ import type { Box, Point } from '../model/geometry.js';
 import type { Match, Piece } from '../model/matches.js';
 import { NO_FAULTS, noCost } from './cost.js';
 import { IN_PLACE, type Matching, type Sheet } from './match/pairs.js';
-import { labelsOf } from './measure/certainty.js';
-import type { Finding } from './measure/findings.js';
+import { type Finding, labelsOf } from './measure/findings.js';
 import { hexOf } from './pixels/colours.js';
 import { inPx } from './regions/describe.js';
 import { type KnownWord, textOf } from './text/words.js';
@@ -13,11 +12,20 @@ import { type KnownWord, textOf } from './text/words.js';
 const UNSCALED = { width: 1, height: 1 };
 
 /** `points` is what a unit of weight costs. */
-export function matchesOf(matching: Matching, findings: Finding[], regions: Map<Finding, number>, points: number): Match[] {
+export function matchesOf(
+  matching: Matching,
+  findings: Finding[],
+  regions: Map<Finding, number>,
+  points: number,
+): Match[] {
   const { canvas } = matching;
   const pieceOf = (finding: Finding, sheet: Sheet): Piece => {
     const colour = finding.colours?.[sheet.name];
-    const piece = pieceAt(inPx(canvas, finding[sheet.name] as Box, finding), finding.kind, labelsOf(sheet, finding).map(({ word }) => word));
+    const piece = pieceAt(
+      inPx(canvas, finding[sheet.name] as Box, finding),
+      finding.kind,
+      labelsOf(sheet, finding).map(({ word }) => word),
+    );
     if (colour !== undefined) piece.colour = hexOf(colour);
     return piece;
   };
@@ -30,10 +38,15 @@ export function matchesOf(matching: Matching, findings: Finding[], regions: Map<
     const priced = { weight: points * finding.weight, cost, faults, isSure, defect, region: regions.get(finding) };
     if (!finding.original) return { type: 'added', candidate: pieceOf(finding, matching.candidate), ...priced };
     const original = pieceOf(finding, matching.original);
-    if (!finding.candidate) return { type: 'lost', original, expected: inPx(canvas, finding.expected as Box, finding), ...priced };
+    if (!finding.candidate)
+      return { type: 'lost', original, expected: inPx(canvas, finding.expected as Box, finding), ...priced };
     const candidate = pieceOf(finding, matching.candidate);
     if (finding.cells) return { type: 'area', original, candidate, ...priced };
-    const place = { offset: point(pair?.offset ?? finding.offset), ownOffset: point(finding.own), scale: finding.scale ?? UNSCALED };
+    const place = {
+      offset: point(pair?.offset ?? finding.offset),
+      ownOffset: point(finding.own),
+      scale: finding.scale ?? UNSCALED,
+    };
     return { type: 'paired', original, candidate, ...place, ...priced };
   });
 }
@@ -41,7 +54,18 @@ export function matchesOf(matching: Matching, findings: Finding[], regions: Map<
 /** A word of the candidate that is right where it is. It has the box of its source, and no weight. */
 export function matchInPlace(word: KnownWord): Match {
   const [piece, still] = [pieceAt(word, 'word', [word]), IN_PLACE.offset];
-  return { type: 'paired', original: piece, candidate: piece, offset: still, ownOffset: still, scale: UNSCALED, weight: 0, cost: noCost(), faults: NO_FAULTS, isSure: true };
+  return {
+    type: 'paired',
+    original: piece,
+    candidate: piece,
+    offset: still,
+    ownOffset: still,
+    scale: UNSCALED,
+    weight: 0,
+    cost: noCost(),
+    faults: NO_FAULTS,
+    isSure: true,
+  };
 }
 
 function pieceAt({ x, y, width, height }: Box, kind: Piece['kind'], words: KnownWord[]): Piece {

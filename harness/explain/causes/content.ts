@@ -123,7 +123,8 @@ export function sourceOf({ source }: ElementBox): SourcePlace | undefined {
 
 /** The font whose absence can explain this part of a word's cost: another width, and other line breaks. */
 export function missingFontOf(match: Match, part: keyof ScoreParts, { shape }: Subject): string | undefined {
-  if (match.type !== 'paired' || match.original.kind !== 'word' || Math.abs(match.offset.y) > 4 * match.original.height) return undefined;
+  if (match.type !== 'paired' || match.original.kind !== 'word' || Math.abs(match.offset.y) > 4 * match.original.height)
+    return undefined;
   const isExplained = part === 'position' || part === 'shift' || (part === 'style' && !isRecoloured(match));
   return isExplained ? shape?.source?.missingFonts?.[0] : undefined;
 }
@@ -179,7 +180,10 @@ export function goneShapes(subjects: Map<Match, Subject>, pictures: Pictures): S
     const drawn = matches.filter(isSameThing);
     const weightOf = (some: Match[]): number => sum(some, ({ weight }) => weight);
     if (weightOf(drawn) > weightOf(matches) / 4) return false;
-    const absent = sum(matches, ({ cost, type, original }) => cost.lost + (type === 'lost' || original?.kind === 'ground' ? cost.style : 0));
+    const absent = sum(
+      matches,
+      ({ cost, type, original }) => cost.lost + (type === 'lost' || original?.kind === 'ground' ? cost.style : 0),
+    );
     const all = sum(matches, ({ cost }) => totalOf(cost));
     return absent >= 0.7 * all && isMostlyGone(pictures, shape);
   };

@@ -83,8 +83,18 @@ export function gatherEvidence(
     else if (isInk) icons.push(mark);
   }
   const strays = (type: 'lost' | 'added'): Box[] =>
-    matches.flatMap((match) => (match.type === type ? (match.original ?? match.candidate) : [])).filter(({ kind }) => kind !== 'panel');
-  const evidence = { dom, cascade: new Cascade(dom), original, pictures, words: markWords(texts, dom, original), icons, owners };
+    matches
+      .flatMap((match) => (match.type === type ? (match.original ?? match.candidate) : []))
+      .filter(({ kind }) => kind !== 'panel');
+  const evidence = {
+    dom,
+    cascade: new Cascade(dom),
+    original,
+    pictures,
+    words: markWords(texts, dom, original),
+    icons,
+    owners,
+  };
   return { ...evidence, edges: findEdges(evidence, boxes), lost: strays('lost'), added: strays('added') };
 }
 

@@ -74,9 +74,7 @@ export function lineErrorOf(mark: WordMark, dom: Dom, look?: Pick<Look, 'size'>)
 
 /** Whether the score sees anything wrong with the words themselves. A few such faults are its noise. */
 function isRestyled(marks: WordMark[]): boolean {
-  return (
-    marks.filter(({ match }) => match && match.cost.style > 0).length * 5 >= marks.length
-  );
+  return marks.filter(({ match }) => match && match.cost.style > 0).length * 5 >= marks.length;
 }
 
 function samplesOf(marks: WordMark[], { pictures }: Evidence): Sample[] {

@@ -17,7 +17,16 @@ export function markWords(matches: PairedMatch[], dom: Dom, original: Dom | unde
     for (const word of under) {
       const box = dom.page.words[word];
       const twin = twins.find((each) => original?.page.words[each].text.toLowerCase() === box.text.toLowerCase());
-      if (original && twin !== undefined) marks.set(word, { node: box.node, word, last: word, found: box, wanted: original.page.words[twin], twin, match: faulty });
+      if (original && twin !== undefined)
+        marks.set(word, {
+          node: box.node,
+          word,
+          last: word,
+          found: box,
+          wanted: original.page.words[twin],
+          twin,
+          match: faulty,
+        });
     }
     if (marks.get(under[0])?.twin !== undefined || found.width <= (marks.get(under[0])?.found.width ?? 0)) continue;
     marks.set(under[0], { node, word: Math.min(...under), last: Math.max(...under), found, wanted, match: faulty });

@@ -62,10 +62,21 @@ export class ViewCache {
   }
 
   private keyOf(pair: Pair): unknown {
-    const { metric, threshold, tolerance, ignore, render, widths, scaleIsGiven, confined, seeksDrawnText } = this.subject.settings;
+    const { metric, threshold, tolerance, ignore, render, widths, scaleIsGiven, confined, seeksDrawnText } =
+      this.subject.settings;
     // Without a width of its own, a view may take its frame or its scale from the list.
     const viewport = pair.width ?? [widths, scaleIsGiven];
-    const request = JSON.stringify([pair, metric, threshold, tolerance, ignore, render, viewport, confined, seeksDrawnText]);
+    const request = JSON.stringify([
+      pair,
+      metric,
+      threshold,
+      tolerance,
+      ignore,
+      render,
+      viewport,
+      confined,
+      seeksDrawnText,
+    ]);
     const { out, environment } = this.scope;
     const placed = out ? request.replaceAll(JSON.stringify(out.folder).slice(1, -1), out.digest) : request;
     // Messages name files from the working folder.

@@ -103,5 +103,6 @@ export class Bench implements Budget {
 /** Valid after its page has closed. */
 async function detached(rendering: Rendering): Promise<Rendering> {
   const [layout, styles] = [await rendering.layout?.(), await rendering.styles?.(false)];
-  return { ...rendering, layout: layout && (async () => layout), styles: styles && (async () => styles) };
+  const texts = layout && (async () => layout.texts);
+  return { ...rendering, layout: layout && (async () => layout), texts, styles: styles && (async () => styles) };
 }

@@ -22,37 +22,51 @@ export function matchBoxes(matching: Matching, alignment: Alignment, verdicts: V
   if (!original.pieces.boxes.length || !candidate.pieces.boxes.length) return;
   const [wanted, found] = [original, candidate].map((sheet) => byWords(sheet, alignment));
   for (const [words, own] of wanted) if (words) boxes.push(...paired(own, found.get(words) ?? []));
-  const [empty, others] = [original, candidate].map(({ name }, n) => byParent([wanted, found][n].get('') ?? [], boxes, name));
+  const [empty, others] = [original, candidate].map(({ name }, n) =>
+    byParent([wanted, found][n].get('') ?? [], boxes, name),
+  );
   for (const [parent, own] of empty) {
-    const fits = (pair: BoxPair): boolean => isNear(parent ? mapped(pair.original, parent.original, parent.candidate) : shifted(pair.original, matching.offsetsNear(pair.original)[0]), pair.candidate);
+    const fits = (pair: BoxPair): boolean =>
+      isNear(
+        parent
+          ? mapped(pair.original, parent.original, parent.candidate)
+          : shifted(pair.original, matching.offsetsNear(pair.original)[0]),
+        pair.candidate,
+      );
     const pairs = own.length === others.get(parent)?.length ? paired(own, others.get(parent) ?? []) : [];
     if (pairs.every(fits)) boxes.push(...pairs);
   }
   boxes.sort((a, b) => areaOf(a.original) - areaOf(b.original));
   for (const [index, pair] of boxes.entries())
-    if (verdicts.isWrongIn(grown(pair.original, 1)) || verdicts.isWrongIn(grown(pair.candidate, 1))) takeOutline(matching, pair, FIRST_FRAME + index, verdicts);
+    if (verdicts.isWrongIn(grown(pair.original, 1)) || verdicts.isWrongIn(grown(pair.candidate, 1)))
+      takeOutline(matching, pair, FIRST_FRAME + index, verdicts);
 }
 
 /** Of boxes that lie in each other, the smaller side's are paired with those nearest in size. */
 function paired(wanted: Box[], found: Box[]): BoxPair[] {
   if (wanted.length === found.length) return wanted.map((original, n) => ({ original, candidate: found[n] }));
-  const unlike = (a: Box, b: Box): number => Math.abs(Math.log(a.width / b.width)) + Math.abs(Math.log(a.height / b.height));
+  const unlike = (a: Box, b: Box): number =>
+    Math.abs(Math.log(a.width / b.width)) + Math.abs(Math.log(a.height / b.height));
   const options = wanted.flatMap((original) => found.map((candidate) => ({ original, candidate })));
   const pairs: BoxPair[] = [];
   for (const option of options.sort((a, b) => unlike(a.original, a.candidate) - unlike(b.original, b.candidate)))
-    if (!pairs.some(({ original, candidate }) => original === option.original || candidate === option.candidate)) pairs.push(option);
+    if (!pairs.some(({ original, candidate }) => original === option.original || candidate === option.candidate))
+      pairs.push(option);
   return pairs;
 }
 
 function isNear(expected: Box, found: Box): boolean {
   const [a, b] = [centreOf(expected), centreOf(found)];
-  return Math.abs(a.x - b.x) < 24 + expected.width && Math.abs(a.y - b.y) < 24 + Math.max(expected.height, found.height);
+  return (
+    Math.abs(a.x - b.x) < 24 + expected.width && Math.abs(a.y - b.y) < 24 + Math.max(expected.height, found.height)
+  );
 }
 
 /** By the first and the last twin that each holds, or by '' for none. */
 function byWords({ pieces, name }: Sheet, { twins }: Alignment): Map<string, Box[]> {
   const grid = new Grid<number>();
-  for (const [index, twin] of twins.entries()) grid.add(index, { ...centreOf(pieces.labels[twin[name].start].box), width: 0, height: 0 });
+  for (const [index, twin] of twins.entries())
+    grid.add(index, { ...centreOf(pieces.labels[twin[name].start].box), width: 0, height: 0 });
   const groups = new Map<string, Box[]>();
   for (const box of pieces.boxes) {
     const held = grid.near(box);
@@ -75,21 +89,43 @@ function byParent(boxes: Box[], parents: BoxPair[], name: Sheet['name']): Map<Bo
 
 /** Left, top, right and bottom, as strips. */
 function sidesOf(box: Box): Box[] {
-  const sides = [{ ...box, width: 0 }, { ...box, height: 0 }, { ...box, x: rightOf(box), width: 0 }, { ...box, y: bottomOf(box), height: 0 }];
+  const sides = [
+    { ...box, width: 0 },
+    { ...box, height: 0 },
+    { ...box, x: rightOf(box), width: 0 },
+    { ...box, y: bottomOf(box), height: 0 },
+  ];
   return sides.map((side) => grown(side, RIM));
 }
 
-function takeOutline(matching: Matching, { original: from, candidate: to }: BoxPair, frame: number, verdicts: Verdicts): void {
+function takeOutline(
+  matching: Matching,
+  { original: from, candidate: to }: BoxPair,
+  frame: number,
+  verdicts: Verdicts,
+): void {
   const { canvas, original, candidate } = matching;
   const rulesOn = (sheet: Sheet, side: Box): Rule[] =>
-    sheet.rules.near(side).filter((rule) => !sheet.wholes.has(rule) && rule.isUpright === side.height > side.width && shareInside(rule, side) > 0.7);
+    sheet.rules
+      .near(side)
+      .filter(
+        (rule) =>
+          !sheet.wholes.has(rule) && rule.isUpright === side.height > side.width && shareInside(rule, side) > 0.7,
+      );
   const pairs: Pair[] = [];
   const sides = sidesOf(to);
   for (const [n, side] of sidesOf(from).entries()) {
     const found = rulesOn(candidate, sides[n]);
     for (const rule of rulesOn(original, side)) {
-      const place = { ...mapped(rule, side, sides[n]), ...(rule.isUpright ? { width: rule.width } : { height: rule.height }) };
-      const twin = found.find((other) => !candidate.wholes.has(other) && Math.max(shareInside(other, grown(place, RIM)), shareInside(place, grown(other, RIM))) > 0.6);
+      const place = {
+        ...mapped(rule, side, sides[n]),
+        ...(rule.isUpright ? { width: rule.width } : { height: rule.height }),
+      };
+      const twin = found.find(
+        (other) =>
+          !candidate.wholes.has(other) &&
+          Math.max(shareInside(other, grown(place, RIM)), shareInside(place, grown(other, RIM))) > 0.6,
+      );
       if (!verdicts.isWrongIn(rule) && (!twin || !verdicts.isWrongIn(twin))) continue;
       const outline = twin ? undefined : new Outline(canvas, original.side, rule);
       if (outline && outline.coverageOf(place).missing.length > 0.5 * outline.count) continue;
@@ -101,27 +137,52 @@ function takeOutline(matching: Matching, { original: from, candidate: to }: BoxP
   }
   const [wanted, found] = [original, candidate].map((sheet) => {
     const box = sheet === original ? from : to;
-    return sheet.freeSpans(sheet.pieces.wordGrid.near(box)).filter((span) => !sheet.isLettering(span) && isOutline(matching, sheet, span, box));
+    return sheet
+      .freeSpans(sheet.pieces.wordGrid.near(box))
+      .filter((span) => !sheet.isLettering(span) && isOutline(matching, sheet, span, box));
   });
   const [a, b] = [centreOf(from), centreOf(to)];
   if (!pairs.length && wanted.length) {
-    const fills = { original: colourOn(canvas, original.side, a.x, a.y), candidate: colourOn(canvas, candidate.side, b.x, b.y) };
+    const fills = {
+      original: colourOn(canvas, original.side, a.x, a.y),
+      candidate: colourOn(canvas, candidate.side, b.x, b.y),
+    };
     const scale = { width: to.width / from.width, height: to.height / from.height };
-    pairs.push({ kind: 'panel', original: from, candidate: to, weight: 0, offset: { x: b.x - a.x, y: b.y - a.y }, scale, distance: 0, frame, fills });
+    pairs.push({
+      kind: 'panel',
+      original: from,
+      candidate: to,
+      weight: 0,
+      offset: { x: b.x - a.x, y: b.y - a.y },
+      scale,
+      distance: 0,
+      frame,
+      fills,
+    });
   }
   if (!pairs.length) return;
-  for (const pair of pairs) matching.add(pair);
+  // The side of a box that grew says little about where anything beside it went.
+  for (const pair of pairs) matching.add(pair, Math.abs(pair.candidate.height - pair.original.height) < 2 * RIM);
   for (const span of wanted) {
     pairs[0].weight += original.weightOf(span);
     original.take(span, pairs[0]);
   }
   for (const span of found) candidate.take(span, pairs[0]);
-  for (const side of sides) for (const rule of rulesOn(candidate, side)) if (!pairs[0].rules) candidate.wholes.set(rule, pairs[0]);
+  for (const side of sides)
+    for (const rule of rulesOn(candidate, side)) if (!pairs[0].rules) candidate.wholes.set(rule, pairs[0]);
 }
 
 /** Whether a piece is some of a box's outline. The outlines of boxes that nearly touch are one piece. */
 function isOutline({ boxes }: Matching, { name }: Sheet, span: Box, box: Box): boolean {
-  if (shareInside(span, grown(box, RIM)) > 0.9) return sidesOf(box).some((side) => shareInside(span, side) > 0) && (shareInside(box, grown(span, RIM)) > 0.9 || Math.max(span.width, span.height) <= Math.min(box.width, box.height) + RIM);
+  if (shareInside(span, grown(box, RIM)) > 0.9)
+    return (
+      sidesOf(box).some((side) => shareInside(span, side) > 0) &&
+      (shareInside(box, grown(span, RIM)) > 0.9 ||
+        Math.max(span.width, span.height) <= Math.min(box.width, box.height) + RIM)
+    );
   const joined = boxes.filter((pair) => shareInside(pair[name], grown(span, RIM)) > 0.5);
-  return joined.reduce((sum, pair) => sum + areaOf(grown(pair[name], 1)), 0) > 0.4 * areaOf(span) && shareInside(box, grown(span, RIM)) > 0.5;
+  return (
+    joined.reduce((sum, pair) => sum + areaOf(grown(pair[name], 1)), 0) > 0.4 * areaOf(span) &&
+    shareInside(box, grown(span, RIM)) > 0.5
+  );
 }

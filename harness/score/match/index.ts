@@ -8,7 +8,7 @@ import type { Verdicts } from '../pixels/verdicts.js';
 import type { Rule, Span } from '../segment/pieces.js';
 import type { Alignment } from '../text/align.js';
 import { matchBoxes } from './boxes.js';
-import { findLeftovers, findRules } from './leftovers.js';
+import { findLeftovers, findRules, LARGE } from './leftovers.js';
 import { hueError } from './look.js';
 import { IN_PLACE, type Matching, type Sheet } from './pairs.js';
 import { matchPictures, takeDetails } from './pictures.js';
@@ -16,41 +16,43 @@ import { matchRules } from './rules.js';
 import { compareShapes } from './shapes.js';
 import { matchStandIns } from './stand-ins.js';
 import { contradiction, matchTwins } from './twins.js';
-import { goOnFromPlace, matchWords, ROUNDS } from './words.js';
+import { matchWords, ROUNDS } from './words.js';
+
+/** No row of a table is lower. */
+const ROW = 16;
 
 /** Each step adds pairs, and none undoes another's. */
 export function matchPieces(matching: Matching, alignment: Alignment, verdicts: Verdicts, colour: number): void {
   const { original, candidate } = matching;
-  const inPlace = takeWordsInPlace(matching, verdicts, colour, contradiction(matching, alignment, verdicts));
+  takeWordsInPlace(matching, verdicts, colour, contradiction(matching, alignment, verdicts));
   matchTwins(matching, alignment);
   matchBoxes(matching, alignment, verdicts);
-  goOnFromPlace(matching, inPlace);
   matchWords(matching, ROUNDS.slice(0, 1));
-  findLeftovers(matching, 'artwork');
   matchPictures(matching, verdicts);
   matchWords(matching, ROUNDS.slice(1));
 
-  const rulesOf = ({ pieces, wholes }: Sheet): Rule[] => pieces.rules.filter((rule) => !wholes.has(rule) && verdicts.isWrongIn(rule));
-  for (const rule of original.pieces.rules) if (!verdicts.isWrongIn(rule)) matching.inPlace.push(rule);
-  findRules(matching, matchRules(matching, rulesOf(original), rulesOf(candidate)));
+  const [wanted, offered] = [original, candidate].map((sheet) =>
+    sheet.pieces.rules.filter((rule) => !sheet.wholes.has(rule) && !takeRuleInPlace(matching, sheet, rule, verdicts)),
+  );
+  findRules(matching, matchRules(matching, wanted, offered));
   for (const sheet of [original, candidate])
     for (const span of sheet.freeSpans())
-      if (sheet.labelsOf(span).length ? !verdicts.differsIn(span) : !verdicts.isWrongIn(span)) sheet.take(span, IN_PLACE);
-  findLeftovers(matching, 'all');
+      if (sheet.labelsOf(span).length ? !verdicts.differsIn(span) : !verdicts.isWrongIn(span))
+        sheet.take(span, IN_PLACE);
+  findLeftovers(matching);
   takeDetails(matching);
   matchStandIns(matching);
   compareShapes(matching);
 }
 
-/** Takes the words that the cell test accepts, and gives those whose line it does not accept as a whole. */
+/** Takes the words that the cell test accepts. */
 function takeWordsInPlace(
   matching: Matching,
   verdicts: Verdicts,
   colour: number,
   isContradicted: (word: Span) => boolean,
-): { original: Span; candidate: Span }[] {
+): void {
   const { original, candidate } = matching;
-  const partial: { original: Span; candidate: Span }[] = [];
   for (const line of original.pieces.lines) {
     if (line.isText && verdicts.isTintedIn(line) && hasOtherHue(matching, line, colour)) continue;
     const [first, last] = [line.first, line.last].map((glyph) => original.pieces.glyphs[glyph].word);
@@ -58,18 +60,24 @@ function takeWordsInPlace(
     const isWrong = (span: Span): boolean => verdicts.isWrongIn(span) || isContradicted(span);
     const right = isWrong(line) ? words.filter((word) => !isWrong(word)) : [line];
     // In a line that has moved, a short word may land on its like by chance.
-    if (right[0] !== line && 2 * right.length <= words.length) continue;
-    for (const span of right) {
+    const isChance = right[0] !== line && 2 * right.length <= words.length;
+    for (const span of isChance ? right.filter(({ height }) => height >= LARGE) : right) {
       original.take(span, IN_PLACE);
-      const ids = candidate.takeUnder(span, IN_PLACE);
-      const isOneLine = ids.length > 0 && candidate.lineOf(Math.min(...ids)) === candidate.lineOf(Math.max(...ids));
-      if (span !== line && isOneLine)
-        partial.push({ original: span, candidate: candidate.span(Math.min(...ids), Math.max(...ids)) });
+      candidate.takeUnder(span, IN_PLACE);
       matching.inPlace.push(span);
       matching.anchor({ ...IN_PLACE, original: span, candidate: span });
     }
   }
-  return partial;
+}
+
+/** Among rows that have moved, a rule may land on its like by chance. */
+function takeRuleInPlace(matching: Matching, sheet: Sheet, rule: Rule, verdicts: Verdicts): boolean {
+  if (verdicts.isWrongIn(rule)) return false;
+  const [around] = matching.offsetsNear(rule, sheet.name, 1);
+  const isInRows = sheet.pieces.wordGrid.near(rule, ROW).length > 0;
+  if (isInRows && Math.abs(rule.isUpright ? around.x : around.y) > ROW) return false;
+  if (sheet === matching.original) matching.inPlace.push(rule);
+  return true;
 }
 
 /** The slack at an edge forgives a slight tint, which a whole line of text shows clearly. */

@@ -1,15 +1,16 @@
 // What found no partner among the other side's pieces may still be in its pixels.
 
-import { areaOf, grown, shareInside, shifted } from '../../model/boxes.js';
-import type { Point } from '../../model/geometry.js';
+import { areaOf, grown, shareInside, shifted, union } from '../../model/boxes.js';
+import type { Box, Point } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
+import type { Canvas } from '../pixels/canvas.js';
 import type { Rule, Span } from '../segment/pieces.js';
 import { type Fit, Outline } from './outline.js';
 import { type Anchor, IN_PLACE, type Matching, type Pair, type Sheet } from './pairs.js';
 import { rulePair } from './rules.js';
 
 /** The share of its edges that must be there: of a small piece, of text on other ink, and of a large shape. */
-const SUPPORT = { exact: 0.92, small: 0.85, overlaid: 0.74, large: 0.55 };
+const SUPPORT = { exact: 0.92, small: 0.85, overlaid: 0.74, covered: 0.45, large: 0.4, rule: 0.55 };
 /** How far from each expected place a piece is looked for, and how far where it has that many edge points. */
 const RADIUS = { near: 3, far: 40, points: 60 };
 /** From this size up, a shape has room between its edges, so that no other passes for it. */
@@ -18,17 +19,17 @@ export const LARGE = 40;
 const ALIKE = 0.2;
 
 /** Pairs the original's leftovers that the candidate's pixels show, and takes the candidate's that the original's do. */
-export function findLeftovers(matching: Matching, which: 'artwork' | 'all'): void {
+export function findLeftovers(matching: Matching): void {
   for (const sheet of [matching.original, matching.candidate]) {
     for (const words of phrasesOf(sheet)) {
-      if (which === 'artwork' && (sheet.kindOf(words[0]) === 'word' || sheet.lineOf(words[0].first).isOnPicture)) continue;
-      const isInPicture = (span: Span): boolean => sheet.isInPicture(span) || matching.otherThan(sheet).pictures.near(shifted(span, matching.offsetsFrom(sheet, span)[0])).some(({ known }) => known);
-      if (which === 'artwork' && isInPicture(words[0])) continue;
       // Words together are found where one alone would prove nothing.
-      const phrase = words.length > 1 && find(matching, sheet, sheet.span(words[0].first, words[words.length - 1].last));
+      const phrase =
+        words.length > 1 && find(matching, sheet, sheet.span(words[0].first, words[words.length - 1].last));
       for (const span of words) {
         const fit = find(matching, sheet, span, phrase ? phrase.offset : undefined);
-        if (fit && (which === 'all' || fit.support >= SUPPORT.exact)) keep(matching, sheet, span, fit);
+        if (fit) keep(matching, sheet, span, fit);
+        if (sheet !== matching.original || !sheet.isLettering(span)) continue;
+        for (const step of [findRepainted, findCovered]) if (sheet.isFree(span)) step(matching, span);
       }
     }
   }
@@ -48,6 +49,12 @@ function phrasesOf(sheet: Sheet): Span[][] {
 
 function find(matching: Matching, sheet: Sheet, span: Span, known?: Point): Fit | undefined {
   const other = matching.otherThan(sheet);
+  const around = matching.offsetsFrom(sheet, span);
+  const [nearest] = around;
+  const offsets = around.filter((by) => matching.hasEdgesIn(other, shifted(span, by)));
+  const isSpare = ({ first }: Span): boolean => !other.matchedBy[first] || isInexact(other.matchedBy[first]);
+  const mayBeFar = other.pieces.wordGrid.near(shifted(span, nearest), RADIUS.far).some(isSpare);
+  if (!known && !offsets.length && !mayBeFar) return undefined;
   const outline = outlineOf(matching, sheet, span);
   const isText = sheet.isLettering(span);
   const isLarge = !isText && Math.max(span.width, span.height) >= LARGE;
@@ -55,31 +62,46 @@ function find(matching: Matching, sheet: Sheet, span: Span, known?: Point): Fit 
   const isOpen = (offset: Point): boolean => {
     const claims = other.glyphsUnder(shifted(span, offset)).map((id) => other.matchedBy[id]);
     // Text may lie on other text, but the same ink is not two pieces.
-    return claims.every((claim) => !claim || isSameMove(matching, sheet, claim, offset) || (isText && isInexact(claim)));
+    return claims.every(
+      (claim) =>
+        !claim ||
+        isSameMove(matching, sheet, claim, offset) ||
+        (isText && sheet === matching.original && isInexact(claim)),
+    );
   };
   const near = { x: RADIUS.near, y: RADIUS.near };
   if (known) return outline.search(known, { x: 1, y: 1 }, least - 0.1);
-  const offsets = matching.offsetsFrom(sheet, span);
   const fits = offsets.flatMap((offset) => outline.search(offset, near, least, isLarge ? undefined : isOpen) ?? []);
   const best = fits.reduce<Fit | undefined>((a, b) => (b.support > (a?.support ?? 0) + 0.05 ? b : a), undefined);
-  if (outline.count < RADIUS.points || (best && best.support > 0.8)) return best;
-  const expected = shifted(span, offsets[0]);
-  const isSpare = ({ first }: Span): boolean => !other.matchedBy[first] || isInexact(other.matchedBy[first]);
-  if (!other.pieces.wordGrid.near(expected, RADIUS.far).some(isSpare)) return best;
+  if (!mayBeFar || outline.count < RADIUS.points || (best && best.support > 0.8)) return best;
   const far = { x: RADIUS.far, y: RADIUS.far };
-  return outline.search(offsets[0], far, isText ? least + 0.04 : SUPPORT.small, isOpen) ?? best;
+  return outline.search(nearest, far, isText ? least + 0.04 : SUPPORT.small, isOpen) ?? best;
 }
 
 /** A shape's own edges, without what it holds and the straight lines that cross it. */
 export function outlineOf({ canvas }: Matching, sheet: Sheet, span: Span): Outline {
-  if (Math.max(span.width, span.height) < LARGE || sheet.isLettering(span)) return new Outline(canvas, sheet.side, span, [], sheet.lineOf(span.first).isOnPicture);
+  const key = `${span.first} ${span.last}`;
+  if (!sheet.outlines.has(key)) sheet.outlines.set(key, readOutline(canvas, sheet, span));
+  return sheet.outlines.get(key) as Outline;
+}
+
+function readOutline(canvas: Canvas, sheet: Sheet, span: Span): Outline {
+  if (Math.max(span.width, span.height) < LARGE || sheet.isLettering(span))
+    return new Outline(canvas, sheet.side, span, [], sheet.lineOf(span.first).isOnPicture);
   const { wordGrid, pictures } = sheet.pieces;
   const held = [
-    ...wordGrid.near(span).filter((word) => (word.last < span.first || word.first > span.last) && 2 * areaOf(word) < areaOf(span)),
+    ...wordGrid
+      .near(span)
+      .filter((word) => (word.last < span.first || word.first > span.last) && 2 * areaOf(word) < areaOf(span)),
     ...sheet.rules.near(span),
     ...pictures.filter((picture) => picture.weight && shareInside(picture, span) > 0.9),
   ];
-  return new Outline(canvas, sheet.side, span, held.map((box) => grown(box, 2)));
+  return new Outline(
+    canvas,
+    sheet.side,
+    span,
+    held.map((box) => grown(box, 2)),
+  );
 }
 
 const isInexact = (claim: Anchor): boolean => claim !== IN_PLACE && ((claim as Pair).distance ?? 1) > 0.12;
@@ -93,7 +115,11 @@ function keep(matching: Matching, sheet: Sheet, span: Span, { offset, support }:
   const other = matching.otherThan(sheet);
   const place = shifted(span, offset);
   // Two known words would be twins if they were the same.
-  if (sheet.labelsOf(span).length && other.glyphsUnder(place).some((id) => other.pieces.glyphs[id].label >= 0 && !other.matchedBy[id])) return;
+  if (
+    sheet.labelsOf(span).length &&
+    other.glyphsUnder(place).some((id) => other.pieces.glyphs[id].label >= 0 && !other.matchedBy[id])
+  )
+    return;
   const [look, found] = [sheet.look(span), matching.looks.read(other.side, place)];
   const isAlike = matching.looks.distance(look, found) < ALIKE;
   const isText = sheet.isLettering(span);
@@ -102,16 +128,88 @@ function keep(matching: Matching, sheet: Sheet, span: Span, { offset, support }:
   const isOverlaid = isText && !isAlike && !isOnPicture && found.amount > 1.2 * look.amount;
   if (isText && !isAlike && !isOverlaid && support < SUPPORT.small) return;
   if (sheet === matching.candidate) {
-    const anchor = { original: place, candidate: span, offset: { x: -offset.x, y: -offset.y } };
-    sheet.take(span, anchor);
-    if (!isText) matching.strays.push({ span, place });
+    const free = other
+      .freeSpans(other.pieces.wordGrid.near(place))
+      .filter((each) => Math.max(shareInside(each, grown(place, 2)), shareInside(place, each)) > 0.6);
+    // Two small pieces in one place are left to stand in for each other.
+    const isSmall = (each: Span): boolean => Math.max(each.width, each.height) < LARGE / 2;
+    // A piece that has lost its border or its shading is in the original's edges, though these are not all in its own.
+    const pair =
+      free.length === 1 &&
+      Math.min(shareInside(free[0], grown(place, 2)), shareInside(place, grown(free[0], 2))) > 0.8 &&
+      matching.pairOf(free[0], span);
+    if (pair && found.amount < 1.7 * look.amount)
+      matching.add({ ...pair, distance: Math.min(pair.distance, isText ? ALIKE : ALIKE / 2) }, false);
+    else if (!free.length || (!isText && !(isSmall(span) && free.some(isSmall)))) {
+      sheet.take(span, { original: place, candidate: span, offset: { x: -offset.x, y: -offset.y } });
+      if (!isText) matching.strays.push({ span, place });
+    }
     return;
   }
   const pair = matching.pairOf(span, undefined, found);
   if (!isAlike)
-    Object.assign(pair, { offset, scale: { width: 1, height: 1 }, distance: 1 - support, looks: undefined, isOverlaid });
+    Object.assign(pair, {
+      offset,
+      scale: { width: 1, height: 1 },
+      distance: 1 - support,
+      looks: undefined,
+      isOverlaid,
+    });
   matching.add(pair, false);
   if (isText ? !isOverlaid : isAlike && Math.max(span.width, span.height) < LARGE) other.takeUnder(place, pair);
+}
+
+/** On a photo, text in another colour may have none of its edges. */
+function findRepainted(matching: Matching, span: Span): void {
+  const { original, candidate } = matching;
+  if (!original.lineOf(span.first).isOnPicture) return;
+  const [{ x, y }] = matching.offsetsNear(span);
+  const offset = { x: Math.round(x), y: Math.round(y) };
+  if (!matching.hasEdgesIn(candidate, shifted(span, offset))) return;
+  const fills = outlineOf(matching, original, span).repaintAt(offset, original.look(span).luma > 0);
+  if (!fills) return;
+  const pair = {
+    ...matching.pairOf(span, undefined, original.look(span)),
+    candidate: shifted(span, offset),
+    offset,
+    looks: undefined,
+    fills,
+  };
+  matching.add(pair, false);
+  candidate.takeUnder(pair.candidate, pair);
+}
+
+/** Few of a word's edges show under one that moved onto it. That one has all of its own, and more ink than it should. */
+function findCovered(matching: Matching, span: Span): void {
+  const { canvas, original } = matching;
+  const { offset } = IN_PLACE;
+  const near = { x: 1, y: 1 };
+  const takerOf = (glyph: number): Partial<Pair> | undefined => original.matchedBy[glyph];
+  const cover = original.pieces.wordGrid
+    .near(span, RADIUS.far, 3 * span.height)
+    .map(({ first }) => takerOf(first))
+    .find((pair): pair is Pair => {
+      if (
+        !pair?.spans ||
+        shareInside(span, pair.candidate as Box) < 0.3 ||
+        isSameMove(matching, original, pair as Pair, offset)
+      )
+        return false;
+      if (takerOf(original.lineOf(pair.spans.original.first).first)?.isOverlaid) return true;
+      const hasMoreInk = pair.looks && pair.looks.candidate.amount > 1.15 * pair.looks.original.amount;
+      return Boolean(
+        hasMoreInk &&
+          new Outline(canvas, original.side, pair.spans.original).search(pair.offset as Point, near, SUPPORT.exact),
+      );
+    });
+  if (!cover || !outlineOf(matching, original, span).search(offset, near, SUPPORT.covered)) return;
+  const overlaid = { scale: { width: 1, height: 1 }, distance: 0, looks: undefined, isOverlaid: true };
+  Object.assign(cover, overlaid);
+  matching.candidate.takeUnder(grown(union(cover.candidate, span), 2 * span.height, 0), cover);
+  matching.add(
+    { ...matching.pairOf(span, undefined, original.look(span)), ...overlaid, candidate: span, offset },
+    false,
+  );
 }
 
 /** The same for the rules that are left on each side. Those that are in no pixels are lost or added. */
@@ -130,13 +228,21 @@ export function findRules(matching: Matching, rules: [Rule[], Rule[]]): void {
           .near(shifted(rule, offset))
           .filter((owner) => shareInside(shifted(rule, offset), grown(owner, 2)) > 0.7)
           .every(({ pair }) => Math.abs(offset[axis] - (sheet === original ? 1 : -1) * pair.offset[axis]) <= 6);
+      // The feet of letters are much like an underline.
+      const least =
+        !rule.isUpright &&
+        sheet.pieces.wordGrid
+          .near(rule, 0, 3)
+          .some(({ first }) => shareInside(rule, grown(sheet.lineOf(first), 4)) > 0.9)
+          ? SUPPORT.small
+          : SUPPORT.rule;
       const radius = { x: 0, y: 0, [axis]: RADIUS.near };
       const fit = matching
         .offsetsFrom(sheet, rule)
-        .map((offset) => outline.search(offset, radius, SUPPORT.large, isOpen))
+        .map((offset) => outline.search(offset, radius, least, isOpen))
         .find(Boolean);
       if (fit && sheet === original) matching.add(rulePair(rule, shifted(rule, fit.offset)), false);
-      if (fit || rule.isOnPicture) continue;
+      if (fit || sheet.loseWithPicture(rule, rule.weight) || rule.isOnPicture) continue;
       const kind = rule.stroke === undefined ? 'panel' : 'rule';
       sheet.singles.push({ kind, box: rule, weight: rule.weight, frame: rule.frame, colour: rule.stroke, rule });
     }

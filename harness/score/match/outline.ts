@@ -1,20 +1,26 @@
 // A piece as points on its edges, each with the way that it faces (Steger, 2002). Such an outline is found in the other
 // side's pixels however that was cut up, and whatever lies behind it or across it.
 
-import { between, bottomOf, grown, intersection, rightOf, shareInside, shifted } from '../../model/boxes.js';
+import { between, bottomOf, grown, intersection, median, rightOf, shareInside, shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { BLUE, CANDIDATE, type Canvas, CELL, RED, type Side, SPAN } from '../pixels/canvas.js';
+import { colourDistance, colourOn } from '../pixels/colours.js';
 import { FLAT_SPAN } from '../pixels/content.js';
 
 /** A search reads this many of the points. */
 const SAMPLE = 96;
+/** A search of a larger radius starts coarsely, and then accepts this much less support. */
+const [WIDE, COARSE_PLAY] = [8, 0.1];
 /** An edge counts from this share of the piece's strongest, and is there with that share of its own strength. */
 const [FAINT, PALER] = [{ plain: 0.2, onPicture: 0.45 }, 0.22];
-const LEAST_STEP = 3;
+/** In levels over two pixels: the faintest edge, and one that is plain to see however strong it was. */
+const [LEAST_STEP, PLAIN_STEP] = [3, 6];
 /** The furthest that an edge is looked for, across itself. */
 const MOST_REACH = 8;
+/** The inside of strokes in one colour is within this many levels. */
+const ONE_COLOUR = 20;
 /** What is stored of a point, after its x. */
-const [Y, PLANE, STEP, ALONG, NEEDED, FIELDS] = [1, 2, 3, 4, 5, 6];
+const [Y, PLANE, STEP, ALONG, RISE, FIELDS] = [1, 2, 3, 4, 5, 6];
 
 export interface Fit {
   offset: Point;
@@ -27,7 +33,7 @@ export interface Coverage {
   /** The mean distance to the edges that are there, in pixels. */
   distance: number;
   /** The edges that are not. */
-  missing: Point[];
+  missing: (Point & { strength: number })[];
 }
 
 export class Outline {
@@ -39,7 +45,7 @@ export class Outline {
   /** What lies in `excluded` is no part of it. */
   constructor(
     private readonly canvas: Canvas,
-    side: Side,
+    private readonly side: Side,
     readonly box: Box,
     excluded: Box[] = [],
     isOnPicture = false,
@@ -52,39 +58,46 @@ export class Outline {
       for (let row = y - room.y; row < y + height - room.y; row++)
         mask.fill(1, row * room.width + x - room.x, row * room.width + x - room.x + width);
     }
-    const all: number[] = [];
+    const { points } = this;
+    const { bytes } = canvas;
+    const [right, toSpan] = [rightOf(room), canvas.at(0, 0, SPAN) - canvas.at(0, 0, 0)];
     for (let y = room.y, n = 0; y < bottomOf(room); y++) {
-      for (let x = room.x, at = canvas.at(x, y, side + SPAN); x < rightOf(room); x++, at++, n++)
-        if (canvas.bytes[at] > FLAT_SPAN && !mask[n]) readEdge(canvas, side, x, y, all);
+      for (let x = room.x, at = canvas.at(x, y, side); x < right; x++, at++, n++)
+        if (bytes[at + toSpan] > FLAT_SPAN && !(mask.length && mask[n])) readEdge(canvas, at, x, y, points);
     }
-    let strongest = 0;
-    for (let n = NEEDED; n < all.length; n += FIELDS) strongest = Math.max(strongest, all[n]);
-    for (let n = 0; n < all.length; n += FIELDS) {
-      if (all[n + NEEDED] < (isOnPicture ? FAINT.onPicture : FAINT.plain) * strongest) continue;
-      const needed = Math.max(LEAST_STEP, Math.round(PALER * all[n + NEEDED]));
-      this.points.push(all[n], all[n + Y], all[n + PLANE], all[n + STEP], all[n + ALONG], needed);
-    }
+    let [strongest, kept] = [0, 0];
+    for (let n = RISE; n < points.length; n += FIELDS) strongest = Math.max(strongest, points[n]);
+    const faintest = (isOnPicture ? FAINT.onPicture : FAINT.plain) * strongest;
+    for (let n = 0; n < points.length; n += FIELDS)
+      if (points[n + RISE] >= faintest) for (let field = 0; field < FIELDS; field++) points[kept++] = points[n + field];
+    points.length = kept;
     this.count = this.points.length / FIELDS;
     // In an order that jumps about, so that a wrong offset fails soon.
     for (let n = 0; n < Math.min(SAMPLE, this.count); n++)
-      this.sample.push(FIELDS * (this.count > SAMPLE ? Math.floor(((n * 0.618034) % 1) * this.count) : (n * 97) % this.count));
+      this.sample.push(
+        FIELDS * (this.count > SAMPLE ? Math.floor(((n * 0.618034) % 1) * this.count) : (n * 97) % this.count),
+      );
   }
 
   /** The best offset within `radius` of one, if it has at least this support. Of equals, the nearest. */
   search(around: Point, radius: Point, least: number, isAllowed?: (offset: Point) => boolean): Fit | undefined {
     const room = grown(this.canvas.area, CELL);
+    const [left, top] = [Math.round(around.x), Math.round(around.y)];
+    // An edge is there at three offsets in a row, so a wide search tries every other one.
+    const step = radius.x > WIDE ? 2 : 1;
     let best: Fit | undefined;
-    let most = least;
-    for (let down = 0; down <= radius.y; down = down > 0 ? -down : 1 - down) {
-      for (let across = 0; across <= radius.x; across = across > 0 ? -across : 1 - across) {
-        const [x, y] = [Math.round(around.x) + across, Math.round(around.y) + down];
-        const support = this.supportAt(y * this.canvas.stride + x, most);
-        if (support < most || shareInside(shifted(this.box, { x, y }), room) < 1 || isAllowed?.({ x, y }) === false) continue;
-        best = { offset: { x, y }, support };
+    let most = least - (step - 1) * COARSE_PLAY;
+    for (let down = 0; down <= radius.y; down = down > 0 ? -down : step - down) {
+      for (let across = 0; across <= radius.x; across = across > 0 ? -across : step - across) {
+        const support = this.supportAt((top + down) * this.canvas.stride + left + across, most);
+        if (support < most) continue;
+        const offset = { x: left + across, y: top + down };
+        if (shareInside(shifted(this.box, offset), room) < 1 || isAllowed?.(offset) === false) continue;
+        best = { offset, support };
         most = support + 1e-9;
       }
     }
-    return best && this.sharpened(best);
+    return best && (step > 1 ? this.search(best.offset, { x: 1, y: 1 }, least, isAllowed) : this.sharpened(best));
   }
 
   /** With its box laid on `place`. Where most edges are near their own, those that are far from theirs are missing. */
@@ -98,19 +111,47 @@ export class Outline {
       const y = Math.round(place.y + (points[point + Y] - box.y) * taller) - points[point + Y];
       const [shift, step] = [y * canvas.stride + x, points[point + STEP]];
       let reach = 0;
-      while (reach <= MOST_REACH && !this.isThere(point, shift + reach * step) && !this.isThere(point, shift - reach * step)) reach++;
+      while (
+        reach <= MOST_REACH &&
+        !this.isThere(point, shift + reach * step) &&
+        !this.isThere(point, shift - reach * step)
+      )
+        reach++;
       distances[n] = reach;
       counts[reach]++;
     }
     let usual = 0;
     for (let sum = counts[0]; sum < 0.8 * (this.count - counts[MOST_REACH + 1]); ) sum += counts[++usual];
-    const missing: Point[] = [];
+    const missing: Coverage['missing'] = [];
     let sum = 0;
     for (let n = 0; n < this.count; n++) {
-      if (distances[n] <= Math.min(MOST_REACH, 1 + 3 * usual)) sum += distances[n];
-      else missing.push({ x: points[FIELDS * n], y: points[FIELDS * n + Y] });
+      if (distances[n] <= Math.min(MOST_REACH, 2 + 2 * usual)) sum += distances[n];
+      else missing.push({ x: points[FIELDS * n], y: points[FIELDS * n + Y], strength: points[FIELDS * n + RISE] });
     }
     return { distance: sum / (this.count - missing.length || 1), missing };
+  }
+
+  /** The two colours of its strokes, if the other side has these strokes in one other colour, whatever their ground. */
+  repaintAt(offset: Point, isLight: boolean): { original: number; candidate: number } | undefined {
+    const { canvas, points, side } = this;
+    const coloursAt = (which: Side, by: Point, towards: number): number[] =>
+      this.sample.map((point) => {
+        const step = points[point + STEP] * towards;
+        const down = Math.round(step / canvas.stride);
+        return colourOn(
+          canvas,
+          which,
+          points[point] + by.x + step - down * canvas.stride,
+          points[point + Y] + by.y + down,
+        );
+      });
+    const [inwards, other] = [isLight ? 1 : -1, (CANDIDATE - side) as Side];
+    const [inside, outside] = [coloursAt(other, offset, inwards), coloursAt(other, offset, -2 * inwards)];
+    const colour = median(inside);
+    const shareLike = (colours: number[]): number =>
+      colours.filter((each) => colourDistance(each, colour) <= ONE_COLOUR).length / colours.length;
+    if (this.count < SAMPLE || shareLike(inside) < 0.6 || shareLike(outside) > 0.2) return undefined;
+    return { original: median(coloursAt(side, { x: 0, y: 0 }, inwards)), candidate: colour };
   }
 
   /** 0 as soon as `least` is out of reach. */
@@ -122,7 +163,7 @@ export class Outline {
     return sample.length && 1 - misses / sample.length;
   }
 
-  /** An edge is there at three offsets in a row, and strongest at the middle one. */
+  /** An edge is strongest at the middle one of its offsets. */
   private sharpened(fit: Fit): Fit {
     const { points, canvas } = this;
     let [{ offset }, most] = [fit, 0];
@@ -148,26 +189,31 @@ export class Outline {
     const { bytes } = this.canvas;
     const at = this.addressOf(point) + shift;
     const rise = bytes[at + points[point + STEP]] - bytes[at - points[point + STEP]];
-    return rise >= points[point + NEEDED] && rise >= Math.abs(bytes[at + points[point + ALONG]] - bytes[at - points[point + ALONG]]);
+    return (
+      rise >= LEAST_STEP &&
+      (rise >= PALER * points[point + RISE] || rise >= PLAIN_STEP) &&
+      rise >= Math.abs(bytes[at + points[point + ALONG]] - bytes[at - points[point + ALONG]])
+    );
   }
 }
 
+const slopeAt = (bytes: Uint8Array, at: number, stride: number): number =>
+  Math.abs(bytes[at + 1] - bytes[at - 1]) + Math.abs(bytes[at + stride] - bytes[at - stride]);
+
 /** Adds a pixel to a list if it lies on the crest of an edge, with the step towards the lighter side. */
-function readEdge(canvas: Canvas, side: Side, x: number, y: number, list: number[]): void {
-  const { bytes, stride, planeBytes } = canvas;
-  const start = canvas.at(x, y, side);
-  const riseAt = (at: number, step: number): number => bytes[at + step] - bytes[at - step];
-  const slopeOf = (plane: number): number => Math.abs(riseAt(start + plane, 1)) + Math.abs(riseAt(start + plane, stride));
-  const chroma = slopeOf(BLUE * planeBytes) > slopeOf(RED * planeBytes) ? BLUE * planeBytes : RED * planeBytes;
+function readEdge({ bytes, stride, planeBytes }: Canvas, start: number, x: number, y: number, list: number[]): void {
+  const blue = slopeAt(bytes, start + BLUE * planeBytes, stride);
+  const red = slopeAt(bytes, start + RED * planeBytes, stride);
   // Where two colours are about as light as each other, only their chroma tells them apart.
-  const plane = slopeOf(chroma) > 2 * slopeOf(0) ? chroma : 0;
+  const plane = Math.max(blue, red) > 2 * slopeAt(bytes, start, stride) ? (blue > red ? BLUE : RED) * planeBytes : 0;
   const at = start + plane;
-  const [across, down] = [riseAt(at, 1), riseAt(at, stride)];
-  const dx = 2.4 * Math.abs(across) > Math.abs(down) ? Math.sign(across) : 0;
-  const dy = 2.4 * Math.abs(down) > Math.abs(across) ? Math.sign(down) : 0;
+  const across = bytes[at + 1] - bytes[at - 1];
+  const down = bytes[at + stride] - bytes[at - stride];
+  const dx = 2.4 * Math.abs(across) > Math.abs(down) ? (across > 0 ? 1 : -1) : 0;
+  const dy = 2.4 * Math.abs(down) > Math.abs(across) ? (down > 0 ? 1 : -1) : 0;
   const step = dy * stride + dx;
-  const rise = riseAt(at, step);
-  if (rise > LEAST_STEP && rise >= riseAt(at + step, step) && rise > riseAt(at - step, step))
+  const rise = bytes[at + step] - bytes[at - step];
+  if (rise > LEAST_STEP && rise >= bytes[at + 2 * step] - bytes[at] && rise > bytes[at] - bytes[at - 2 * step])
     list.push(x, y, plane, step, dx * stride - dy, rise);
 }
 

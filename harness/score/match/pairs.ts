@@ -6,7 +6,8 @@ import type { PieceKind } from '../../model/defects.js';
 import type { Box, Point, Size } from '../../model/geometry.js';
 import type { PictureChange } from '../../model/regions.js';
 import { Grid } from '../grid.js';
-import { CANDIDATE, type Canvas, ORIGINAL, type Side } from '../pixels/canvas.js';
+import { CANDIDATE, type Canvas, ORIGINAL, type Side, SPAN } from '../pixels/canvas.js';
+import { FLAT_SPAN } from '../pixels/content.js';
 import { spanOf } from '../segment/lines.js';
 import type { Label, Line, Picture, Pieces, Rule, Span } from '../segment/pieces.js';
 import { type Look, Looks } from './look.js';
@@ -36,7 +37,7 @@ export interface Pair extends Anchor {
   spans?: { original: Span; candidate?: Span };
   looks?: { original: Look; candidate: Look };
   rules?: { original: Rule; candidate?: Rule };
-  /** Of a small box that both sources know, as 0xrrggbb. */
+  /** Of a small box that both sources know, or of strokes that only changed colour, as 0xrrggbb. */
   fills?: { original: number; candidate: number };
   /** Of words that both sources know. */
   labels?: { original: Label[]; candidate: Label[] };
@@ -93,6 +94,7 @@ export class Sheet {
   readonly pictures: Grid<Picture>;
   /** The textures and rules that are part of a matched picture or box. */
   readonly wholes = new Map<Picture | Rule, Pair>();
+  readonly outlines = new Map<string, Outline>();
   private readonly known = new Map<number, Look>();
 
   constructor(
@@ -150,7 +152,10 @@ export class Sheet {
 
   /** Whether the source says that a span is some of a picture. */
   isInPicture(span: Span): boolean {
-    return this.pieces.glyphs[span.first].label < 0 && this.pictures.near(span).some((picture) => picture.known && shareInside(span, picture) > 0.8);
+    return (
+      this.pieces.glyphs[span.first].label < 0 &&
+      this.pictures.near(span).some((picture) => picture.known && shareInside(span, picture) > 0.8)
+    );
   }
 
   /** Whether a span is surely text, and no detail of a photo that happens to lie in a row. */
@@ -195,6 +200,16 @@ export class Sheet {
     const ids = this.glyphsUnder(box);
     for (const id of ids) this.matchedBy[id] ??= taker;
     return ids;
+  }
+
+  /** What is some of a picture that the other side lacks goes with it. Tells whether it did. */
+  loseWithPicture(piece: Box, weight: number): boolean {
+    const near = this.pictures.near(piece);
+    const picture =
+      near.length &&
+      this.singles.find(({ box }) => near.includes(box as Picture) && shareInside(piece, grown(box, 6)) > 0.9);
+    if (picture) picture.weight += weight;
+    return Boolean(picture);
   }
 
   /** The words, or parts of words, that nothing has taken. */
@@ -253,6 +268,11 @@ export class Matching {
     return sheet === this.original ? this.candidate : this.original;
   }
 
+  /** Whether a side has any edge in a box. */
+  hasEdgesIn({ side }: Sheet, box: Box): boolean {
+    return this.canvas.exceeds(side + SPAN, box, FLAT_SPAN);
+  }
+
   /** `offsetsNear`, each from a side to the other. */
   offsetsFrom(sheet: Sheet, box: Box): Point[] {
     if (sheet === this.original) return this.offsetsNear(box);
@@ -291,7 +311,8 @@ export class Matching {
     const wanted = this.original.look(original);
     const distance = this.looks.distance(wanted, found);
     const offset = { x: (found.left + found.right - wanted.left - wanted.right) / 2, y: found.y - wanted.y };
-    const isSameInk = (): boolean => Boolean(new Outline(this.canvas, ORIGINAL, original).search(offset, { x: 1, y: 1 }, 0.9));
+    const isSameInk = (): boolean =>
+      Boolean(new Outline(this.canvas, ORIGINAL, original).search(offset, { x: 1, y: 1 }, 0.9));
     const [a, b] = [this.original.labelsOf(original), candidate ? this.candidate.labelsOf(candidate) : NO_LABELS];
     const keys = a.length && b.length ? [a, b].map((labels) => labels.map(({ word }) => word.key).join('')) : undefined;
     return {
@@ -308,7 +329,8 @@ export class Matching {
       isContinued: false,
       labels: keys && { original: a, candidate: b },
       isSameText: keys && keys[0] === keys[1],
-      isOtherText: keys && keys[0] !== keys[1] && !(distance < SAME_LOOK && isUnrelated(keys[0], keys[1]) && isSameInk()),
+      isOtherText:
+        keys && keys[0] !== keys[1] && !(distance < SAME_LOOK && isUnrelated(keys[0], keys[1]) && isSameInk()),
       isOverlaid: false,
       standIn: undefined,
     };

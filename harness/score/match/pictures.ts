@@ -1,6 +1,17 @@
 // Matches pictures as wholes, by their pixels. Piece by piece, a photo or a logo is cut differently at each size.
 
-import { areaOf, centreOf, distanceBetween, grown, intersection, mapped, shareInside, shifted, union, whole } from '../../model/boxes.js';
+import {
+  areaOf,
+  centreOf,
+  distanceBetween,
+  grown,
+  intersection,
+  mapped,
+  shareInside,
+  shifted,
+  union,
+  whole,
+} from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
 import type { PictureChange } from '../../model/regions.js';
 import { Grid } from '../grid.js';
@@ -26,68 +37,90 @@ interface Counterpart extends Found {
 export function matchPictures(matching: Matching, verdicts: Verdicts): void {
   const { original, candidate } = matching;
   const open = new Map([original, candidate].map((sheet) => [sheet, figuresOf(matching, sheet, verdicts)]));
-  for (const [sheet, figures] of open) {
+  const grids = new Map([...open].map(([sheet, figures]) => [sheet, Grid.of(figures)]));
+  const all = [...open].flatMap(([sheet, figures]) => figures.map((figure) => ({ sheet, figure })));
+  // What a source knows goes first, and the original before the candidate.
+  const rank = ({ known, weight }: Picture): number =>
+    known === 'picture' || known === 'drawing' ? 2 : Number(Boolean(known || weight));
+  all.sort(({ figure: a }, { figure: b }) => rank(b) - rank(a));
+  for (const { sheet, figure } of all) {
     const other = matching.otherThan(sheet);
-    const offered = Grid.of(open.get(other) as Picture[]);
-    for (const figure of figures) {
-      if (sheet.wholes.has(figure)) continue;
-      if (figure.weight && !verdicts.isWrongAllOver(figure) && !isBare(sheet, figure)) {
-        // Only something on it may differ.
-        if (sheet === original) addWhole(matching, figure, figure, { box: figure, distance: 0, frame: figure });
-        continue;
-      }
-      const offsets = matching.offsetsFrom(sheet, figure);
-      const expected = shifted(figure, offsets[0]);
-      const others = offered.near(expected, matching.canvas.stride, figure.weight || figure.known ? 2000 : 200).filter((each) => !other.wholes.has(each));
-      if (!figure.weight && !figure.known && !others.length) continue;
-      const found = counterpartOf(new Sample(matching.canvas, sheet, figure), figure, offsets, others, {
-        isAlone: isBare(sheet, figure),
-        isOff: figure.known === 'picture' && verdicts.wrongShareOf(figure) > 0.5,
-        isFilled: !other.pieces.knowsGraphics && hasFreeInk(other, expected),
-      });
-      const isFar = found && !figure.weight && !figure.known && distanceBetween(found.frame, expected) > LARGE;
-      if (found && !isFar && !isCopy(matching, sheet, figure, found)) {
-        if (sheet === original) addWhole(matching, figure, found.frame, found);
-        else addWhole(matching, found.frame, figure, { ...found, box: mapped(found.frame, found.box, figure) });
-      } else if (figure.weight) {
-        sheet.singles.push({ kind: 'picture', box: figure, weight: figure.weight, frame: -1 });
-      }
+    const offered = grids.get(other) as Grid<Picture>;
+    if (sheet.wholes.has(figure)) continue;
+    if (figure.weight && !verdicts.isWrongAllOver(figure) && !isBare(sheet, figure)) {
+      // Only something on it may differ.
+      if (sheet === original) addWhole(matching, figure, figure, { box: figure, distance: 0, frame: figure });
+      continue;
+    }
+    const offsets = matching.offsetsFrom(sheet, figure);
+    const expected = shifted(figure, offsets[0]);
+    const others = offered
+      .near(expected, matching.canvas.stride, figure.weight || figure.known ? 2000 : 200)
+      .filter((each) => !other.wholes.has(each));
+    if (!figure.weight && !figure.known && !others.length) continue;
+    const found = counterpartOf(new Sample(matching.canvas, sheet, figure), figure, offsets, others, {
+      isAlone: isBare(sheet, figure),
+      isOff: figure.known === 'picture' && verdicts.wrongShareOf(figure) > 0.5,
+      isFilled: !other.pieces.knowsGraphics && hasFreeInk(other, expected),
+    });
+    const isFar = found && !figure.weight && !figure.known && distanceBetween(found.frame, expected) > LARGE;
+    if (found && !isFar && !isCopy(matching, sheet, figure, found)) {
+      if (sheet === original) addWhole(matching, figure, found.frame, found);
+      else addWhole(matching, found.frame, figure, { ...found, box: mapped(found.frame, found.box, figure) });
+    } else if (figure.weight) {
+      sheet.singles.push({ kind: 'picture', box: figure, weight: figure.weight, frame: -1 });
     }
   }
 }
 
-/** What may differ of a side's pictures, those of its source first, and then its artwork that nothing has matched. */
+/** What may differ of a side's pictures, and its artwork that nothing has matched. The smallest come first, as they lie on top. */
 function figuresOf({ canvas, inPlace }: Matching, sheet: Sheet, verdicts: Verdicts): Picture[] {
   const { pictures, wordGrid } = sheet.pieces;
   const isOpen = (picture: Picture): boolean =>
-    verdicts.isWrongIn(picture) && (isPhoto(picture) || sheet.freeSpans(wordGrid.near(picture)).length > 0 || sheet.rules.near(picture).length > 0);
-  for (const picture of pictures) if (picture.weight && !isOpen(picture) && sheet.name === 'original') inPlace.push(picture);
+    verdicts.isWrongIn(picture) &&
+    (isPhoto(picture) || sheet.freeSpans(wordGrid.near(picture)).length > 0 || sheet.rules.near(picture).length > 0);
+  for (const picture of pictures)
+    if (picture.weight && !isOpen(picture) && sheet.name === 'original') inPlace.push(picture);
   const cells = new Uint8Array(canvas.cellCount);
   for (const span of sheet.freeSpans())
-    if (!sheet.isLettering(span) && !sheet.pictures.near(span).some((picture) => shareInside(span, picture) > 0.8)) canvas.fillCells(cells, span, 1);
+    if (!sheet.isLettering(span) && !sheet.pictures.near(span).some((picture) => shareInside(span, picture) > 0.8))
+      canvas.fillCells(cells, span, 1);
   const inked: number[] = [];
   for (let cell = cells.indexOf(1); cell >= 0; cell = cells.indexOf(1, cell + 1)) inked.push(cell);
   const artwork = clustersOf(inked, canvas.columns, 2, 2)
-    .map((cluster) => sheet.freeSpans(wordGrid.near(grown(canvas.boxAround(cluster), -1))).filter((span) => !sheet.isLettering(span)))
-    .flatMap((spans) => (spans.length ? [{ ...spans.reduce<Box>(union, spans[0]), weight: 0, cells: [], known: undefined }] : []))
+    .map((cluster) =>
+      sheet.freeSpans(wordGrid.near(grown(canvas.boxAround(cluster), -1))).filter((span) => !sheet.isLettering(span)),
+    )
+    .flatMap((spans) =>
+      spans.length ? [{ ...spans.reduce<Box>(union, spans[0]), weight: 0, cells: [], known: undefined }] : [],
+    )
     .filter(({ width, height }) => Math.min(width, height) >= LARGE);
-  const rank = ({ known, weight }: Picture): number => (known ? 2 : 0) + Number(weight > 0);
-  return [...pictures.filter(isOpen), ...artwork].sort((a, b) => rank(b) - rank(a) || areaOf(a) - areaOf(b));
+  return [...pictures.filter(isOpen), ...artwork].sort((a, b) => areaOf(a) - areaOf(b));
 }
 
 const isPhoto = ({ weight, known }: Picture): boolean => weight > 0 || known === 'picture' || known === 'frame';
 const overlapOf = (a: Box, b: Box): number => areaOf(intersection(a, b)) / Math.max(areaOf(a), areaOf(b));
-const isAsLarge = (a: Box, b: Box, slack: number): boolean => Math.abs(a.width - b.width) <= slack && Math.abs(a.height - b.height) <= slack;
+const isAsLarge = (a: Box, b: Box, slack: number): boolean =>
+  Math.abs(a.width - b.width) <= slack && Math.abs(a.height - b.height) <= slack;
 
 /** Whether nothing stands on a picture, as far as its source or its pieces tell. */
-function isBare({ pieces }: Sheet, figure: Picture): boolean {
+function isBare(sheet: Sheet, figure: Picture): boolean {
+  const { pieces } = sheet;
   const isOn = (box: Box): boolean => shareInside(box, figure) > 0.9 && areaOf(box) < 0.8 * areaOf(figure);
   if (figure.known !== 'picture' && figure.known !== 'frame') return false;
-  return !pieces.labels.some(({ box }) => isOn(box)) && ![...pieces.boxes, ...pieces.pictures.filter(({ known }) => known)].some(isOn);
+  const hasText = pieces.labels.length
+    ? pieces.labels.some(({ box }) => isOn(box))
+    : figure.known === 'frame' &&
+      pieces.wordGrid
+        .near(figure)
+        .some((word) => isOn(word) && word.width > 3 * word.height && sheet.isLettering(word));
+  return !hasText && ![...pieces.boxes, ...pieces.pictures.filter(({ known }) => known)].some(isOn);
 }
 
 const hasFreeInk = (sheet: Sheet, box: Box): boolean =>
-  sheet.freeSpans(sheet.pieces.wordGrid.near(grown(box, -8))).some((span) => !sheet.isLettering(span) && areaOf(intersection(span, box)) > 0.05 * areaOf(box));
+  sheet
+    .freeSpans(sheet.pieces.wordGrid.near(grown(box, -8)))
+    .some((span) => !sheet.isLettering(span) && areaOf(intersection(span, box)) > 0.05 * areaOf(box));
 
 interface Circumstances {
   /** Nothing stands on the figure. */
@@ -98,35 +131,50 @@ interface Circumstances {
   isFilled: boolean;
 }
 
-function counterpartOf(sample: Sample, figure: Picture, offsets: Point[], others: Picture[], { isAlone, isOff, isFilled }: Circumstances): Counterpart | undefined {
-  const best = sample.search(offsets, others);
+function counterpartOf(
+  sample: Sample,
+  figure: Picture,
+  offsets: Point[],
+  others: Picture[],
+  { isAlone, isOff, isFilled }: Circumstances,
+): Counterpart | undefined {
+  let best = sample.search(offsets, others);
+  const isSquashed = Math.abs(Math.log((best.box.width * figure.height) / best.box.height / figure.width)) > 0.5;
+  if (isSquashed && !others.some((each) => overlapOf(each, best.box) > 0.8)) best = { ...best, distance: 1 };
   const place = best.distance < CLOSE ? best.box : shifted(figure, offsets[0]);
   const other = others
     .filter((each) => isPhoto(each) && Math.max(shareInside(each, place), shareInside(place, each)) > 0.4)
     .reduce<Picture | undefined>((a, b) => (a && overlapOf(a, place) >= overlapOf(b, place) ? a : b), undefined);
   // The bounds of a texture are never sure, unless they are the same on both sides.
-  const isExact = other && ((other.known && figure.known) || isAsLarge(other, figure, 10));
+  const isExact =
+    other && ((other.known && figure.known && overlapOf(other, place) > 0.25) || isAsLarge(other, figure, 10));
   const frame = isExact ? other : isAlone && isFilled && best.distance >= CLOSE ? whole(place) : undefined;
   if (frame && isPhoto(figure) && (best.distance >= CLOSE / 3 || overlapOf(best.box, frame) < SAME_CROP)) {
     const [mirrored, cropped] = [sample.mirroredIn(frame), sample.croppedIn(frame)];
     if (mirrored.distance < Math.min(CLOSE, best.distance / 3)) return { ...mirrored, frame, change: 'mirrored' };
     const crop = cropped.distance < best.distance ? cropped : best;
-    if (crop.distance < CLOSE && overlapOf(crop.box, frame) < SAME_CROP) return { ...crop, frame, change: 'recropped' };
+    if (crop.distance < Math.min(CLOSE, 0.4 * sample.at(frame).distance) && overlapOf(crop.box, frame) < SAME_CROP)
+      return { ...crop, frame, change: 'recropped' };
   }
+  if (isExact && isAlone && sample.at(other).distance < 2 * best.distance) best = sample.at(other);
   // A drawing or a backdrop that only moved is left to its pieces, which say more.
   const isWhole = figure.weight || isAlone || isOff || !isAsLarge(best.box, figure, 2);
-  if (best.distance < (figure.weight ? UNLIKE : isAlone && frame ? 2 * CLOSE : CLOSE)) return isWhole ? { ...best, frame: best.box } : undefined;
+  if (best.distance < (figure.weight ? UNLIKE : isAlone && frame ? 2 * CLOSE : CLOSE))
+    return isWhole ? { ...best, frame: best.box } : undefined;
   const standIn = frame && isAlone ? frame : figure.weight ? other : undefined;
-  if (!standIn) return undefined;
+  if (!standIn || overlapOf(standIn, place) < 0.25) return undefined;
   const cropped = frame ? best : sample.croppedIn(standIn);
-  return cropped.distance < CLOSE ? { ...cropped, frame: standIn, change: 'recropped' } : { box: standIn, distance: best.distance, frame: standIn, change: 'another' };
+  return cropped.distance < CLOSE
+    ? { ...cropped, frame: standIn, change: 'recropped' }
+    : { box: standIn, distance: best.distance, frame: standIn, change: 'another' };
 }
 
 /** Whether what was found is the counterpart of another picture already, or only grain that follows a gradient. */
 function isCopy(matching: Matching, sheet: Sheet, figure: Picture, { frame }: Counterpart): boolean {
   const name = sheet === matching.original ? 'candidate' : 'original';
   const taken = matching.pairs.flatMap((pair) => (pair.view ? [pair[name]] : []));
-  const isStill = (box: Box): boolean => sheet === matching.candidate && matching.inPlace.includes(box) && overlapOf(box, figure) < 0.5;
+  const isStill = (box: Box): boolean =>
+    sheet === matching.candidate && matching.inPlace.includes(box) && overlapOf(box, figure) < 0.5;
   return [...taken, ...matching.original.pieces.pictures.filter(isStill)].some((box) => overlapOf(box, frame) > 0.7);
 }
 
@@ -146,28 +194,45 @@ function addWhole(matching: Matching, from: Box, to: Box, { box, distance, chang
     change,
   };
   matching.add(pair, change !== 'another');
-  const isAlone = from !== to && (isBare(matching.original, from as Picture) || isBare(matching.candidate, to as Picture));
+  const isAlone =
+    from !== to && (isBare(matching.original, from as Picture) || isBare(matching.candidate, to as Picture));
   for (const sheet of [matching.original, matching.candidate]) {
     const isOriginal = sheet === matching.original;
     const room = grown(isOriginal ? from : to, 3);
-    const take = (weight: number): void => void (pair.weight += isOriginal ? weight : 0);
+    const take = (weight: number): void => {
+      if (isOriginal) pair.weight += weight;
+    };
     const goesAlong = (outline: Outline): boolean => {
       if (from === to || change === 'mirrored' || change === 'another') return false;
-      const { missing, distance } = outline.coverageOf(isOriginal ? mapped(outline.box, from, box) : mapped(outline.box, box, from));
+      const { missing, distance } = outline.coverageOf(
+        isOriginal ? mapped(outline.box, from, box) : mapped(outline.box, box, from),
+      );
       return missing.length < 0.3 * outline.count && distance < 2;
     };
     for (const picture of sheet.pieces.pictures) {
-      if (sheet.wholes.has(picture) || shareInside(picture, room) < 0.7 || (picture.known && !isAlone && overlapOf(picture, room) < 0.5)) continue;
+      if (
+        sheet.wholes.has(picture) ||
+        sheet.singles.some(({ box }) => box === picture) ||
+        shareInside(picture, room) < 0.7 ||
+        (picture.known && !isAlone && overlapOf(picture, room) < 0.5)
+      )
+        continue;
       sheet.wholes.set(picture, pair);
       take(picture.weight);
     }
     for (const span of sheet.freeSpans(sheet.pieces.wordGrid.near(room))) {
-      if (sheet.labelsOf(span).length || shareInside(span, room) < 0.7 || !(isAlone || goesAlong(outlineOf(matching, sheet, span)))) continue;
+      if (
+        sheet.labelsOf(span).length ||
+        shareInside(span, room) < 0.7 ||
+        !(isAlone || goesAlong(outlineOf(matching, sheet, span)))
+      )
+        continue;
       sheet.take(span, pair);
       take(sheet.weightOf(span));
     }
     for (const rule of sheet.rules.near(room)) {
-      const isRim = shareInside(rule, grown(room, -7)) === 0 && Math.max(rule.width / room.width, rule.height / room.height) > 0.2;
+      const isRim =
+        shareInside(rule, grown(room, -7)) === 0 && Math.max(rule.width / room.width, rule.height / room.height) > 0.2;
       if (sheet.wholes.has(rule) || shareInside(rule, room) < 0.9) continue;
       if (!isAlone && !(isRim && from !== to) && !goesAlong(new Outline(matching.canvas, sheet.side, rule))) continue;
       sheet.wholes.set(rule, pair);
@@ -185,7 +250,9 @@ export function takeDetails(matching: Matching): void {
     ] as const) {
       const [room, isResized] = [grown(frame, 4), !isAsLarge(pair.original, pair.candidate, 2)];
       for (const span of sheet.freeSpans(sheet.pieces.wordGrid.near(room))) {
-        const isDetail = sheet.isLettering(span) ? isResized && !sheet.labelsOf(span).length && sheet.lineOf(span.first).size < 10 : isResized || pair.change || sheet.lineOf(span.first).isOnPicture;
+        const isDetail = sheet.isLettering(span)
+          ? isResized && !sheet.labelsOf(span).length && sheet.lineOf(span.first).size < 10
+          : isResized || pair.change || sheet.lineOf(span.first).isOnPicture;
         if (!isDetail || shareInside(span, room) < 0.6) continue;
         sheet.take(span, pair.original === pair.candidate ? IN_PLACE : pair);
         if (sheet === matching.original) pair.weight += sheet.weightOf(span);

@@ -1,6 +1,6 @@
 // Matches straight edges by their colours, their ends, and where the things around them went.
 
-import { bottomOf, rightOf, shifted, slightest } from '../../model/boxes.js';
+import { bottomOf, grown, rightOf, shareInside, shifted, slightest } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
 import { colourDistance } from '../pixels/colours.js';
@@ -20,17 +20,21 @@ export function matchRules(matching: Matching, wanted: Rule[], offered: Rule[]):
   const grid = Grid.of(offered);
   const taken = new Set<Rule>();
   const twins = twinFrames(matching, wanted);
+  // Words that both sources know are surely where they went, so the nearest one's offset counts for more.
+  const step = matching.pairs.some(({ isSameText }) => isSameText) ? 0.2 : 0.02;
   for (const { reach, doubt: most } of ROUNDS) {
     const options: { rule: Rule; other: Rule; doubt: number }[] = [];
     for (const rule of wanted) {
       if (taken.has(rule)) continue;
       const twin = twins.get(rule.frame);
       const offsets = [...(twin ? [twin] : []), ...matching.offsetsNear(rule, 'original', 6)];
+      const box = matching.boxes.find(({ original }) => shareInside(rule, original) === 1);
       const doubts = new Map<Rule, number>();
       for (const [rank, offset] of offsets.entries()) {
         for (const other of grid.near(shifted(rule, offset), reach)) {
           if (other.isUpright !== rule.isUpright || taken.has(other)) continue;
-          const doubt = doubtOf(rule, other, offset) + (twin && rank ? 0.3 : 0) + 0.02 * rank;
+          if (box && !shareInside(other, grown(box.candidate, 3))) continue;
+          const doubt = doubtOf(rule, other, offset) + (twin && rank ? 0.3 : 0) + step * rank;
           if (doubt < (doubts.get(other) ?? most)) doubts.set(other, doubt);
         }
       }

@@ -39,7 +39,13 @@ export class Sample {
       const x = cells.length ? canvas.cellX(cell) + across * CELL : picture.x + across * picture.width;
       const y = cells.length ? canvas.cellY(cell) + down * CELL : picture.y + down * picture.height;
       const words = sheet.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach + 4);
-      if (n > 12 && words.some((word) => (picture.weight ? sheet.isLettering(word) : picture.known === 'picture' && sheet.labelsOf(word).length))) continue;
+      if (
+        n > 12 &&
+        words.some((word) =>
+          picture.weight ? sheet.isLettering(word) : picture.known === 'picture' && sheet.labelsOf(word).length,
+        )
+      )
+        continue;
       for (let point = 0; point < 9; point++) {
         const column = clamp(Math.round(x + ((point % 3) - 1) * reach) - picture.x, 2, picture.width - 3);
         const row = clamp(Math.round(y + (Math.floor(point / 3) - 1) * reach) - picture.y, 2, picture.height - 3);
@@ -83,7 +89,10 @@ export class Sample {
       return xs.flatMap((x) => ys.map((y) => ({ x: frame.x + x, y: frame.y + y, width, height })));
     });
     for (let share = -0.5; share <= 0.5; share += 1 / 24)
-      boxes.push(shifted(boxes[4], { x: Math.round(share * frame.width), y: 0 }), shifted(boxes[4], { x: 0, y: Math.round(share * frame.height) }));
+      boxes.push(
+        shifted(boxes[4], { x: Math.round(share * frame.width), y: 0 }),
+        shifted(boxes[4], { x: 0, y: Math.round(share * frame.height) }),
+      );
     return this.descend(this.bestOf(boxes, frame), true, frame);
   }
 
@@ -109,7 +118,12 @@ export class Sample {
         ];
         for (const [x, y, width, height] of stretches ? changes : changes.slice(0, 2)) {
           const { box } = best;
-          const next = { x: box.x + x, y: Math.round(box.y + y), width: box.width + width, height: Math.round(box.height + height) };
+          const next = {
+            x: box.x + x,
+            y: Math.round(box.y + y),
+            width: box.width + width,
+            height: Math.round(box.height + height),
+          };
           const found = Math.min(next.width, next.height) > CELL && this.at(next, clip);
           if (found && found.distance < best.distance) best = found;
         }
@@ -124,16 +138,19 @@ export class Sample {
     const { bytes, stride } = canvas;
     const start = canvas.at(0, 0, side);
     const lastRow = canvas.rows * CELL - 1;
-    levels.fill(0);
-    for (let n = 0; n < points.length; n += 2) {
-      const column = clamp(Math.floor(x + points[n] * width) | 0, 0, stride - 1);
-      const row = clamp(Math.floor(y + points[n + 1] * height) | 0, 0, lastRow);
-      levels[(n / 18) | 0] += bytes[start + row * stride + column] / 9;
+    for (let patch = 0, n = 0; n < points.length; patch++) {
+      let sum = 0;
+      for (const end = n + 18; n < end; n += 2) {
+        const column = Math.max(0, Math.min(stride - 1, (x + points[n] * width) | 0));
+        const row = Math.max(0, Math.min(lastRow, (y + points[n + 1] * height) | 0));
+        sum += bytes[start + row * stride + column];
+      }
+      levels[patch] = sum / 9;
     }
   }
 
   /** The distance is one less the correlation of their luma, over the patches that lie in `clip`. */
-  private at(box: Box, clip?: Box): Found {
+  at(box: Box, clip?: Box): Found {
     const { levels: first, found: second, points } = this;
     this.read(this.other, box, second);
     let [count, sumA, sumB, squaresA, squaresB, products] = [0, 0, 0, 0, 0, 0];

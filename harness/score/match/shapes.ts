@@ -1,8 +1,7 @@
 // A shape's look hardly changes when it loses a stroke, and changes much with the label that it holds. So shapes are
 // compared edge by edge, and a part that only one side has is a piece of its own.
 
-import { distanceBetween, mapped, shifted } from '../../model/boxes.js';
-import type { Point } from '../../model/geometry.js';
+import { distanceBetween, mapped, median, shifted } from '../../model/boxes.js';
 import { CELL } from '../pixels/canvas.js';
 import { colourOn } from '../pixels/colours.js';
 import { clustersOf } from '../segment/components.js';
@@ -13,17 +12,24 @@ import type { Matching, Sheet } from './pairs.js';
 
 /** Fewer edge points than this are no part that anyone would miss. */
 const LEAST_POINTS = 10;
+/** An edge that rises by less over two pixels is a shadow's. */
+const SOFT = 24;
 
 export function compareShapes(matching: Matching): void {
   const { original, candidate } = matching;
   for (const pair of matching.pairs) {
     const { spans } = pair;
-    if (!spans || original.isLettering(spans.original) || Math.max(pair.original.width, pair.original.height) < LARGE) continue;
+    if (!spans || original.isLettering(spans.original) || Math.max(pair.original.width, pair.original.height) < LARGE)
+      continue;
     const [from, to] = [pair.original, pair.candidate];
     const corners = [{ x: to.x - from.x, y: to.y - from.y }, ...matching.offsetsNear(from, 'original', 1)];
     const outline = outlineOf(matching, original, spans.original);
-    const fits = [...corners.map((offset) => shifted(from, offset)), to].map((place) => ({ place, ...outline.coverageOf(place) }));
-    const misfitOf = ({ distance, missing }: Coverage): number => distance + (8 * missing.length) / (outline.count || 1);
+    const fits = [...corners.map((offset) => shifted(from, offset)), to].map((place) => ({
+      place,
+      ...outline.coverageOf(place),
+    }));
+    const misfitOf = ({ distance, missing }: Coverage): number =>
+      distance + (8 * missing.length) / (outline.count || 1);
     const best = fits.reduce((a, b) => (misfitOf(b) < misfitOf(a) - 0.05 ? b : a));
     const { place } = best;
     if (best.missing.length > 0.6 * outline.count) continue;
@@ -45,30 +51,61 @@ export function compareShapes(matching: Matching): void {
   // A part that is lost where another is added is one part that changed.
   for (const lost of original.singles.filter(({ isPart, kind }) => isPart && kind === 'icon')) {
     const [offset] = matching.offsetsNear(lost.box);
-    const added = candidate.singles.find(({ isPart, box }) => isPart && distanceBetween(box, shifted(lost.box, offset)) < 12);
+    const added = candidate.singles.find(
+      ({ isPart, box }) => isPart && distanceBetween(box, shifted(lost.box, offset)) < 12,
+    );
     if (!added) continue;
     original.singles.splice(original.singles.indexOf(lost), 1);
     candidate.singles.splice(candidate.singles.indexOf(added), 1);
     const { box, kind, weight, frame } = lost;
-    matching.add({ kind, original: box, candidate: added.box, weight, offset, scale: { width: 1, height: 1 }, distance: 1, frame, standIn: added.weight }, false);
+    matching.add(
+      {
+        kind,
+        original: box,
+        candidate: added.box,
+        weight,
+        offset,
+        scale: { width: 1, height: 1 },
+        distance: 1,
+        frame,
+        standIn: added.weight,
+      },
+      false,
+    );
   }
 }
 
 /** Makes a single piece of each cluster of missing edges, and gives their weight. */
 function splitOff({ canvas }: Matching, sheet: Sheet, span: Span, { missing }: Coverage, count: number): number {
-  const byCell = new Map<number, Point[]>();
+  const byCell = new Map<number, Coverage['missing']>();
   for (const point of missing) {
     const cell = Math.floor(point.y / CELL) * canvas.columns + Math.floor(point.x / CELL);
     if (!byCell.get(cell)?.push(point)) byCell.set(cell, [point]);
   }
   let all = 0;
-  for (const cells of clustersOf([...byCell.keys()].sort((a, b) => a - b), canvas.columns, 2, 2)) {
+  for (const cells of clustersOf(
+    [...byCell.keys()].sort((a, b) => a - b),
+    canvas.columns,
+    2,
+    2,
+  )) {
     const points = cells.flatMap((cell) => byCell.get(cell) ?? []);
-    if (points.length < LEAST_POINTS) continue;
+    if (
+      points.length < Math.max(LEAST_POINTS, 4 * cells.length) ||
+      median(points.map(({ strength }) => strength)) < SOFT
+    )
+      continue;
     const box = boundsOf(points);
     const weight = (sheet.weightOf(span) * points.length) / count;
     const colour = colourOn(canvas, sheet.side, points[points.length >> 1].x, points[points.length >> 1].y);
-    sheet.singles.push({ kind: sheet.kindOf(span) === 'panel' ? 'panel' : 'icon', box, weight, frame: sheet.pieces.glyphs[span.first].frame, colour, isPart: true });
+    sheet.singles.push({
+      kind: sheet.kindOf(span) === 'panel' ? 'panel' : 'icon',
+      box,
+      weight,
+      frame: sheet.pieces.glyphs[span.first].frame,
+      colour,
+      isPart: true,
+    });
     all += weight;
   }
   return all;

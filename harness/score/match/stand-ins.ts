@@ -1,4 +1,4 @@
-import { bottomOf, centreOf, distanceBetween, grown, shareInside, shifted, union } from '../../model/boxes.js';
+import { centreOf, distanceBetween, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
 import { colourOn } from '../pixels/colours.js';
@@ -28,7 +28,9 @@ export function matchStandIns(matching: Matching): void {
         );
         const wider = Math.abs(Math.log((other.width + size) / (span.width + size)));
         const isDetail =
-          candidate.lineOf(other.first).isOnPicture && !candidate.labelsOf(other).length && candidate.look(other).peak < 0.7 * original.look(span).peak;
+          candidate.lineOf(other.first).isOnPicture &&
+          !candidate.labelsOf(other).length &&
+          candidate.look(other).peak < 0.7 * original.look(span).peak;
         if (taller < 1 && !isDetail)
           options.push({
             span,
@@ -52,7 +54,8 @@ export function matchStandIns(matching: Matching): void {
     const weight = original.weightOf(span);
     const expected = shifted(span, matching.offsetsNear(span)[0]);
     const host = standIns.near(expected).find((pair) => shareInside(expected, grown(pair.candidate, 2)) > 0.6);
-    if (host) absorb(original, host, span, { weight: host.weight + weight, original: union(host.original, span) });
+    if (host)
+      absorb(matching, original, host, span, { weight: host.weight + weight, original: union(host.original, span) });
     else addSingle(matching, original, span);
   }
   for (const span of candidate.freeSpans()) {
@@ -61,39 +64,33 @@ export function matchStandIns(matching: Matching): void {
       .near(span, 2 * span.height + 8, 4)
       .filter((pair) => (pair.standIn ?? 0) + weight < 2 * pair.weight)
       .sort((a, b) => distanceBetween(a.candidate, span) - distanceBetween(b.candidate, span));
-    if (host) absorb(candidate, host, span, { standIn: (host.standIn ?? 0) + weight, candidate: union(host.candidate, span) });
+    if (host)
+      absorb(matching, candidate, host, span, {
+        standIn: (host.standIn ?? 0) + weight,
+        candidate: union(host.candidate, span),
+      });
     else addSingle(matching, candidate, span);
   }
-  evenOut(matching);
 }
 
-function absorb(sheet: Sheet, host: Pair, span: Span, changes: Partial<Pair>): void {
+function absorb(
+  { looks, original, candidate }: Matching,
+  sheet: Sheet,
+  host: Pair,
+  span: Span,
+  changes: Partial<Pair>,
+): void {
   Object.assign(host, changes);
+  host.distance = looks.distance(looks.read(original.side, host.original), looks.read(candidate.side, host.candidate));
   host.labels?.[sheet.name].push(...sheet.labelsOf(span));
 }
 
 function addSingle({ canvas }: Matching, sheet: Sheet, span: Span): void {
   const [kind, weight, { frame }] = [sheet.kindOf(span), sheet.weightOf(span), sheet.pieces.glyphs[span.first]];
   if (weight < SPECK && kind !== 'word') return;
+  if (!sheet.isLettering(span) && sheet.loseWithPicture(span, weight)) return;
   // How much of a rounded corner is left over beside its two sides is chance.
   if (frame >= 0 && weight < CORNER && sheet.rules.near(span, 3).length > 1) return;
   const { coreX, coreY } = sheet.look(span);
   sheet.singles.push({ kind, box: span, weight, frame, colour: colourOn(canvas, sheet.side, coreX, coreY), span });
-}
-
-/** Other words have other lengths, so the ink that stands in is shared out over each line. */
-function evenOut({ pairs }: Matching): void {
-  const lines: Pair[][] = [];
-  for (const pair of pairs
-    .filter(({ spans, standIn }) => spans && standIn !== undefined)
-    .sort((a, b) => a.original.y - b.original.y)) {
-    const line = lines[lines.length - 1];
-    if (line && pair.original.y < bottomOf(line[0].original)) line.push(pair);
-    else lines.push([pair]);
-  }
-  for (const own of lines) {
-    const ratio =
-      own.reduce((sum, { standIn = 0 }) => sum + standIn, 0) / own.reduce((sum, { weight }) => sum + weight, 0);
-    for (const pair of own) pair.standIn = ratio * pair.weight;
-  }
 }

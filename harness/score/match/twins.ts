@@ -1,18 +1,24 @@
 // Pairs the words that both sources say are the same. The pixels only have to show them.
 
-import { distanceBetween, grown, shareInside, shifted, union } from '../../model/boxes.js';
+import { distanceBetween, grown, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../grid.js';
 import type { Verdicts } from '../pixels/verdicts.js';
 import type { Label, Span } from '../segment/pieces.js';
 import type { Alignment, Twin } from '../text/align.js';
+import { LARGE } from './leftovers.js';
+import { Outline } from './outline.js';
 import { IN_PLACE, isUnrelated, type Matching, type Sheet } from './pairs.js';
 
 const labelsOf = ({ pieces }: Sheet, { start, end }: Twin['original']): Label[] => pieces.labels.slice(start, end);
 const boxOf = (labels: Label[]): Box => labels.reduce<Box>((all, { box }) => union(all, box), labels[0].box);
 
 /** Tells whether the sources speak against a word that the cell test accepts where it is. That test can miss a 6 for an 8. */
-export function contradiction({ original, candidate }: Matching, alignment: Alignment, verdicts: Verdicts): (word: Span) => boolean {
+export function contradiction(
+  { original, candidate }: Matching,
+  alignment: Alignment,
+  verdicts: Verdicts,
+): (word: Span) => boolean {
   const others = new Grid<Label>();
   for (const [index, label] of candidate.pieces.labels.entries())
     if (!alignment.ofCandidate[index] && label.span) others.add(label, label.span);
@@ -27,7 +33,21 @@ export function contradiction({ original, candidate }: Matching, alignment: Alig
     const here = others.near(grown(span as Span, -1));
     return here.length > 0 && !here.every((other) => isUnrelated(word.key, other.word.key)) && verdicts.differsIn(box);
   };
-  return ({ first, last }) => original.pieces.glyphs.slice(first, last + 1).some(({ label }) => label >= 0 && isContradicted(label));
+  const twins = new Grid<Twin>();
+  for (const twin of alignment.twins) twins.add(twin, original.pieces.labels[twin.original.start].box);
+  const hasLeftRow = (twin: Twin): boolean => {
+    const [{ box }, there] = [
+      original.pieces.labels[twin.original.start],
+      candidate.pieces.labels[twin.candidate.start],
+    ];
+    return Math.abs(there.box.y - box.y) > 0.5 * box.height;
+  };
+  return (span) => {
+    const labels = original.labelsOf(span);
+    // A bullet or an icon goes with the words beside it.
+    const beside = labels.length || span.height >= LARGE ? [] : twins.near(span, LARGE, 0);
+    return labels.some(({ index }) => isContradicted(index)) || (beside.length > 0 && beside.every(hasLeftRow));
+  };
 }
 
 export function matchTwins(matching: Matching, alignment: Alignment): void {
@@ -42,15 +62,26 @@ export function matchTwins(matching: Matching, alignment: Alignment): void {
     }
     if (!original.isFree(wanted) || !found.every((span) => candidate.isFree(span))) continue;
     const pair = matching.pairOf(wanted, found[0]);
-    Object.assign(pair, { labels, isSameText: true, isOtherText: false });
+    Object.assign(pair, {
+      labels,
+      isSameText: true,
+      isOtherText: false,
+      isContinued: wrapsOtherwise(matching, labels),
+    });
     const isBroken = rest.length > 0 || found.length > 1;
     if (isBroken || [...labels.original, ...labels.candidate].some(({ isRough }) => isRough)) {
       // Their ink cannot be compared, but their boxes can.
       const [from, to] = [labels.original[0].word, labels.candidate[0].word];
-      const [unit, size] = [matching.canvas.unit, isBroken ? 1 : boxOf(labels.candidate).width / boxOf(labels.original).width];
+      const [unit, size] = [
+        matching.canvas.unit,
+        isBroken ? 1 : boxOf(labels.candidate).width / boxOf(labels.original).width,
+      ];
       const offset = { x: (to.x - from.x) / unit, y: (to.y + 0.8 * to.height - from.y - 0.8 * from.height) / unit };
       const isOverlaid = labels.candidate[0].isOverlaid && !labels.original[0].isOverlaid;
-      Object.assign(pair, { offset, scale: { width: size, height: size }, distance: 0, looks: undefined, isOverlaid });
+      // Under other text, a word counts as far as its edges show, or hidden text would earn points.
+      const fit = isOverlaid && new Outline(matching.canvas, original.side, wanted).search(offset, { x: 2, y: 2 }, 0);
+      const distance = isOverlaid ? 1 - (fit ? fit.support : 0) : 0;
+      Object.assign(pair, { offset, scale: { width: size, height: size }, distance, looks: undefined, isOverlaid });
     }
     matching.add(pair);
     for (const span of found) candidate.take(span, pair);
@@ -59,19 +90,20 @@ export function matchTwins(matching: Matching, alignment: Alignment): void {
       pair.weight += original.weightOf(span);
     }
   }
-  matchOtherWords(matching, alignment);
 }
 
-/** Pairs each word that has no twin with another such word that stands in its very place. */
-function matchOtherWords(matching: Matching, { ofOriginal, ofCandidate }: Alignment): void {
-  const { original, candidate } = matching;
-  const others = Grid.of(candidate.pieces.labels.flatMap(({ span, index }) => (ofCandidate[index] ? [] : (span ?? []))));
-  for (const { span, index } of ofCandidate.length ? original.pieces.labels : []) {
-    if (!span || ofOriginal[index] || !original.isFree(span)) continue;
-    const place = shifted(span, matching.offsetsNear(span)[0]);
-    const other = others.near(place).find((each) => candidate.isFree(each) && Math.min(shareInside(each, place), shareInside(place, each)) > 0.5);
-    if (other) matching.add({ ...matching.pairOf(span, other), standIn: candidate.weightOf(other) }, false);
-  }
+/** Whether a word follows the same one on both sides, across a line break on only one. */
+function wrapsOtherwise({ original, candidate }: Matching, labels: Record<Sheet['name'], Label[]>): boolean {
+  const [a, b] = [original, candidate].map((sheet) => {
+    const [{ index, span }] = labels[sheet.name];
+    const before = sheet.pieces.labels[index - 1];
+    if (!span || !before?.span) return undefined;
+    const [line, last] = [sheet.lineOf(span.first), sheet.lineOf(before.span.first)];
+    return line === last || sheet.pieces.lines[line.above] === last
+      ? { key: before.word.key, isBroken: line !== last }
+      : undefined;
+  });
+  return Boolean(a && b && a.key === b.key && a.isBroken !== b.isBroken);
 }
 
 /** One for each line that some words stand on. */

@@ -44,7 +44,12 @@ export function matchWords(matching: Matching, rounds: typeof ROUNDS): void {
     matching.neutral = neutral;
     // The first round only finds the way for the pictures, so it leaves what is in them alone.
     const spansOf = (sheet: Sheet): Span[] =>
-      sheet.freeSpans().filter((span) => neutral > ROUNDS[0].neutral || needed < 3 || (sheet.kindOf(span) === 'word' && !sheet.isInPicture(span)));
+      sheet
+        .freeSpans()
+        .filter(
+          (span) =>
+            neutral > ROUNDS[0].neutral || needed < 3 || (sheet.kindOf(span) === 'word' && !sheet.isInPicture(span)),
+        );
     const index = new LookIndex(candidate, spansOf(candidate));
     for (const word of spansOf(original)) {
       if (!original.isFree(word) || (needed > 2 && word.width < 1.5 * word.height && word.height < 20)) continue;
@@ -128,9 +133,7 @@ function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookI
     start >= 0 && !finalists.some(({ span }) => span.first === start) && step(matching, word.first, start, 1, 1);
   if (there) seeds.push(there);
   const closest = Math.min(...seeds.map(({ distance }) => distance));
-  return seeds.filter(
-    (seed) => evidenceOf(matching, seed) > 0 && seed.distance < 2 * closest + 0.06,
-  );
+  return seeds.filter((seed) => evidenceOf(matching, seed) > 0 && seed.distance < 2 * closest + 0.06);
 }
 
 /** The free glyph that starts nearest to a point, or -1. */
@@ -173,23 +176,6 @@ function goOn(matching: Matching, pairs: Pair[], direction: Direction): void {
   for (let next = acrossBreak(matching, pairs, direction); next; next = acrossBreak(matching, next.pairs, direction)) {
     next.pairs[0].isContinued = true;
     addAll(matching, next.pairs);
-  }
-}
-
-/** Goes on from words that match in place, where the rest of their line wraps otherwise. */
-export function goOnFromPlace(matching: Matching, words: { original: Span; candidate: Span }[]): void {
-  matching.neutral = ROUNDS[0].neutral;
-  for (const { original, candidate } of words) {
-    for (const direction of [1, -1] as const) {
-      if (!isOpen(matching.original, beyond(original, direction), matching.original.lineOf(original.first))) continue;
-      const start = matching.pairOf(original, candidate);
-      const [from, to] = [beyond(original, direction), beyond(candidate, direction)];
-      const { pairs } = isOpen(matching.candidate, to, matching.candidate.lineOf(candidate.first))
-        ? follow(matching, from, to, direction, 1)
-        : { pairs: [] };
-      addAll(matching, pairs);
-      goOn(matching, [start, ...pairs], direction);
-    }
   }
 }
 

@@ -3,7 +3,8 @@ import type { Box, Point, Size } from '../../model/geometry.js';
 import type { Faults, ScoreParts } from '../../model/matches.js';
 import type { Mark, PictureChange } from '../../model/regions.js';
 import { NO_FAULTS, noCost } from '../cost.js';
-import type { Pair, Single } from '../match/pairs.js';
+import type { Pair, Sheet, Single } from '../match/pairs.js';
+import type { Label } from '../segment/pieces.js';
 
 /** A piece with what was measured of it. Lengths are in pixels of the canvas, and costs in units of weight. */
 export interface Finding {
@@ -15,6 +16,9 @@ export interface Finding {
   single?: Single;
   /** Of a piece that only one side has: where the other would have it. */
   expected?: Box;
+  /** Of such a piece, from 0 to 1: how much ink that could be it is left over there, and how much of its outline shows. */
+  spare: number;
+  traces: number;
   faults: Faults;
   cost: ScoreParts;
   /** The outline that it is part of, on the original's side where it has one, and its paragraph. Else -1. */
@@ -67,6 +71,8 @@ export function findingOf(
     pair: undefined,
     single: undefined,
     expected: undefined,
+    spare: 0,
+    traces: 0,
     faults: { ...NO_FAULTS },
     cost: noCost(),
     frame: -1,
@@ -94,3 +100,13 @@ export function findingOf(
 
 /** A finding that has both sides. */
 export type Paired = Finding & { pair: Pair; original: Box; candidate: Box };
+
+/** Where the original has a finding, or would have it. */
+export const placeOf = ({ original, expected }: Finding): Box => (original ?? expected) as Box;
+
+/** The known words of a finding on one side. */
+export function labelsOf(sheet: Sheet, finding: Finding): Label[] {
+  const { pair, single } = finding;
+  const span = finding[sheet.name] && (single?.span ?? pair?.spans?.[sheet.name]);
+  return pair?.labels?.[sheet.name] ?? (span ? sheet.labelsOf(span) : []);
+}

@@ -1,6 +1,6 @@
 // Sorts the wrong cells into ground of another colour, what a piece or a move accounts for, and the rest.
 
-import { areaOf, bottomOf, grown, rightOf } from '../../model/boxes.js';
+import { areaOf, bottomOf, centreOf, clamp, grown, mapped, rightOf } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { totalOf } from '../cost.js';
 import type { Matching } from '../match/pairs.js';
@@ -64,6 +64,12 @@ export class GroundCells {
     const colour = this.groundAt(side, x, y);
     let error = colour < 0 ? UNKNOWN : this.leastError(colour, side, x, y, offsets);
     if (error > 0 && error < UNKNOWN && this.isNearby(colour, side, x, y, offsets)) error = 0;
+    const inBox = error > 0 && error < UNKNOWN && !isPast ? this.groundInBox(cell, x, y) : -1;
+    // The colour to name is the one in the same box, though something beside it may be nearer.
+    if (inBox >= 0) {
+      this.nearest = inBox;
+      error = clamp(colourDistance(colour, inBox) - this.tolerance, 0, error);
+    }
     if (error === 0 && cell % 4 === 0) kept.set(colour, (kept.get(colour) ?? 0) + 4);
     if (error > 0 && error < UNKNOWN) {
       this.repainted.push(cell);
@@ -121,6 +127,17 @@ export class GroundCells {
     return this.groundAt(other, (x + sign * Math.round(offset.x)) | 0, (y + sign * Math.round(offset.y)) | 0);
   }
 
+  /** The candidate's ground at the same place of the box that holds a point. A thin box has one colour. */
+  private groundInBox(cell: number, x: number, y: number): number {
+    const box = this.forth.boxAt(cell);
+    if (!box) return -1;
+    const middle = centreOf(box.candidate);
+    if (Math.min(box.candidate.width, box.candidate.height) < CELL)
+      return colourOn(this.canvas, CANDIDATE, middle.x - 0.5, middle.y - 0.5);
+    const there = mapped({ x, y, width: 0, height: 0 }, box.original, box.candidate);
+    return this.groundAt(CANDIDATE, there.x | 0, there.y | 0);
+  }
+
   private leastError(colour: number, side: Side, x: number, y: number, offsets: Point[]): number {
     let least = UNKNOWN;
     for (let n = 0; n < offsets.length && least > 0; n++) {
@@ -135,7 +152,8 @@ export class GroundCells {
   /** An offset holds only roughly between pieces, so a border or a slope may be a few pixels further on. */
   private isNearby(colour: number, side: Side, x: number, y: number, offsets: Point[]): boolean {
     const play = this.tolerance + 2 * this.canvas.bytes[this.canvas.at(x, y, side + SPAN)];
-    for (let n = 0; n < 4 * (offsets.length - 1); n++) {
+    // In place, that holds for a slope alone, such as a shadow.
+    for (let n = 0; n < 4 * (offsets.length - Number(play < this.tolerance + 4)); n++) {
       const there = this.groundBeyond(side, x + NUDGES[n & 3], y + NUDGES[3 - (n & 3)], offsets[n >> 2]);
       if (there >= 0 && colourDistance(colour, there) <= play) return true;
     }
@@ -171,20 +189,28 @@ export class GroundCells {
 
 function coverOf({ canvas, original, candidate }: Matching, findings: Finding[]): Uint8Array {
   const singles = new Set([...original.singles, ...candidate.singles].map(({ box }) => box));
+  const pictured = new Set(original.pieces.pictures.map((picture) => original.wholes.get(picture)));
+  const grain = new Set(
+    findings
+      .filter(({ pair, faults }) => pair?.view && !pictured.has(pair) && !faults.size && !faults.shift)
+      .map(({ pair }) => pair),
+  );
   const cover = new Uint8Array(canvas.cellCount);
   const mark = (box: Box, bit: number): void => markCells(canvas, cover, box, bit);
-  for (const [{ pieces }, bit] of [
+  for (const [{ pieces, wholes }, bit] of [
     [original, OVER_ORIGINAL],
     [candidate, OVER_CANDIDATE],
   ] as const) {
     for (const line of pieces.lines) if (line.size > 12 && (line.isText || line.size < 48)) mark(line, bit);
     // A photo that only one side has is also ground of another colour, or grain would hide a wrong background.
-    for (const picture of pieces.pictures.filter((each) => !singles.has(each)))
+    for (const picture of pieces.pictures.filter((each) => !singles.has(each) && !grain.has(wholes.get(each))))
       for (const cell of picture.cells) cover[cell] |= bit;
   }
   for (const { original: wanted, candidate: found, cost, pair, isForgiven } of findings) {
-    if (pair?.view && pair.original !== pair.candidate) mark(pair.original, OVER_ORIGINAL);
-    if (pair?.view && pair.original !== pair.candidate) mark(pair.candidate, OVER_CANDIDATE);
+    if (pair?.view && pair.original !== pair.candidate && !grain.has(pair)) {
+      mark(pair.original, OVER_ORIGINAL);
+      mark(pair.candidate, OVER_CANDIDATE);
+    }
     const isOnOtherGround = pair?.looks && colourDistance(pair.looks.original.ground, pair.looks.candidate.ground) > 2;
     const isTraced = pair?.kind === 'picture' && Math.hypot(pair.offset.x, pair.offset.y) > 1.5;
     const bit = totalOf(cost) || isForgiven || isTraced ? ACCOUNTED : isOnOtherGround && ON_OTHER_GROUND;

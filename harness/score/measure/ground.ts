@@ -62,7 +62,7 @@ export function measureGround(
     finding.colours = ground.isStillAt(cells[0]) ? repaintIn(canvas, box, tolerance.colour) : undefined;
     if (finding.colours) {
       finding.faults.colour = colourDistance(finding.colours.original ?? 0, finding.colours.candidate ?? 0);
-      finding.cost = costOf(finding.faults, REPAINTED * weight, 'style');
+      finding.cost = costOf(finding.faults, REPAINTED * weight);
     } else {
       finding.cost.style = UNEXPLAINED * weight;
     }

@@ -1,12 +1,12 @@
 // From pairs to findings: what is wrong with each piece, and what that costs.
 import { shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { ADDED, costOf, STAND_IN, UNSURE } from '../cost.js';
+import { addedPrice, costOf, GARBLED, lostPrice, STAND_IN, standInPrice } from '../cost.js';
 import { Grid } from '../grid.js';
 import type { Matching, Sheet } from '../match/pairs.js';
 import type { Tolerance } from '../types.js';
 import { type Finding, findingOf, type Paired } from './findings.js';
-import { arrowheadBetween, markBetween } from './marks.js';
+import { markBetween } from './marks.js';
 import { phrasesOf } from './phrases.js';
 import { measurePicture } from './pictures.js';
 import { measurePlaces } from './place.js';
@@ -18,7 +18,7 @@ export function measurePairs(matching: Matching, tolerance: Tolerance, forgivesT
     const finding = findingOf(pair.kind, pair.original, pair.candidate, pair.weight) as Paired;
     finding.pair = pair;
     finding.frame = pair.frame;
-    Object.assign(finding, pair.isSameText && pair.labels ? markBetween(matching, pair.labels) : arrowheadBetween(matching, pair));
+    Object.assign(finding, markBetween(matching, pair));
     finding.faults.mark = Number(Boolean(finding.mark));
     if (pair.kind === 'word' && pair.spans) finding.block = original.lineOf(pair.spans.original.first).block;
     return finding;
@@ -47,8 +47,15 @@ export function measurePairs(matching: Matching, tolerance: Tolerance, forgivesT
   // A piece that stands elsewhere on a picture leaves a spot where it was, and one where it is.
   const moved = new Grid<Finding>();
   for (const finding of spots.length ? all : [])
-    for (const box of [finding.original, finding.candidate]) if (box && finding.kind !== 'picture' && (finding.single || finding.faults.own || finding.faults.size)) moved.add(finding, box);
-  all.push(...spots.filter((spot) => !moved.near((spot.original ?? spot.candidate) as Box, 4).some(({ weight }) => weight > 0.2 * spot.weight)));
+    for (const box of [finding.original, finding.candidate])
+      if (box && finding.kind !== 'picture' && (finding.single || finding.faults.own || finding.faults.size))
+        moved.add(finding, box);
+  all.push(
+    ...spots.filter(
+      (spot) =>
+        !moved.near((spot.original ?? spot.candidate) as Box, 4).some(({ weight }) => weight > 0.2 * spot.weight),
+    ),
+  );
   for (const finding of all) {
     const box = finding.original ?? finding.candidate;
     if (box && !(finding.original && finding.candidate))
@@ -68,17 +75,26 @@ function singlesOf({ singles, name }: Sheet): Finding[] {
   });
 }
 
+/** What is not sure to be lost, added or other wording counts as style. */
 export function priceFindings(findings: Finding[]): void {
   for (const finding of findings) {
-    const { pair, weight, faults, isSure, cost } = finding;
-    if (!finding.candidate) cost[isSure ? 'lost' : 'style'] = (isSure ? 1 : UNSURE.lost) * weight;
-    else if (!finding.original) cost[isSure ? 'added' : 'style'] = (isSure ? ADDED : UNSURE.added) * weight;
+    const { pair, weight, faults, isSure, spare, traces, kind } = finding;
+    const charge = (part: 'lost' | 'added', share: number): void => {
+      finding.cost[isSure ? part : 'style'] += share * weight;
+    };
+    if (!finding.candidate) charge('lost', lostPrice(spare, traces));
+    else if (!finding.original) charge('added', addedPrice(spare, traces));
     else {
-      const ink = (pair?.standIn ?? weight) / weight;
-      const there = faults.garbled && isSure ? Math.min(1, ink / STAND_IN.least) : 1;
-      finding.cost = costOf(faults, there * weight, !isSure ? 'unsure' : finding.kind === 'word' ? 'wording' : 'style');
-      finding.cost.lost = (1 - there) * weight;
-      finding.cost[isSure ? 'added' : 'style'] += faults.garbled * (isSure ? ADDED : UNSURE.added) * weight * Math.max(0, ink - STAND_IN.most);
+      const ink = faults.garbled ? (pair?.standIn ?? weight) / weight : 1;
+      const there = Math.min(1, ink / STAND_IN.least);
+      const isTold = !pair || pair.isOtherText || pair.view || (finding.hasOtherLetter && isSure);
+      const garbled = {
+        part: isSure && kind === 'word' ? ('wording' as const) : ('style' as const),
+        price: isTold ? GARBLED : standInPrice(pair.distance),
+      };
+      finding.cost = costOf(faults, there * weight, garbled);
+      charge('lost', (1 - there) * lostPrice(Number(!isTold), 0));
+      charge('added', faults.garbled * Math.max(0, ink - STAND_IN.most) * addedPrice(Number(!isTold), 0));
     }
   }
 }

@@ -1,134 +1,179 @@
-// One wrong letter hardly changes a word's look. It shows as a spot that differs far more than the text around it does.
+// One wrong letter hardly changes a word's look. So a word is cut into strips of half a letter, and each is laid on the
+// other side by itself. In the same font the strips fit, all but those of a wrong letter. In another font none does.
 
-import { clamp, grown, median, shifted, union } from '../../model/boxes.js';
-import type { Box } from '../../model/geometry.js';
+import { between, bottomOf, clamp, grown, median, rightOf, union } from '../../model/boxes.js';
+import type { Box, Point } from '../../model/geometry.js';
 import { type Look, widthOf } from '../match/look.js';
-import { IN_PLACE, type Matching } from '../match/pairs.js';
-import { CANDIDATE, type Canvas, ORIGINAL, SHARP } from '../pixels/canvas.js';
+import type { Pair } from '../match/pairs.js';
+import { CANDIDATE, type Canvas, ORIGINAL, type Side } from '../pixels/canvas.js';
 import { hasOtherInk } from '../pixels/lone.js';
 import type { Paired } from './findings.js';
 
-/** A spot is this share of the contrast at least, and this many times what is usual nearby. */
-const [LEAST, TIMES] = [0.16, 2.5];
+// All are shares of the contrast.
 /** Below this, the same pixels were drawn. */
 export const EXACT = 0.04;
-/** Twin fonts, such as Arial and Liberation Sans, draw one letter this far apart. */
-const TWIN_LETTER = 0.1;
-/** Where two renderers drew the text, an odd letter may still be the same one in such a font. */
-const UNSURE = 0.25;
+/** The same letter misfits by up to this, at another fraction of a pixel or on a photo. */
+const SAME_LETTER = 0.16;
+/** Of two strips side by side in a wrong letter, one misfits by the first and the other by the second, and by this many times the usual. */
+const WRONG_LETTER = { worse: 0.35, better: 0.22, times: 3 };
+/** It also moves the word's look by this, times the number of strips. Another spacing or a ligature does not. */
+const LOOK = 0.5;
 
-/** The largest difference between a box of the original and the candidate at any of some offsets, as a share of the contrast. */
-function spotAt(canvas: Canvas, original: Look, candidate: Look, box: Box, offsets: number[][]): number {
-  const rough = original.peak / candidate.peak;
-  const gain =
-    Math.sign(original.luma * candidate.luma) *
-    clamp(Math.abs(original.luma / candidate.luma), rough / 1.5, rough * 1.5);
-  const bias = (original.ground & 255) - gain * (candidate.ground & 255);
-  let least = Infinity;
-  for (const [x, y] of offsets) {
-    const there = canvas.at(box.x + Math.floor(x), box.y + Math.floor(y), CANDIDATE);
-    canvas.kernels.misfit(
-      canvas.at(box.x, box.y, ORIGINAL),
-      there,
-      box.width + 1,
-      box.height + 1,
-      x - Math.floor(x),
-      y - Math.floor(y),
-      gain,
-      bias,
-    );
-    least = Math.min(least, canvas.fractions[0] / original.peak);
-    if (least < EXACT) break;
-  }
-  return least;
+/** The largest difference between a box of one side and the other, at a fraction of a pixel. */
+function misfitOf(canvas: Canvas, side: Side, own: Look, other: Look, box: Box, x: number, y: number): number {
+  const rough = own.peak / other.peak;
+  const gain = Math.sign(own.luma * other.luma) * clamp(Math.abs(own.luma / other.luma), rough / 1.15, rough * 1.15);
+  const bias = (own.ground & 255) - gain * (other.ground & 255);
+  const [left, top] = [Math.floor(x), Math.floor(y)];
+  const there = canvas.at(box.x + left, box.y + top, CANDIDATE - side);
+  canvas.kernels.misfit(
+    canvas.at(box.x, box.y, side),
+    there,
+    box.width + 1,
+    box.height + 1,
+    x - left,
+    y - top,
+    gain,
+    bias,
+  );
+  return canvas.fractions[0] / own.peak;
 }
-
-const acrossOf = (a: Look, b: Look): number => (b.left + b.right - a.left - a.right) / 2;
 
 /** The cell test at a word's own offset. Undefined where the two cannot be laid over each other. */
 export function worstSpot(canvas: Canvas, original: Look, candidate: Look): number | undefined {
-  if (
-    Math.abs(widthOf(original) - widthOf(candidate)) > 2.5 ||
-    !(original.luma * candidate.luma * original.peak * candidate.peak)
-  )
-    return undefined;
-  const [across, down] = [acrossOf(original, candidate), candidate.y - original.y];
-  return spotAt(canvas, original, candidate, original.box, [
+  if (Math.abs(widthOf(original) - widthOf(candidate)) > 2.5 || !canCompare(original, candidate)) return undefined;
+  const [across, down] = [
+    (candidate.left + candidate.right - original.left - original.right) / 2,
+    candidate.y - original.y,
+  ];
+  let least = Infinity;
+  for (const [x, y] of [
+    [Math.round(across), Math.round(down)],
     [candidate.x - original.x, down],
     [across, Math.round(down)],
-    [Math.round(across), Math.round(down)],
-  ]);
+  ])
+    if (least >= EXACT) least = Math.min(least, misfitOf(canvas, ORIGINAL, original, candidate, original.box, x, y));
+  return least;
 }
 
-export function markOtherLetters(matching: Matching, phrases: Paired[][], spots: Map<Paired, number>): void {
-  let onPage: number | undefined;
-  // A short word in a paragraph of another size is of that size too, though it cannot be measured.
-  const resized = new Set(phrases.flatMap(([{ block, faults }]) => (faults.size && block >= 0 ? [block] : [])));
+const canCompare = (a: Look, b: Look): boolean => a.luma * b.luma * a.peak * b.peak !== 0;
+
+export function markOtherLetters(canvas: Canvas, phrases: Paired[][], spots: Map<Paired, number>): void {
   for (const phrase of phrases) {
+    // Where a whole phrase is drawn otherwise, no letter stands out.
+    const isResized = phrase.length > 4 && phrase[0].scale && Math.abs(phrase[0].scale.height - 1) > 0.02;
+    if (isResized || (phrase.length > 2 && median(phrase.map(({ pair }) => pair.distance)) > 0.07)) continue;
     for (const word of phrase) {
-      const spot = spots.get(word) ?? 0;
-      if (spot < EXACT || word.pair.isSameText || word.faults.boldness || resized.has(word.block)) continue;
-      if (word.kind !== 'word' && (word.kind !== 'icon' || word.original.height > 32 || word.original.height < 9)) continue;
-      if (hasOneOtherLetter(matching, word)) word.faults.garbled = 1;
-      else if (spot > LEAST) {
-        onPage ??= usualSpot(matching, [...spots.values()]);
-        const usual = phrase.length > 2 ? median(phrase.map((each) => spots.get(each) ?? 1)) : onPage;
-        if (spot > TIMES * usual) word.faults.garbled = otherLetter(matching, word, usual);
-      }
-      word.hasOtherLetter = word.faults.garbled === 1;
+      const { pair, faults, original } = word;
+      const spot = spots.get(word) ?? 1;
+      if (spot < EXACT || pair.labels || word.mark || faults.boldness || original.height < 7 || !pair.looks) continue;
+      if ((word.kind !== 'word' && original.height > 32) || !canCompare(pair.looks.original, pair.looks.candidate))
+        continue;
+      const down = median(phrase.map((each) => each.pair.offset.y));
+      word.hasOtherLetter = hasOtherLetter(canvas, pair, pair.looks, spot, down);
+      if (word.hasOtherLetter) faults.garbled = 1;
     }
   }
 }
 
-/** Where a word is the very same pixels but for one letter, the least difference in that letter's ink is another letter. */
-function hasOneOtherLetter({ canvas, original }: Matching, { pair }: Paired): boolean {
-  const { spans, looks, offset } = pair;
-  const letters = spans ? original.pieces.glyphs.slice(spans.original.first, spans.original.last + 1) : [];
-  const by = { x: Math.round(offset.x), y: Math.round(offset.y) };
-  const odd = letters.filter(({ x, y, width, height }) => {
-    canvas.kernels.misfit(canvas.at(x + 1, y, ORIGINAL + SHARP), canvas.at(x + 1 + by.x, y + by.y, CANDIDATE + SHARP), Math.max(1, width - 1), height + 3, 0, 0, 1, 0);
-    return canvas.fractions[0] > 8;
-  });
-  const box = odd.length > 0 && grown(odd.reduce<Box>(union, odd[0]), 1, 3);
-  const isLone = box && (odd.length < letters.length || letters.length < 3) && box.width < 1.2 * pair.original.height + 4;
-  return isLone && hasOtherInk(canvas, box, looks?.original.peak ?? 255, by);
+/** `down` is how far the word's line went. */
+function hasOtherLetter(
+  canvas: Canvas,
+  { offset, distance }: Pair,
+  { original, candidate }: NonNullable<Pair['looks']>,
+  spot: number,
+  down: number,
+): boolean {
+  const by = { x: Math.round(offset.x), y: Math.round(down) };
+  const isWholePixels = Math.abs(down - by.y) < 0.1 && Math.abs(candidate.left - original.left - by.x) < 0.1;
+  const isStill = isWholePixels || (Math.abs(offset.x) < 0.5 && Math.abs(offset.y) < 0.5);
+  const isUnlike =
+    spot > SAME_LETTER &&
+    distance > EXACT &&
+    Math.abs(widthOf(original) - widthOf(candidate)) < 1.5 * original.box.height &&
+    distance * Math.max(3, (3 * original.box.width) / original.box.height) > LOOK;
+  if (!isStill && !isUnlike) return false;
+  const downs = new Set([
+    candidate.box.y - original.box.y,
+    bottomOf(candidate.box) - bottomOf(original.box),
+    Math.round(down),
+    ...(Math.abs(down) < 3 ? [0] : []),
+  ]);
+  const forth = [...downs]
+    .map((by) => stripsOf(canvas, ORIGINAL, original, candidate, by))
+    .reduce((a, b) => (usualOf(b) < usualOf(a) ? b : a));
+  const usual = usualOf(forth);
+  if (forth.length < 3 || usual > SAME_LETTER) return false;
+  const isWrong = (strips: Strip[]): boolean =>
+    strips.some(({ misfit }, n) => {
+      const next = strips[n + 1]?.misfit ?? 0;
+      return (
+        Math.max(misfit, next) > Math.max(WRONG_LETTER.worse, WRONG_LETTER.times * usual) &&
+        Math.min(misfit, next) > Math.max(WRONG_LETTER.better, 2 * usual)
+      );
+    });
+  const isRagged =
+    forth.filter(({ misfit }, n) => misfit > SAME_LETTER && !(forth[n - 1]?.misfit > SAME_LETTER)).length > 2;
+  if (
+    isUnlike &&
+    !isRagged &&
+    (isWrong(forth) || isWrong(stripsOf(canvas, CANDIDATE, candidate, original, -forth[0].by.y)))
+  )
+    return true;
+  // Among the very same pixels, less is enough: a 9 for an 8, or a comma for a point.
+  const isOff = (strip?: Strip): boolean => (strip?.misfit ?? 0) > Math.max(WRONG_LETTER.better, 5 * usual);
+  const hasSameStrips = forth.filter(({ misfit }) => misfit < EXACT / 4).length > 1;
+  if (isStill && hasSameStrips && forth.some((strip, n) => isOff(strip) && isOff(forth[n + 1]))) return true;
+  const odd = forth.filter(({ misfit }) => misfit > EXACT / 2).map(({ box }) => box);
+  const letter = odd.length > 0 && odd.reduce(union);
+  return (
+    isStill &&
+    usual < 0.01 &&
+    letter &&
+    letter.width <= original.box.height &&
+    hasOtherInk(canvas, grown(letter, 5, 1), original.peak, isWholePixels ? by : undefined)
+  );
 }
 
-/** The median over the words that were matched, and over a sample of those in place. */
-function usualSpot({ canvas, looks, original }: Matching, spots: number[]): number {
-  const still = original.pieces.words.filter((word) => original.matchedBy[word.first] === IN_PLACE);
-  const step = Math.ceil(still.length / 16);
-  const all = [...spots];
-  for (let n = 0; n < still.length; n += step) {
-    const spot = worstSpot(canvas, looks.read(ORIGINAL, still[n], false), looks.read(CANDIDATE, still[n], false)) ?? 0;
-    for (let copy = 0; copy < step; copy++) all.push(spot);
+interface Strip {
+  box: Box;
+  by: Point;
+  misfit: number;
+}
+
+/** What the better third of a word's strips do. */
+const usualOf = (strips: Strip[]): number =>
+  strips.map(({ misfit }) => misfit).sort((a, b) => a - b)[Math.floor(strips.length / 3)] ?? 1;
+
+/** Each strip at the offset that fits it best, between those of the word's two ends. */
+function stripsOf(canvas: Canvas, side: Side, own: Look, other: Look, down: number): Strip[] {
+  const [left, right] = [other.left - own.left, other.right - own.right];
+  const width = Math.max(3, Math.round(own.box.height / 3));
+  // As high as both words and a little more, so that a comma's tail counts against a point.
+  const [top, bottom] = [
+    Math.min(own.box.y, other.box.y - down) - 1,
+    Math.max(bottomOf(own.box), bottomOf(other.box) - down) + 1,
+  ];
+  const strips: Strip[] = [];
+  for (let x = own.box.x + 1, last = left; x + width <= rightOf(own.box) + width / 2; x += width) {
+    const box = between(x, top, x + width - 1, bottom);
+    const strip = { box, by: { x: last, y: down }, misfit: Infinity };
+    const tryAt = (across: number, by = down): void => {
+      const misfit = misfitOf(canvas, side, own, other, box, across, by);
+      if (misfit < strip.misfit) [strip.misfit, strip.by.x] = [misfit, across];
+    };
+    for (const across of [Math.round(last), last, right]) if (strip.misfit > EXACT / 4) tryAt(across);
+    for (
+      let across = Math.min(left, right) - 2;
+      across <= Math.max(left, right) + 2 && strip.misfit > EXACT;
+      across += 1 / 3
+    )
+      tryAt(across);
+    // A letter from a fallback font may stand a pixel higher or lower.
+    for (const by of strip.misfit > WRONG_LETTER.better ? [-1, 1] : [])
+      for (const step of [0, -0.5, 0.5]) tryAt(last + step, down + by);
+    strips.push(strip);
+    last = strip.by.x;
   }
-  // A lone word has only its own letters to go by.
-  return all.length > 2 ? median(all) : 0;
-}
-
-/** How sure it is that a letter is another. Each is lined up on its own, since renderers space letters differently. */
-function otherLetter({ canvas, looks, original: sheet }: Matching, { pair }: Paired, usual: number): number {
-  if (!pair.looks || !pair.spans || sheet.lineOf(pair.spans.original.first).isOnPicture) return 0;
-  const { original, candidate } = pair.looks;
-  const [across, down] = [acrossOf(original, candidate), candidate.y - original.y];
-  const offsets = [0, -0.25, 0.25, -0.5, 0.5, -0.75, 0.75, -1, 1].flatMap((x) =>
-    [down, Math.round(down)].map((y) => [across + x, y]),
-  );
-  offsets.unshift([Math.round(across), Math.round(down)]);
-  const letters = sheet.pieces.glyphs.slice(pair.spans.original.first, pair.spans.original.last + 1).map((glyph) => {
-    // As high as the word and a little more, so that a comma's tail counts against a point.
-    const box = { x: glyph.x, y: original.box.y - 1, width: glyph.width, height: original.box.height + 3 };
-    return { box, spot: spotAt(canvas, original, candidate, box, offsets) };
-  });
-  const around = Math.max(usual, letters.length > 2 ? median(letters.map(({ spot }) => spot)) : 0);
-  const odd = letters.filter(({ spot }) => spot > Math.max(LEAST, TIMES * around));
-  const isRestExact = letters.every((letter) => odd.includes(letter) || letter.spot < 2.5 * EXACT);
-  if (odd.length && around < 1.5 * EXACT && isRestExact) return 1;
-  const offset = { x: Math.round(across), y: Math.round(down) };
-  const unlike = Math.max(
-    0,
-    ...odd.map(({ box }) => looks.distance(looks.read(ORIGINAL, box), looks.read(CANDIDATE, shifted(box, offset)))),
-  );
-  return unlike > TWIN_LETTER ? UNSURE : 0;
+  return strips;
 }

@@ -1,5 +1,7 @@
+import { grown } from '../../model/boxes.js';
 import type { Point } from '../../model/geometry.js';
-import { IN_PLACE, type Matching } from '../match/pairs.js';
+import { type BoxPair, IN_PLACE, type Matching } from '../match/pairs.js';
+import { CELL } from '../pixels/canvas.js';
 import type { Finding } from './findings.js';
 
 /** For each cell, the offsets of the nearest pieces on its four sides. The ground goes with one of them. */
@@ -8,9 +10,13 @@ export class Moves {
   private readonly nearest: Int32Array[] = [];
   /** What `around` found last, which the next cell most likely shares. */
   private readonly indexes = new Int32Array(7);
+  private readonly boxes: BoxPair[];
+  /** For each cell, 1 more than the index of the innermost box. */
+  private readonly holders?: Int32Array;
   private found: Point[] = [IN_PLACE.offset];
 
   constructor({ canvas, inPlace, boxes }: Matching, findings: Finding[], side: 'original' | 'candidate') {
+    this.boxes = boxes;
     const moved = findings.filter(({ pair, faults }) => pair && !faults.garbled && (faults.shift || faults.size));
     if (!moved.length) return;
     const painted = new Int32Array(canvas.cellCount);
@@ -25,14 +31,34 @@ export class Moves {
     if (!boxes.length) return;
     // The inside of a box goes with its nearest corner.
     const inBoxes = new Int32Array(canvas.cellCount);
-    for (const { original: from, candidate: to, [side]: own } of boxes.toReversed()) {
-      for (const [right, low] of [[0, 0], [1, 0], [0, 1], [1, 1]]) {
-        const offset = { x: to.x - from.x + right * (to.width - from.width), y: to.y - from.y + low * (to.height - from.height) };
-        const quarter = { x: own.x + (right * own.width) / 2, y: own.y + (low * own.height) / 2, width: own.width / 2, height: own.height / 2 };
+    this.holders = new Int32Array(canvas.cellCount);
+    for (const [index, { original: from, candidate: to, [side]: own }] of [...boxes.entries()].reverse()) {
+      canvas.fillCells(this.holders, grown(own, -CELL / 2), index + 1);
+      for (const [right, low] of [
+        [0, 0],
+        [1, 0],
+        [0, 1],
+        [1, 1],
+      ]) {
+        const offset = {
+          x: to.x - from.x + right * (to.width - from.width),
+          y: to.y - from.y + low * (to.height - from.height),
+        };
+        const quarter = {
+          x: own.x + (right * own.width) / 2,
+          y: own.y + (low * own.height) / 2,
+          width: own.width / 2,
+          height: own.height / 2,
+        };
         canvas.fillCells(inBoxes, quarter, offset.x || offset.y ? this.offsets.push(offset) - 1 : 1);
       }
     }
     this.nearest.push(inBoxes);
+  }
+
+  /** The innermost box around a cell that both sources know. */
+  boxAt(cell: number): BoxPair | undefined {
+    return this.boxes[(this.holders?.[cell] ?? 0) - 1];
   }
 
   /** Whether the pieces around a cell went very different ways. */

@@ -1,10 +1,11 @@
 // Lays a picture on its counterpart, cell by cell: its colours, its fine detail, and spots in which only one has something.
 
-import { areaOf, bottomOf, clamp, grown, intersection, median, mapped, rightOf, shifted } from '../../model/boxes.js';
+import { areaOf, bottomOf, clamp, grown, intersection, mapped, median, rightOf, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { CRITICAL, glyphWeight } from '../cost.js';
+import { CRITICAL, spotWeight } from '../cost.js';
+import { Outline } from '../match/outline.js';
 import { IN_PLACE, type Matching, type Pair } from '../match/pairs.js';
-import { BLUE, CANDIDATE, type Canvas, CELL, LUMA, ORIGINAL, RED, type Side, SPAN } from '../pixels/canvas.js';
+import { BLUE, CANDIDATE, type Canvas, CELL, DELTA, LUMA, ORIGINAL, RED, type Side, SPAN } from '../pixels/canvas.js';
 import { meanColourOn } from '../pixels/colours.js';
 import { clustersOf } from '../segment/components.js';
 import type { Tolerance } from '../types.js';
@@ -17,10 +18,15 @@ const SHARPNESS = { whole: 0.72, none: 0.15 };
 const SPOT = { levels: 30, times: 6, cells: 4 };
 /** A spot belongs to the side whose edges in it are this many times as strong. */
 const SHARPER = 1.3;
+/** With this share of its edges there, a spot has only changed colour. */
+const SAME_EDGES = 0.7;
 /** At the same size, one picture is never this far from itself. */
 const SIMILAR = 0.06;
 /** Chroma is stored at half its size, and moves a channel by up to 1.8 times that. */
 const CHROMA = 3;
+/** Of a picture in place, only the cells that differ are read. */
+const UNREAD = [0, 0, 0, 0];
+const PLANES = [LUMA, BLUE, RED];
 
 /** A cell of the original's picture on both sides: luma, blue, red and span. */
 interface Cell {
@@ -45,17 +51,23 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   if (cells.length < 4) return [];
 
   const errors = cells.map(({ original, candidate }) => errorOf(original, candidate));
-  const limit = Math.max(SPOT.levels, SPOT.times * median(errors));
-  const isOff = (cell: Cell, n: number): boolean => errors[n] > limit && !(faults.size && isNearby(matching.canvas, cell, limit));
+  const usual = median(errors);
+  const limit = clamp(SPOT.times * usual, SPOT.levels, usual + SPOT.levels);
+  const isOff = (cell: Cell, n: number): boolean =>
+    errors[n] > limit && !(faults.size && isNearby(matching.canvas, cell, limit));
   const off = cells.filter(isOff);
   // A blur or another hue is off at every edge, or wherever the picture has colour.
   const spots = pair.change || off.length > 0.25 * cells.length ? [] : spotsOf(matching.canvas, pair, off);
   if (pair.original === pair.candidate) return spots;
 
-  const mean = (value: (cell: Cell) => number, some = cells): number => some.reduce((sum, cell) => sum + value(cell), 0) / some.length;
+  const mean = (value: (cell: Cell) => number, some = cells): number =>
+    some.reduce((sum, cell) => sum + value(cell), 0) / some.length;
   const [a, b] = (['original', 'candidate'] as const).map((side) => {
     const luma = mean((cell) => cell[side][0]);
-    const spans = cells.map((cell) => cell[side][3]).sort((x, y) => y - x).slice(0, Math.ceil(cells.length / 10));
+    const spans = cells
+      .map((cell) => cell[side][3])
+      .sort((x, y) => y - x)
+      .slice(0, Math.ceil(cells.length / 10));
     return {
       luma,
       contrast: Math.sqrt(mean((cell) => (cell[side][0] - luma) ** 2)) + 1,
@@ -63,16 +75,21 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
       sharpness: spans.reduce((sum, span) => sum + span, 0) / spans.length + 2,
     };
   });
-  const tint = CHROMA * mean((cell) => Math.hypot(cell.original[1] - cell.candidate[1], cell.original[2] - cell.candidate[2]));
+  const tint =
+    CHROMA * mean((cell) => Math.hypot(cell.original[1] - cell.candidate[1], cell.original[2] - cell.candidate[2]));
   const view = pair.view as Box;
   // Enlarging spreads the same detail over more pixels, and dimming lowers it with all other contrast.
   const zoom = Math.max(1, Math.abs(view.width) / original.width, Math.abs(view.height) / original.height);
   const sharpness = (zoom * b.sharpness) / a.sharpness / Math.min(1, b.contrast / a.contrast + 0.15);
   faults.blurred = clamp((SHARPNESS.whole - sharpness) / (SHARPNESS.whole - SHARPNESS.none), 0, 1);
-  faults.colour = beyond(tint + Math.abs(a.luma - b.luma) + (faults.blurred ? 0 : Math.abs(a.contrast - b.contrast)), (faults.size || pair.change ? 4 : 2) * tolerance.colour);
+  faults.colour = beyond(
+    tint + Math.abs(a.luma - b.luma) + (faults.blurred ? 0 : Math.abs(a.contrast - b.contrast)),
+    (faults.size || pair.change ? 4 : 2) * tolerance.colour,
+  );
   faults.faded = Math.max(0, 1 - (2 * b.contrast) / a.contrast);
   faults.mirrored = Number(pair.change === 'mirrored');
-  if (pair.change === 'recropped') faults.recropped = 1 - areaOf(intersection(view, pair.candidate)) / Math.max(areaOf(view), areaOf(pair.candidate));
+  if (pair.change === 'recropped')
+    faults.recropped = 1 - areaOf(intersection(view, pair.candidate)) / Math.max(areaOf(view), areaOf(pair.candidate));
   if (!spots.length && !faults.blurred) {
     faults.shape = beyond(pair.distance, 0.03);
     faults.garbled = clamp((pair.distance - 0.25) / 0.25, 0, 1);
@@ -89,12 +106,15 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   return spots;
 }
 
-const errorOf = (a: number[], b: number[]): number => Math.max(Math.abs(a[0] - b[0]), 2 * Math.abs(a[1] - b[1]), 2 * Math.abs(a[2] - b[2]));
+const errorOf = (a: number[], b: number[]): number =>
+  Math.max(Math.abs(a[0] - b[0]), 2 * Math.abs(a[1] - b[1]), 2 * Math.abs(a[2] - b[2]));
 
 /** At another size, two pictures lie on each other only to within a few pixels. */
 function isNearby(canvas: Canvas, { original, there }: Cell, limit: number): boolean {
   const steps = [-4, -2, 0, 2, 4];
-  return steps.some((y) => steps.some((x) => errorOf(original, levelsAt(canvas, CANDIDATE, shifted(there, { x, y }), 2)) <= limit));
+  return steps.some((y) =>
+    steps.some((x) => errorOf(original, levelsAt(canvas, CANDIDATE, shifted(there, { x, y }), 2)) <= limit),
+  );
 }
 
 /** The cells of a picture that show on both sides, and in which no other piece stands. */
@@ -103,8 +123,15 @@ function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: Pair): 
   const covers = [original, candidate].map((sheet) => {
     const frame = sheet === original ? from : pair.candidate;
     const cover = new Uint8Array(canvas.cellCount);
-    const words = sheet.pieces.wordGrid.near(frame).filter((word) => sheet.matchedBy[word.first] !== pair && sheet.matchedBy[word.first] !== IN_PLACE && sheet.isLettering(word));
-    const pictures = sheet.pieces.pictures.filter((each) => each.weight && sheet.wholes.get(each) !== pair && areaOf(each) < areaOf(frame));
+    const words = sheet.pieces.wordGrid
+      .near(frame)
+      .filter(
+        (word) =>
+          sheet.matchedBy[word.first] !== pair && sheet.matchedBy[word.first] !== IN_PLACE && sheet.isLettering(word),
+      );
+    const pictures = sheet.pieces.pictures.filter(
+      (each) => each.weight && sheet.wholes.get(each) !== pair && areaOf(each) < areaOf(frame),
+    );
     for (const box of [...words, ...pictures]) canvas.fillCells(cover, grown(box, 2), 1);
     return cover;
   });
@@ -114,16 +141,25 @@ function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: Pair): 
     canvas.fillCells(covers[1], grown(other.candidate, 2), 1);
   }
   const cells: Cell[] = [];
-  const shown = grown(pair.candidate, -5);
-  const { x, y, width, height } = canvas.cellsUnder(grown(from, -CELL));
+  const shown = grown(pair.candidate, -CELL);
+  const { x, y, width, height } = canvas.cellsUnder(grown(from, -1.5 * CELL));
   for (let row = y; row < y + height; row++) {
     for (let index = row * canvas.columns + x, column = x; column < x + width; column++, index++) {
       const here = { x: (column + 0.5) * CELL, y: (row + 0.5) * CELL, width: 0, height: 0 };
       const there = mapped(here, from, view);
       if (there.x < shown.x || there.x > rightOf(shown) || there.y < shown.y || there.y > bottomOf(shown)) continue;
-      if (covers[0][index] || covers[1][(there.y >> 3) * canvas.columns + (there.x >> 3)] || canvas.isIgnoredAt(here)) continue;
+      if (covers[0][index] || covers[1][(there.y >> 3) * canvas.columns + (there.x >> 3)] || canvas.isIgnoredAt(here))
+        continue;
       const reach = (2 * Math.abs(view.width)) / from.width;
-      cells.push({ index, there, original: levelsAt(canvas, ORIGINAL, here, 2), candidate: levelsAt(canvas, CANDIDATE, there, reach) });
+      const isSame =
+        from === pair.candidate && !canvas.kernels.rangeOf(canvas.at(column * CELL, row * CELL, DELTA), CELL, CELL);
+      const wanted = isSame ? UNREAD : levelsAt(canvas, ORIGINAL, here, 2);
+      cells.push({
+        index,
+        there,
+        original: wanted,
+        candidate: isSame ? UNREAD : levelsAt(canvas, CANDIDATE, there, reach),
+      });
     }
   }
   return cells;
@@ -131,13 +167,14 @@ function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: Pair): 
 
 function levelsAt(canvas: Canvas, side: Side, { x, y }: Box, reach: number): number[] {
   const { bytes, stride } = canvas;
-  const [left, top, step] = [Math.round(x - reach), Math.round(y - reach), Math.round(2 * reach)];
-  const peak = canvas.kernels.rangeOf(canvas.at(x - CELL / 2, y - CELL / 2, side + SPAN), CELL, CELL) >> 8;
-  const means = [LUMA, BLUE, RED].map((plane) => {
-    const at = canvas.at(left, top, side + plane);
-    return (bytes[at] + bytes[at + step] + bytes[at + step * stride] + bytes[at + step * stride + step]) / 4;
-  });
-  return [...means, peak];
+  const step = Math.round(2 * reach);
+  const corner = canvas.at(Math.round(x - reach), Math.round(y - reach), side);
+  const levels = [0, 0, 0, canvas.kernels.rangeOf(canvas.at(x - CELL / 2, y - CELL / 2, side + SPAN), CELL, CELL) >> 8];
+  for (let n = 0; n < 3; n++) {
+    const at = corner + PLANES[n] * canvas.planeBytes;
+    levels[n] = (bytes[at] + bytes[at + step] + bytes[at + step * stride] + bytes[at + step * stride + step]) / 4;
+  }
+  return levels;
 }
 
 function spotsOf(canvas: Canvas, pair: Pair, wrong: Cell[]): Finding[] {
@@ -147,8 +184,33 @@ function spotsOf(canvas: Canvas, pair: Pair, wrong: Cell[]): Finding[] {
     const here = canvas.boxAround(indexes);
     const there = mapped(here, pair.original, pair.view as Box);
     const [wanted, found] = [edgesIn(canvas, ORIGINAL, here), edgesIn(canvas, CANDIDATE, there)];
-    const weight = glyphWeight(indexes.length * CELL * 2, Math.max(wanted, found));
-    const finding = findingOf('icon', found > SHARPER * wanted ? undefined : here, wanted > SHARPER * found ? undefined : there, weight);
+    const weight = spotWeight(indexes.length * CELL * CELL, Math.max(wanted, found));
+    if (
+      new Outline(canvas, ORIGINAL, here).search(
+        { x: there.x - here.x, y: there.y - here.y },
+        { x: 1, y: 1 },
+        SAME_EDGES,
+      ) &&
+      found < SHARPER * wanted
+    ) {
+      // The same shapes are there, under a veil or in other colours. A single row of cells is an edge a pixel off.
+      if (Math.min(here.width, here.height) <= CELL) return [];
+      const finding = findingOf('picture', here, there, weight);
+      finding.faults.colour = median(
+        indexes.map((index) => errorOf((byIndex.get(index) as Cell).original, (byIndex.get(index) as Cell).candidate)),
+      );
+      finding.colours = {
+        original: meanColourOn(canvas, ORIGINAL, here),
+        candidate: meanColourOn(canvas, CANDIDATE, there),
+      };
+      return [finding];
+    }
+    const finding = findingOf(
+      'icon',
+      found > SHARPER * wanted ? undefined : here,
+      wanted > SHARPER * found ? undefined : there,
+      weight,
+    );
     finding.faults.garbled = Number(Boolean(finding.original && finding.candidate));
     finding.isOnPicture = true;
     return [finding];

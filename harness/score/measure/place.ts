@@ -118,7 +118,10 @@ function unitOf({ original, candidate }: Matching, members: Paired[]): Unit {
   };
   if (first.view || first.fills) {
     const { x, y } = first.offset;
-    unit.offset = { x: slightest(found.x - box.x, x, end.x), y: slightest(found.y - box.y, y, first.fills ? end.y : y) };
+    unit.offset = {
+      x: slightest(found.x - box.x, x, end.x),
+      y: slightest(found.y - box.y, y, first.fills ? end.y : y),
+    };
   }
   if (!first.spans || !first.looks || !last.spans || !last.looks) return unit;
 
@@ -137,7 +140,9 @@ function unitOf({ original, candidate }: Matching, members: Paired[]): Unit {
   const starts = [first.spans.original.first === line.first, first.spans.candidate.first === other.first];
   const ends = [last.spans.original.last === line.last, last.spans.candidate.last === other.last];
   unit.other = other;
-  unit.isRewrapped = (starts[0] !== starts[1] || ends[0] !== ends[1]) && Math.abs(across) > line.size;
+  const isBrokenOtherwise = starts[0] !== starts[1] || ends[0] !== ends[1];
+  unit.isRewrapped =
+    isBrokenOtherwise && (Math.abs(across) > line.size || Boolean(first.isSameText && first.isContinued));
   return unit;
 }
 

@@ -5,7 +5,7 @@ import type { Box } from '../../model/geometry.js';
 import { hueError, type Look, widthOf } from '../match/look.js';
 import { type Matching, type Pair, SAME_LOOK } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, ORIGINAL } from '../pixels/canvas.js';
-import { colourDistance, colourOn } from '../pixels/colours.js';
+import { colourDistance, colourOn, tintDistance } from '../pixels/colours.js';
 import type { Rule } from '../segment/pieces.js';
 import { contrastOf, lengthOf } from '../segment/rules.js';
 import type { Tolerance } from '../types.js';
@@ -24,6 +24,8 @@ const TRUST = 0.12;
 const TEXT_RULE = { width: 0.03, height: 0.15, boldness: Math.log(2) };
 /** Thin strokes fall short of their colour by up to this share of their contrast. */
 const THIN_STROKE = 0.3;
+/** However thin, strokes of one colour are nearer in hue than this, beyond what their grounds differ by. */
+const OTHER_TINT = 32;
 /** Renderers give a line that is thinner than a pixel between these shares of its ink. */
 const HAIRLINE = { palest: 0.15, darkest: 1.6 };
 
@@ -78,28 +80,33 @@ export function measurePhrases(
       );
       faults.boldness = beyond(
         inkRatio,
-        Math.sqrt(noiseFactor) * SMOOTHING.boldness + 4 / Math.sqrt(meanOf(words, ({ weight }) => weight) * words.length),
+        Math.sqrt(noiseFactor) * SMOOTHING.boldness +
+          4 / Math.sqrt(meanOf(words, ({ weight }) => weight) * words.length),
       );
       // A source's word counts only as far as the pixels bear it out, or hidden text would earn points.
-      const doubt = pair.isSameText ? (isOtherCase(pair) ? 0 : mean - noiseFactor * TRUST) : distance + (pair.standIn === undefined || distance < SAME_LOOK ? 0 : 0.1);
+      const doubt = pair.isSameText
+        ? isOtherCase(pair)
+          ? 0
+          : mean - noiseFactor * TRUST
+        : distance + (pair.standIn === undefined || distance < SAME_LOOK ? 0 : 0.1);
       faults.garbled = clamp((doubt - OTHER_WORD.from) / (OTHER_WORD.to - OTHER_WORD.from), 0, 1);
       // A point has no shape to speak of. Its size tells it from a comma.
       if (Math.max(word.original.width, word.original.height) < 8 && (pair.standIn ?? 0) < 3 * word.weight)
         faults.garbled = faults.shape = 0;
       else if (standsOut && !pair.isSameText && noiseFactor === 1) faults.garbled = 1;
       if (pair.isOtherText) faults.garbled = 1;
+      else if (word.mark) faults.garbled = 0;
       if (isForgiven) {
         word.isForgiven = !faults.garbled;
         faults.shape = 0;
         faults.boldness = beyond(inkRatio, TEXT_RULE.boldness);
       }
-      const spot =
-        size.error || faults.garbled || isForgiven ? undefined : worstSpot(matching.canvas, original, candidate);
+      const spot = isForgiven ? undefined : worstSpot(matching.canvas, original, candidate);
       if (spot !== undefined) spots.set(word, spot);
       measureColour(matching.canvas, word, spot !== undefined && spot < EXACT, tinted, tolerance);
     }
   }
-  markOtherLetters(matching, phrases, spots);
+  if (!forgivesText) markOtherLetters(matching.canvas, phrases, spots);
 }
 
 const isOtherCase = ({ labels }: Pair): boolean => labels?.original[0].word.text !== labels?.candidate[0].word.text;
@@ -143,7 +150,7 @@ function measureSize(
 
 const groundDistance = (a: Look, b: Look): number => colourDistance(a.ground, b.ground);
 
-export function inkColour(canvas: Canvas, side: typeof ORIGINAL | typeof CANDIDATE, look: Look): number {
+function inkColour(canvas: Canvas, side: typeof ORIGINAL | typeof CANDIDATE, look: Look): number {
   return colourOn(canvas, side, look.coreX, look.coreY);
 }
 
@@ -170,7 +177,10 @@ function measureColour(canvas: Canvas, word: Paired, isSameShape: boolean, tinte
     lighter > 0 ||
     (isSameGround
       ? hueError(tinted ? { ...original, amount: tinted } : original, candidate, tolerance.colour) > 0
-      : apart > 1.5 * play);
+      : apart > 1.5 * play ||
+        (word.pair.isSameText &&
+          tintDistance(colours.original, colours.candidate) >
+            OTHER_TINT + tintDistance(original.ground, candidate.ground)));
   // Only a mark of one colour has a colour to get wrong. The fills of a larger shape are ground.
   if (!isOther || (word.kind !== 'word' && original.box.height > 64)) return;
   word.faults.colour = apart - tolerance.colour;
@@ -182,6 +192,7 @@ export function measureOutline(finding: Paired, tolerance: Tolerance): void {
   const { pair, faults, original } = finding;
   const slack = 2 * tolerance.shift + 1;
   faults.garbled = Number(!pair.spans && pair.standIn !== undefined);
+  if (pair.isOverlaid && pair.isSameText) faults.garbled = clamp(4 * (pair.distance - 0.1), 0, 0.5);
   faults.overlaid = Number(Boolean(pair.isOverlaid));
   faults.shape = pair.isOverlaid ? 0 : beyond(pair.distance, finding.kind === 'word' ? 0.12 : SMOOTHING.shape / 2);
   faults.size = Math.max(
@@ -190,7 +201,8 @@ export function measureOutline(finding: Paired, tolerance: Tolerance): void {
   );
   if (faults.size) finding.scale = pair.scale;
   finding.colours = pair.fills;
-  if (pair.fills) faults.colour = beyond(colourDistance(pair.fills.original, pair.fills.candidate), 2 * tolerance.colour);
+  if (pair.fills)
+    faults.colour = beyond(colourDistance(pair.fills.original, pair.fills.candidate), 2 * tolerance.colour);
 }
 
 export function measureRule(finding: Paired, tolerance: Tolerance): void {
@@ -198,7 +210,10 @@ export function measureRule(finding: Paired, tolerance: Tolerance): void {
   if (!candidate || original.isOnPicture || candidate.isOnPicture) return;
   const length = lengthOf(original);
   // Where a rounded corner or another line takes over is uncertain by a few pixels.
-  finding.faults.size = beyond(Math.log(lengthOf(candidate) / length), (2 * tolerance.shift + 2) / length);
+  finding.faults.size = beyond(
+    Math.log(finding.pair.scale.width * finding.pair.scale.height),
+    (2 * tolerance.shift + 2) / length,
+  );
   if (finding.faults.size) finding.scale = finding.pair.scale;
   const [a, b] = [original, candidate].map((rule) => (rule.stroke === undefined ? 0 : contrastOf(rule)));
   if (original.stroke === undefined || candidate.stroke === undefined) {
@@ -210,7 +225,8 @@ export function measureRule(finding: Paired, tolerance: Tolerance): void {
   const [thin, thick] = [original, candidate].map((rule) => (rule.isUpright ? rule.width : rule.height) - 1);
   const isSpread = thin !== thick && Math.abs(Math.log((a * thin + 1) / (b * thick + 1))) < 0.6;
   const ink = (b * thick + 1) / (a * thin + 1);
-  const isPaler = Math.max(thin, thick) <= 3 && ink > HAIRLINE.palest && ink < HAIRLINE.darkest && isSameHue(original, candidate);
+  const isPaler =
+    Math.max(thin, thick) <= 3 && ink > HAIRLINE.palest && ink < HAIRLINE.darkest && isSameHue(original, candidate);
   finding.isForgiven = isPaler;
   if (isSpread || isPaler) return;
   finding.faults.colour = beyond(colourDistance(original.stroke, candidate.stroke), 2 * tolerance.colour);

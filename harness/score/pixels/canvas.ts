@@ -170,6 +170,15 @@ export class Canvas {
     return between(left, this.cellY(first), right + CELL, this.cellY(last) + CELL);
   }
 
+  /** Whether any byte of a plane is above `level` in a box. */
+  exceeds(plane: number, box: Box, level: number): boolean {
+    const { x, y, width, height } = intersection(box, this.area);
+    for (let left = 0; left < width; left += 16)
+      if (this.kernels.rangeOf(this.at(x + left, y, plane), Math.min(16, width - left), height) >> 8 > level)
+        return true;
+    return false;
+  }
+
   /** In a list with an entry for each cell, sets those that a box touches. */
   fillCells(list: Uint8Array | Int32Array, box: Box, value: number): void {
     const { x, y, width, height } = this.cellsUnder(box);

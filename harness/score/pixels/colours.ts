@@ -31,7 +31,12 @@ export function colourOn(canvas: Canvas, side: Side, x: number, y: number): numb
 export function meanColourOn(canvas: Canvas, side: Side, { x, y, width, height }: Box): number {
   let [outer, green] = [0, 0];
   for (let n = 0; n < 16; n++) {
-    const colour = colourOn(canvas, side, x + (((n & 3) + 0.5) * width) / 4 - 0.5, y + (((n >> 2) + 0.5) * height) / 4 - 0.5);
+    const colour = colourOn(
+      canvas,
+      side,
+      x + (((n & 3) + 0.5) * width) / 4 - 0.5,
+      y + (((n >> 2) + 0.5) * height) / 4 - 0.5,
+    );
     outer += colour & 0xff00ff;
     green += colour & 0xff00;
   }

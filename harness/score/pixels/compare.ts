@@ -28,7 +28,8 @@ export function compareInPlace(
   const differing = judge.differingCells(sharedRows);
   let wrong = differing.filter((cell) => judge.isWrong(cell));
   const isNoisy = judge.forgiven.length > 0 && judge.forgiven.length > judge.inkedCells() / 20;
-  if (judge.forgiven.length && judge.forgiven.length < 0.6 * judge.inkedCells()) wrong = withLoneDifferences(canvas, contents, wrong, differing);
+  if (judge.forgiven.length && judge.forgiven.length < 0.6 * judge.inkedCells())
+    wrong = withLoneDifferences(canvas, contents, wrong, differing);
 
   // Where most things are a little off, a line at the rim may have slid in or out. Otherwise it is a lost border.
   const inner = grown(canvas.area, -judge.radius - (canvas.step > 1 ? 2 : 1));

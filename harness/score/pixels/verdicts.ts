@@ -81,11 +81,8 @@ export class Verdicts {
   }
 
   /** Whether any pixel of a box differs by more than the colour tolerance, forgiven or not. */
-  differsIn({ x, y, width, height }: Box): boolean {
-    const { canvas } = this;
-    for (let row = y; row < y + height; row++)
-      if (canvas.bytes.subarray(canvas.at(x, row, DELTA), canvas.at(x + width, row, DELTA)).some(Boolean)) return true;
-    return false;
+  differsIn(box: Box): boolean {
+    return this.canvas.exceeds(DELTA, box, 0);
   }
 
   /** Whether a photo as a whole is in doubt, and not only a spot on it. */

@@ -5,8 +5,7 @@ import type { Box, Point } from '../../model/geometry.js';
 import type { Layouts } from '../../model/layout.js';
 import type { Region, RegionKind } from '../../model/regions.js';
 import type { Matching, Sheet } from '../match/pairs.js';
-import { labelsOf } from '../measure/certainty.js';
-import type { Finding } from '../measure/findings.js';
+import { type Finding, labelsOf } from '../measure/findings.js';
 import { type Canvas, CELL } from '../pixels/canvas.js';
 import { hexOf } from '../pixels/colours.js';
 import { roundUp } from '../points.js';
@@ -48,14 +47,24 @@ export function regionsOf(matching: Matching, groups: Group[], layouts: Layouts)
 
 function factsOf({ verdict, members }: Group): Pick<Facts, 'isUnsure' | 'isHidden' | 'piece' | 'markIsAdded'> {
   const main = members.reduce((a, b) => (b.weight > a.weight ? b : a));
-  const isBox = members.filter(({ single }) => single?.rule).length > 2 && members.some(({ single }) => single?.rule?.isUpright) && members.some(({ single }) => single?.rule?.isUpright === false);
-  return { isUnsure: verdict === 'differs', isHidden: main.isHidden, piece: isBox ? 'panel' : main.kind, markIsAdded: main.isMarkAdded || !main.original };
+  const isBox =
+    members.filter(({ single }) => single?.rule).length > 2 &&
+    members.some(({ single }) => single?.rule?.isUpright) &&
+    members.some(({ single }) => single?.rule?.isUpright === false);
+  return {
+    isUnsure: verdict === 'differs',
+    isHidden: main.isHidden,
+    piece: isBox ? 'panel' : main.kind,
+    markIsAdded: main.isMarkAdded || !main.original,
+  };
 }
 
 /** In the source's order, with dots for what lies between them. */
 function wordsIn(sheet: Sheet, { members }: Group): string | undefined {
   const labels = [...new Set(members.flatMap((member) => labelsOf(sheet, member)))].sort((a, b) => a.index - b.index);
-  const parts = labels.map(({ word, index }, n) => (n && index > labels[n - 1].index + 1 ? { ...word, text: `… ${word.text}` } : word));
+  const parts = labels.map(({ word, index }, n) =>
+    n && index > labels[n - 1].index + 1 ? { ...word, text: `… ${word.text}` } : word,
+  );
   return parts.length ? textOf(parts) : undefined;
 }
 

@@ -18,7 +18,8 @@ export function withDebrisCharged(groups: Group[]): Group[] {
   const total = groups.reduce((sum, group) => sum + costOfGroup(group), 0);
   const isDebris = (group: Group): boolean =>
     group.members.every(isUnsureGround) ||
-    (costOfGroup(group) < DEBRIS * total && !defectOf(group) &&
+    (costOfGroup(group) < DEBRIS * total &&
+      !defectOf(group) &&
       group.members.every(({ kind, cells, original, candidate, weight, faults }) =>
         cells
           ? kind === 'ground'
@@ -60,7 +61,11 @@ export function withFillsJoined(groups: Group[]): Group[] {
       const isText = group.members.every(({ kind }) => kind === 'word');
       const isGone = group.verdict === 'missing' || group.verdict === 'added';
       const fillsIt =
-        patch.verdict === 'ground' && fill.isSure && !isText && shareInside(extent, grown(area, 8)) > 0.8;
+        patch.verdict === 'ground' &&
+        fill.isSure &&
+        !isText &&
+        Math.min(extent.width, extent.height) > 3 &&
+        shareInside(extent, grown(area, 8)) > 0.8;
       if (fillsIt) group.members.push(fill);
       else if (fill.defect && !defectOf(group)) continue;
       else if (patch.verdict === 'unexplained' || areaOf(area) < 400 || (isGone && !isText)) group.followers.push(fill);
@@ -73,7 +78,8 @@ export function withFillsJoined(groups: Group[]): Group[] {
 
 /** Rows that are each a little further off than the last have one fault, in their spacing. */
 export function withRepeatsJoined(groups: Group[]): Group[] {
-  const isStep = ({ verdict, members }: Group): boolean => verdict === 'moved' && !members[0].defect && Boolean(members[0].own?.y);
+  const isStep = ({ verdict, members }: Group): boolean =>
+    verdict === 'moved' && !members[0].defect && Boolean(members[0].own?.y);
   const series = new Map<Group, Group[]>();
   const grid = new Grid<Group>();
   for (const { group, box } of groups
@@ -98,12 +104,22 @@ export function withRepeatsJoined(groups: Group[]): Group[] {
     const [first, ...others] = series.get(group) ?? [];
     if (others.length < 2) return true;
     if (group !== first) return false;
-    const levels = new Set([first, ...others].map(({ members }) => Math.round(members[0].offset?.y ?? 0)));
-    if (levels.size > 2) first.repeats = levels.size;
     first.members = [first, ...others].flatMap(({ members }) => members);
     first.followers = [first, ...others].flatMap(({ followers }) => followers);
+    const rows = rowsOf(first);
+    if (rows > 2) first.repeats = rows;
     return true;
   });
+}
+
+/** How many different offsets a group's text has, or else its pieces. A row's border may have one of its own. */
+function rowsOf(group: Group): number {
+  const extent = grown(extentOf(group), 0, TALLEST_BLOCK / 8);
+  const words = [...group.members, ...group.followers].filter(
+    (finding) => finding.kind === 'word' && shareInside(boxOf(finding), extent) > 0,
+  );
+  const levels = (words.length ? words : group.members).map(({ offset }) => offset?.y ?? 0).sort((a, b) => a - b);
+  return levels.filter((level, n) => !n || level - levels[n - 1] > 1.25).length;
 }
 
 /** What moved along with a piece is one block with it if that is small. Otherwise the piece pushes it. */

@@ -78,11 +78,13 @@ export function groupsOf(findings: Finding[]): Group[] {
 
 function belongTogether(a: Finding, verdict: Verdict, b: Finding, other: Verdict): boolean {
   const isOnOneLine = gapBetween(boxOf(a), boxOf(b)).y < 0;
-  if (a.mark !== b.mark || a.isHidden !== b.isHidden || (a.defect === 'swapped') !== (b.defect === 'swapped')) return false;
+  if (a.mark !== b.mark || a.isHidden !== b.isHidden || (a.defect === 'swapped') !== (b.defect === 'swapped'))
+    return false;
   if (verdict !== other) {
     const isWording = (each: Verdict): boolean => each === 'garbled' || each === 'missing' || each === 'added';
     return isOnOneLine && isWording(verdict) && isWording(other) && (verdict === 'garbled' || other === 'garbled');
   }
+  if (verdict === 'missing' && Boolean(a.pair) !== Boolean(b.pair)) return a.frame === b.frame;
   if (verdict === 'strayed') return isSame(a.pair?.offset, b.pair?.offset);
   if (verdict === 'garbled' && a.block !== b.block) return isOnOneLine && a.kind === b.kind;
   if (verdict === 'moved') return isSame(a.own, b.own) && isSame(a.offset, b.offset);

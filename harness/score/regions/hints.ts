@@ -51,7 +51,14 @@ export interface Facts extends Names {
   markIsAdded?: boolean;
 }
 
-const NOUNS: Record<PieceKind, string> = { word: 'text', icon: 'shape', rule: 'line', panel: 'box', picture: 'picture', ground: 'area' };
+const NOUNS: Record<PieceKind, string> = {
+  word: 'text',
+  icon: 'shape',
+  rule: 'line',
+  panel: 'box',
+  picture: 'picture',
+  ground: 'area',
+};
 const PICTURES: Record<PictureChange, string> = {
   another: 'is another picture',
   mirrored: 'is mirrored',
@@ -66,22 +73,39 @@ export function hintFor(region: Region, facts: Facts = {}): string {
   const { x, y, width, height } = region.boxes?.original ?? region;
   const words = kind === 'missing' ? facts.original : (facts.candidate ?? facts.original);
   const isEdge = facts.piece === 'panel' && Math.min(width, height) <= 4;
-  const noun = (kind === 'missing' || kind === 'added') && mark ? mark : isText ? 'text' : isEdge ? 'edge' : NOUNS[facts.piece ?? 'ground'];
-  const own = words && isText && !(mark && kind !== 'changed') ? `the text ${quoted(words)}` : `the ${noun} of ${width} × ${height} px at ${x}, ${y}`;
+  const noun =
+    (kind === 'missing' || kind === 'added') && mark
+      ? mark
+      : isText
+        ? 'text'
+        : isEdge
+          ? 'edge'
+          : NOUNS[facts.piece ?? 'ground'];
+  const own =
+    words && isText && !(mark && kind !== 'changed')
+      ? `the text ${quoted(words)}`
+      : `the ${noun} of ${width} × ${height} px at ${x}, ${y}`;
   const within = selector ? ` in ${selector}` : '';
-  const name = facts.subject ?? (facts.isWhole && !mark && region.critical !== 'swapped' ? (selector as string) : own + within);
+  const name =
+    facts.subject ?? (facts.isWhole && !mark && region.critical !== 'swapped' ? (selector as string) : own + within);
   const tail = pushWords(pushes);
 
-  if (region.wording) return `${selector ?? `the text at ${x}, ${y}`} says ${quoted(region.wording.candidate)}, should say ${quoted(region.wording.original)}${tail}`;
+  if (region.wording)
+    return `${selector ?? `the text at ${x}, ${y}`} says ${quoted(region.wording.candidate)}, should say ${quoted(region.wording.original)}${tail}`;
   if (facts.isUnsure) return `something differs here: ${width} × ${height} px at ${x}, ${y}${within}${tail}`;
-  if (facts.isHidden) return `${own} is missing from view${within}: it is there, in the colour of its background${tail}`;
-  if (kind === 'missing') return `${facts.subject ?? own} is missing${facts.subject || own.endsWith('"') ? ` at ${x}, ${y}` : ''}${facts.subject ? '' : within}${tail}`;
+  if (facts.isHidden)
+    return `${own} is missing from view${within}: it is there, in the colour of its background${tail}`;
+  if (kind === 'missing')
+    return `${facts.subject ?? own} is missing${facts.subject || own.endsWith('"') ? ` at ${x}, ${y}` : ''}${facts.subject ? '' : within}${tail}`;
   if (kind === 'added') return `${name} is not in the original${tail}`;
   if (facts.growth) return `${selector} is ${growthWords(facts.growth)}${tail}`;
-  if (edge && offset) return `the ${edge} edge of ${selector} is ${offsetWords(edge === 'right' ? { x: offset.x, y: 0 } : { x: 0, y: offset.y })}${tail}`;
-  if (offset && region.repeats) return `in ${name}, each of ${region.repeats} rows is ${offsetWords(offset)} against what is above it`;
+  if (edge && offset)
+    return `the ${edge} edge of ${selector} is ${offsetWords(edge === 'right' ? { x: offset.x, y: 0 } : { x: 0, y: offset.y })}${tail}`;
+  if (offset && region.repeats)
+    return `in ${name}, each of ${region.repeats} rows is ${offsetWords(offset)} against what is above it`;
   if (kind === 'moved' && offset && pushes && !region.colours && !region.critical) {
-    if (facts.isGap) return `the gap between ${above} and ${selector} is ${px(pushes.y)} too ${pushes.y > 0 ? 'large' : 'small'}${tail}`;
+    if (facts.isGap)
+      return `the gap between ${above} and ${selector} is ${px(pushes.y)} too ${pushes.y > 0 ? 'large' : 'small'}${tail}`;
     const start = selector ?? (offset.y ? `y = ${y}` : `${x}, ${y}`);
     if (!offset.y) return `everything from ${start} on is ${offsetWords(offset)}`;
     return `everything from ${start} down is ${offsetWords(offset)}: ${above ?? 'what is above'} is ${growthWords({ width: 0, height: pushes.y })}, or the gap is`;
@@ -92,7 +116,10 @@ export function hintFor(region: Region, facts: Facts = {}): string {
 function faultWords(region: Region, name: string, { markIsAdded }: Facts): string {
   const { offset, growth, colours, textScale, lineGap, isText, mark, picture, critical } = region;
   const paint = region.paint === 'background' ? 'background' : isText ? 'text colour' : 'colour';
-  const recoloured = colours && !picture && `is ${colours.candidate}, should be ${colours.original}${critical === 'swapped' ? ': two colours have changed places' : ''}`;
+  const recoloured =
+    colours &&
+    !picture &&
+    `is ${colours.candidate}, should be ${colours.original}${critical === 'swapped' ? ': two colours have changed places' : ''}`;
   const faults = [
     picture && PICTURES[picture],
     mark && (markIsAdded ? `has an added ${mark}` : `lacks its ${mark}`),
@@ -107,7 +134,8 @@ function faultWords(region: Region, name: string, { markIsAdded }: Facts): strin
   ].filter(Boolean);
   const listed = faults.length > 2 ? `${faults.slice(0, -1).join(', ')}, and ${faults.at(-1)}` : faults.join(', and ');
   if (faults.length) return `${name} ${listed}${recoloured ? `, and its ${paint} ${recoloured}` : ''}`;
-  if (recoloured) return `the ${paint} of ${name} ${recoloured}`;
+  if (recoloured) return `the ${name.startsWith('the text') ? 'colour' : paint} of ${name} ${recoloured}`;
   if (critical === 'wording') return `${name} is not what the original says`;
-  return critical ? `${name} is another than in the original` : `${name} looks different`;
+  if (critical && isText) return `${name} is drawn with other letters than in the original`;
+  return critical ? `${name} is not the one in the original` : `${name} looks different`;
 }

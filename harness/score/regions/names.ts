@@ -25,7 +25,8 @@ export interface Names {
 export function namesOf(region: Region, place: Box, layouts: Layouts): Names {
   const { original, candidate } = layouts;
   const { kind, pushes, colours, boxes } = region;
-  if (kind === 'moved' && pushes?.y && !colours && !region.critical) return edgeOf(region, place, layouts) ?? pusherOf(region, place, layouts);
+  if (kind === 'moved' && pushes?.y && !colours && !region.critical)
+    return edgeOf(region, place, layouts) ?? pusherOf(region, place, layouts);
   const edge = edgeOf(region, place, layouts);
   const element = elementAround(place, candidate);
   if (edge || !element || kind === 'missing') {
@@ -40,10 +41,25 @@ export function namesOf(region: Region, place: Box, layouts: Layouts): Names {
   const isWhole =
     areaOf(place) > (region.paint === 'background' && !children.length ? 0.4 : 0.7) * areaOf(element) ||
     Boolean(region.repeats) ||
-    Boolean(region.isText && !children.length && runs.length && runs.every((run) => shareInside(run, grown(place, 0.5 * run.height)) > 0.8));
+    Boolean(
+      region.isText &&
+        !children.length &&
+        runs.length &&
+        runs.every((run) => shareInside(run, grown(place, 0.5 * run.height)) > 0.8),
+    );
   const isSeveral = !isWhole && children.length > 1 && !colours && !region.critical;
-  const subject = isSeveral ? `everything from ${children[0].selector} to ${children.at(-1)?.selector}` : undefined;
-  return { selector: element.selector, isWhole, subject };
+  if (!isSeveral) return { selector: element.selector, isWhole };
+  const first = firstIn(place, children[0], elements);
+  // What moved as one was most likely pushed by the first of them.
+  const { selector } = kind === 'moved' ? first : element;
+  return { selector, subject: `everything from ${first.selector} to ${children.at(-1)?.selector}` };
+}
+
+/** An element, or where it starts far above a place, the first thing in it that lies there. */
+function firstIn(place: Box, element: ElementBox, elements: ElementBox[]): ElementBox {
+  const index = element.y < place.y - 24 ? elements.indexOf(element) : -1;
+  const child = index >= 0 && elements.find((each) => each.parent === index && shareInside(each, place) > 0.1);
+  return child ? firstIn(place, child, elements) : element;
 }
 
 /** A lone edge that moved is the side of an element that has another size. */
@@ -60,7 +76,8 @@ function edgeOf({ offset, colours }: Region, place: Box, { original, candidate }
   );
   if (!element || !offset[axis]) return undefined;
   const twin = original?.elements.find(({ selector }) => selector === element.selector);
-  if (!twin || Math.abs(element[size] - twin[size] - offset[axis]) > 1) return { selector: element.selector, edge: axis === 'x' ? 'right' : 'bottom' };
+  if (!twin || Math.abs(element[size] - twin[size] - offset[axis]) > 1)
+    return { selector: element.selector, edge: axis === 'x' ? 'right' : 'bottom' };
   return { selector: element.selector, growth: { width: 0, height: 0, [size]: offset[axis] } };
 }
 
@@ -79,12 +96,16 @@ function pusherOf(region: Region, place: Box, { original, candidate }: Layouts):
   });
   if (grew) return { selector: grew.selector, growth: { width: 0, height: by } };
   const first = inColumn
-    .filter((element) => bottomOf(element) > top + 2 && element.y > top - 24 && element.y < bottomOf(place) && element.parent > 0)
+    .filter(
+      (element) =>
+        bottomOf(element) > top + 2 && element.y > top - 24 && element.y < bottomOf(place) && element.parent > 0,
+    )
     .reduce<ElementBox | undefined>((a, b) => (!a || b.y < a.y - 1 ? b : a), undefined);
   const above = inColumn
     .filter((element) => bottomOf(element) <= top + 2)
     .reduce<ElementBox | undefined>((a, b) => (!a || bottomOf(b) > bottomOf(a) + 1 ? b : a), undefined);
-  const isGap = above && Math.abs(above.height - (before.get(above.selector)?.height ?? Infinity)) < 1 && !region.offset?.x;
+  const isGap =
+    above && Math.abs(above.height - (before.get(above.selector)?.height ?? Infinity)) < 1 && !region.offset?.x;
   return first ? { selector: first.selector, isWhole: true, above: above?.selector, isGap } : {};
 }
 

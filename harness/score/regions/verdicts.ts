@@ -8,7 +8,17 @@ import type { Finding } from '../measure/findings.js';
 
 /** A finding's main fault. One that only `follows` has no region of its own. */
 export type Verdict =
-  'missing' | 'added' | 'garbled' | 'differs' | 'strayed' | 'restyled' | 'recoloured' | 'moved' | 'follows' | 'ground' | 'unexplained';
+  | 'missing'
+  | 'added'
+  | 'garbled'
+  | 'differs'
+  | 'strayed'
+  | 'restyled'
+  | 'recoloured'
+  | 'moved'
+  | 'follows'
+  | 'ground'
+  | 'unexplained';
 
 /** Beside another fault, shapes that differ by less than this are not worth a word. */
 export const RESHAPED = 0.03;
@@ -24,7 +34,8 @@ export interface Group {
 }
 
 /** In a colour that is near its ground's, a piece has no clear shape, so only the colour is sure. */
-export const isFaint = ({ faults, pair }: Finding): boolean => faults.colour > 0 && faults.faded > 0.25 && !pair?.isOtherText;
+export const isFaint = ({ faults, pair }: Finding): boolean =>
+  faults.colour > 0 && faults.faded > 0.25 && !pair?.isOtherText;
 
 export function verdictOf(finding: Finding): Verdict {
   const { original, candidate, kind, cells, faults, lineGap, pair } = finding;

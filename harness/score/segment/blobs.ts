@@ -2,8 +2,8 @@
 import { glyphWeight, pictureWeight } from '../cost.js';
 import { type Canvas, SHARP, type Side, SPAN } from '../pixels/canvas.js';
 import type { Components, Runs } from './components.js';
-import type { CellSet } from './textures.js';
 import type { Blob } from './rows.js';
+import type { CellSet } from './textures.js';
 
 /** In place of a frame, for what looks like part of a photo. It joins no line of text. */
 export const SCENERY = -2;

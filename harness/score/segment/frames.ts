@@ -5,9 +5,9 @@ import type { Box } from '../../model/geometry.js';
 import { type Canvas, EDGES, type Side } from '../pixels/canvas.js';
 import { blobsOf, type Edges } from './blobs.js';
 import { componentsOf, Runs } from './components.js';
-import type { CellSet } from './textures.js';
 import type { Blob } from './rows.js';
 import { evenSidesOf, findStretches, isFrame, isRule, lengthOf, type Stretch } from './rules.js';
+import type { CellSet } from './textures.js';
 
 interface Frames {
   frames: Box[];
@@ -29,10 +29,24 @@ export function stretchesByBlob(
     const y = stretch.y + (stretch.height >> 1);
     const label = holderOf(stretch, x, y, edges);
     const evenSides = evenSidesOf(canvas, side, stretch, label < 0 && lengthOf(stretch) < 160 ? 1 : 3);
-    if (textured.has(x, y) ? label < 0 || !evenSides : label < 0 && evenSides < 2) continue;
-    if (!stretches.get(label)?.push(stretch)) stretches.set(label, [stretch]);
+    const cells = label < 0 && !textured.has(x, y) ? cellsAlong(stretch, edges) : [];
+    if (!cells.length && (textured.has(x, y) ? label < 0 || !evenSides : label < 0 && evenSides < 2)) continue;
+    for (const each of cells.length ? cells : [label])
+      if (!stretches.get(each)?.push(stretch)) stretches.set(each, [stretch]);
   }
   return stretches;
+}
+
+/** In a grid of thick lines, the inside of each cell is a blob of its own, and one straight edge runs along many. */
+function cellsAlong({ x, y, width, height, isUpright }: Stretch, { runs, labels, components }: Edges): number[] {
+  const cells = new Set<number>();
+  for (let step = 8; step < (isUpright ? height : width); step += 16) {
+    const label = labels[isUpright ? runs.indexAt(x, y + step) : runs.indexAt(x + step, y)];
+    const cell = components[label];
+    if (cell && cell.width >= 32 && cell.height >= 12 && cell.area > 1.2 * (cell.width + cell.height)) cells.add(label);
+  }
+  const covered = [...cells].reduce((sum, label) => sum + components[label][isUpright ? 'height' : 'width'], 0);
+  return covered > 0.6 * (isUpright ? height : width) ? [...cells] : [];
 }
 
 function holderOf(stretch: Stretch, x: number, y: number, { runs, labels, components }: Edges): number {

@@ -6,7 +6,7 @@ import type { Box } from '../../model/geometry.js';
 import type { Graphic } from '../../model/layout.js';
 import { Grid } from '../grid.js';
 import { type Canvas, CELL, EDGES, type Side, SPAN } from '../pixels/canvas.js';
-import type { Content } from '../pixels/content.js';
+import { type Content, FLAT_SPAN } from '../pixels/content.js';
 import type { KnownWord } from '../text/words.js';
 import { blobsOf, SCENERY } from './blobs.js';
 import { componentsOf, Runs } from './components.js';
@@ -47,7 +47,11 @@ export function segment(canvas: Canvas, side: Side, content: Content, known: Kno
   const blobs = blobsOf(canvas, side, edges, textured).filter((_, label) => frameOf[label] < 0);
   const leftovers = leftOfFrames(canvas, side, edges, { frames, frameOf }, textured);
   const rest = labels.claim(withoutRules([...blobs, ...leftovers], rules), textured);
-  const { glyphs, words, lines } = arrange(rest, labels, { isCalmAround: (row) => isCalmAround(canvas, side, row), isSlanted: (glyph) => isSlanted(canvas, side, glyph) });
+  const { glyphs, words, lines } = arrange(rest, labels, {
+    isCalmAround: (row) => isCalmAround(canvas, side, row),
+    isSlanted: (glyph) => isSlanted(canvas, side, glyph),
+    isBar: (glyph) => isBar(canvas, side, glyph),
+  });
   placePassages(labels.all, glyphs, lines);
 
   const graphics = known.graphics
@@ -107,10 +111,16 @@ function isSlanted(canvas: Canvas, side: Side, box: Box): boolean {
     const [x, y] = [n & 1 ? rightOf(box) - width : box.x, n & 2 ? bottomOf(box) - height : box.y];
     let peak = 0;
     for (let row = y; row < y + height; row += 2)
-      for (let at = canvas.at(x, row, side + SPAN), end = at + width; at < end; at += 2) peak = Math.max(peak, canvas.bytes[at]);
+      for (let at = canvas.at(x, row, side + SPAN), end = at + width; at < end; at += 2)
+        peak = Math.max(peak, canvas.bytes[at]);
     return peak;
   });
   return Math.min(a, d) > 3 * Math.max(b, c) + 8 || Math.min(b, c) > 3 * Math.max(a, d) + 8;
+}
+
+/** Whether a tall glyph is one flat colour inside, as few letters are. */
+function isBar(canvas: Canvas, side: Side, box: Box): boolean {
+  return box.height >= 40 && box.width >= 10 && !canvas.exceeds(side + SPAN, grown(box, -4), FLAT_SPAN);
 }
 
 /** Fills the edge plane, and gives its runs. */

@@ -7,9 +7,9 @@ import { Grid } from '../grid.js';
 import { type Canvas, type Side, SPAN } from '../pixels/canvas.js';
 import { FLAT_SPAN } from '../pixels/content.js';
 import type { KnownWord } from '../text/words.js';
-import type { CellSet } from './textures.js';
 import type { Label, Rule } from './pieces.js';
 import type { Blob } from './rows.js';
+import type { CellSet } from './textures.js';
 
 /** Ink reaches this far beyond a word's box. */
 const BLEED = 2;
@@ -61,8 +61,9 @@ export class Labels {
       const isOnPicture = textured.has(Math.floor(x), Math.floor(y));
       const width = own.length ? own.reduce<Box>(union, own[0]).width : 0;
       const weight = own.reduce((sum, blob) => sum + blob.weight, 0);
-      const isPatchy = isOnPicture && (width < 0.85 * box.width - 0.3 * box.height || weight < 0.55 * roughInkOf(label).weight);
-      label.isRough = label.isOverlaid || isPatchy || (isOnPicture && !width);
+      const isPatchy =
+        isOnPicture && (width < 0.85 * box.width - 0.3 * box.height || weight < 0.55 * roughInkOf(label).weight);
+      label.isRough ||= label.isOverlaid || isPatchy || (isOnPicture && !width);
       if (label.isRough && isOnPicture) this.blobs.set(label, [roughInkOf(label)]);
       else if (!width) label.isBlank = !hasInk(this.canvas, this.side, box);
     }
@@ -79,15 +80,17 @@ export class Labels {
       if (fit > most) [best, most] = [label, fit];
     }
     if (!best || covered < 0.75) return false;
-    if (shareInside(blob, best.box) > 0.7 || near.length === 1) {
-      this.blobs.get(best)?.push({ ...blob, frame: -1 });
-      return true;
-    }
     // Letters of two words, or of two lines, may touch.
-    const parts = near.filter((label) => label === best || shareInside(blob, label.box) > 0.2);
+    const beyond = blob.width - intersection(blob, best.box).width;
+    const isWhole = shareInside(blob, best.box) > 0.7 && beyond < 0.5 * blob.height + BLEED;
+    const parts = near.filter((label) => label === best || (!isWhole && shareInside(blob, label.box) > 0.15));
     for (const label of parts) {
+      // Words that run into each other have no ink of their own to compare.
+      label.isRough ||=
+        parts.some((other) => other !== label && other.box.y === label.box.y) && beyond > blob.height / 2;
       const part = parts.length > 1 ? intersection(blob, label.box) : blob;
-      if (areaOf(part)) this.blobs.get(label)?.push({ ...blob, ...part, frame: -1, weight: blob.weight / parts.length });
+      if (areaOf(part))
+        this.blobs.get(label)?.push({ ...blob, ...part, frame: -1, weight: blob.weight / parts.length });
     }
     return true;
   }
@@ -112,10 +115,5 @@ function roughInkOf({ box, word }: Label): Blob {
 }
 
 export function hasInk(canvas: Canvas, side: Side, box: Box): boolean {
-  const { x, y, width, height } = inkOf(box);
-  for (let row = y; row < y + height; row++) {
-    for (let at = canvas.at(x, row, side + SPAN), end = at + width; at < end; at++)
-      if (canvas.bytes[at] > FLAT_SPAN) return true;
-  }
-  return false;
+  return canvas.exceeds(side + SPAN, inkOf(box), FLAT_SPAN);
 }

@@ -16,6 +16,7 @@ const LONGEST_WORD = 7;
 export interface Probes {
   isCalmAround(row: Box): boolean;
   isSlanted(glyph: Box): boolean;
+  isBar(glyph: Box): boolean;
 }
 
 /** The glyphs of one line, from the left. */
@@ -26,11 +27,7 @@ interface GlyphRow extends Box {
   isOnPicture: boolean;
 }
 
-export function arrange(
-  blobs: Blob[],
-  labels: Labels,
-  probes: Probes,
-): Pick<Pieces, 'glyphs' | 'words' | 'lines'> {
+export function arrange(blobs: Blob[], labels: Labels, probes: Probes): Pick<Pieces, 'glyphs' | 'words' | 'lines'> {
   const [glyphs, words, lines]: [Glyph[], Span[], Line[]] = [[], [], []];
   const rows = withSmallRowsJoined(rowsOf(blobs))
     .flatMap(untangled)
@@ -71,14 +68,18 @@ const sizeOf = (glyphs: Glyph[]): number =>
   glyphs.map(({ height }) => height).sort((a, b) => a - b)[Math.floor(0.8 * glyphs.length)];
 const liesOnPicture = (blobs: Blob[]): boolean => 2 * blobs.filter((blob) => blob.isOnPicture).length > blobs.length;
 
-function readRow(row: Row, { isCalmAround, isSlanted }: Probes): GlyphRow[] {
+function readRow(row: Row, { isCalmAround, isSlanted, isBar }: Probes): GlyphRow[] {
   const whole = glyphsOf(row.blobs, -1);
-  if (2 * whole.filter(isSlanted).length > whole.length && !liesOnPicture(row.blobs))
+  if (2 * whole.filter((glyph) => isSlanted(glyph) || isBar(glyph)).length > whole.length && !liesOnPicture(row.blobs))
     return whole.map((glyph) => ({ ...glyph, glyphs: [glyph], size: glyph.height, isText: false, isOnPicture: false }));
   const size = sizeOf(whole);
   const glyphs = isSquareScript(whole, size) ? whole.flatMap((glyph) => inSquares(glyph, size)) : whole;
   // Loose strokes do not keep to a line.
-  const isText = size >= 5 && row.height < 2.4 * size && (glyphs.length > 2 || (row.width > 1.6 * size && size < SHAPE)) && glyphs[0].frame === -1;
+  const isText =
+    size >= 5 &&
+    row.height < 2.4 * size &&
+    (glyphs.length > 2 || (row.width > 1.6 * size && size < SHAPE)) &&
+    glyphs[0].frame === -1;
   const isOnPicture = liesOnPicture(row.blobs);
   if (isOnPicture && !(isText && standsOut(row, size, glyphs.length, isCalmAround))) return [];
   return [{ x: row.x, y: row.y, width: row.width, height: row.height, glyphs, size, isText, isOnPicture }];

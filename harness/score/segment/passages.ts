@@ -14,8 +14,12 @@ export function placePassages(labels: Label[], glyphs: Glyph[], lines: Line[]): 
   for (const label of labels)
     if (label.word.passage && !passages.get(label.word.passage)?.push(label)) passages.set(label.word.passage, [label]);
   // A small layer may lie in the box of a large one.
-  for (const own of [...passages.values()].sort(([a], [b]) => a.box.height * a.box.width - b.box.height * b.box.width)) {
-    const inside = lines.filter((line) => shareInside(line, grown(own[0].box, 3)) > 0.8 && glyphs[line.first].label < 0);
+  for (const own of [...passages.values()].sort(
+    ([a], [b]) => a.box.height * a.box.width - b.box.height * b.box.width,
+  )) {
+    const inside = lines.filter(
+      (line) => shareInside(line, grown(own[0].box, 3)) > 0.8 && glyphs[line.first].label < 0,
+    );
     // A lone letter or digit does not look like a line of text, and neither does a bullet.
     const ends = [inside.filter(({ isText }) => isText), inside].map((some) => cut(own, glyphs, some)).find(Boolean);
     for (const [n, [first, last]] of ends?.entries() ?? []) {
@@ -33,16 +37,32 @@ function cut(labels: Label[], glyphs: Glyph[], lines: Line[]): [number, number][
   if (!lines.length || unit < 0.7 * lines[0].size || unit > 2.4 * lines[0].size) return undefined;
   const ends: [number, number][] = [];
   let fitting = 0;
+  const wordFrom = (first: number, line: Line): { last: number; misfit: number } => {
+    const isSpaced = labels[ends.length + 1]?.word.isSpaced ?? true;
+    const width = widths[ends.length];
+    let best = { last: first, misfit: Infinity };
+    for (let last = first; last <= line.last; last++) {
+      const misfit =
+        Math.abs((rightOf(glyphs[last]) - glyphs[first].x) / unit - width) / Math.sqrt(width) +
+        (isSpaced && !glyphs[last].endsWord ? 0.6 : 0);
+      if (misfit < best.misfit) best = { last, misfit };
+    }
+    return best;
+  };
+  /** A list's bullets and numbers are drawn, but are no part of the text. */
+  const afterMarker = (line: Line): number => {
+    const { first, last, size } = line;
+    if (!/^[\p{L}\p{N}]/u.test(labels[ends.length]?.word.text ?? '') || first === last) return first;
+    if (glyphs[first].height < 0.45 * size) return first + 1;
+    const end = first + glyphs.slice(first, last + 1).findIndex(({ endsWord }) => endsWord);
+    const isShort = end >= first && end < last && rightOf(glyphs[end]) - line.x < 2 * size;
+    return isShort && wordFrom(end + 1, line).misfit < wordFrom(first, line).misfit - 0.3 ? end + 1 : first;
+  };
   for (const line of lines) {
-    for (let first = line.first; first <= line.last; first = ends[ends.length - 1][1] + 1) {
+    for (let first = afterMarker(line); first <= line.last; first = ends[ends.length - 1][1] + 1) {
       if (ends.length === labels.length) return undefined;
-      const isSpaced = labels[ends.length + 1]?.word.isSpaced ?? true;
-      const misfitAt = (id: number): number =>
-        Math.abs((rightOf(glyphs[id]) - glyphs[first].x) / unit - widths[ends.length]) / Math.sqrt(widths[ends.length]) +
-        (isSpaced && !glyphs[id].endsWord ? 0.6 : 0);
-      let last = first;
-      for (let id = first; id <= line.last; id++) if (misfitAt(id) < misfitAt(last)) last = id;
-      if (misfitAt(last) < 0.55) fitting++;
+      const { last, misfit } = wordFrom(first, line);
+      if (misfit < 0.55) fitting++;
       ends.push([first, last]);
     }
   }

@@ -24,7 +24,9 @@ export function picturesOf(
   { words, lines, glyphs, rules }: Pick<Pieces, 'words' | 'lines' | 'glyphs' | 'rules'>,
 ): Picture[] {
   const pictures = graphics.flatMap(({ x, y, width, height, kind }): Picture[] =>
-    kind === 'box' || Math.min(width, height) < SMALLEST ? [] : [{ x, y, width, height, weight: 0, cells: [], known: kind }],
+    kind === 'box' || Math.min(width, height) < SMALLEST
+      ? []
+      : [{ x, y, width, height, weight: 0, cells: [], known: kind }],
   );
   if (!graphics.length) pictures.push(...framedPictures(rules, lines, glyphs, Grid.of(words)));
   const known = Grid.of(pictures);
@@ -53,21 +55,29 @@ export function picturesOf(
 
 /** The rectangles between two level edges of one length that hold curved shapes, and little else. */
 function framedPictures(rules: Rule[], lines: Line[], glyphs: Glyph[], words: Grid<Span>): Picture[] {
-  const level = rules.filter((rule) => !rule.isUpright && rule.width >= 2 * SMALLEST && rule.stroke === undefined).sort((a, b) => a.y - b.y);
+  const level = rules
+    .filter((rule) => !rule.isUpright && rule.width >= 2 * SMALLEST && rule.stroke === undefined)
+    .sort((a, b) => a.y - b.y);
   const straight = Grid.of(rules);
   return level.flatMap((top, index): Picture[] => {
-    const bottom = level.slice(index + 1, index + 60).find((other) => Math.abs(other.x - top.x) <= 4 && Math.abs(other.width - top.width) <= 8);
+    const bottom = level
+      .slice(index + 1, index + 60)
+      .find((other) => Math.abs(other.x - top.x) <= 4 && Math.abs(other.width - top.width) <= 8);
     const box = bottom && between(top.x + 1, bottomOf(top), rightOf(top), bottom.y + 1);
     if (!box || box.height < 2 * SMALLEST || box.height > 2.5 * box.width) return [];
     const inside = grown(box, -5);
-    let [drawn, other] = [0, straight.near(inside).reduce((sum, rule) => sum + rule.weight * shareInside(rule, inside), 0)];
+    let [drawn, other] = [
+      0,
+      straight.near(inside).reduce((sum, rule) => sum + rule.weight * shareInside(rule, inside), 0),
+    ];
     for (const word of words.near(inside)) {
       const line = lines[glyphs[word.first].line];
-      const weight = glyphs.slice(word.first, word.last + 1).reduce((sum, glyph) => sum + glyph.weight, 0) * shareInside(word, box);
-      if (line.isText && line.last - line.first > 3 && !line.isOnPicture) other += weight;
+      const weight =
+        glyphs.slice(word.first, word.last + 1).reduce((sum, glyph) => sum + glyph.weight, 0) * shareInside(word, box);
+      if (line.size < 32 && !line.isOnPicture) other += weight;
       else drawn += weight;
     }
-    return drawn > box.width && drawn > 2 * other ? [{ ...box, weight: 0, cells: [], known: 'frame' }] : [];
+    return drawn > box.width && drawn > other ? [{ ...box, weight: 0, cells: [], known: 'frame' }] : [];
   });
 }
 

@@ -7,8 +7,8 @@ import { Grid } from '../grid.js';
 import { type Canvas, EDGES, type Side, SPAN } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 import { type Component, componentsOf, Runs } from './components.js';
-import type { CellSet } from './textures.js';
 import type { Rule } from './pieces.js';
+import type { CellSet } from './textures.js';
 
 /** Bits of the edge plane. */
 export const EDGE = 1;
@@ -78,7 +78,9 @@ export const lengthOf = (piece: Stretch): number => (piece.isUpright ? piece.hei
 
 /** Of a line against its ground, or else of an edge. */
 export function contrastOf({ stroke, before, after }: Rule): number {
-  return stroke === undefined ? colourDistance(before, after) : Math.min(colourDistance(stroke, before), colourDistance(stroke, after));
+  return stroke === undefined
+    ? colourDistance(before, after)
+    : Math.min(colourDistance(stroke, before), colourDistance(stroke, after));
 }
 
 /** On how many of its sides a stretch has an even colour. A ripple in a photo has none. */

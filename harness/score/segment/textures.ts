@@ -2,14 +2,14 @@
 
 import { areaOf, bottomOf, grown, intersection, rightOf, shareInside, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { type Canvas, CELL, type Side, SPAN } from '../pixels/canvas.js';
+import { type Canvas, CELL, SHARP, type Side, SPAN } from '../pixels/canvas.js';
 import type { Content } from '../pixels/content.js';
 import { componentsOf, Runs } from './components.js';
 
 /** A texture starts with 5 × 5 cells in which these shares of the pixels are uneven, and have clear contrast. */
-const CORE = { uneven: 0.95, inked: 0.3, rough: 0.8 };
-/** JPEG rings around letters by up to this share of their contrast. */
-const RINGING = 0.08;
+const CORE = { uneven: 0.95, inked: 0.3 };
+/** JPEG rings around letters and lines. Under that, these shares of the pixels are near one level, or near one of two. */
+const GROUND = [0.6, 0.72];
 /** It goes on through cells with this many uneven pixels, and ends in those with that many. */
 const [UNEVEN_CELL, RIM_CELL] = [44, 8];
 
@@ -49,7 +49,6 @@ class TextureFinder {
   private readonly columns: number;
   private readonly uneven: Uint8Array;
   private readonly state: Uint8Array;
-  private readonly rough = new Map<number, number>();
 
   constructor(
     private readonly canvas: Canvas,
@@ -165,20 +164,31 @@ class TextureFinder {
     return (
       shareOf((near) => uneven[near]) >= CORE.uneven &&
       shareOf((near) => content.count(near)) >= CORE.inked &&
-      shareOf((near) => this.roughIn(near)) >= CORE.rough
+      !this.hasFlatGround(cell)
     );
   }
 
-  /** How many of a cell's pixels are more uneven than ringing makes them. */
-  private roughIn(cell: number): number {
-    const { canvas, content, rough, side } = this;
-    let count = rough.get(cell) ?? 0;
-    if (count) return count;
-    const floor = Math.max(2, RINGING * content.peak(cell));
-    const at = canvas.cellAt(cell) + (side + SPAN) * canvas.planeBytes;
-    for (let n = 0; n < CELL * CELL; n++) if (canvas.bytes[at + (n >> 3) * canvas.stride + (n & 7)] > floor) count++;
-    rough.set(cell, count);
-    return count;
+  private hasFlatGround(cell: number): boolean {
+    const { canvas, content, side } = this;
+    const contrast = content.peakAround(cell, 2, 2);
+    if (contrast < 64) return false;
+    const counts = new Int32Array(256);
+    const corner = canvas.at(canvas.cellX(cell) - 2 * CELL, canvas.cellY(cell) - 2 * CELL, side + SHARP);
+    for (let y = 0; y < 5 * CELL; y += 2)
+      for (let x = 0; x < 5 * CELL; x += 2) counts[canvas.bytes[corner + y * canvas.stride + x]]++;
+    const width = Math.min(24, contrast >> 2);
+    let flat = 0;
+    for (const least of GROUND) {
+      let [most, end] = [0, 0];
+      for (let level = 0, sum = 0; level < 256; level++) {
+        sum += counts[level] - (level >= width ? counts[level - width] : 0);
+        if (sum > most) [most, end] = [sum, level + 1];
+      }
+      flat += most;
+      if (flat > (least * 25 * CELL * CELL) / 4) return true;
+      counts.fill(0, Math.max(0, end - width), end);
+    }
+    return false;
   }
 }
 

@@ -32,13 +32,15 @@ export function realTextOf({ original, candidate, ofOriginal }: Alignment, sight
 /** `all` are the original's words, each with where the candidate shows it, if it does. */
 export function drawnTextOf(all: { width: number; found?: Box }[], words: KnownWord[]): DrawnText | undefined {
   const grid = Grid.of(words);
-  const isText = (box: Box): boolean => grid.near(box).reduce((sum, word) => sum + shareInside(box, grown(word, 0.3 * word.height, 2)), 0) > 0.4;
+  const isText = (box: Box): boolean =>
+    grid.near(box).reduce((sum, word) => sum + shareInside(box, grown(word, 0.3 * word.height, 2)), 0) > 0.4;
   const drawn = all.filter(({ found }) => found && !isText(found));
   if (!drawn.length) return undefined;
   const lines: Box[] = [];
   for (const { found } of drawn as { found: Box }[]) {
     const last = lines.at(-1);
-    const goesOn = last && Math.abs(last.y - found.y) < 0.5 * found.height && distanceBetween(last, found) < found.height;
+    const goesOn =
+      last && Math.abs(last.y - found.y) < 0.5 * found.height && distanceBetween(last, found) < found.height;
     if (goesOn) lines[lines.length - 1] = union(last, found);
     else lines.push({ x: found.x, y: found.y, width: found.width, height: found.height });
   }

@@ -40,7 +40,8 @@ export function keyOf(text: string): string {
 }
 
 /** Of a script without spaces, in which a line may break between any two characters. */
-export const isWide = (text: string): boolean => text >= '\u1100' && `${text}${text}`.match(WORD)?.[0] !== `${text}${text}`;
+export const isWide = (text: string): boolean =>
+  text >= '\u1100' && `${text}${text}`.match(WORD)?.[0] !== `${text}${text}`;
 
 /** In the source's order. */
 export function wordsOf({ texts = [], passages = [] }: Partial<Layout> = {}): KnownWord[] {
@@ -59,7 +60,9 @@ export function wordsOf({ texts = [], passages = [] }: Partial<Layout> = {}): Kn
       const isSpaced = gap > TOUCHING || (index > 0 && !isWide(part.text) && !isWide(parts[index - 1].text));
       const isScript = !isSpaced && isOffBaseline(last as KnownWord, part);
       // Whole words of two elements may touch for want of room.
-      const isPart = last && (last.element === element || Math.min(last.text.length, part.text.length) < 3);
+      const isAfterBullet = last && !index && isBullet(words, words.length - 1) && /^\p{L}/u.test(part.text);
+      const isPart =
+        last && !isAfterBullet && (last.element === element || Math.min(last.text.length, part.text.length) < 3);
       if (last && isPart && !isSpaced && !isScript && !isWide(part.text) && !isWide(last.text)) {
         Object.assign(last, union(last, part), { text: last.text + part.text });
         continue;
@@ -76,7 +79,12 @@ export function wordsOf({ texts = [], passages = [] }: Partial<Layout> = {}): Kn
       add(passage, text, { element: passage.element, passage, isSpaced: !/\S/.test(passage.text[index - 1] ?? '') });
   }
   for (const word of words) word.key = keyOf(word.text);
-  return words.filter(({ key }) => key);
+  // Most sources do not count a bullet as text, so bullets are left to the pixels.
+  return words.filter(({ key, line }, n) => key && !(isBullet(words, n) && words[n + 1]?.line === line));
+}
+
+function isBullet(words: KnownWord[], n: number): boolean {
+  return words[n - 1]?.line !== words[n].line && /^[\p{Pd}\p{So}*·›»‣>]$/u.test(words[n].text);
 }
 
 /** In heights of the taller. Infinite where two boxes are not beside each other. */

@@ -1,24 +1,34 @@
 // Which sure findings a reader would call wrong, however small they are beside the rest.
 
-import { areaOf, bottomOf, centreOf, distanceBetween, grown, intersection, rightOf, shareInside, shifted } from '../../model/boxes.js';
+import {
+  areaOf,
+  bottomOf,
+  centreOf,
+  distanceBetween,
+  grown,
+  intersection,
+  rightOf,
+  shareInside,
+  shifted,
+} from '../../model/boxes.js';
 import type { CriticalKind } from '../../model/defects.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { CRITICAL, totalOf } from '../cost.js';
 import { Grid } from '../grid.js';
 import { IN_PLACE, type Matching, type Sheet } from '../match/pairs.js';
+import { type Finding, labelsOf } from '../measure/findings.js';
+import { markOf } from '../measure/marks.js';
 import { colourDistance, tintDistance } from '../pixels/colours.js';
 import { contrastOf } from '../segment/rules.js';
 import { findBars } from './bars.js';
-import { labelsOf } from './certainty.js';
-import type { Finding } from './findings.js';
-import { markOf } from './marks.js';
 
 export function markCritical(matching: Matching, findings: Finding[]): void {
   const sure = findings.filter(({ isSure, isForgiven }) => isSure && !isForgiven);
   const places = new Places(matching, findings);
   for (const finding of sure.filter(({ cost }) => totalOf(cost) > 0)) {
     const sheet = finding.original ? matching.original : matching.candidate;
-    finding.defect = finding.original && finding.candidate ? defectOfPair(finding, places) : defectOfSingle(sheet, finding, places);
+    finding.defect =
+      finding.original && finding.candidate ? defectOfPair(finding, places) : defectOfSingle(sheet, finding, places);
   }
   for (const finding of findBars(matching, sure)) finding.defect ??= 'changed';
   markSwappedColours(sure);
@@ -39,7 +49,13 @@ function defectOfSingle(sheet: Sheet, finding: Finding, places: Places): Critica
   const isSpeck = Math.max(box.width, box.height) < 12 && sheet.pictures.near(box).length > 0;
   if (!isKnown && (weight < CRITICAL.weight || isSpeck)) return undefined;
   // The fill or border of a box whose content is there is a matter of style, and so is its corner.
-  const outline = rule ? (rule.stroke === undefined ? sheet.pieces.frames[rule.frame] : undefined) : box.height < 48 ? box : undefined;
+  const outline = rule
+    ? rule.stroke === undefined
+      ? sheet.pieces.frames[rule.frame]
+      : undefined
+    : box.height < 48
+      ? box
+      : undefined;
   if (kind !== 'word' && places.holdsContent(sheet, outline)) return undefined;
   return kind === 'panel' && !rule && Math.min(box.width, box.height) < 32 ? undefined : plain;
 }
@@ -47,25 +63,44 @@ function defectOfSingle(sheet: Sheet, finding: Finding, places: Places): Critica
 function defectOfPair(finding: Finding, places: Places): CriticalKind | undefined {
   const { kind, faults, colours, picture, mark, cells } = finding;
   const isSpeck = kind !== 'word' && Math.max(finding.original?.width ?? 0, finding.original?.height ?? 0) < 9;
+  if (finding.pair?.isSameText && faults.garbled > CRITICAL.garbled) return 'changed';
   if (faults.garbled === 1 && kind !== 'picture') return isSpeck ? undefined : kind === 'word' ? 'wording' : 'changed';
   if (mark) return 'mark';
-  if (kind === 'picture') return (picture && (picture !== 'recropped' || (faults.recropped > CRITICAL.crop && !faults.size))) || faults.colour > CRITICAL.tone ? 'changed' : undefined;
-  if (!faults.colour || (cells && places.isStirred(finding.original as Box)) || colours?.original === undefined || colours.candidate === undefined) return undefined;
+  if (kind === 'picture')
+    return (picture && (picture !== 'recropped' || (faults.recropped > CRITICAL.crop && !faults.size))) ||
+      faults.colour > CRITICAL.tone
+      ? 'changed'
+      : undefined;
+  if (
+    !faults.colour ||
+    (cells && places.isStirred(finding.original as Box)) ||
+    colours?.original === undefined ||
+    colours.candidate === undefined
+  )
+    return undefined;
   // Thin strokes never reach their colour, and a look that does not fit may have taken the ground for the ink.
   const { pair, original } = finding;
-  const isThin = kind === 'rule' || kind === 'panel' && !pair?.fills || Math.min(original?.width ?? 0, original?.height ?? 0) <= 4;
+  const isThin =
+    kind === 'rule' || (kind === 'panel' && !pair?.fills) || Math.min(original?.width ?? 0, original?.height ?? 0) <= 4;
   if (isSpeck && !pair?.fills) return undefined;
   if (pair?.looks && !pair.isSameText && pair.distance > 0.12) return undefined;
-  const isOther = tintDistance(colours.original, colours.candidate) > (isThin ? 1.7 : 1) * CRITICAL.tint || (!isThin && colourDistance(colours.original, colours.candidate) > CRITICAL.levels);
+  const isOther =
+    tintDistance(colours.original, colours.candidate) > (isThin ? 1.7 : 1) * CRITICAL.tint ||
+    (!isThin && colourDistance(colours.original, colours.candidate) > CRITICAL.levels);
   return isOther ? 'changed' : undefined;
 }
 
 function markSwappedColours(findings: Finding[]): void {
-  const recoloured = findings.filter(({ defect, faults, kind }) => defect === 'changed' && faults.colour && kind !== 'picture').slice(0, 200);
+  const recoloured = findings
+    .filter(({ defect, faults, kind }) => defect === 'changed' && faults.colour && kind !== 'picture')
+    .slice(0, 200);
   const isNear = (a = 0, b = 0): boolean => colourDistance(a, b) < 24;
   const swaps = ({ colours: a, original }: Finding, { colours: b, ...other }: Finding): boolean =>
-    isNear(a?.original, b?.candidate) && isNear(a?.candidate, b?.original) && !areaOf(intersection(original as Box, other.original as Box));
-  for (const finding of recoloured) if (recoloured.some((other) => other.kind === finding.kind && swaps(finding, other))) finding.defect = 'swapped';
+    isNear(a?.original, b?.candidate) &&
+    isNear(a?.candidate, b?.original) &&
+    !areaOf(intersection(original as Box, other.original as Box));
+  for (const finding of recoloured)
+    if (recoloured.some((other) => other.kind === finding.kind && swaps(finding, other))) finding.defect = 'swapped';
 }
 
 interface Placed {
@@ -91,15 +126,26 @@ class Places {
     findings: Finding[],
   ) {
     const { original } = matching;
-    const isContent = ({ pair, faults, kind, isSure, weight }: Finding): unknown => pair && isSure && weight >= CRITICAL.weight && !faults.garbled && kind !== 'rule' && kind !== 'panel';
-    this.all = findings.filter(isContent).map((finding) => ({ box: finding.original as Box, offset: finding.pair?.offset as Point, finding }));
+    const isContent = ({ pair, faults, kind, isSure, weight }: Finding): unknown =>
+      pair && isSure && weight >= CRITICAL.weight && !faults.garbled && kind !== 'rule' && kind !== 'panel';
+    this.all = findings
+      .filter(isContent)
+      .map((finding) => ({ box: finding.original as Box, offset: finding.pair?.offset as Point, finding }));
     for (const finding of findings) {
       const { faults, cells, isSure, kind } = finding;
-      const isStirred = faults.own || faults.carried || (faults.size && kind !== 'word') || !isSure || !finding.original || !finding.candidate;
-      for (const box of cells || !isStirred ? [] : [finding.original, finding.candidate]) if (box) this.stirred.add(finding, box);
+      const isStirred =
+        faults.own ||
+        faults.carried ||
+        (faults.size && kind !== 'word') ||
+        !isSure ||
+        !finding.original ||
+        !finding.candidate;
+      for (const box of cells || !isStirred ? [] : [finding.original, finding.candidate])
+        if (box) this.stirred.add(finding, box);
     }
     const still = original.pieces.words.filter((word) => original.matchedBy[word.first] === IN_PLACE);
-    for (const placed of [...this.all, ...still.map((box) => ({ box, offset: IN_PLACE.offset }))]) this.grid.add(placed, placed.box);
+    for (const placed of [...this.all, ...still.map((box) => ({ box, offset: IN_PLACE.offset }))])
+      this.grid.add(placed, placed.box);
   }
 
   /** Whether something near a patch of ground moved or went, which may have left it that colour. */
@@ -108,7 +154,12 @@ class Places {
   }
 
   holdsContent(sheet: Sheet, box: Box | undefined): boolean {
-    return Boolean(box && sheet.pieces.wordGrid.near(box).some((word) => word !== box && sheet.matchedBy[word.first] && shareInside(word, grown(box, 1)) === 1));
+    return Boolean(
+      box &&
+        sheet.pieces.wordGrid
+          .near(box)
+          .some((word) => word !== box && sheet.matchedBy[word.first] && shareInside(word, grown(box, 1)) === 1),
+    );
   }
 
   /** A piece that left its neighbours is displaced, or swapped if another such piece has taken its place. */
@@ -116,36 +167,63 @@ class Places {
     const strays = this.all.flatMap((placed): Stray[] => {
       const finding = placed.finding as Finding;
       const { faults } = finding;
-      const home = (faults.own || faults.carried || faults.torn || faults.rewrapped) && this.homeOf(placed);
+      // Text of another size wraps otherwise, and takes other words' places by chance.
+      const mayStray = faults.rewrapped ? !faults.size : faults.own || faults.carried || faults.torn;
+      const home = mayStray && this.homeOf(placed);
       return home ? [{ ...placed, finding, home }] : [];
     });
     const arrivals = Grid.of(strays.map((stray) => ({ ...(stray.finding.candidate as Box), stray })));
     const isSame = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) < 8;
-    const takes = (arrival: Box, place: Box): boolean => Math.max(shareInside(arrival, place), shareInside(place, arrival)) > 0.5;
+    const takes = (arrival: Box, place: Box): boolean =>
+      Math.max(shareInside(arrival, place), shareInside(place, arrival)) > 0.5;
     for (const { finding, box, offset, home } of strays) {
       const place = shifted(box, home);
       // Where lines wrap otherwise, words take each other's places too, but not both ways.
       const isSwap = ({ finding: other, ...from }: Stray): boolean =>
-        other !== finding && this.differ(finding, other) && (takes(finding.candidate as Box, shifted(from.box, from.home)) || (this.standsAlone(finding) && this.standsAlone(other) && !isSame(offset, from.offset)));
+        other !== finding &&
+        this.differ(finding, other) &&
+        (takes(finding.candidate as Box, shifted(from.box, from.home)) ||
+          (this.standsAlone(finding) && this.standsAlone(other) && !isSame(offset, from.offset)));
       const isTaken = arrivals.near(place).some((arrival) => takes(arrival, place) && isSwap(arrival.stray));
       const away = this.matching.canvas.unit * Math.hypot(offset.x - home.x, offset.y - home.y);
       finding.away = { x: offset.x - home.x, y: offset.y - home.y };
       if (isTaken) finding.defect = 'swapped';
-      else if (away > CRITICAL.distance && !finding.faults.rewrapped && !finding.faults.size && !this.isRealigned(finding)) finding.defect ??= 'displaced';
+      else if (
+        away > CRITICAL.distance &&
+        !finding.faults.rewrapped &&
+        !finding.faults.size &&
+        !this.isRealigned(finding)
+      )
+        finding.defect ??= 'displaced';
     }
   }
 
   /** The offset that a piece's neighbours on all sides agree on, if it is not its own. */
   private homeOf({ box, offset }: Placed): Point | undefined {
-    const isSame = (a: Point, b: Point): boolean => Math.abs(a.x - b.x) <= 6 + 0.5 * Math.min(40, box.height) && Math.abs(a.y - b.y) <= 4;
-    const near = [100, 400].map((reach) => this.grid.near(box, 2 * reach, reach).filter((other) => other.box !== box)).find((some) => some.filter((other) => !isSame(other.offset, offset)).length > 2) ?? [];
-    const others = near.filter((other) => !isSame(other.offset, offset)).sort((a, b) => distanceBetween(a.box, box) - distanceBetween(b.box, box));
-    const stayers = others.slice(0, 6).map((each) => others.filter((other) => isSame(other.offset, each.offset))).reduce((a, b) => (b.length > a.length ? b : a), []);
+    const isSame = (a: Point, b: Point): boolean =>
+      Math.abs(a.x - b.x) <= 6 + 0.5 * Math.min(40, box.height) && Math.abs(a.y - b.y) <= 4;
+    const near =
+      [100, 400]
+        .map((reach) => this.grid.near(box, 2 * reach, reach).filter((other) => other.box !== box))
+        .find((some) => some.filter((other) => !isSame(other.offset, offset)).length > 2) ?? [];
+    const others = near
+      .filter((other) => !isSame(other.offset, offset))
+      .sort((a, b) => distanceBetween(a.box, box) - distanceBetween(b.box, box));
+    const stayers = others
+      .slice(0, 6)
+      .map((each) => others.filter((other) => isSame(other.offset, each.offset)))
+      .reduce((a, b) => (b.length > a.length ? b : a), []);
     if (stayers.length < 3 || stayers.length < 0.5 * near.length) return undefined;
     const [home] = stayers;
-    if (Math.abs(offset.x - home.offset.x) < 0.6 * box.width && Math.abs(offset.y - home.offset.y) < 0.6 * box.height && Math.hypot(offset.x - home.offset.x, offset.y - home.offset.y) < CRITICAL.distance) return undefined;
+    if (
+      Math.abs(offset.x - home.offset.x) < 0.6 * box.width &&
+      Math.abs(offset.y - home.offset.y) < 0.6 * box.height &&
+      Math.hypot(offset.x - home.offset.x, offset.y - home.offset.y) < CRITICAL.distance
+    )
+      return undefined;
     // What a gap pushes down goes with all that follows it.
-    const follows = ({ box: other }: Placed): boolean => other.y >= bottomOf(box) - 2 || (bottomOf(other) > box.y && other.x > rightOf(box));
+    const follows = ({ box: other }: Placed): boolean =>
+      other.y >= bottomOf(box) - 2 || (bottomOf(other) > box.y && other.x > rightOf(box));
     const isLast = !near.some(follows) && Math.abs(offset.x - home.offset.x) > CRITICAL.distance;
     return isLast || stayers.some(follows) ? home.offset : undefined;
   }
@@ -158,7 +236,9 @@ class Places {
       const span = pair?.spans?.[sheet.name];
       const line = span && sheet.lineOf(span.first);
       const holders = [canvas.areaOf(sheet.side), ...sheet.pieces.frames, ...sheet.pieces.boxes];
-      return line && holders.some((box) => shareInside(line, box) === 1 && Math.abs(centreOf(box).x - centreOf(line).x) < 4);
+      return (
+        line && holders.some((box) => shareInside(line, box) === 1 && Math.abs(centreOf(box).x - centreOf(line).x) < 4)
+      );
     });
   }
 

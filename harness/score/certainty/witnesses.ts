@@ -1,0 +1,115 @@
+// The pieces that did match tell how alike the two sides are drawn. Only among like does a difference in pixels mean
+// other content.
+
+import { centreOf, median } from '../../model/boxes.js';
+import type { Box, Point } from '../../model/geometry.js';
+import { Grid } from '../grid.js';
+import { IN_PLACE, type Matching } from '../match/pairs.js';
+import { type Finding, placeOf } from '../measure/findings.js';
+import type { Verdicts } from '../pixels/verdicts.js';
+
+/** Looks this close are the same pixels, and those this close were drawn in one font. */
+const [SAME_PIXELS, SAME_FONT] = [0.02, 0.055];
+const MOST_ASKED = 32;
+
+interface Witness {
+  box: Box;
+  weight: number;
+  /** Its paragraph, or -1 for what is no text. */
+  block: number;
+  /** Between its looks, or undefined where the cell test accepts it. */
+  distance: number | undefined;
+  offset: Point;
+}
+
+export class Witnesses {
+  /** Most of the view is in place, or moved as one. */
+  readonly isQuiet: boolean;
+  private readonly grid = new Grid<Witness>();
+  private readonly anywhere: Record<'all' | 'text', Witness[]>;
+
+  constructor(
+    { original }: Matching,
+    findings: Finding[],
+    private readonly verdicts: Verdicts,
+  ) {
+    const all: Witness[] = [];
+    const add = (box: Box, weight: number, block: number, distance?: number, offset = IN_PLACE.offset): void =>
+      this.grid.add(all[all.push({ box, weight, block, distance, offset }) - 1], box);
+    for (const word of original.pieces.words)
+      if (original.matchedBy[word.first] === IN_PLACE)
+        add(word, original.weightOf(word), original.kindOf(word) === 'word' ? original.lineOf(word.first).block : -1);
+    for (const rule of original.pieces.rules) if (!verdicts.isWrongIn(rule)) add(rule, rule.weight / 4, -1);
+    for (const { kind, pair, faults, weight, block } of findings) {
+      if (!pair?.spans || faults.garbled || kind === 'panel') continue;
+      add(
+        pair.original,
+        weight,
+        block,
+        faults.size && Math.abs(pair.scale.width - 1) > 0.025 ? 1 : pair.distance,
+        pair.offset,
+      );
+    }
+    this.anywhere = { all: sampleOf(all), text: sampleOf(all.filter(isText)) };
+    const usual = usualOffset(all);
+    this.isQuiet = isMostly(all, 0.7, (each) => each.distance === undefined || isSamePixels(each, usual));
+  }
+
+  /** Whether the text around a finding is in the same font on both sides. Undefined where there is none. */
+  hasSameFont(finding: Finding): boolean | undefined {
+    const words = this.around(finding, 'text');
+    return words.length ? isMostly(words, 0.85, ({ distance = 0 }) => distance < SAME_FONT) : undefined;
+  }
+
+  /** Whether what is around a finding is the very same pixels, as where one program drew both. */
+  isExactAt(finding: Finding): boolean {
+    const witnesses = this.around(finding, 'all');
+    const usual = usualOffset(witnesses);
+    return isMostly(
+      witnesses,
+      0.7,
+      (each) => isSamePixels(each, usual) && !(each.distance === undefined && this.verdicts.differsIn(each.box)),
+    );
+  }
+
+  /** Whether what stands in for a piece is on the line that its neighbours went to. */
+  isInLine(finding: Finding): boolean {
+    const [from, to] = [finding.original, finding.candidate] as Box[];
+    const offsets = [IN_PLACE, ...this.around(finding, 'all')].map(({ offset }) => offset.y);
+    return offsets.some((by) => Math.abs(centreOf(to).y - centreOf(from).y - by) < 0.5 * from.height);
+  }
+
+  /** Whether a matched word stands beside a finding, or in its paragraph. */
+  isInText(finding: Finding): boolean {
+    const box = placeOf(finding);
+    return (
+      this.onLineOf(box).some(isText) ||
+      this.grid.near(box, 0, 1.5 * box.height).some((each) => isText(each) && each.block === finding.block)
+    );
+  }
+
+  /** Those on its line, or else those around it, or else some from anywhere. */
+  private around(finding: Finding, which: 'all' | 'text'): Witness[] {
+    const box = placeOf(finding);
+    const asked = (some: Witness[]): Witness[] => (which === 'text' ? some.filter(isText) : some);
+    const line = finding.kind === 'word' ? asked(this.onLineOf(box)) : [];
+    const near = weightOf(line) > 60 ? line : asked(this.grid.near(box, 300, 100));
+    return weightOf(near) > 100 ? sampleOf(near) : this.anywhere[which];
+  }
+
+  private onLineOf(box: Box): Witness[] {
+    return this.grid.near({ ...box, y: centreOf(box).y, height: 0 }, 2 * box.height, 0);
+  }
+}
+
+const isText = ({ block }: Witness): boolean => block >= 0;
+const weightOf = (some: Witness[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
+const sampleOf = (some: Witness[]): Witness[] => some.filter((_, n) => n % Math.ceil(some.length / MOST_ASKED) === 0);
+const isMostly = (some: Witness[], share: number, test: (witness: Witness) => boolean): boolean =>
+  weightOf(some.filter(test)) >= share * weightOf(some);
+const usualOffset = (some: Witness[]): Point => ({
+  x: median(some.map(({ offset }) => offset.x)),
+  y: median(some.map(({ offset }) => offset.y)),
+});
+const isSamePixels = ({ distance = 0, offset }: Witness, usual: Point): boolean =>
+  distance < SAME_PIXELS && Math.abs(offset.x - usual.x) + Math.abs(offset.y - usual.y) < 0.3;
