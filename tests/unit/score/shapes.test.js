@@ -98,3 +98,9 @@ test('another outline is charged, whatever it holds', () => {
   expect(scoreOf({ isDiamond: true })).toBeGreaterThan(2);
   expect(scoreOf({ isDiamond: true, holds: false })).toBeGreaterThan(scoreOf({ holds: false }) + 2);
 });
+
+test.each([14, 20, 28])('the top of a box that is %i px too low is not taken for its bottom', (y) => {
+  const boxed = { ...scene, blocks: scene.blocks.with(2, { ...text(3), shape: 'outline', width: 100, height: 20 }) };
+  const { regions } = scorePictures(draw(boxed), draw(boxed, { 2: { offset: { x: 0, y } } }));
+  expect(regions).toMatchObject([{ kind: 'moved', offset: { x: 0, y } }]);
+});

@@ -76,6 +76,12 @@ describe('a slope to walk down', () => {
     }),
   );
 
+  test.each([5, 6, 7])('words in another font are followed across line breaks, seed %i', async (seed) => {
+    const text = prose(seed, 40);
+    const { matches } = await compare([{ text }], [{ text, font: 'serif', width: 290 }]);
+    expect(matches.filter(({ type, faults }) => type !== 'paired' || faults.garbled > 0.5)).toEqual([]);
+  });
+
   test('a rough rebuild with the right words is far below a page with others', () =>
     holds(seeds, async (seed) => {
       const page = pageOf(seed);
@@ -196,6 +202,22 @@ describe('regions', () => {
     const { parts, regions } = scorePictures(await onPhoto('WELCOME', 'SIR'), await onPhoto('WELCOME'));
     expect(regions[0]).toMatchObject({ kind: 'missing', y: expect.closeTo(145, -1.3) });
     expect(parts.lost).toBeGreaterThan(5);
+  });
+
+  test('a heading on a photo is recoloured and not lost, in a colour as light as the photo', async () => {
+    const ink = await typeset([{ text: 'Winter timetable', font: 'bold', size: 40, colour: '#000000', top: 120 }]);
+    const onPhoto = (colour) => {
+      const random = randomFrom(1);
+      const grain = Array.from({ length: ink.data.length / 3 }, () => 70 + random(90));
+      const data = ink.data.map((level, at) => {
+        const [x, y] = [Math.floor(at / 3) % ink.width, Math.floor(at / 3 / ink.width)];
+        return (level * grain[(y >> 1) * ink.width + (x >> 1)] + (255 - level) * colour[at % 3]) / 255;
+      });
+      return { ...ink, data };
+    };
+    const { regions, parts } = scorePictures(onPhoto([255, 255, 255]), onPhoto([90, 130, 100]));
+    expect(regions[0].kind).toBe('recoloured');
+    expect(parts.lost).toBe(0);
   });
 
   test('a wrong background is one region, and hides no other', async () => {

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { create } from 'fontkitten';
 import sharp from 'sharp';
+import { WORD } from '#harness/model/layout.js';
 import { randomFrom } from './scenes.js';
 
 const load = (path) => create(readFileSync(join(import.meta.dirname, '../../..', path)));
@@ -68,7 +69,14 @@ export async function typeset(blocks, { height = 330, ground = '#ffffff' } = {})
       const isMirrored = font === 'hebrew';
       let x = 40 + dx + (isMirrored ? 340 - widthOf(line) : 0);
       const baseline = Math.round(top + dy + row * leading * size + size);
-      texts.push({ x, y: baseline - size, width: widthOf(line), height: 1.3 * size, text: line });
+      const box = { y: baseline - size, height: 1.3 * size };
+      const words = [...line.matchAll(WORD)].map(({ 0: word, index }) => ({
+        ...box,
+        x: x + widthOf(isMirrored ? line.slice(index + word.length) : line.slice(0, index)),
+        width: widthOf(word),
+        text: word,
+      }));
+      texts.push({ ...box, x, width: widthOf(line), text: line, words });
       for (const glyph of block.unseen ? [] : glyphsOf(isMirrored ? [...line].reverse() : line)) {
         paths.push(
           `<path fill="${colour}" transform="matrix(${scale} 0 0 ${-scale} ${x} ${baseline})" d="${glyph.path.toSVG()}"/>`,
