@@ -15,12 +15,16 @@ import type { CriticalKind } from '../../model/defects.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { CRITICAL, totalOf } from '../cost.js';
 import { Grid } from '../grid.js';
+import { outlineOf } from '../match/leftovers.js';
 import { IN_PLACE, type Matching, type Sheet } from '../match/pairs.js';
 import { type Finding, labelsOf } from '../measure/findings.js';
 import { markOf } from '../measure/marks.js';
 import { colourDistance, tintDistance } from '../pixels/colours.js';
 import { contrastOf } from '../segment/rules.js';
 import { findBars } from './bars.js';
+
+/** With this share of its edges in its place, a piece has not left it. */
+const STILL_THERE = 0.92;
 
 export function markCritical(matching: Matching, findings: Finding[]): void {
   const sure = findings.filter(({ isSure, isForgiven }) => isSure && !isForgiven);
@@ -170,7 +174,7 @@ class Places {
       // Text of another size wraps otherwise, and takes other words' places by chance.
       const mayStray = faults.rewrapped ? !faults.size : faults.own || faults.carried || faults.torn;
       const home = mayStray && this.homeOf(placed);
-      return home ? [{ ...placed, finding, home }] : [];
+      return home && !this.showsAt(finding, home) ? [{ ...placed, finding, home }] : [];
     });
     const arrivals = Grid.of(strays.map((stray) => ({ ...(stray.finding.candidate as Box), stray })));
     const isSame = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) < 8;
@@ -226,6 +230,13 @@ class Places {
       other.y >= bottomOf(box) - 2 || (bottomOf(other) > box.y && other.x > rightOf(box));
     const isLast = !near.some(follows) && Math.abs(offset.x - home.offset.x) > CRITICAL.distance;
     return isLast || stayers.some(follows) ? home.offset : undefined;
+  }
+
+  /** Whether a piece still shows in its place, so that it was only paired with its like elsewhere. */
+  private showsAt({ pair }: Finding, home: Point): boolean {
+    const { matching } = this;
+    const span = !pair?.isSameText && pair?.spans?.original;
+    return Boolean(span && outlineOf(matching, matching.original, span).search(home, { x: 1, y: 1 }, STILL_THERE));
   }
 
   /** Whether text only slid along its line, to or from the middle of its page or box. */
