@@ -6,10 +6,11 @@ import { CRITICAL, UNSURE_LETTER } from '../cost.js';
 import { Grid } from '../grid.js';
 import { LARGE } from '../match/leftovers.js';
 import { IN_PLACE, type Matching, type Sheet, type Single } from '../match/pairs.js';
-import { type Finding, labelsOf, placeOf } from '../measure/findings.js';
+import { type Finding, labelsOf } from '../measure/findings.js';
 import type { Verdicts } from '../pixels/verdicts.js';
 import type { Label, Line } from '../segment/pieces.js';
 import type { Alignment } from '../text/align.js';
+import { doubtOnPhotos } from './photos.js';
 import { isWide, SpareInk } from './spare.js';
 import { isPlaceClear, tracesOf } from './traces.js';
 import { Witnesses } from './witnesses.js';
@@ -43,22 +44,7 @@ export function settleCertainty(
       if (finding.hasOtherLetter && !finding.isSure) finding.faults.garbled = UNSURE_LETTER;
     }
   }
-  // At another size or in other colours, the details of a picture are cut out differently.
-  const changed = Grid.of(
-    findings.flatMap(({ pair, faults, picture }) =>
-      pair?.view && (faults.size || faults.colour || picture) ? [pair.original] : [],
-    ),
-  );
-  for (const finding of findings) {
-    const box = placeOf(finding);
-    if (
-      finding.pair?.view ||
-      finding.isOnPicture ||
-      !changed.near(box).some((picture) => shareInside(box, grown(picture, 6)) > 0.7)
-    )
-      continue;
-    finding.isSure &&= [matching.original, matching.candidate].some((sheet) => labelsOf(sheet, finding).length);
-  }
+  doubtOnPhotos(matching, findings);
 }
 
 /** Whether a word or icon has another shape in the same ink, while the rest of its line is in place. */

@@ -1,0 +1,50 @@
+// On a photo, pixels alone cut pieces out only by luck. That holds while all is in place, and no longer once it moves.
+
+import { grown, shareInside } from '../../model/boxes.js';
+import type { Box } from '../../model/geometry.js';
+import { Grid } from '../grid.js';
+import type { Matching, Sheet } from '../match/pairs.js';
+import { type Finding, labelsOf, placeOf } from '../measure/findings.js';
+import type { Canvas } from '../pixels/canvas.js';
+import { colourDistance, colourOn } from '../pixels/colours.js';
+
+/** A view has been laid out anew once this share of its content has moved or changed size. */
+const STIRRED = 0.05;
+/** Of the points around a piece on plain ground, more than half are within two levels of one of them. */
+const RING = { points: 24, away: 5, levels: 2 };
+
+/** Takes back what pixels alone claim of pieces on a picture that changed, or on any photo in a view that moved. */
+export function doubtOnPhotos(matching: Matching, findings: Finding[]): void {
+  const { canvas, original, candidate } = matching;
+  const changed = Grid.of(
+    findings.flatMap(({ pair, faults, picture }) =>
+      pair?.view && (faults.size || faults.colour || picture) ? [pair.original] : [],
+    ),
+  );
+  const moved = findings.reduce((sum, { faults, weight }) => sum + (faults.shift || faults.size ? weight : 0), 0);
+  const isStirred = moved > STIRRED * original.pieces.weight;
+  for (const finding of findings) {
+    const { pair, faults, kind, expected, isOnPicture } = finding;
+    const isKnown = (sheet: Sheet): boolean => labelsOf(sheet, finding).length > 0;
+    if (!finding.isSure || pair?.view || isKnown(original) || isKnown(candidate)) continue;
+    const box = placeOf(finding);
+    if (!isOnPicture && changed.near(box).some((picture) => shareInside(box, grown(picture, 6)) > 0.7))
+      finding.isSure = false;
+    // A source that knows its pictures also knows what stands on them.
+    const sheet = finding.original ? original : candidate;
+    if (!isStirred || !(expected || faults.garbled) || kind === 'picture' || sheet.pieces.knowsGraphics) continue;
+    finding.isSure &&= [original, candidate].some((each) =>
+      isOnPlainGround(canvas, each, (finding[each.name] ?? expected) as Box),
+    );
+  }
+}
+
+function isOnPlainGround(canvas: Canvas, { side }: Sheet, box: Box): boolean {
+  const { x, y, width, height } = grown(box, RING.away);
+  const colours = Array.from({ length: RING.points }, (_, n) =>
+    colourOn(canvas, side, x + (width * (n >> 1)) / (RING.points / 2 - 1), y + (n & 1) * height),
+  );
+  const isUsual = (colour: number): boolean =>
+    2 * colours.filter((other) => colourDistance(colour, other) <= RING.levels).length > RING.points;
+  return colours.some(isUsual);
+}
