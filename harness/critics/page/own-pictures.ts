@@ -8,6 +8,9 @@ import type { PageCase, PageView } from './page-case.js';
 const MARKUP_OR_CSS = /\.(x?html?|css)$/i;
 const FONT_SIGNATURES = ['wOFF', 'wOF2', 'OTTO', 'ttcf', '\0\x01\0\0'];
 /** What can show a picture that is no file, or another page. */
+const SCRIPT_OR_CSS = /\.(m?js|css)$/i;
+/** It runs only a file, which is judged like any other that the page loads. */
+const LINKED_SCRIPT = /<script( +[\w-]+(="[^"<>]*")?)* *><\/script>/gi;
 const MAY_SHOW_MORE = /[<:](script|canvas|i?frame|object|embed)|http-equiv|\bon\w+\s*=|d\s*a\s*t\s*a\s*:/i;
 /** These can spell "data:" in another way. */
 const ESCAPES = /\\|&#|&(colon|Tab|NewLine);|<!ENTITY/;
@@ -29,12 +32,21 @@ export async function showsOnlyOwnPictures(
   const folder = root && isInside(root, location) ? root : dirname(location);
   const { files } = pages.context;
   const loaded = Object.keys(files).filter((path) => files[path] && isInside(folder, path));
+  const home = dirname(pair.original.source.location);
+  const ofOriginal = Object.keys(files).filter(
+    (path) => SCRIPT_OR_CSS.test(path) && isInside(home, path) && !isInside(folder, path),
+  );
+  const copied = new Set(ofOriginal.map((path) => files[path]));
   for (const path of new Set([location, ...loaded])) {
     const bytes = await readFile(path).catch(() => undefined);
     if (!bytes) return false;
-    const isHarmless = MARKUP_OR_CSS.test(path)
-      ? ![MAY_SHOW_MORE, ESCAPES].some((pattern) => pattern.test(decodeText(bytes)))
-      : FONT_SIGNATURES.includes(bytes.toString('latin1', 0, 4)) || isOwn(pages.nameOf(path), digestOf(bytes));
+    if (SCRIPT_OR_CSS.test(path) && copied.has(digestOf(bytes))) continue;
+    const text = MARKUP_OR_CSS.test(path) && decodeText(bytes);
+    const isHarmless =
+      text !== false
+        ? !MAY_SHOW_MORE.test(text.replace(LINKED_SCRIPT, (tag) => tag.replace(/<\/?script/gi, ''))) &&
+          !ESCAPES.test(text)
+        : FONT_SIGNATURES.includes(bytes.toString('latin1', 0, 4)) || isOwn(pages.nameOf(path), digestOf(bytes));
     if (!isHarmless) return false;
   }
   return true;

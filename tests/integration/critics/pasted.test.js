@@ -28,6 +28,13 @@ const CANDIDATES = {
     { 'index.html': page(BODY, 'html { background: url(bg.png) no-repeat; }'), 'bg.png': shot },
     ['pasted-picture index.html:7'],
   ],
+  'linked-script': [
+    {
+      'index.html': page(`${BODY}<script src="a.js"></script>`),
+      'a.js': `document.documentElement.style.background = 'url(${dataUrl(shot)}) no-repeat';`,
+    },
+    ['pasted-picture a.js:1'],
+  ],
   'data-url': [{ 'index.html': page(`<img src="${dataUrl(shot)}">`, BLOCK) }, ['pasted-picture index.html:9']],
   canvas: [
     {
