@@ -20,13 +20,16 @@ export function labelFor({ pictures, ...label }, layouts) {
 }
 
 /** The checks that fail. `claim` is a critical defect that is not true. */
-export function missesOf({ verdict, band, kinds, also = [], most = Infinity }, score, defects) {
+export function missesOf(
+  { verdict, band, kinds, also = [], most = Infinity, mostRegions = Infinity },
+  { score, regions, criticalDefects: defects },
+) {
   const wanted = kinds.map((kind) => kind.split('|'));
   const allowed = [...wanted.flat(), ...also];
   const passes = score <= PASS_LINE && defects.length === 0;
   const holds = {
     verdict: verdict === 'either' || passes === (verdict === 'pass'),
-    band: score >= band[0] && score <= band[1],
+    band: score >= band[0] && score <= band[1] && regions.length <= mostRegions,
     kind: wanted.every((any) => defects.some(({ kind }) => any.includes(kind))),
     claim: defects.length <= most && defects.every(({ kind }) => allowed.includes(kind)),
   };

@@ -5,6 +5,7 @@
 // kinds     The critical defects that must be there. `a|b` takes either. Any other kind is a false claim.
 // also      Kinds that would be true too, but need not be there.
 // most      More defects than this are false claims, whatever their kind.
+// mostRegions  More regions than this are out of band too.
 // pictures  What holds instead where a side has no layout, if pixels cannot tell.
 
 const SEEN = 0.001;

@@ -45,7 +45,7 @@ async function resultsOf(pair, rendered, kept) {
     const scored = scorePictures(original, candidate, { scale, layouts });
     const defects = scored.criticalDefects;
     const label = labelFor(pair.label, layouts);
-    const misses = missesOf(label, scored.score, defects);
+    const misses = missesOf(label, scored);
     kept?.writeDiff(pair, mode, misses.length > 0 && scored.drawDiff());
     return { name, group, mode, label, score: scored.score, defects, misses };
   });

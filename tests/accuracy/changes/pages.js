@@ -190,7 +190,7 @@ const hero = pagePairs('hero', {
   displaced: [['play-in-corner', one('displaced'), css('.play { left: 640px; top: 20px }')]],
   pictures: [
     ['photo-grey', large('changed', 2, { most: 2 }), css('img { filter: grayscale(1) }')],
-    ['photo-mirrored', large('changed', 2, { most: 2 }), css('img { scale: -1 1 }')],
+    ['photo-mirrored', large('changed', 2, { most: 2, mostRegions: 15 }), css('img { scale: -1 1 }')],
   ],
   'amid restyling': [
     ['play-lost-in-sister', amid('lost'), sister, hide('.play')],

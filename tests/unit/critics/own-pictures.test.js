@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { showsOnlyOwnPictures } from '#harness/critics/page/own-pictures.js';
+import { digestOf } from '#harness/system/digest.js';
 import { folderWith } from '../../helpers/project.js';
 
 const PLAIN = {
@@ -14,10 +15,11 @@ const PLAIN = {
 function isSpared(more, { render, ...subject } = {}) {
   const all = { ...PLAIN, ...more };
   const folder = folderWith(all);
-  const files = Object.fromEntries(Object.keys(all).map((path) => [join(folder, path), 'digest']));
+  const files = Object.fromEntries(Object.entries(all).map(([path, text]) => [join(folder, path), digestOf(text)]));
   const settings = { confined: true, render: { allowOrigins: [], ...render } };
   const pages = { subject: { settings, ...subject }, context: { files }, nameOf: (path) => path };
-  const view = { pair: { candidate: { source: { location: join(folder, 'site/index.html') } } } };
+  const side = (path) => ({ source: { location: join(folder, path) } });
+  const view = { pair: { original: side('corpus/index.html'), candidate: side('site/index.html') } };
   return showsOnlyOwnPictures(pages, view, (name) => name.endsWith('logo.png'));
 }
 
@@ -25,7 +27,15 @@ test("markup, styles, fonts and the original's own pictures need no visit", asyn
   expect(await isSpared({})).toBe(true);
 });
 
+const LINKED = { 'site/index.html': '<script src="a.js" defer></script>', 'corpus/a.js': 'menu()' };
+
+test("nor does a copy of the original's script", async () => {
+  expect(await isSpared({ ...LINKED, 'site/a.js': 'menu()' })).toBe(true);
+});
+
 test.each([
+  ['a script of its own', { ...LINKED, 'site/a.js': 'draw()' }],
+  ['a script in a data URL', { 'site/index.html': '<script src="data:,draw()"></script>' }],
   ['another picture', { 'site/a.png': 'other' }],
   ['a picture that is named as a font', { 'site/body.woff2': '\x89PNG' }],
   ['a data URL', { 'site/a.css': 'p { background: url(DATA:image/png;base64,AA) }' }],
