@@ -8,7 +8,7 @@ import { LARGE } from '../match/leftovers.js';
 import { IN_PLACE, type Matching, type Sheet, type Single } from '../match/pairs.js';
 import { type Finding, labelsOf } from '../measure/findings.js';
 import type { Verdicts } from '../pixels/verdicts.js';
-import type { Label, Line } from '../segment/pieces.js';
+import type { Label, Line, Rule } from '../segment/pieces.js';
 import type { Alignment } from '../text/align.js';
 import { doubtOnPhotos } from './photos.js';
 import { isWide, SpareInk } from './spare.js';
@@ -88,7 +88,14 @@ function settleSingle(
   // A line runs on behind the shapes that only the other side has.
   const isCrossed = ({ box, span }: Single): boolean => Boolean(span) && shareInside(expected, box) > 0;
   const isUncovered = single.rule && finding.traces > 0 && matching.otherThan(sheet).singles.some(isCrossed);
-  if (!finding.isSure || isCutOff || isUncovered) finding.isSure = false;
+  // With its sides there, a box has only other corners.
+  const isThere = (side: Rule): boolean => !sheet.singles.some(({ rule }) => rule === side);
+  const isCorner =
+    kind === 'panel' &&
+    !single.rule &&
+    Math.max(single.box.width, single.box.height) < 64 &&
+    sheet.rules.near(single.box, 3).some(isThere);
+  if (!finding.isSure || isCutOff || isUncovered || isCorner) finding.isSure = false;
   else if (witnesses.isExactAt(finding) && (single.rule || finding.traces < DOUBT.traces)) finding.isSure = true;
   else
     finding.isSure =

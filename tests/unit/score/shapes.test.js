@@ -1,3 +1,4 @@
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { scorePictures } from '#harness/score/index.js';
 import { blank, draw, fill, randomFrom } from './scenes.js';
@@ -103,4 +104,21 @@ test.each([14, 20, 28])('the top of a box that is %i px too low is not taken for
   const boxed = { ...scene, blocks: scene.blocks.with(2, { ...text(3), shape: 'outline', width: 100, height: 20 }) };
   const { regions } = scorePictures(draw(boxed), draw(boxed, { 2: { offset: { x: 0, y } } }));
   expect(regions).toMatchObject([{ kind: 'moved', offset: { x: 0, y } }]);
+});
+
+test('a button with other corners is not missing', async () => {
+  const button = async (radius) => {
+    const rect = `<rect x="140.5" y="100.5" width="112" height="37" rx="${radius}" fill="none" stroke="#143"/>`;
+    const svg = Buffer.from(`<svg width="400" height="330">${rect}</svg>`);
+    const page = draw(scene);
+    const data = await sharp(page.data, { raw: page })
+      .composite([{ input: svg }])
+      .removeAlpha()
+      .raw()
+      .toBuffer();
+    return { ...page, data };
+  };
+  const { regions, parts } = scorePictures(await button(18), await button(4));
+  expect(regions[0].kind).toBe('changed');
+  expect(parts.lost).toBe(0);
 });
