@@ -43,7 +43,13 @@ export function matchRules(matching: Matching, wanted: Rule[], offered: Rule[]):
     for (const { rule, other } of options.sort((a, b) => a.doubt - b.doubt)) {
       if (taken.has(rule) || taken.has(other)) continue;
       taken.add(rule).add(other);
-      matching.add(rulePair(rule, other, other));
+      // With other corners, the sides of a box of the same size have other lengths.
+      const twin = twins.get(rule.frame);
+      const side = twin && shifted(rule, twin);
+      const [start, end, across] = offsetsOf({ ...rule, ...side }, other);
+      const hasOtherCorners =
+        side && Math.abs(across) < 1 && Math.abs(start + end) <= 2 && Math.abs(start) > 2 && Math.abs(start) < 32;
+      matching.add(rulePair(rule, hasOtherCorners ? side : other, other));
     }
   }
   return [wanted.filter((rule) => !taken.has(rule)), offered.filter((rule) => !taken.has(rule))];
