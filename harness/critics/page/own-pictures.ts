@@ -7,10 +7,10 @@ import type { PageCase, PageView } from './page-case.js';
 
 const MARKUP_OR_CSS = /\.(x?html?|css)$/i;
 const FONT_SIGNATURES = ['wOFF', 'wOF2', 'OTTO', 'ttcf', '\0\x01\0\0'];
-/** What can show a picture that is no file, or another page. */
 const SCRIPT_OR_CSS = /\.(m?js|css)$/i;
 /** It runs only a file, which is judged like any other that the page loads. */
 const LINKED_SCRIPT = /<script( +[\w-]+(="[^"<>]*")?)* *><\/script>/gi;
+/** What can show a picture that is no file, or another page. */
 const MAY_SHOW_MORE = /[<:](script|canvas|i?frame|object|embed)|http-equiv|\bon\w+\s*=|d\s*a\s*t\s*a\s*:/i;
 /** These can spell "data:" in another way. */
 const ESCAPES = /\\|&#|&(colon|Tab|NewLine);|<!ENTITY/;
@@ -41,13 +41,16 @@ export async function showsOnlyOwnPictures(
     const bytes = await readFile(path).catch(() => undefined);
     if (!bytes) return false;
     if (SCRIPT_OR_CSS.test(path) && copied.has(digestOf(bytes))) continue;
-    const text = MARKUP_OR_CSS.test(path) && decodeText(bytes);
-    const isHarmless =
-      text !== false
-        ? !MAY_SHOW_MORE.test(text.replace(LINKED_SCRIPT, (tag) => tag.replace(/<\/?script/gi, ''))) &&
-          !ESCAPES.test(text)
-        : FONT_SIGNATURES.includes(bytes.toString('latin1', 0, 4)) || isOwn(pages.nameOf(path), digestOf(bytes));
+    const isHarmless = MARKUP_OR_CSS.test(path)
+      ? !mayShowMore(decodeText(bytes))
+      : FONT_SIGNATURES.includes(bytes.toString('latin1', 0, 4)) || isOwn(pages.nameOf(path), digestOf(bytes));
     if (!isHarmless) return false;
   }
   return true;
+}
+
+function mayShowMore(text: string): boolean {
+  return (
+    MAY_SHOW_MORE.test(text.replace(LINKED_SCRIPT, (tag) => tag.replace(/<\/?script/gi, ''))) || ESCAPES.test(text)
+  );
 }

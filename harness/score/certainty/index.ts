@@ -95,11 +95,9 @@ function settleSingle(
     !single.rule &&
     Math.max(single.box.width, single.box.height) < 64 &&
     sheet.rules.near(single.box, 3).some(isThere);
-  if (!finding.isSure || isCutOff || isUncovered || isCorner) finding.isSure = false;
-  else if (witnesses.isExactAt(finding) && (single.rule || finding.traces < DOUBT.traces)) finding.isSure = true;
-  else
-    finding.isSure =
-      !(single.rule && finding.traces) && isPlaceClear(matching, sheet, single, expected, isWide(finding));
+  finding.isSure &&= !isCutOff && !isUncovered && !isCorner;
+  if (!finding.isSure || (witnesses.isExactAt(finding) && (single.rule || finding.traces < DOUBT.traces))) return;
+  finding.isSure = !(single.rule && finding.traces) && isPlaceClear(matching, sheet, single, expected, isWide(finding));
 }
 
 /** Whether what stands in a piece's place surely says or shows something else. */

@@ -73,9 +73,9 @@ function takeWordsInPlace(
 /** Among rows that have moved, a rule may land on its like by chance. */
 function takeRuleInPlace(matching: Matching, sheet: Sheet, rule: Rule, verdicts: Verdicts): boolean {
   if (verdicts.isWrongIn(rule)) return false;
-  const [around] = matching.offsetsNear(rule, sheet.name, 1);
   const isInRows = sheet.pieces.wordGrid.near(rule, ROW).length > 0;
-  if (isInRows && Math.abs(rule.isUpright ? around.x : around.y) > ROW) return false;
+  if (isInRows && Math.abs(matching.offsetsNear(rule, sheet.name, 1)[0][rule.isUpright ? 'x' : 'y']) > ROW)
+    return false;
   if (sheet === matching.original) matching.inPlace.push(rule);
   return true;
 }

@@ -20,6 +20,9 @@ export function matchRules(matching: Matching, wanted: Rule[], offered: Rule[]):
   const grid = Grid.of(offered);
   const taken = new Set<Rule>();
   const twins = twinFrames(matching, wanted);
+  const holders = new Map(
+    wanted.map((rule) => [rule, matching.boxes.find(({ original }) => shareInside(rule, original) === 1)]),
+  );
   // Words that both sources know are surely where they went, so the nearest one's offset counts for more.
   const step = matching.pairs.some(({ isSameText }) => isSameText) ? 0.2 : 0.02;
   for (const { reach, doubt: most } of ROUNDS) {
@@ -28,7 +31,7 @@ export function matchRules(matching: Matching, wanted: Rule[], offered: Rule[]):
       if (taken.has(rule)) continue;
       const twin = twins.get(rule.frame);
       const offsets = [...(twin ? [twin] : []), ...matching.offsetsNear(rule, 'original', 6)];
-      const box = matching.boxes.find(({ original }) => shareInside(rule, original) === 1);
+      const box = holders.get(rule);
       const doubts = new Map<Rule, number>();
       for (const [rank, offset] of offsets.entries()) {
         for (const other of grid.near(shifted(rule, offset), reach)) {
