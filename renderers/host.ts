@@ -1,16 +1,11 @@
 import { mkdir, mkdtemp, rename, rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ProgramCrash } from '../harness/model/errors.js';
 import { digestOfData } from '../harness/system/digest.js';
 import { statOrNothing } from '../harness/system/files.js';
-import { badEnding, type ProgramSpec, programsEnded, runProgram, startProgram } from '../harness/system/programs.js';
+import { programsEnded, runProgram } from '../harness/system/programs.js';
 import { makeTempFolder } from '../harness/system/reaper.js';
 import { buildDigest } from '../harness/system/version.js';
-import type { Host, HostedProgram } from './renderer.js';
-
-const START_SECONDS = 120;
-
-export type Programs = Pick<Host, 'run' | 'start'>;
+import type { Host } from './renderer.js';
 
 export interface ClosableHost extends Host {
   close(): Promise<void>;
@@ -23,12 +18,13 @@ export interface HostFolders {
   derived: string;
 }
 
-export function createHost(programs: Programs, folders: HostFolders): ClosableHost {
+export function createHost(folders: HostFolders, signal: AbortSignal): ClosableHost {
   const kept = new Map<string, Promise<unknown>>();
   const disposals: (() => Promise<void>)[] = [];
-  return {
-    run: programs.run,
-    start: programs.start,
+  const host: ClosableHost = {
+    signal,
+    run: (spec) => runProgram(spec, signal),
+    openPage: async (source, options) => new (await import('./page/open-page.js')).OpenPage(source, options, host),
     tempFolder: () => mkdtemp(join(folders.scratch, 't')),
     keep<T>(key: string, create: (forget: () => void) => Promise<T>, dispose?: (value: T) => Promise<void>) {
       if (kept.has(key)) return kept.get(key) as Promise<T>;
@@ -45,6 +41,7 @@ export function createHost(programs: Programs, folders: HostFolders): ClosableHo
       for (const dispose of disposals.splice(0).reverse()) await dispose().catch(() => {});
     },
   };
+  return host;
 }
 
 async function derive(folder: string, produce: (folder: string) => Promise<void>): Promise<string> {
@@ -67,33 +64,12 @@ async function derive(folder: string, produce: (folder: string) => Promise<void>
   }
 }
 
-/** Programs that end, at the latest, when `signal` aborts. For the main thread. */
-export function ownPrograms(signal: AbortSignal): Programs {
-  return {
-    run: (spec) => runProgram(spec, signal),
-    async start(spec: ProgramSpec, pattern: RegExp): Promise<HostedProgram> {
-      const program = await startProgram(spec, signal);
-      const timer = setTimeout(program.stop, START_SECONDS * 1000);
-      const ready = await program.waitFor(pattern);
-      clearTimeout(timer);
-      if (ready) return { ready, stop: async () => void (await program.stop()) };
-      const ending = badEnding(await program.ended) ?? 'ended';
-      throw new ProgramCrash(
-        'program-crashed',
-        `${spec.command[0]} ${ending} before it was ready: ${program.output().trim().slice(-1500)}`,
-      );
-    },
-  };
-}
-
 /** Lends a host on the main thread, without the cache, for work outside the pool. */
 export async function withHost<T>(work: (host: Host) => Promise<T>, signal?: AbortSignal): Promise<T> {
   const scratch = await makeTempFolder();
   const lifetime = new AbortController();
-  const host = createHost(ownPrograms(signal ? AbortSignal.any([signal, lifetime.signal]) : lifetime.signal), {
-    scratch: scratch.path,
-    derived: join(scratch.path, 'derived'),
-  });
+  const folders = { scratch: scratch.path, derived: join(scratch.path, 'derived') };
+  const host = createHost(folders, signal ? AbortSignal.any([signal, lifetime.signal]) : lifetime.signal);
   try {
     return await work(host);
   } finally {

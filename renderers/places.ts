@@ -1,6 +1,8 @@
 // Where each system keeps the programs that draw, besides the PATH.
+
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
-import { posix, win32 } from 'node:path';
+import { dirname, join, posix, win32 } from 'node:path';
 
 export interface System {
   platform: string;
@@ -15,7 +17,10 @@ export function thisSystem(): System {
 /** The folder of Playwright's downloads. */
 export function playwrightFolder(system: System): string {
   const { platform, env, home } = system;
-  if (env.PLAYWRIGHT_BROWSERS_PATH) return env.PLAYWRIGHT_BROWSERS_PATH;
+  const chosen = env.PLAYWRIGHT_BROWSERS_PATH;
+  if (chosen === '0')
+    return join(dirname(createRequire(import.meta.url).resolve('playwright-core')), '.local-browsers');
+  if (chosen) return (platform === 'win32' ? win32 : posix).resolve(env.INIT_CWD ?? '', chosen);
   if (platform === 'win32') return win32.join(localAppData(system), 'ms-playwright');
   if (platform === 'darwin') return posix.join(home, 'Library/Caches/ms-playwright');
   return posix.join(env.XDG_CACHE_HOME || posix.join(home, '.cache'), 'ms-playwright');

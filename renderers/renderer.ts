@@ -180,18 +180,23 @@ export interface Renderer {
   open(source: Source, options: RenderOptions, host: Host): Promise<OpenSource>;
 }
 
-export interface HostedProgram {
-  /** The groups of the `ready` pattern's match. */
-  ready: string[];
-  stop(): Promise<void>;
+/** A page in a browser. */
+export interface PageSource {
+  /** `view` counts the matches of `viewSelector` from 0. */
+  render(frame: Frame, view?: number): Promise<Rendering>;
+  countViews(selector: string): Promise<number>;
+  breakpoints(): Promise<number[]>;
+  loadedAtFault(): Promise<LoadedFiles | undefined>;
+  close(): Promise<void>;
 }
 
-/** What a renderer needs from the run. Programs are owned by the main thread, since a worker can be ended at any time. */
+/** What a renderer needs from the run. Programs and pages are the main thread's, since a worker can be ended at any time. */
 export interface Host {
+  /** Aborts when the run is interrupted or over, which ends its programs. */
+  signal: AbortSignal;
   /** Runs a program to its end. */
   run(spec: ProgramSpec): Promise<ProgramResult>;
-  /** Starts a program, and waits until its output matches `ready`. Throws a `ProgramCrash` with its output if it ends first. */
-  start(spec: ProgramSpec, ready: RegExp): Promise<HostedProgram>;
+  openPage(source: Source, options: RenderOptions): Promise<PageSource>;
   /** A new empty folder, which is removed when the run ends. */
   tempFolder(): Promise<string>;
   /** One value for each key and worker, such as a browser. `forget` makes the next call create another. */

@@ -3,7 +3,7 @@ import { digestOfFontRules } from '../../renderers/fonts/fontconfig.js';
 import { digestOfSystemFonts } from '../../renderers/fonts/installed.js';
 import type { SourceKind } from '../../renderers/renderer.js';
 import { errorCode } from '../model/errors.js';
-import type { Environment } from '../model/results.js';
+import type { Environment, Measurement } from '../model/results.js';
 import type { Case } from '../plan/case.js';
 import { digestOfData } from '../system/digest.js';
 import { installedVersion, VERSION } from '../system/version.js';
@@ -50,15 +50,15 @@ export class EnvironmentProbe {
     ]);
   }
 
-  async describe(): Promise<Environment> {
+  /** Only a browser that runs tells whether it is the headless shell, so its name comes from what it drew. */
+  async describe(measurements: Measurement[] = []): Promise<Environment> {
     const projectFonts = await Promise.all([...this.fontsByFolders.values()].map((digest) => digest.catch(() => '')));
     // A probe that failed has failed every case that needed it.
-    const versionOf = async (probe?: Promise<Program>): Promise<string | undefined> =>
-      (await probe?.catch(() => undefined))?.version;
+    const libreoffice = await this.libreoffice?.catch(() => undefined);
     return {
       platform: `${process.platform}-${process.arch}`,
-      browser: await versionOf(this.browser),
-      libreoffice: await versionOf(this.libreoffice),
+      browser: measurements.find(({ drawnWith }) => drawnWith?.programs.Chromium)?.drawnWith?.programs.Chromium,
+      libreoffice: libreoffice?.version,
       systemFonts: (await this.systemFonts?.catch(() => '')) ?? '',
       projectFonts: digestOfSet(projectFonts),
       fidelity: VERSION,

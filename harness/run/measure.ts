@@ -78,7 +78,8 @@ export async function measureInSession(
   const lanes = await Promise.allSettled(Array.from({ length: session.pool.size }, lane));
   for (const ending of lanes) if (ending.status === 'rejected') throw ending.reason;
   session.signal.throwIfAborted();
-  return { measurements: byCase.flat(), files, environment: await session.environment.describe() };
+  const measurements = byCase.flat();
+  return { measurements, files, environment: await session.environment.describe(measurements) };
 }
 
 /** A suite's server starts once, and its converter's files are read once, for all the cases that share this. */

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { mkdir } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { createHost, ownPrograms } from '../../renderers/host.js';
+import { createHost } from '../../renderers/host.js';
 import type { Host } from '../../renderers/renderer.js';
 import { FidelityError } from '../model/errors.js';
 import { programsEnded } from '../system/programs.js';
@@ -51,7 +51,7 @@ export async function startWorkers({ workers, cache = true }: WorkerSettings): P
   setMaxListeners(0, lifetime.signal);
   const folders = { scratch: scratch.path, derived: join(cacheFolder ?? scratch.path, CACHE_PARTS.derived) };
   const pool = new Pool(size, folders, lifetime.signal);
-  const host = createHost(ownPrograms(lifetime.signal), folders);
+  const host = createHost(folders, lifetime.signal);
   return {
     pool,
     host,

@@ -1,11 +1,15 @@
 import { realpath } from 'node:fs/promises';
-import { delimiter, isAbsolute, join, relative } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, relative } from 'node:path';
 import { isInside, statOrNothing } from '../system/files.js';
 import { runGit } from '../system/git.js';
 import { makeTempFolder } from '../system/reaper.js';
 
 /** A git hook that starts Fidelity sets these, and they would point the checkout at the user's own index. */
 const OUTSIDE_HOOKS = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+const NAME = 'base';
+
+const git = (cwd: string, ...args: string[]): Promise<string> => runGit(args, { cwd, env: OUTSIDE_HOOKS });
 
 /** Another commit of the project's repository, in a folder of its own. */
 export class Checkout {
@@ -37,10 +41,10 @@ export async function withCheckout<T>(
   commit: string,
   work: (checkout: Checkout) => Promise<T>,
 ): Promise<T> {
-  const git = (cwd: string, ...args: string[]): Promise<string> => runGit(args, { cwd, env: OUTSIDE_HOOKS });
   const home = await realpath((await git(folder, 'rev-parse', '--show-toplevel')).trim());
+  await removeStaleWorktrees(home);
   const scratch = await makeTempFolder();
-  const root = join(scratch.path, 'base');
+  const root = join(scratch.path, NAME);
   try {
     // The originals come from the work tree, so an old one that Git LFS cannot fetch does no harm.
     const settings = ['-c', `core.hooksPath=${join(scratch.path, 'no-hooks')}`, '-c', 'lfs.skipDownloadErrors=true'];
@@ -50,5 +54,15 @@ export async function withCheckout<T>(
   } finally {
     await scratch.remove();
     await git(home, 'worktree', 'remove', '--force', root).catch(() => {});
+  }
+}
+
+/** A killed run leaves its entry behind. `git worktree prune` would also take the user's own, on a disk that is not mounted. */
+async function removeStaleWorktrees(home: string): Promise<void> {
+  for (const [, path] of (await git(home, 'worktree', 'list', '--porcelain')).matchAll(/^worktree (.*)$/gm)) {
+    const isOurs = basename(path) === NAME && /^fidelity-\w{6}$/.test(basename(dirname(path)));
+    // Twice, since a run that was killed while it checked out has left the entry locked.
+    if (isOurs && !(await statOrNothing(path)))
+      await git(home, 'worktree', 'remove', '--force', '--force', path).catch(() => {});
   }
 }

@@ -1,4 +1,5 @@
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { basename } from 'node:path';
 // Not execa: loading it takes 130 ms, a fifth of a cached run. Neither kills a process group, or bounds what it keeps.
@@ -42,8 +43,6 @@ export interface RunningProgram {
   ended: Promise<ProgramResult>;
   /** The end of what it has printed so far, on either stream. */
   output(): string;
-  /** The first match in its output, or undefined if it ends without one. */
-  waitFor(pattern: RegExp): Promise<string[] | undefined>;
   /** Kills its whole process group. */
   stop(): Promise<ProgramResult>;
 }
@@ -66,7 +65,6 @@ export async function startProgram(spec: ProgramSpec, signal?: AbortSignal): Pro
   const pid = child.pid as number;
   const tails = { stdout: new Tail(spec.keepBytes), stderr: new Tail(spec.keepBytes) };
   const output = (): string => `${tails.stdout}${tails.stderr}`;
-  const listeners = new Set<() => void>();
   let killed: ProgramResult['killed'];
   let hasExited = false;
   const kill = (reason: ProgramResult['killed']): void => {
@@ -81,7 +79,6 @@ export async function startProgram(spec: ProgramSpec, signal?: AbortSignal): Pro
     child[stream]?.on('data', (chunk: Buffer) => {
       tails[stream].add(chunk);
       if (tails.stdout.total + tails.stderr.total > MAX_OUTPUT_BYTES) kill('flood');
-      for (const listener of listeners) listener();
     });
   }
   child.stdin?.end(spec.input);
@@ -110,23 +107,53 @@ export async function startProgram(spec: ProgramSpec, signal?: AbortSignal): Pro
     pid,
     ended,
     output,
-    waitFor: (pattern) =>
-      new Promise((resolve) => {
-        const check = (): void => {
-          const match = pattern.exec(output());
-          if (!match) return;
-          listeners.delete(check);
-          resolve([...match]);
-        };
-        listeners.add(check);
-        check();
-        void ended.then(() => resolve(undefined));
-      }),
     stop: () => {
       kill('stopped');
       return ended;
     },
   };
+}
+
+/**
+ * Takes charge of the program that a library starts in `start`, in a process group of its own, with `mark` among its
+ * arguments. It then ends as our own do: at once, with all that it started, and also after a SIGKILL of this process.
+ */
+export async function adoptProgram<T>(
+  mark: string,
+  signal: AbortSignal,
+  start: () => Promise<T>,
+): Promise<{ started: T; stop(): Promise<void> }> {
+  signal.throwIfAborted();
+  let stop = async (): Promise<void> => {};
+  const adopt = (child: ChildProcess): void => {
+    const pid = child.pid as number;
+    const release = reapOnExit({ group: pid });
+    const ended = once(child, 'exit').then(() => {
+      killGroup(pid);
+      release();
+      signal.removeEventListener('abort', stop);
+      dying.delete(ended);
+    });
+    stop = () => {
+      if (child.exitCode === null && child.signalCode === null) {
+        killGroup(pid);
+        dying.add(ended);
+      }
+      return ended;
+    };
+    signal.addEventListener('abort', stop);
+    if (signal.aborted) void stop();
+  };
+  const watch = (message: unknown): void => {
+    const child = (message as { process: ChildProcess }).process;
+    child.once('spawn', () => child.spawnargs.includes(mark) && adopt(child));
+  };
+  subscribe('child_process', watch);
+  try {
+    return { started: await start(), stop };
+  } finally {
+    unsubscribe('child_process', watch);
+  }
 }
 
 /** Runs a program to its end. It throws only where the program cannot be started. */

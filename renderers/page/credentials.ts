@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { BrowserContextOptions } from 'playwright-core';
 import { errorCode, FidelityError } from '../../harness/model/errors.js';
 import { shown } from '../../harness/system/files.js';
 import { hideSecret } from '../../harness/system/secrets.js';
@@ -6,10 +7,7 @@ import { decodeText } from '../../harness/system/text.js';
 import type { Credentials } from '../renderer.js';
 
 /** As Playwright's `context.storageState()` writes it. */
-export interface StorageState {
-  cookies: { name: string; value: string; partitionKey?: string }[];
-  origins: { origin: string; localStorage: { name: string; value: string }[] }[];
-}
+type StorageState = Exclude<BrowserContextOptions['storageState'], string | undefined>;
 
 /** A shorter stored value is a preference such as "denied", and hiding that word would damage messages. */
 const LEAST_TOKEN_LENGTH = 12;

@@ -1,6 +1,7 @@
+import type { BrowserContextOptions } from 'playwright-core';
 import type { Frame, RenderOptions } from '../renderer.js';
-import type { Session } from './devtools.js';
-import type { Tab } from './tab.js';
+import type { Browser } from './browser.js';
+import type { Session } from './session.js';
 
 export interface Viewport {
   width: number;
@@ -9,6 +10,16 @@ export interface Viewport {
   /** What its picture shows: the first screen, all that the window scrolls to, or also all that panes and locks hide. */
   reach: 'screen' | 'window' | 'panes';
 }
+
+/** Chromium's own. Playwright sets others, such as a wider `monospace`, which stored screenshots do not have. */
+const GENERIC_FONTS = {
+  standard: 'Times New Roman',
+  serif: 'Times New Roman',
+  sansSerif: 'Arial',
+  fixed: process.platform === 'darwin' ? 'Menlo' : 'Courier New',
+  cursive: 'Script',
+  fantasy: 'Impact',
+};
 
 export function viewportOf(frame: Frame, options: RenderOptions): Viewport {
   const whole = (px: number): number => Math.max(1, Math.round(px));
@@ -25,31 +36,33 @@ export function viewportOf(frame: Frame, options: RenderOptions): Viewport {
   };
 }
 
-/** Makes a tab the same on every machine. */
-export async function emulate({ session, browser }: Tab, options: RenderOptions): Promise<void> {
-  const isPhone = options.device === 'phone';
-  const chrome = `Chrome/${/\d+/.exec(browser.name)}.0.0.0`;
-  const phone = `Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) ${chrome} Mobile Safari/537.36`;
-  const [r, g, b] = [1, 3, 5].map((at) => Number.parseInt(options.backdrop.slice(at, at + 2), 16));
-  const features = {
-    'prefers-color-scheme': options.colorScheme,
-    'prefers-reduced-motion': 'no-preference',
-    'prefers-contrast': 'no-preference',
-    'forced-colors': 'none',
+/** Makes a page the same on every machine. */
+export function contextOptions({ version }: Browser, options: RenderOptions): BrowserContextOptions {
+  const chrome = `Chrome/${/\d+/.exec(version)}.0.0.0`;
+  const userAgent = `Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) ${chrome} Mobile Safari/537.36`;
+  return {
+    ...(options.device === 'phone' && { userAgent, hasTouch: true }),
+    timezoneId: 'UTC',
+    locale: 'en-US',
+    colorScheme: options.colorScheme,
+    reducedMotion: 'no-preference',
+    contrast: 'no-preference',
+    forcedColors: 'none',
+    acceptDownloads: false,
+    viewport: null,
   };
+}
+
+/** What a page gets where it names no background or font. */
+export async function setDefaults(session: Session, { backdrop }: RenderOptions): Promise<void> {
+  const [r, g, b] = [1, 3, 5].map((at) => Number.parseInt(backdrop.slice(at, at + 2), 16));
   await Promise.all([
-    session.send('Emulation.setTimezoneOverride', { timezoneId: 'UTC' }),
-    session.send('Emulation.setLocaleOverride', { locale: 'en-US' }),
-    session.send('Emulation.setUserAgentOverride', { userAgent: isPhone ? phone : '', acceptLanguage: 'en-US' }),
-    isPhone && session.send('Emulation.setTouchEmulationEnabled', { enabled: true, maxTouchPoints: 5 }),
-    session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
     session.send('Emulation.setDefaultBackgroundColorOverride', { color: { r, g, b, a: 1 } }),
-    session.send('Emulation.setEmulatedMedia', {
-      features: Object.entries(features).map(([name, value]) => ({ name, value })),
-    }),
+    session.send('Page.setFontFamilies', { fontFamilies: GENERIC_FONTS }),
   ]);
 }
 
+/** A screenshot undoes a size that another session has set, so Playwright's own viewport cannot be used. */
 export async function setViewport(session: Session, { width, height, scale }: Viewport): Promise<void> {
   await session.send('Emulation.setDeviceMetricsOverride', {
     width,

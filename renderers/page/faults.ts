@@ -31,8 +31,8 @@ export class Diagnosis {
   }
 
   checkDocument(): void {
-    const { traffic, ids, site } = this.tab;
-    const document = traffic.exchanges.findLast(({ type, frameId }) => type === 'Document' && frameId === ids.target);
+    const { traffic, mainFrameId, site } = this.tab;
+    const document = traffic.exchanges.findLast(({ type, frameId }) => type === 'Document' && frameId === mainFrameId);
     if (!document || !hasFailed(document)) return;
     const advice = site ? 'Check the path.' : 'Check the address, and that its server runs.';
     throw new SourceFault('page-not-loaded', `${this.name} did not load (${this.failure(document)}). ${advice}`, {
@@ -62,7 +62,7 @@ export class Diagnosis {
   private async blankness(): Promise<Diagnostic[]> {
     const { tab, options, name } = this;
     const { exchanges, scriptErrors } = tab.traffic;
-    const scripts = exchanges.filter(({ type, frameId }) => type === 'Script' && frameId === tab.ids.target);
+    const scripts = exchanges.filter(({ type, frameId }) => type === 'Script' && frameId === tab.mainFrameId);
     // A server that answers every path with its front page does so for a missing script too.
     const script = scripts.find((each) => hasFailed(each) || each.mimeType === 'text/html');
     const [error] = scriptErrors;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { getEnvironmentData, setEnvironmentData } from 'node:worker_threads';
 import { FidelityError } from '../../harness/model/errors.js';
 import { findPrograms } from '../../harness/system/find-program.js';
-import { askProgram, startProgram } from '../../harness/system/programs.js';
+import { askProgram } from '../../harness/system/programs.js';
 import { makeTempFolder } from '../../harness/system/reaper.js';
 import { inNaturalOrder } from '../../harness/system/text.js';
 import { browserPlaces, playwrightFolder, thisSystem } from '../places.js';
@@ -20,7 +20,6 @@ export const NO_CHROMIUM =
 
 const SHELLS = ['chromium-headless-shell', 'chrome-headless-shell'];
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome'];
-const START_SECONDS = 60;
 
 const versions = new Map<string, Promise<string | undefined>>();
 /** The key under which threads that start later are told a version. */
@@ -44,7 +43,7 @@ export async function findChromium(): Promise<Chromium | undefined> {
   );
 }
 
-/** Playwright's downloads, newest first. */
+/** Playwright's downloads, newest first. A cached run needs the browser's version, and must not load Playwright to ask. */
 async function playwrightShells(): Promise<string[]> {
   const home = playwrightFolder(thisSystem());
   const list = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
@@ -79,14 +78,13 @@ export async function chromiumVersion(path: string, platform: string = process.p
 
 /** On Windows, `--version` prints nothing and opens a window. */
 async function askRunning(path: string): Promise<string> {
-  const profile = await makeTempFolder();
-  const flags = ['--headless', '--no-sandbox', '--remote-debugging-port=0', `--user-data-dir=${profile.path}`];
-  const browser = await startProgram({ command: [path, ...flags, 'about:blank'], timeout: START_SECONDS });
+  const { launch } = await import('./launch.js');
+  const folder = await makeTempFolder();
   try {
-    const address = await browser.waitFor(/listening on ws:\/\/([^/]+)\//);
-    return address ? (await (await fetch(`http://${address[1]}/json/version`)).json()).Browser : '';
-  } finally {
+    const browser = await launch(path, { folder: folder.path, signal: new AbortController().signal });
     await browser.stop();
-    await profile.remove();
+    return browser.version;
+  } finally {
+    await folder.remove();
   }
 }

@@ -6,9 +6,9 @@ import { digestsOfFamilies } from '../fonts/installed.js';
 import { missingFontWarning } from '../fonts/substitutes.js';
 import { knownTwin } from '../fonts/twins.js';
 import type { Rendering, RenderOptions } from '../renderer.js';
-import { ProtocolError } from './devtools.js';
 import { addGivenFonts } from './in-page/given-fonts.js';
 import { sampledNode, sampleText, type TextSample } from './in-page/text-samples.js';
+import { ProtocolError } from './session.js';
 import type { Tab } from './tab.js';
 
 type Usage = Protocol.CSS.PlatformFontUsage;

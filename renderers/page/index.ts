@@ -2,9 +2,8 @@ import { basename, extname } from 'node:path';
 import { FidelityError, SourceFault } from '../../harness/model/errors.js';
 import { isUrl, shown } from '../../harness/system/files.js';
 import { decodeText } from '../../harness/system/text.js';
-import type { Frame, OpenSource, Renderer, RenderOptions, View } from '../renderer.js';
+import type { Frame, OpenSource, PageSource, Renderer, RenderOptions, View } from '../renderer.js';
 import { describeFileType, fileTypeOf, readSourceFile } from '../source-file.js';
-import type { OpenPage } from './open-page.js';
 import { type SvgSize, sizeOfSvg } from './svg.js';
 
 /** HTML, XHTML and SVG files, and URLs, drawn by Chromium. */
@@ -14,9 +13,9 @@ export const pageRenderer: Renderer = {
     const { viewSelector } = options;
     const size = await checkSource(location);
     const svg = viewSelector ? undefined : size;
-    let opening: Promise<OpenPage> | undefined;
-    const page = (): Promise<OpenPage> => {
-      opening ??= import('./open-page.js').then(({ OpenPage }) => new OpenPage(source, options, host));
+    let opening: Promise<PageSource> | undefined;
+    const page = (): Promise<PageSource> => {
+      opening ??= host.openPage(source, options);
       return opening;
     };
 
@@ -41,7 +40,7 @@ export const pageRenderer: Renderer = {
         );
       },
       breakpoints: async () => (await page()).breakpoints(),
-      loadedAtFault: async () => (await opening)?.loadedAtFault,
+      loadedAtFault: async () => (await opening)?.loadedAtFault(),
       close: async () => (await opening)?.close(),
     };
   },

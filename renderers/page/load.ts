@@ -22,10 +22,9 @@ export class PageLoader {
     const { source, options, host } = this;
     const browser = await browserFor(host, options.fonts);
     const [tab] = await Promise.all([Tab.open(browser, source.location, options), this.close()]);
-    tab.keepsBodies = this.keepsBodies;
     const page = new LoadedPage(tab, source.location, options, viewport);
     this.page = page;
-    const foundSpan = await page.inTime(() => page.load(this.clockSpan));
+    const foundSpan = await page.inTime(() => page.load(this.clockSpan, this.keepsBodies));
     if (foundSpan === undefined) return page;
     this.clockSpan = foundSpan;
     return this.load(viewport);

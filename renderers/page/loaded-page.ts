@@ -5,8 +5,7 @@ import { shown } from '../../harness/system/files.js';
 import { listed } from '../../harness/system/text.js';
 import { checkPixelCount } from '../limits.js';
 import type { Frame, Picture, Rendering, RenderOptions } from '../renderer.js';
-import { ProtocolError } from './devtools.js';
-import { emulate, setViewport, type Viewport } from './emulation.js';
+import { setDefaults, setViewport, type Viewport } from './emulation.js';
 import { Diagnosis } from './faults.js';
 import { PageFonts } from './fonts-used.js';
 import { watchScriptedFaces } from './in-page/assets.js';
@@ -19,8 +18,9 @@ import { fitsPhones } from './phone.js';
 import { isSamePicture, screenshot } from './screenshot.js';
 import { withDistantFrames } from './scroll/frames.js';
 import { Scroller } from './scroll/index.js';
+import { ProtocolError } from './session.js';
 import { Settler } from './settle.js';
-import { checkSignedIn, signIn } from './sign-in.js';
+import { addHeaders, checkSignedIn } from './sign-in.js';
 import { clockScript } from './still/clock.js';
 import { widenObservers } from './still/lazy.js';
 import { seedRandomness } from './still/random.js';
@@ -74,15 +74,16 @@ export class LoadedPage {
   }
 
   /** Gives a `clockSpan` where the page has to be loaded again with one. */
-  async load(clockSpan?: number): Promise<number | undefined> {
+  async load(clockSpan: number | undefined, keepsBodies: boolean): Promise<number | undefined> {
     const { tab, options } = this;
     const fontScript = await this.fonts.script();
     await Promise.all([
-      tab.instrument([fontScript, clockScript(), ...FIRST_SCRIPTS.map((script) => `(${script})()`)]),
-      emulate(tab, options),
-      options.credentials && signIn(tab, options.credentials),
+      tab.instrument([fontScript, clockScript(), ...FIRST_SCRIPTS.map((script) => `(${script})()`)], keepsBodies),
+      setDefaults(tab.session, options),
+      options.credentials && addHeaders(tab, options.credentials),
       setViewport(tab.session, this.viewport),
     ]);
+    // `goto` would say only in a sentence what went wrong.
     const { errorText, isDownload } = await tab.session.send('Page.navigate', { url: tab.url });
     if (isDownload)
       throw new SourceFault(

@@ -1,7 +1,7 @@
 import { SourceFault } from '../../harness/model/errors.js';
 import { shown } from '../../harness/system/files.js';
 import { MAX_VIEWS } from '../limits.js';
-import type { Frame, Host, LoadedFiles, Rendering, RenderOptions, Source } from '../renderer.js';
+import type { Frame, Host, LoadedFiles, PageSource, Rendering, RenderOptions, Source } from '../renderer.js';
 import { breakpointsOf } from './breakpoints.js';
 import { viewportOf } from './emulation.js';
 import { readMediaQueries } from './in-page/media.js';
@@ -15,8 +15,8 @@ import { layoutWidthOf, onScreen, zoomedOut } from './phone.js';
 const USUAL_WIDTH = 1280;
 
 /** One source, with the tab that showed it last. */
-export class OpenPage {
-  loadedAtFault?: LoadedFiles;
+export class OpenPage implements PageSource {
+  private servedAtFault?: LoadedFiles;
   private readonly loader: PageLoader;
   private viewportTag?: Promise<string | undefined>;
 
@@ -70,6 +70,10 @@ export class OpenPage {
     });
   }
 
+  async loadedAtFault(): Promise<LoadedFiles | undefined> {
+    return this.servedAtFault;
+  }
+
   close(): Promise<void> {
     return this.loader.close();
   }
@@ -87,7 +91,7 @@ export class OpenPage {
       const page = await loader.load(viewport);
       return await page.inTime(() => work(page));
     } catch (error) {
-      this.loadedAtFault = { ...loader.page?.tab.site?.loaded };
+      this.servedAtFault = { ...loader.page?.tab.site?.loaded };
       await this.close();
       throw error;
     }

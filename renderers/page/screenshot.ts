@@ -1,7 +1,7 @@
 import type { Box } from '../../harness/model/geometry.js';
 import { pictureOfPixels, pictureOfPng } from '../picture.js';
 import type { Picture } from '../renderer.js';
-import type { Session } from './devtools.js';
+import type { Session } from './session.js';
 
 /** In device pixels. A larger picture is taken in strips, to bound the browser's memory. */
 const MAX_STRIP_AREA = 24_000_000;

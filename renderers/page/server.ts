@@ -1,26 +1,42 @@
 import { isUtf8 } from 'node:buffer';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, connect } from 'node:net';
+import { type Duplex, pipeline } from 'node:stream';
+import { connect as connectSecurely } from 'node:tls';
 import mime from 'mime';
 import { SITE_ORIGIN, type Site } from './site.js';
 
 export interface Gateway {
   port: number;
+  /** Any user of the machine can reach the port, so the site is served only to a browser that has these. */
+  credentials: { username: string; password: string };
   /** Whether a worker's script was served. What a worker fetches, its page does not see. */
   servedWorker: boolean;
   close(): void;
 }
 
 /**
- * The proxy of one tab, on loopback. It answers for the tab's site, and refuses all else that is routed to it.
- * As a proxy it meets workers, WebSockets and redirects too, and its port shows in no URL.
+ * The proxy of one tab, on loopback. It answers for the tab's site, and refuses all else that is routed to it, except
+ * that it hands tunnels on to `upstream`. As a proxy it meets workers, WebSockets and redirects too, and its port shows in no URL.
  */
-export async function openGateway(site: Site | undefined, parsed: () => Promise<void>): Promise<Gateway> {
+export async function openGateway(
+  site: Site | undefined,
+  parsed: () => Promise<void>,
+  upstream?: URL,
+): Promise<Gateway> {
+  const credentials = { username: 'fidelity', password: randomUUID() };
+  const isKnown = ({ headers }: IncomingMessage): boolean =>
+    headers['proxy-authorization'] === `Basic ${btoa(`${credentials.username}:${credentials.password}`)}`;
   const server = createServer((request, response) => {
     if (!site || !request.url?.startsWith(`${SITE_ORIGIN}/`)) {
       // A refusal by status would be drawn, in a frame, as if it were the answer.
-      response.writeHead(407).end();
+      response.destroy();
+      return;
+    }
+    if (!isKnown(request)) {
+      response.writeHead(407, { 'proxy-authenticate': 'Basic realm="fidelity"' }).end();
       return;
     }
     const destination = String(request.headers['sec-fetch-dest']);
@@ -30,10 +46,14 @@ export async function openGateway(site: Site | undefined, parsed: () => Promise<
     turn.then(() => serve(site, request, response)).catch(() => response.destroy());
   });
   server.keepAliveTimeout = 0;
-  server.on('connect', (_request, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'));
+  server.on('connect', (request, socket) => {
+    if (upstream && isKnown(request)) tunnel(socket, request.url as string, upstream);
+    else socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n');
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const gateway: Gateway = {
     port: (server.address() as AddressInfo).port,
+    credentials,
     servedWorker: false,
     close() {
       server.close();
@@ -41,6 +61,13 @@ export async function openGateway(site: Site | undefined, parsed: () => Promise<
     },
   };
   return gateway;
+}
+
+function tunnel(socket: Duplex, target: string, { protocol, hostname, port }: URL): void {
+  const host = hostname.replace(/^\[|\]$/g, '');
+  const onward = protocol === 'https:' ? connectSecurely(Number(port || 443), host) : connect(Number(port || 80), host);
+  onward.write(`CONNECT ${target} HTTP/1.1\r\nHost: ${target}\r\n\r\n`);
+  pipeline(socket, onward, socket, () => {});
 }
 
 async function serve(site: Site, request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RenderOptions } from '../renderer.js';
-import { ProtocolError } from './devtools.js';
 import { addCss, countMatches } from './in-page/page-state.js';
 import { readSensors } from './in-page/sensors.js';
 import { nextFrame } from './in-page/shared.js';
+import { ProtocolError } from './session.js';
 import { stillAnimations } from './still/animations.js';
 import { hideCaret } from './still/caret.js';
 import { advanceClock } from './still/clock.js';

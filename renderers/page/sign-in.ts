@@ -1,21 +1,35 @@
+import type { BrowserContext, BrowserContextOptions } from 'playwright-core';
 import { FidelityError, SourceFault } from '../../harness/model/errors.js';
 import { shown } from '../../harness/system/files.js';
 import type { Credentials, RenderOptions } from '../renderer.js';
-import { headerValue, readStorageState, type StorageState } from './credentials.js';
-import { ProtocolError } from './devtools.js';
+import type { Browser } from './browser.js';
+import { headerValue, readStorageState } from './credentials.js';
 import { allElements } from './in-page/shared.js';
 import type { Tab } from './tab.js';
 
 const SIGN_IN = /(^|[^a-z])(log[-_]?(in|on)|sign[-_]?(in|on)|sso|saml|o?auth\d?|authorize|authenticate)($|[^a-z])/i;
 
+export async function signedInContext(
+  browser: Browser,
+  settings: BrowserContextOptions,
+  { storageState: path }: Credentials = {},
+): Promise<BrowserContext> {
+  if (!path) return browser.newContext(settings);
+  const storageState = readStorageState(path);
+  // Playwright's own message may quote a value.
+  return browser.newContext({ ...settings, storageState }).catch(() => {
+    const message = `The storage state ${shown(path)} has a cookie or an origin that Chromium refuses. Each cookie needs a "domain" and a "path".`;
+    throw new FidelityError('storage-state-invalid', message, { path: shown(path) });
+  });
+}
+
 /** Before the page loads. */
-export async function signIn(tab: Tab, { storageState, headers = {} }: Credentials): Promise<void> {
-  if (storageState) await restoreStorage(tab, storageState);
+export async function addHeaders(tab: Tab, { headers = {} }: Credentials): Promise<void> {
   const added = Object.entries(headers).map(([name, value]) => ({ name, value: headerValue(name, value) }));
   if (added.length === 0 || tab.site) return;
   const { session } = tab;
   const { origin } = new URL(tab.url);
-  // Request by request, so that neither another origin nor a redirect to one gets them.
+  // Request by request, so that no other origin gets them. Playwright's routes would hand them on to a redirect.
   session.on('Fetch.requestPaused', ({ requestId, request }) => {
     const isReplaced = (name: string): boolean => added.some((each) => each.name.toLowerCase() === name.toLowerCase());
     const own = Object.entries(request.headers).flatMap(([name, value]) => (isReplaced(name) ? [] : { name, value }));
@@ -27,29 +41,6 @@ export async function signIn(tab: Tab, { storageState, headers = {} }: Credentia
     // What a service worker fetches would go without them.
     session.send('Network.setBypassServiceWorker', { bypass: true }),
   ]);
-}
-
-async function restoreStorage({ browser, session, ids }: Tab, path: string): Promise<void> {
-  const { cookies: stored, origins } = readStorageState(path);
-  const cookies = stored.map(({ partitionKey: topLevelSite, ...cookie }) => ({
-    ...cookie,
-    partitionKey: topLevelSite ? { topLevelSite, hasCrossSiteAncestor: true } : undefined,
-  }));
-  await browser.session.send('Storage.setCookies', { cookies, browserContextId: ids.context }).catch((error) => {
-    if (!(error instanceof ProtocolError)) throw error;
-    const message = `The storage state ${shown(path)} has a cookie that Chromium refuses. Each needs a "domain" and a "path".`;
-    throw new FidelityError('storage-state-invalid', message, { path: shown(path) });
-  });
-  await session.send('Page.addScriptToEvaluateOnNewDocument', {
-    source: `(${fillStorage})(${JSON.stringify(origins)})`,
-  });
-}
-
-/** Runs before the scripts of each document. What an earlier document has stored stays. */
-function fillStorage(origins: StorageState['origins']): void {
-  for (const { name, value } of origins.find(({ origin }) => origin === window.origin)?.localStorage ?? []) {
-    if (localStorage.getItem(name) === null) localStorage.setItem(name, value);
-  }
 }
 
 /** Two sign-in forms match each other, whatever the pages behind them look like. */

@@ -1,17 +1,19 @@
 import { EventEmitter, once } from 'node:events';
 import type { Protocol } from 'devtools-protocol';
-import { ProgramCrash } from '../../harness/model/errors.js';
+import type { Page } from 'playwright-core';
 import { isUrl } from '../../harness/system/files.js';
 import type { RenderOptions } from '../renderer.js';
 import type { Browser } from './browser.js';
-import { ProtocolError, type Session } from './devtools.js';
+import { contextOptions } from './emulation.js';
 import { HELPERS } from './in-page/shared.js';
 import { LAYOUT_HELPERS } from './layout/helpers.js';
-import { proxySettings } from './routes.js';
+import { proxySettings, usersProxy } from './routes.js';
 import { SCROLL_HELPERS } from './scroll/helpers.js';
 import { WALK_HELPERS } from './scroll/reveals.js';
 import { type Gateway, openGateway } from './server.js';
-import { Site } from './site.js';
+import { crashOf, ProtocolError, Session } from './session.js';
+import { signedInContext } from './sign-in.js';
+import { SITE_ORIGIN, Site } from './site.js';
 import { Traffic } from './traffic.js';
 
 /** `page` is where the page's scripts run. `isolated` has the same DOM, and nothing that they have overridden. */
@@ -22,7 +24,10 @@ type InPage<A extends unknown[], R> = (...args: A) => R;
 const ISOLATED = 'fidelity';
 const CLOSE_SECONDS = 20;
 
-/** One page, in a browser context of its own, so that it shares no cookie, storage or cache with another. */
+/**
+ * One page, in a browser context of its own, so that it shares no cookie, storage or cache with another.
+ * Functions are run through DevTools, since Playwright lends no isolated world.
+ */
 export class Tab {
   readonly traffic: Traffic;
   readonly sheets = new Map<string, Protocol.CSS.CSSStyleSheetHeader>();
@@ -30,8 +35,6 @@ export class Tab {
   documents = 0;
   isLoading = false;
   isParsed = false;
-  /** Set before the page loads, where the bytes of its fonts will be asked for. */
-  keepsBodies = false;
   private startedWorker = false;
   private readonly contexts = new Map<number, { world: World; frameId: string; uniqueId: string }>();
   private readonly parents = new Map<string, string>();
@@ -39,50 +42,40 @@ export class Tab {
 
   private constructor(
     readonly browser: Browser,
+    readonly page: Page,
     readonly session: Session,
-    readonly ids: { context: string; target: string },
+    readonly mainFrameId: string,
     readonly url: string,
     readonly site: Site | undefined,
     private readonly gateway: Gateway,
   ) {
     this.traffic = new Traffic(session, () => this.changes.emit('change'));
     this.watchFrames();
+    session.ended.addEventListener('abort', gateway.close);
     session.on('CSS.styleSheetAdded', ({ header }) => this.sheets.set(header.styleSheetId, header));
     session.on('CSS.styleSheetRemoved', ({ styleSheetId }) => this.sheets.delete(styleSheetId));
-    session.on('Target.attachedToTarget', () => {
+    const noteWorker = (): void => {
       this.startedWorker = true;
-    });
-    session.on('Page.javascriptDialogOpening', ({ type }) => {
-      session.send('Page.handleJavaScriptDialog', { accept: type === 'beforeunload' }).catch(() => {});
-    });
-    session.on('Inspector.targetCrashed', () => {
-      session.end(
-        new ProgramCrash(
-          'program-crashed',
-          "Chromium's process for the page ended. It was killed, or ran out of memory.",
-        ),
-      );
-    });
+    };
+    page.on('worker', noteWorker).context().on('serviceworker', noteWorker);
   }
 
   static async open(browser: Browser, location: string, options: RenderOptions): Promise<Tab> {
     const site = isUrl(location) ? undefined : new Site(location, options);
     const url = site?.url ?? location;
     let tab: Tab;
-    const gateway = await openGateway(site, () => tab.until(() => tab.isParsed));
+    const gateway = await openGateway(site, () => tab.until(() => tab.isParsed), usersProxy(options));
     try {
-      const proxy = proxySettings(url, options, gateway.port);
-      const { browserContextId } = await browser.session.send('Target.createBrowserContext', proxy);
-      const [{ targetId }] = await Promise.all([
-        browser.session.send('Target.createTarget', { url: 'about:blank', browserContextId }),
-        browser.session.send('Browser.setDownloadBehavior', { behavior: 'deny', browserContextId }),
-      ]);
-      const session = await browser.session.attach(targetId);
-      tab = new Tab(browser, session, { context: browserContextId, target: targetId }, url, site, gateway);
+      const settings = { ...contextOptions(browser, options), proxy: proxySettings(url, options, gateway.port) };
+      const context = await signedInContext(browser, settings, options.credentials);
+      const page = await context.newPage();
+      const session = new Session(browser, page, await context.newCDPSession(page));
+      const { targetInfo } = await session.send('Target.getTargetInfo');
+      tab = new Tab(browser, page, session, targetInfo.targetId, url, site, gateway);
       return tab;
     } catch (error) {
       gateway.close();
-      throw error;
+      throw (await browser.answers()) ? error : crashOf('Chromium');
     }
   }
 
@@ -90,17 +83,17 @@ export class Tab {
     return this.startedWorker || this.gateway.servedWorker;
   }
 
-  /** Starts to listen, and has `scripts` run in every document before the page's own. */
-  async instrument(scripts: string[]): Promise<void> {
+  /** Starts to listen, and has `scripts` run in every document before the page's own. `keepsBodies` is for fonts' bytes. */
+  async instrument(scripts: string[], keepsBodies: boolean): Promise<void> {
     const { session } = this;
     await Promise.all([
       session.send('Page.enable'),
       session.send('Runtime.enable'),
       session.send('Log.enable'),
-      session.send('Network.enable', this.keepsBodies ? {} : { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
+      session.send('Network.enable', keepsBodies ? {} : { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
       session.send('DOM.enable'),
       session.send('CSS.enable'),
-      session.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: false, flatten: true }),
+      this.site && this.signInToGateway(),
       session.send('Page.addScriptToEvaluateOnNewDocument', {
         source: [...HELPERS, ...SCROLL_HELPERS, ...WALK_HELPERS, ...LAYOUT_HELPERS].join('\n'),
         worldName: ISOLATED,
@@ -165,7 +158,7 @@ export class Tab {
   /** Runs a function in every frame. An iframe may go away meanwhile. */
   async runInFrames<A extends unknown[], R>(world: World, work: InPage<A, R>, ...args: A): Promise<Awaited<R>[]> {
     const iframes = [...this.contexts.values()].filter(
-      (each) => each.world === world && each.frameId !== this.ids.target,
+      (each) => each.world === world && each.frameId !== this.mainFrameId,
     );
     const inIframes = iframes.map(({ uniqueId }) =>
       this.call(uniqueId, work, args, true).then(
@@ -186,14 +179,28 @@ export class Tab {
   async close(): Promise<void> {
     this.session.end(new Error('The page has been closed.'));
     const timer = setTimeout(() => this.browser.stop().catch(() => {}), CLOSE_SECONDS * 1000);
-    await this.browser.session
-      .send('Target.disposeBrowserContext', { browserContextId: this.ids.context })
+    await this.page
+      .context()
+      .close()
       .catch(() => {});
     clearTimeout(timer);
-    this.gateway.close();
   }
 
-  private contextOf(world: World, frameId = this.ids.target): string {
+  /** Chromium keeps the answer for the rest of the context. Playwright's own way would pause every request, and turn the cache off. */
+  private async signInToGateway(): Promise<void> {
+    const { session, gateway } = this;
+    session.on('Fetch.requestPaused', ({ requestId }) => {
+      session.send('Fetch.continueRequest', { requestId }).catch(() => {});
+    });
+    session.on('Fetch.authRequired', ({ requestId }) => {
+      const authChallengeResponse = { response: 'ProvideCredentials', ...gateway.credentials } as const;
+      session.send('Fetch.continueWithAuth', { requestId, authChallengeResponse }).catch(() => {});
+    });
+    const patterns = [{ urlPattern: `${SITE_ORIGIN}/*`, resourceType: 'Document' as const }];
+    await session.send('Fetch.enable', { patterns, handleAuthRequests: true });
+  }
+
+  private contextOf(world: World, frameId = this.mainFrameId): string {
     const context = [...this.contexts.values()].findLast((each) => each.world === world && each.frameId === frameId);
     if (!context) throw new ProtocolError('The page is between two documents.');
     return context.uniqueId;
@@ -219,13 +226,13 @@ export class Tab {
   private watchFrames(): void {
     const { session, contexts } = this;
     const update = (frameId: string, state: Partial<Pick<Tab, 'isLoading' | 'isParsed' | 'documents'>>): void => {
-      if (frameId === this.ids.target) Object.assign(this, state);
+      if (frameId === this.mainFrameId) Object.assign(this, state);
       this.changes.emit('change');
     };
     session.ended.addEventListener('abort', () => this.changes.emit('change'));
     session.on('Page.frameStartedLoading', ({ frameId }) => update(frameId, { isLoading: true }));
     session.on('Page.frameStoppedLoading', ({ frameId }) => update(frameId, { isLoading: false, isParsed: true }));
-    session.on('Page.domContentEventFired', () => update(this.ids.target, { isParsed: true }));
+    session.on('Page.domContentEventFired', () => update(this.mainFrameId, { isParsed: true }));
     session.on('Page.frameNavigated', ({ frame }) =>
       update(frame.id, { isParsed: false, documents: this.documents + 1 }),
     );
@@ -235,7 +242,7 @@ export class Tab {
     session.on('Runtime.executionContextDestroyed', ({ executionContextId }) => contexts.delete(executionContextId));
     session.on('Runtime.executionContextCreated', ({ context: { id, uniqueId, name, auxData } }) => {
       const world = auxData?.isDefault ? 'page' : name === ISOLATED && 'isolated';
-      if (world) contexts.set(id, { world, frameId: auxData.frameId, uniqueId });
+      if (world && auxData) contexts.set(id, { world, frameId: auxData.frameId, uniqueId });
     });
   }
 }

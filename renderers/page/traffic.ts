@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Session } from './devtools.js';
+import type { Session } from './session.js';
 
 export interface Exchange {
   /** As the page asked for it. */
@@ -20,7 +20,7 @@ export interface Exchange {
 /** These may stay open for as long as the page lives. */
 const ENDLESS = ['EventSource', 'WebSocket', 'Media', 'Ping', 'Prefetch', 'Preflight', 'CSPViolationReport', 'Other'];
 
-/** What one tab has asked for, and what went wrong in it. */
+/** What one tab has asked for, and what went wrong in it. Playwright's events lack who asked, and why a request was refused. */
 export class Traffic {
   readonly exchanges: Exchange[] = [];
   readonly scriptErrors = new Set<string>();

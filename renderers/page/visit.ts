@@ -47,7 +47,7 @@ export async function visitPage<T>(
 }
 
 /** The page lets go of a font's bytes once it has decoded them, so those come from the record of the traffic. */
-async function readResource({ session, ids, traffic }: Tab, url: string): Promise<Buffer | undefined> {
+async function readResource({ session, mainFrameId, traffic }: Tab, url: string): Promise<Buffer | undefined> {
   const font = traffic.exchanges.find(({ type, hops }) => type === 'Font' && hops.includes(url));
   const decoded = (text: string, isBase64: boolean): Buffer => Buffer.from(text, isBase64 ? 'base64' : 'utf8');
   try {
@@ -55,7 +55,7 @@ async function readResource({ session, ids, traffic }: Tab, url: string): Promis
       const { body, base64Encoded } = await session.send('Network.getResponseBody', { requestId: font.requestId });
       return decoded(body, base64Encoded);
     }
-    const { content, base64Encoded } = await session.send('Page.getResourceContent', { frameId: ids.target, url });
+    const { content, base64Encoded } = await session.send('Page.getResourceContent', { frameId: mainFrameId, url });
     return decoded(content, base64Encoded);
   } catch {
     session.ended.throwIfAborted();

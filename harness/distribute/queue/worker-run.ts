@@ -125,7 +125,7 @@ async function deliver(
       `Measured ${measurements.length === 1 ? measurements[0].id : `${measurements.length} views of ${subject.id}`}.`,
     );
     const files = Object.entries(recorder.files).map(([path, digest]) => [portable(path, subject.cwd), digest]);
-    const environment = await context.environment.describe();
+    const environment = await context.environment.describe(measurements);
     return {
       id,
       worker: options.worker,

@@ -5,13 +5,13 @@ import { messageOf } from '../../model/errors.js';
 import type { CasePairs } from '../../pair/case-pairs.js';
 import type { ViewOutcome } from '../measure-view.js';
 import { unmeasured } from '../unmeasured.js';
+import { serveHost } from './host-link.js';
 import type { Job, ListingJob, MeasureJob } from './jobs.js';
-import { servePrograms } from './program-link.js';
 
 /** Each side may use its time limit twice, and the score needs some too. Past that, a worker is stuck. */
 const stuckAfter = (timeout: number): number => 4 * timeout + 120;
 
-/** Worker threads, each with its own browser. None starts until a job needs it. */
+/** Worker threads, for each of which the main thread drives a browser. None starts until a job needs it. */
 export class Pool {
   private piscina?: Promise<Piscina>;
 
@@ -98,13 +98,13 @@ export class Pool {
       workerData: this.folders,
       // Pixels lie outside the heap. Left alone, a long run would grow this part of it to 48 MB a worker.
       resourceLimits: { maxYoungGenerationSizeMb: 12 },
-      // An idle worker must go on serving its browser.
+      // A worker that waits for the main thread must not block its own event loop.
       atomics: 'disabled',
       // A test runner's or loader's flags are not for our workers.
       execArgv: [],
     });
-    piscina.on('message', (message: { programs?: MessagePort }) => {
-      if (message?.programs) servePrograms(message.programs, this.signal);
+    piscina.on('message', (message: { host?: MessagePort }) => {
+      if (message?.host) serveHost(message.host, this.folders, this.signal);
     });
     // An idle worker that dies is replaced; one that dies in a job rejects that job.
     piscina.on('error', () => {});

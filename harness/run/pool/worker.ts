@@ -1,6 +1,6 @@
 import { MessageChannel, parentPort } from 'node:worker_threads';
 import { workerData } from 'piscina';
-import { createHost, type HostFolders } from '../../../renderers/host.js';
+import type { HostFolders } from '../../../renderers/host.js';
 import { ProgramCrash } from '../../model/errors.js';
 import { listPairs } from '../../pair/case-pairs.js';
 import { faultOf, type Pair } from '../../pair/pair.js';
@@ -11,12 +11,12 @@ import { ViewCache } from '../cache/views.js';
 import { measureView, type ViewOutcome } from '../measure-view.js';
 import { savePictures } from '../pictures.js';
 import { unmeasured } from '../unmeasured.js';
+import { borrowHost } from './host-link.js';
 import type { MeasureJob, PostedJob } from './jobs.js';
-import { borrowPrograms } from './program-link.js';
 
 const { port1, port2 } = new MessageChannel();
-parentPort?.postMessage({ programs: port2 }, [port2]);
-const host = createHost(borrowPrograms(port1), workerData as HostFolders);
+parentPort?.postMessage({ host: port2 }, [port2]);
+const host = borrowHost(port1, workerData as HostFolders);
 
 export default async function work({ port, ...job }: PostedJob): Promise<void> {
   port.postMessage({ started: true });

@@ -2,18 +2,18 @@ import type { Box } from '../../../harness/model/geometry.js';
 import { type Layout, type TextRun, WORD } from '../../../harness/model/layout.js';
 import { movedLayout, roundedBox } from '../../moved-layout.js';
 import { runOf } from '../../text-runs.js';
-import { ProtocolError } from '../devtools.js';
+import { ProtocolError } from '../session.js';
 import type { Tab } from '../tab.js';
 import { placeOfFrame } from './frame-place.js';
 import { type PackedLine, readLayout } from './walk.js';
 
 /** The layout of a page, with that of each frame that shows in it. */
 export function layoutOfPage(tab: Tab, area: Box): Promise<Layout> {
-  return layoutOfFrame(tab, tab.ids.target, area, false);
+  return layoutOfFrame(tab, tab.mainFrameId, area, false);
 }
 
 export async function textsOfPage(tab: Tab, area: Box): Promise<TextRun[]> {
-  return (await layoutOfFrame(tab, tab.ids.target, area, true)).texts;
+  return (await layoutOfFrame(tab, tab.mainFrameId, area, true)).texts;
 }
 
 async function layoutOfFrame(tab: Tab, id: string, area: Box, isTextOnly: boolean): Promise<Layout> {

@@ -1,14 +1,14 @@
 import type { Box } from '../../../harness/model/geometry.js';
 import { encodePng, pictureOfPng } from '../../picture.js';
 import type { Picture } from '../../renderer.js';
-import { ProtocolError } from '../devtools.js';
 import { allElements, nextFrame } from '../in-page/shared.js';
+import { ProtocolError } from '../session.js';
 import type { Tab } from '../tab.js';
 import { countRestyles, isFixed, muteScrolling, restyle, undoRestyles, viewportSource } from './helpers.js';
 
 /** Tells each frame's element how much of the frame is out of sight. Scripts cannot see that across origins. */
 export async function measureFrames(tab: Tab): Promise<void> {
-  for (const frameId of tab.childrenOf(tab.ids.target)) {
+  for (const frameId of tab.childrenOf(tab.mainFrameId)) {
     try {
       await tab.runOnFrameOwner(frameId, noteHiddenHeight, await tab.runInFrame(frameId, 'isolated', readHiddenHeight));
     } catch (error) {

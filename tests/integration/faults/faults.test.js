@@ -73,7 +73,7 @@ async function waitingPage(answer) {
 
 describe('a program killed in mid-job', () => {
   test.each([
-    ['the browser', /--remote-debugging-port/],
+    ['the browser', /--remote-debugging-pipe/],
     ["the page's process", /--type=renderer/],
   ])('%s, once: the view is measured again, and counted once', async (_name, victim) => {
     const { page } = await waitingPage((response, count) => (count === 1 ? run.kill(victim) : response.end()));
@@ -82,7 +82,7 @@ describe('a program killed in mid-job', () => {
   });
 
   test('the browser, every time: an error, and the other cases still run', async () => {
-    const { page } = await waitingPage(() => run.kill(/--remote-debugging-port/));
+    const { page } = await waitingPage(() => run.kill(/--remote-debugging-pipe/));
     const run = start(pages({ a: page, b: HELLO }, { widths: [300] }));
     const ending = await run.done;
     expect(outline(ending)).toEqual([2, 'p/a@300 error null', 'p/b@300 pass 0']);

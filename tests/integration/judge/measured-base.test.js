@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { blocksPng } from '../../helpers/pictures.js';
@@ -139,4 +139,16 @@ test('a base that cannot be measured is an error, until the config says how to b
   const built = await codesWith(['cp', '-r', 'source', 'out']);
   expect(codesOf(built)).toEqual([2, undefined, 'base-not-measured']);
   expect(built.report.results[1].message).toContain('does not come from the repository');
+});
+
+test("the worktree entry of a killed run is removed by the next, and the user's own stays", async () => {
+  const project = pageProject({ widths: [400] }, { 'corpus/pages/p/index.html': page(), 'site/p/index.html': page() });
+  await withOldCeilings(project, 'baselines/pages/p.json');
+  const temp = folderWith();
+  for (const path of ['fidelity-a1B2c3/base', 'unmounted'])
+    project.git('worktree', 'add', '--detach', join(temp, path));
+  rmSync(temp, { recursive: true });
+  await project.cli('gate', '--base', 'main');
+  const listed = project.git('worktree', 'list');
+  expect([listed.includes('fidelity-'), listed.includes('unmounted')]).toEqual([false, true]);
 });

@@ -29,6 +29,12 @@ test('a live page matches', async ({ page }) => {
 test('a live page differs', async ({ page }) => {
   await page.setContent(${JSON.stringify(html(28))});
   await expect(page).toMatchOriginal('page.html');
+});
+test.describe(() => {
+  test.use({ javaScriptEnabled: false });
+  test("the project's own options do not reach an original", async () => {
+    await expect('scripted.html').toMatchOriginal('page.html', { widths: 400 });
+  });
 });`;
 
 /** Each runs its own CLI, and gives `{ title: { status, message, attachments } }`. */
@@ -69,6 +75,7 @@ async function projectFor({ file, config }) {
     'fidelity.config.json': { suites: { shots: { originals: '*.png', candidate: 'out/{case}.png' } }, critics },
     'a.test.js': `import { readFileSync } from 'node:fs';\n${file}`,
     ...{ 'right.png': right, 'far.png': far, 'page.html': html(20) },
+    'scripted.html': `${html(50)}<script>document.querySelector('h1').style.margin = '20px'</script>`,
     ...{ 'corpus/kept.png': right, 'corpus/broken.png': right, 'corpus/known.png': right },
     ...{ 'out/kept.png': near, 'out/broken.png': near },
   });
@@ -132,6 +139,10 @@ describe.each(Object.keys(RUNNERS))('under %s', (name) => {
       const { message, attachments } = tests['a live page differs'];
       expect(message).toContain('8 px too low');
       expect(attachments.join()).toMatch(/-expected\.png.*-actual\.png.*-diff\.png/);
+    });
+
+    test("the project's own options do not reach the pages that Fidelity draws", () => {
+      expect(tests["the project's own options do not reach an original"]).toMatchObject({ status: 'passed' });
     });
   }
 });

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { afterAll, onTestFinished } from 'vitest';
 import { warned } from '#harness/model/diagnostics.js';
-import { createHost, ownPrograms } from '#renderers/host.js';
+import { createHost } from '#renderers/host.js';
 import { openSource, sourceAt } from '#renderers/kinds.js';
 import { DEFAULT_RENDER_OPTIONS } from '#renderers/options.js';
 import { folderWith, ROOT } from '../../helpers/project.js';
@@ -16,7 +16,7 @@ export const FRAUNCES = readFileSync(join(ROOT, 'corpus/pages/recipe/fonts/fraun
 const lifetime = new AbortController();
 const scratch = folderWith();
 /** One browser for a whole test file. */
-export const host = createHost(ownPrograms(lifetime.signal), { scratch, derived: join(scratch, 'derived') });
+export const host = createHost({ scratch, derived: join(scratch, 'derived') }, lifetime.signal);
 afterAll(async () => {
   await host.close();
   lifetime.abort();

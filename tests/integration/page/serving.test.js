@@ -1,10 +1,13 @@
+import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
+import { createServer, get } from 'node:http';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { browserFor } from '#renderers/page/browser.js';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { openGateway } from '#renderers/page/server.js';
+import { SITE_ORIGIN, Site } from '#renderers/page/site.js';
 import { boxesPng } from '../../helpers/pictures.js';
 import { folderWith } from '../../helpers/project.js';
-import { asserting, GREEN, html, optionsWith, RED, render, renderPage, serve, WHITE } from './helpers.js';
+import { asserting, GREEN, html, optionsWith, pageWith, RED, render, renderPage, serve, WHITE } from './helpers.js';
 
 const LIME = 'body{background:lime}';
 const isServed = (path) => `(await fetch(${JSON.stringify(path)})).ok`;
@@ -126,24 +129,42 @@ describe('the network', () => {
   });
 });
 
-test('the sandbox is asked for first, unless the user is root', async () => {
-  const attemptsAs = async (uid) => {
-    const [attempts, { getuid }] = [[], process];
-    const refusing = {
-      keep: (_key, create) => create(() => {}),
-      tempFolder: async () => folderWith(),
-      async start({ command }, ready) {
-        attempts.push(command.includes('--no-sandbox') ? 'without' : 'with');
-        if (command.includes('--no-sandbox')) throw new Error('Far enough.');
-        const output = `[9:9:FATAL:zygote_host_impl_linux.cc(128)] No usable sandbox!\n${'#1 0x5f3a base::debug\n'.repeat(200)}`;
-        return { ready: ready.exec(output), stop: async () => {} };
-      },
-    };
-    process.getuid = () => uid;
-    await browserFor(refusing, optionsWith().fonts).catch(() => {});
-    process.getuid = getuid;
-    return attempts;
+test('monospace is the font that Chromium itself takes, and not that of Playwright', async () => {
+  const [generic, named] = await Promise.all(
+    ['monospace', 'Courier New'].map((font) => renderPage(html('Ferry 12', `body{font:16px ${font}}`))),
+  );
+  expect(generic.isSameAs(named)).toBe(true);
+});
+
+test('the port that serves a page gives nothing to another program', async () => {
+  const page = pageWith('<p>Private');
+  const gateway = await openGateway(new Site(page, optionsWith()), async () => {});
+  onTestFinished(gateway.close);
+  const statusWith = async (password) => {
+    const headers = password ? { 'proxy-authorization': `Basic ${btoa(`fidelity:${password}`)}` } : {};
+    const [response] = await once(
+      get({ host: '127.0.0.1', port: gateway.port, path: `${SITE_ORIGIN}/`, headers }),
+      'response',
+    );
+    return response.resume().statusCode;
   };
-  expect(await attemptsAs(1000)).toEqual(['with', 'without']);
-  expect(await attemptsAs(0)).toEqual(['without']);
+  expect(await Promise.all([undefined, 'guess', gateway.credentials.password].map(statusWith))).toEqual([
+    407, 407, 200,
+  ]);
+});
+
+test("a local page's https requests go through the user's proxy, but not to a host in no_proxy", async () => {
+  const tunnels = [];
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    tunnels.push(url);
+    socket.end('HTTP/1.1 502 Bad Gateway\r\n\r\n');
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  vi.stubEnv('https_proxy', `http://127.0.0.1:${proxy.address().port}`);
+  vi.stubEnv('no_proxy', 'direct.invalid');
+  onTestFinished(() => proxy.close() && vi.unstubAllEnvs());
+  await renderPage(html('<img src="https://cdn.invalid/a.png"><img src="https://direct.invalid/a.png">'), {
+    network: 'any',
+  });
+  expect([...new Set(tunnels)]).toEqual(['cdn.invalid:443']);
 });

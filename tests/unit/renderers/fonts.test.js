@@ -72,7 +72,7 @@ describe.each([
     for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home);
     vi.stubEnv('LOCALAPPDATA', join(home, 'AppData/Local'));
     copy('CorpusSans-Regular.ttf', join(home, place));
-    return { installed: join(home, place), host: createHost({}, { scratch: home, derived: join(home, 'derived') }) };
+    return { installed: join(home, place), host: createHost({ scratch: home, derived: join(home, 'derived') }) };
   };
 
   test('installed fonts are found, and a new one changes their digest', async () => {

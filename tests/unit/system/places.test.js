@@ -1,3 +1,5 @@
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { browserPlaces, libreOfficePlaces, playwrightFolder } from '#renderers/places.js';
 
@@ -16,6 +18,11 @@ test.each([
   [WINDOWS, 'D:\\Local\\ms-playwright'],
   [{ ...WINDOWS, env: {} }, 'C:\\Users\\u\\AppData\\Local\\ms-playwright'],
   [{ ...WINDOWS, env: { PLAYWRIGHT_BROWSERS_PATH: 'E:\\b' } }, 'E:\\b'],
+  [{ ...LINUX, env: { PLAYWRIGHT_BROWSERS_PATH: 'browsers', INIT_CWD: '/app' } }, '/app/browsers'],
+  [
+    { ...LINUX, env: { PLAYWRIGHT_BROWSERS_PATH: '0' } },
+    join(realpathSync('node_modules/playwright-core'), '.local-browsers'),
+  ],
 ])("on %j, Playwright's browsers are in %s", (system, folder) => {
   expect(playwrightFolder(system)).toBe(folder);
 });
