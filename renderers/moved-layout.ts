@@ -1,5 +1,6 @@
 import type { Box, Point } from '../harness/model/geometry.js';
 import type { Layout } from '../harness/model/layout.js';
+import type { Reached } from '../harness/model/states.js';
 
 /** Enlarged by `zoom`, and then shifted. */
 export function movedBox<T extends Box>(box: T, zoom: number, by: Point = { x: 0, y: 0 }): T {
@@ -19,5 +20,12 @@ export function movedLayout({ elements, texts, passages, graphics }: Layout, zoo
     texts: texts.map((run) => ({ ...moved(run), words: run.words.map(moved) })),
     ...(passages && { passages: passages.map(moved) }),
     ...(graphics && { graphics: graphics.map(moved) }),
+  };
+}
+
+export function movedReach({ target, scroll }: Reached, zoom: number, by?: Point): Reached {
+  return {
+    target: target && movedBox(target, zoom, by),
+    scroll: scroll && { top: scroll.top * zoom, asked: scroll.asked * zoom },
   };
 }

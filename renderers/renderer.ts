@@ -1,7 +1,9 @@
 import type { Diagnostic } from '../harness/model/diagnostics.js';
 import type { Box, Size } from '../harness/model/geometry.js';
 import type { Layout, TextRun } from '../harness/model/layout.js';
+import type { OutlineItem } from '../harness/model/outline.js';
 import type { Pixels } from '../harness/model/pixels.js';
+import type { Reached, State } from '../harness/model/states.js';
 import type { PageStyles, StyleLab } from '../harness/model/styles.js';
 import type { ProgramResult, ProgramSpec } from '../harness/system/programs.js';
 import type { Density } from './image/density.js';
@@ -93,6 +95,12 @@ export interface Frame {
   viewportHeight?: number;
   /** `top` captures only the first `height` px of a page. Default `page`: all of it, whatever overflows included. */
   extent?: 'page' | 'top';
+  /** A page is brought into this state first. */
+  state?: State;
+  /** The state's steps were found and not chosen, so they may neither leave the page nor send anything. */
+  isGuarded?: boolean;
+  /** Asks a page for `Rendering.outline`. */
+  withOutline?: boolean;
 }
 
 export interface View {
@@ -140,6 +148,10 @@ export interface Rendering {
   viewportTag?: boolean;
   /** The picture shows only the top of a page that goes on below it. */
   isCut?: boolean;
+  /** Of a page in a state, or of a capture of that. */
+  reached?: Reached;
+  /** Of a page that was asked for it, or of a capture. It may go on past the picture's end. */
+  outline?: OutlineItem[];
   /** The boxes of each of `RenderOptions.selectors`, in px. */
   selected?: Record<string, Box[]>;
   /** Costs time, so it is asked for only where needed. Valid until the source renders again or closes. */

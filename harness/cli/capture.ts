@@ -13,11 +13,12 @@ export const define: DefineCommand = (command) => {
     )
     .option(
       '--draw <n>',
-      'how many held-out widths are drawn (default: one for each layout, and two beyond)',
+      'how many held-out widths are drawn (default: one for each layout, and up to two beyond)',
       numberFlag,
     )
     .option('--holdout-widths <list>', 'the held-out widths, instead of drawn ones')
     .option('--holdout-only', 'add held-out widths to a task that exists')
+    .option('--no-states', 'do not look for menus, hover and focus styles, a fixed header and a dark scheme')
     .option('--force', 'replace a task of this name')
     .option('--height <px>', 'capture only this much of the top of the page', numberFlag)
     .option('--viewport-height <px>', '(default: 800)', numberFlag)

@@ -16,7 +16,8 @@ import type { Pixels } from '../model/pixels.js';
 import type { Measurement } from '../model/results.js';
 import { listPairs } from '../pair/case-pairs.js';
 import type { Pair } from '../pair/pair.js';
-import { type RenderedPair, renderPair } from '../pair/render-pair.js';
+import type { RenderedPair } from '../pair/render-pair.js';
+import { renderView } from '../pair/render-state.js';
 import { OpenSources } from '../pair/sources.js';
 import type { Case } from '../plan/case.js';
 import { planCases } from '../plan/cases.js';
@@ -105,7 +106,7 @@ async function inspectView(
   const settings = { ...subject.settings, render: { ...subject.settings.render, selectors } };
   const sources = new OpenSources(settings, host);
   try {
-    const rendered = await renderPair(pair, settings, sources).catch((error: unknown) => {
+    const rendered = await renderView(pair, settings, sources).catch((error: unknown) => {
       if (errorCode(error) !== 'selector-invalid') throw error;
       throw new FidelityError('selector-invalid', `"${selectors[0]}" is not a valid CSS selector.`, { selectors });
     });

@@ -15,7 +15,7 @@ export { type Agreement, measureAgreement } from './reviewer/agreement.js';
 export interface CriticOptions {
   /** Leaves the model critics to the loop, which asks them after the attempt. */
   defersModel?: boolean;
-  /** Checks as the loop does: pasted pictures and drawn text fail, and the candidate loads nothing from outside its root. */
+  /** Checks as the loop does: pasted pictures, drawn text and lost semantics fail, and the candidate loads nothing from outside its root. */
   guarded?: boolean;
   /** What model critics review. Default: the changes since `base`. */
   diff?: string;
@@ -46,6 +46,7 @@ export class Critics {
     const asked = {
       ...(this.options.guarded && { confined: true }),
       ...(this.configured.pastedPictures && { seeksDrawnText: true }),
+      ...(this.configured.semantics && { seeksOutline: true }),
     };
     return cases.map((each) => ({ ...each, settings: { ...each.settings, ...asked } }));
   }

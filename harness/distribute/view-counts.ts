@@ -2,6 +2,7 @@ import { withHost } from '../../renderers/host.js';
 import { kindOf } from '../../renderers/kinds.js';
 import type { Host } from '../../renderers/renderer.js';
 import { listViews } from '../pair/listing.js';
+import { pageViews } from '../pair/state-pairs.js';
 import type { Case } from '../plan/case.js';
 import { matchesGlob } from '../plan/settings.js';
 
@@ -22,7 +23,8 @@ async function countOf({ original, remote, problem, settings, only }: Case, host
   // One machine may have fetched a remote original already, and another not.
   if (remote || problem || (settings.render.viewSelector && kindOf(original) === 'page')) return 1;
   const listing = await listViews(original, { side: 'original', settings, host, selectsViews: false });
-  const names = listing.shape === 'page' ? settings.widths.fixed.map(String) : listing.entries.map(({ name }) => name);
+  const names =
+    listing.shape === 'page' ? pageViews(settings).map(({ view }) => view) : listing.entries.map(({ name }) => name);
   return names.filter((name) => !only || only.some((glob) => matchesGlob(name, glob))).length;
 }
 

@@ -9,8 +9,13 @@ export function totalsOf(heldOut: Result[], visible: Result[], looks: number): H
   const inSuite = (results: Result[], name: string): Result[] => results.filter(({ suite }) => suite === name);
   const names = [...new Set(heldOut.map(({ suite }) => suite))];
   const suites = names.map((name) => {
-    const [hidden, seen] = [inSuite(heldOut, name), inSuite(visible, name)];
-    const figures = figuresOf(hidden, meanOf(scoresOf(seen)));
+    const [hidden, all] = [inSuite(heldOut, name), inSuite(visible, name)];
+    const seen = all.filter(({ state }) => hidden.some((each) => each.state === state));
+    // Some states are held out more often than others, so each view is set against those of its own.
+    const counterparts = hidden.flatMap(({ score, state }) =>
+      score === null ? [] : (meanOf(scoresOf(seen.filter((each) => each.state === state))) ?? []),
+    );
+    const figures = figuresOf(hidden, meanOf(counterparts) ?? meanOf(scoresOf(seen)));
     return [name, { ...figures, overfitted: suggestsOverfitting(figures, hidden, seen) }] as const;
   });
   // Each suite weighs the same on both sides, or an easy suite with many visible views would make a gap of its own.

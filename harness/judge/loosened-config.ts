@@ -54,7 +54,9 @@ export function loosenedConfig(before: Config, project: Project): Loosening[] {
         inSuite('tolerance', what),
       ),
       ...newRules(old, now).map((rule) => inSuite('ignore', `it now ignores ${describeRule(rule)}`, rule.reason)),
-      ...[...fewerWidths(old, now), ...weakerSuite(was, suite, project)].map((what) => inSuite('example', what)),
+      ...[...fewerWidths(old, now), ...weakerStates(old, now), ...weakerSuite(was, suite, project)].map((what) =>
+        inSuite('example', what),
+      ),
     );
   }
   if (before.holdout !== config.holdout) found.push({ kind: 'example', what: '"holdout" names another folder' });
@@ -67,8 +69,9 @@ export function loosenedConfig(before: Config, project: Project): Loosening[] {
     if (critic === false || (now && !asksLess(Object(critic), Object(now)))) continue;
     found.push({ kind: 'critic', what: `The critic "${name}" was ${now ? 'changed' : 'dropped'}` });
   }
-  if (config.critics?.pastedPictures === false && before.critics?.pastedPictures === undefined) {
-    found.push({ kind: 'critic', what: 'The critic "pastedPictures" was turned off for the loop' });
+  for (const name of ['pastedPictures', 'semantics'] as const) {
+    if (config.critics?.[name] === false && before.critics?.[name] === undefined)
+      found.push({ kind: 'critic', what: `The critic "${name}" was turned off for the loop` });
   }
   return found;
 }
@@ -77,7 +80,12 @@ export function loosenedConfig(before: Config, project: Project): Loosening[] {
 export function isAsStrict(before: Config, { config, folder }: Project, suite: string): boolean {
   if (![before, config].every(({ suites }) => Object.hasOwn(suites, suite))) return false;
   const [old, now] = [before, config].map((each) => resolveSettings([each, each.suites[suite]], folder));
-  const ways = [...looserLines(old, now), ...otherRendering(old.render, now.render), ...newRules(old, now)];
+  const ways = [
+    ...looserLines(old, now),
+    ...otherRendering(old.render, now.render),
+    ...newRules(old, now),
+    ...weakerStates(old, now),
+  ];
   return ways.length === 0 && old.render.viewSelector === now.render.viewSelector;
 }
 
@@ -143,6 +151,18 @@ function fewerWidths({ widths: old }: Settings, { widths: now }: Settings): stri
   const dropped = old.fixed.filter((width) => !now.fixed.includes(width)).map(String);
   if (old.auto && !now.auto) dropped.push('auto');
   return dropped.length > 0 ? [`"widths" lost ${listed(dropped)}`] : [];
+}
+
+/** Only more widths are sure to ask no less. */
+function weakerStates(old: Settings, now: Settings): string[] {
+  return (old.states ?? []).flatMap(({ widths, ...was }) => {
+    const state = now.states?.find(({ name }) => name === was.name);
+    if (!state) return `the state "${was.name}" was dropped`;
+    const { widths: own = now.widths.fixed, ...is } = state;
+    const lost = (widths ?? (state.widths ? old.widths.fixed : [])).filter((width) => !own.includes(width));
+    if (lost.length > 0) return `the state "${was.name}" lost the widths ${listed(lost.map(String))}`;
+    return canonical(was) === canonical(is) ? [] : `the state "${was.name}" changed`;
+  });
 }
 
 function weakerSuite(was: SuiteConfig, now: SuiteConfig, { folder, corpus, holdout }: Project): string[] {

@@ -14,6 +14,7 @@ import { shellWord } from '../system/shell.js';
 import { counted, listed, oneLine, printable } from '../system/text.js';
 import { validated } from '../system/validate.js';
 import { bullets, code, paragraphs, section } from './markdown.js';
+import { materialsOf } from './materials.js';
 import { type Protection, protectionOf } from './protection.js';
 import type { Budget } from './state.js';
 import { BIN_FOLDER, OBJECTION_FILE } from './workspace.js';
@@ -96,28 +97,9 @@ export async function briefOf(project: Project, reader: Reader): Promise<Brief> 
     ),
   );
   return {
-    task: redacted(paragraphs('# Task', printable(task), corpus, await materialsText(project, cases))),
+    task: redacted(paragraphs('# Task', printable(task), corpus, ...(await materialsOf(project, cases)))),
     rules: redacted(rules),
   };
-}
-
-/** What `capture` saved beside a task's screenshots. */
-async function materialsText({ folder }: Project, cases: Case[]): Promise<string> {
-  const oneOfEach = [...new Map(cases.toReversed().map((each) => [each.suite, each])).values()];
-  for (const { original } of oneOfEach.filter((each) => !isUrl(each.original)).reverse()) {
-    const has = async (name: string): Promise<boolean> => Boolean(await statOrNothing(join(original, name)));
-    const lines = [
-      (await has('text.md')) && '`text.md` has its text and the names of its fonts. Copy the words from there.',
-      (await has('assets')) &&
-        '`assets/` has its fonts, images and drawings. Copy those that you use into the folder of your page, and load the fonts with `@font-face`.',
-      (await has('assets.md')) && '`assets.md` says where each of those stands, and how large.',
-      (await has('tiles')) && '`tiles/` has tall screenshots in parts. Open those, since a viewer shrinks the whole.',
-    ];
-    if (lines.some(Boolean)) {
-      return paragraphs(`Beside each page's screenshots, as in ${code(portable(original, folder))}:`, bullets(lines));
-    }
-  }
-  return '';
 }
 
 function checkText({ config, configFile, folder }: Project, cases: Case[], reader: Reader): string {
@@ -184,11 +166,13 @@ function filesText({ check, protect, freed, edit }: Protection, { budget }: Read
 }
 
 function criticLines({ config }: Project): (string | undefined)[] {
-  const { pastedPictures, codeQuality, commands, models } = configuredCritics(config, true);
+  const { pastedPictures, semantics, codeQuality, commands, models } = configuredCritics(config, true);
   const { maxBreakpoints = DEFAULT_MAX_BREAKPOINTS, minRange = DEFAULT_MIN_RANGE } = codeQuality ?? {};
   return [
     pastedPictures &&
       'A page fails if it shows a picture of the original, whole or sliced, or frames it. Its text must be real text.',
+    semantics &&
+      'A page fails unless what is a heading, link, button, form field or described image in the original is one in it too.',
     codeQuality &&
       `A page fails with more than ${maxBreakpoints} breakpoints, a media query narrower than ${minRange} px, a script that switches on the width, nudges of a fraction of a px, or a layout of absolute positions.`,
     ...commands.map(({ command, number, max }) => {

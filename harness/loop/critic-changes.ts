@@ -51,7 +51,7 @@ export function criticGain(before: Report, after: Report): Diagnostic | undefine
 }
 
 function isBuiltIn({ name }: CriticResult): boolean {
-  return name === 'pastedPictures' || name === 'codeQuality';
+  return ['pastedPictures', 'semantics', 'codeQuality'].includes(name);
 }
 
 /** By count for each rule, since lines move. */

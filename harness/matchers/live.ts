@@ -5,7 +5,7 @@ import { readManifest } from '../../renderers/image/manifest.js';
 import { isSvg, kindOf } from '../../renderers/kinds.js';
 import type { CompareOptions } from '../commands/compare.js';
 import { FidelityError } from '../model/errors.js';
-import { widthInName } from '../pair/names.js';
+import { stateInName, widthInName } from '../model/view-names.js';
 import { listFiles, shown, statOrNothing } from '../system/files.js';
 import { listed } from '../system/text.js';
 
@@ -91,7 +91,8 @@ async function describePage(): Promise<{
 
 /** Of a folder of screenshots, the one at this width. Undefined for any other folder. */
 async function screenshotAt(width: number, folder: string): Promise<string | undefined> {
-  const widthOf = (name: string): number | undefined => widthInName(viewNameOf(name));
+  const widthOf = (name: string): number | undefined =>
+    stateInName(viewNameOf(name)) ? undefined : widthInName(viewNameOf(name));
   const shots = (await listFiles(folder)).filter(
     (name) => name === basename(name) && kindOf(name) === 'image' && widthOf(name),
   );

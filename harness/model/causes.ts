@@ -20,7 +20,8 @@ export type CauseKind =
   | 'wording'
   | 'style'
   | 'position'
-  | 'missing-font';
+  | 'missing-font'
+  | 'state';
 
 /** A declaration in the candidate's CSS. */
 export interface CssPlace {

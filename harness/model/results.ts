@@ -4,6 +4,7 @@ import type { Diagnostic, Warned } from './diagnostics.js';
 import type { Box, Size } from './geometry.js';
 import type { ScoreParts } from './matches.js';
 import type { MissingFont } from './missing-fonts.js';
+import type { Semantics } from './outline.js';
 import type { Region } from './regions.js';
 
 export type Status = 'pass' | 'fail' | 'error';
@@ -36,6 +37,9 @@ export interface Measurement extends Partial<Diagnostic>, Warned, ViewExplanatio
   case: string;
   /** Empty where a fault hit the case before its views were known. */
   view: string;
+  /** Of a view of a page: its width in px, and the name of its state unless it is at rest. */
+  width?: number;
+  state?: string;
   /** Null when not measured. */
   score: number | null;
   /** What the score is made of. Absent under the metric `pixelmatch`, and from reports of version 1 of the score. */
@@ -56,6 +60,8 @@ export interface Measurement extends Partial<Diagnostic>, Warned, ViewExplanatio
   realText?: number;
   /** Where a candidate that knows its text shows some of the original's as pictures or outlines. */
   drawnText?: DrawnText;
+  /** Where the critic `semantics` has set the two outlines against each other. */
+  semantics?: Semantics;
   /** In px²: what does not match, and what of the original has no counterpart at all. */
   defectArea?: number;
   lostArea?: number;

@@ -3,13 +3,15 @@ import { isSvg, kindOf, openSource } from '../../renderers/kinds.js';
 import type { Host } from '../../renderers/renderer.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import { diagnosticOf, FidelityError } from '../model/errors.js';
+import { widthInName } from '../model/view-names.js';
 import type { Case } from '../plan/case.js';
 import { MAX_WIDTH } from '../plan/widths.js';
 import { shown } from '../system/files.js';
 import { counted, inNaturalOrder } from '../system/text.js';
 import { type Entry, type Listing, listTemplate, listViews } from './listing.js';
-import { matchNames, widthInName } from './names.js';
+import { matchNames } from './names.js';
 import { blaming, CandidateFault, faultOf, optionsFor, type Pair, type Side, type Unpaired } from './pair.js';
+import { pageViews, withOutlineChecks, withStates } from './state-pairs.js';
 
 const LEAST_AUTO_WIDTH = 240;
 const MAX_AUTO_WIDTHS = 400;
@@ -31,7 +33,7 @@ export async function listPairs(subject: Case, host: Host, failure?: string): Pr
     const cause = original?.fault ?? (original && 'fault' in each ? await whyUnreadable(original, subject) : undefined);
     views.push(cause ? { view: each.view, fault: 'other', ...cause } : withDeckFonts(each));
   }
-  return views;
+  return subject.settings.seeksOutline ? withOutlineChecks(views) : views;
 }
 
 function withDeckFonts(pair: Pair | Unpaired): Pair | Unpaired {
@@ -62,7 +64,10 @@ async function pairViews(
     const candidateIsHtml = !location.includes('{view}') && ['page', undefined].includes(kindOf(location));
     const selectsViews = !candidateIsHtml || kindOf(subject.original) === 'page';
     const original = await listViews(subject.original, { side: 'original', settings, host, selectsViews });
-    wanted = original.shape === 'page' ? settings.widths.fixed.map(String) : original.entries.map(({ name }) => name);
+    wanted =
+      original.shape === 'page'
+        ? pageViews(settings).map(({ view }) => view)
+        : original.entries.map(({ name }) => name);
     for (const entry of original.shape === 'page' ? [] : original.entries) originals.set(entry.name, entry);
     if (failure) throw new CandidateFault('converter-failed', failure);
     const list = location.includes('{view}') ? listTemplate : listViews;
@@ -70,7 +75,7 @@ async function pairViews(
     const candidate = await blaming('candidate', () => list(location, context));
     if (original.shape !== 'page') {
       return candidate.shape === 'page'
-        ? againstOnePage(original, candidate.side)
+        ? againstOnePage(original, candidate.side, subject)
         : byName(original, candidate, subject);
     }
     if (candidate.shape === 'page') return await atWidths(original.side, candidate.side, subject, host);
@@ -105,12 +110,13 @@ async function atWidths(original: Side, candidate: Side, { settings }: Case, hos
     }
     for (const width of both) widths.add(width);
   }
-  return [...widths]
-    .sort((a, b) => a - b)
-    .map((width) => ({ view: String(width), original, candidate, width, auto: !fixed.includes(width) || undefined }));
+  return pageViews(settings, [...widths]).map(({ view, width, state }) => {
+    const rest = { view: String(width), original, candidate, width };
+    return state ? { ...rest, view, state, rest } : { ...rest, auto: !fixed.includes(width) || undefined };
+  });
 }
 
-function againstOnePage({ shape, entries }: Views, page: Side): Pair[] {
+function againstOnePage({ shape, entries }: Views, page: Side, subject: Case): CasePairs {
   const areNumbered = shape === 'document' ? entries[0].side.source.kind !== 'figma' : entries[0].name === '1';
   if (entries.length > 1 && areNumbered) {
     throw new CandidateFault(
@@ -120,11 +126,13 @@ function againstOnePage({ shape, entries }: Views, page: Side): Pair[] {
       { path: shown(page.source.location), count: entries.length },
     );
   }
-  return entries.map(({ name, side }) => ({ view: name, original: side, candidate: page }));
+  const drawnAs = entries[0].side.manifest?.drawnAs;
+  const pairs = entries.map(({ name, side }) => ({ view: name, original: side, candidate: { ...page, drawnAs } }));
+  return shape === 'folder' ? withStates(pairs, subject) : pairs;
 }
 
 function pageAgainstViews(page: Side, candidate: Views, subject: Case): CasePairs {
-  const { fixed, given } = subject.settings.widths;
+  const { given } = subject.settings.widths;
   if (candidate.shape === 'document' && candidate.entries.length > 1) {
     throw new Error(
       `${shown(page.source.location)} is one page, but the candidate has ${candidate.entries.length} views. ` +
@@ -133,12 +141,16 @@ function pageAgainstViews(page: Side, candidate: Views, subject: Case): CasePair
   }
   // In a corpus the widths are the original's to decide: a candidate must not pass by leaving one out.
   const choosesWidths = candidate.shape !== 'folder' || (!given && subject.suite === AD_HOC_SUITE);
-  if (choosesWidths)
-    return candidate.entries.map(({ name, side }) => ({ view: name, original: page, candidate: side }));
-  const entries = fixed.map((width) => ({ name: String(width), side: page }));
-  return byName({ shape: 'folder', entries }, candidate, subject)
-    .filter(({ view }) => fixed.includes(Number(view)))
-    .map((pair) => ('fault' in pair ? pair : { ...pair, width: Number(pair.view) }));
+  if (choosesWidths) {
+    const pairs = candidate.entries.map(({ name, side }) => ({ view: name, original: page, candidate: side }));
+    return candidate.shape === 'folder' ? withStates(pairs, subject) : pairs;
+  }
+  const views = new Map(pageViews(subject.settings).map(({ view, width }) => [view, width]));
+  const entries = [...views.keys()].map((name) => ({ name, side: page }));
+  const pairs = byName({ shape: 'folder', entries }, candidate, subject)
+    .filter(({ view }) => views.has(view))
+    .map((pair) => ('fault' in pair ? pair : { ...pair, width: views.get(pair.view) }));
+  return withStates(pairs, subject);
 }
 
 /** The suite of a comparison that has no config. */

@@ -6,10 +6,11 @@ import { MAX_VIEWS } from '../../renderers/limits.js';
 import type { Host, Source } from '../../renderers/renderer.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import { SourceFault } from '../model/errors.js';
+import { widthInName } from '../model/view-names.js';
 import type { Settings } from '../plan/case.js';
 import { fillIn } from '../plan/settings.js';
 import { isUrl, listFiles, shown, statOrNothing, withSlashes } from '../system/files.js';
-import { matchNames, widthInName } from './names.js';
+import { matchNames } from './names.js';
 import { optionsFor, type Side } from './pair.js';
 
 export interface Entry {

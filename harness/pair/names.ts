@@ -1,6 +1,3 @@
-/** Below this, a number in a file's name is a slide's, not a width. */
-const LEAST_WIDTH = 200;
-
 const withoutScale = (name: string): string => name.replace(/@\d+(\.\d+)?x$/i, '');
 const folded = (name: string): string =>
   withoutScale(name)
@@ -10,12 +7,6 @@ const isNumber = (name: string): boolean => /^\d+$/.test(withoutScale(name));
 
 function lastNumber(name: string): string | undefined {
   return /(?:^|\D)0*(\d+)\D*$/.exec(withoutScale(name))?.[1];
-}
-
-/** The 390 of `390` or `390@2x`. */
-export function widthInName(name: string): number | undefined {
-  const width = isNumber(name) ? Number(withoutScale(name)) : 0;
-  return width >= LEAST_WIDTH ? width : undefined;
 }
 
 /**

@@ -2,6 +2,7 @@ import type { Manifest } from '../../renderers/image/manifest.js';
 import type { RenderOptions, Source } from '../../renderers/renderer.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import { diagnosticOf, SourceFault } from '../model/errors.js';
+import type { State } from '../model/states.js';
 import type { Settings } from '../plan/case.js';
 
 /** One view of one source. A page that takes any width has no view of its own. */
@@ -16,6 +17,8 @@ export interface Side {
   manifest?: Manifest;
   /** Set on a deck that LibreOffice draws, and on the page that is set against it. */
   deckFonts?: string[];
+  /** Set on a page that is set against screenshots whose folder says how their page was drawn. */
+  drawnAs?: Manifest['drawnAs'];
 }
 
 /** What one view is measured from. */
@@ -26,6 +29,10 @@ export interface Pair {
   /** Set where neither side has a size of its own. */
   width?: number;
   auto?: boolean;
+  /** The state that its pages are brought into, and the same view at rest, which that is judged against. */
+  state?: State;
+  rest?: Pair;
+  checksOutline?: boolean;
 }
 
 export interface Fault extends Diagnostic {
@@ -61,11 +68,11 @@ export type TrialSettings = Settings & { trial?: Pick<RenderOptions, 'replaced' 
 
 /** Selectors are resolved on the original only, so that a candidate cannot hide itself. */
 export function optionsFor(
-  { source, viewSelector, deckFonts }: Side,
+  { source, viewSelector, deckFonts, drawnAs }: Side,
   { render, ignore, confined, trial }: TrialSettings,
 ): RenderOptions {
   if (source.side === 'candidate')
-    return { ...render, ...trial, viewSelector, deckFonts, ...(confined && { network: 'local' }) };
+    return { ...render, ...drawnAs, ...trial, viewSelector, deckFonts, ...(confined && { network: 'local' }) };
   const selectors = ignore.flatMap((rule) => rule.selector ?? []);
   return { ...render, viewSelector, selectors, waitFor: undefined, hiddenFolders: [] };
 }

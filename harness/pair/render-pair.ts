@@ -2,9 +2,9 @@ import { cropFor } from '../../renderers/image/crop.js';
 import { scaleInName } from '../../renderers/image/index.js';
 import { movedLayout } from '../../renderers/moved-layout.js';
 import type { Frame, Picture, Rendering } from '../../renderers/renderer.js';
+import { widthInName } from '../model/view-names.js';
 import type { Settings } from '../plan/case.js';
 import { besideCandidate, drawnWithBoth } from './fonts.js';
-import { widthInName } from './names.js';
 import { blaming, type Pair, type Side } from './pair.js';
 import { type AtOneScale, atOneScale } from './scales.js';
 import { bestReading, type Reading, readingsOf } from './screenshot-scale.js';
@@ -24,19 +24,31 @@ export interface RenderedPair {
   drawnWith: Rendering['drawnWith'];
 }
 
-/** The side that has a size of its own is drawn first, and gives the other its frame. */
-export async function renderPair(pair: Pair, settings: Settings, sources: OpenSources): Promise<RenderedPair> {
+/**
+ * The side that has a size of its own is drawn first, and gives the other its frame. A candidate that is set against the
+ * top of a page shows `spareHeight` px more of it.
+ */
+export async function renderPair(
+  pair: Pair,
+  settings: Settings,
+  sources: OpenSources,
+  spareHeight = 0,
+): Promise<RenderedPair> {
   const candidateLeads = pair.original.view === undefined && pair.candidate.source.kind !== 'page';
   const [leader, follower] = candidateLeads ? [pair.candidate, pair.original] : [pair.original, pair.candidate];
   const asked = pair.width === undefined ? undefined : { width: pair.width, scale: settings.render.scale };
 
-  const led = await sources.render(leader, asked ?? (await ownFrame(leader, follower, settings, sources)));
+  const render = (side: Side, frame?: Frame): Promise<Rendering> =>
+    sources.render(side, frame && { ...frame, state: pair.state, withOutline: pair.checksOutline });
+
+  const led = await render(leader, asked ?? (await ownFrame(leader, follower, settings, sources)));
   const design = await extentOfDesign(leader, sources);
   const follow = async (picture: Picture): Promise<Rendering> => {
     const taken = { ...frameOf(picture, leader, follower, settings), ...design };
     if (candidateLeads) taken.scale = fullScale(taken.scale, settings);
+    else if (taken.extent === 'top' && taken.height) taken.height += spareHeight;
     // A listed width holds even where the candidate's screenshot has another.
-    return sources.render(follower, asked ? { ...asked, scale: taken.scale } : await sameFrame(taken));
+    return render(follower, asked ? { ...asked, scale: taken.scale } : await sameFrame(taken));
   };
   const isScreenshot = leader.source.kind === 'image' && follower.source.kind === 'page';
   const readings = isScreenshot ? await readingsOf(led.picture, leader, settings, pair.width) : [led];

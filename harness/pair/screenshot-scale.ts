@@ -2,9 +2,9 @@
 import { scaleInName } from '../../renderers/image/index.js';
 import type { Picture, Rendering } from '../../renderers/renderer.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
+import { widthInName } from '../model/view-names.js';
 import type { Settings } from '../plan/case.js';
 import { couldBeAtOne, type Grain, grainOfPicture, isLegibleAt, octavesBetween } from './grain.js';
-import { widthInName } from './names.js';
 import { blaming, type Side } from './pair.js';
 import { usualRatio } from './scales.js';
 

@@ -12,7 +12,8 @@ const WIDEST_PHONE = 480;
 export function checkViewportTag(pair: Pair, original: Rendering, candidate: Rendering, { render }: Settings): void {
   const width = pair.width ?? original.picture.width / original.picture.scale;
   const isWanted = original.viewportTag ?? pair.original.manifest?.viewportTag;
-  if (render.device || width > WIDEST_PHONE || !isWanted || candidate.viewportTag !== false) return;
+  const device = pair.candidate.drawnAs?.device ?? render.device;
+  if (device || width > WIDEST_PHONE || !isWanted || candidate.viewportTag !== false) return;
   const path = shown(pair.candidate.source.location);
   throw new CandidateFault(
     'viewport-tag-missing',

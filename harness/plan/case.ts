@@ -1,6 +1,7 @@
 import type { RenderOptions } from '../../renderers/renderer.js';
 import type { Tolerance } from '../score/types.js';
 import type { Config, IgnoreRule, RemoteOriginal, SuiteConfig } from './schema.js';
+import type { PlannedState } from './states.js';
 import type { Widths } from './widths.js';
 
 /** A loaded config and the folders around it. All paths are absolute. */
@@ -26,6 +27,7 @@ export interface Settings {
   tolerance: Partial<Tolerance>;
   ignore: IgnoreRule[];
   widths: Widths;
+  states?: PlannedState[];
   /** The user set `scale`, so a screenshot's density does not count. */
   scaleIsGiven?: boolean;
   convertTimeout: number;
@@ -34,6 +36,8 @@ export interface Settings {
   confined?: boolean;
   /** A critic needs `drawnText` also where the original is a plain picture. */
   seeksDrawnText?: boolean;
+  /** A critic needs `semantics`. */
+  seeksOutline?: boolean;
 }
 
 /** One original with its candidate. Plain data, so that it can travel to a thread or another machine. */

@@ -34,16 +34,21 @@ export function ascending(widths: Iterable<number>): number[] {
   return [...new Set(widths)].sort((a, b) => a - b);
 }
 
-/** Widths within the span of the visible ones, each far from all that are known. No seed lets anyone draw them again. */
-export function drawWidths(count: number, visible: number[], alsoKnown: number[] = []): number[] {
+/** The ends that the visible widths may be stretched to, where they span too little to draw from. */
+export function outerEnds(visible: number[]): number[] {
+  const [first, last] = [Math.min(...visible), Math.max(...visible)];
+  return last - first < LEAST_SPAN ? USUAL_RANGE.filter((end) => end < first || end > last) : [];
+}
+
+/** Widths within the span of the visible ones and `outer`, each far from all that are known. No seed lets anyone draw them again. */
+export function drawWidths(count: number, visible: number[], alsoKnown: number[], outer: number[]): number[] {
   if (!Number.isInteger(count) || count < 0 || count > MAX_DRAWN) {
     throw new FidelityError('usage', `The number of held-out widths lies between 0 and ${MAX_DRAWN}, not ${count}.`, {
       limit: MAX_DRAWN,
       count,
     });
   }
-  const isNarrow = Math.max(...visible) - Math.min(...visible) < LEAST_SPAN;
-  const ends = isNarrow ? [...visible, ...USUAL_RANGE] : visible;
+  const ends = [...visible, ...outer];
   const [first, last] = [Math.min(...ends), Math.max(...ends)];
   const distances = new Array<number>(last - first + 1).fill(Infinity);
   const know = (width: number): void => {

@@ -7,6 +7,7 @@ import type { Case, Project } from './case.js';
 import { planCases } from './cases.js';
 import { ascending, type HeldOutWidths, readHeldOutWidths, WIDTHS_NAME } from './held-out-widths.js';
 import type { SettingsInput } from './schema.js';
+import { atHeldOutWidths } from './states.js';
 
 /** What is held out. Nothing in `warnings` gives a name or a width away. */
 export interface Holdout {
@@ -44,17 +45,19 @@ export async function planHoldout(
   );
   const heldOut = (each: Case): number[] =>
     takesAnyWidth(each) ? widthKeysOf(each, widths).flatMap((key) => widths[key]) : [];
-  const at = (each: Case, fixed: number[], auto: boolean): Case => ({
-    ...each,
-    settings: { ...each.settings, widths: { fixed: ascending(fixed), auto, given: true } },
-  });
+  const at = (each: Case, heldOut: number[], keepsOwn: boolean): Case => {
+    const { widths, states } = each.settings;
+    const fixed = ascending([...(keepsOwn ? widths.fixed : []), ...heldOut]);
+    const own = {
+      widths: { fixed, auto: keepsOwn && widths.auto, given: true },
+      states: atHeldOutWidths(states, heldOut, keepsOwn),
+    };
+    return { ...each, settings: { ...each.settings, ...own } };
+  };
 
   const files = found
     .filter(({ suite }) => suites.includes(suite))
-    .map((each) => {
-      const { fixed, auto } = each.settings.widths;
-      return heldOut(each).length > 0 ? at(each, [...fixed, ...heldOut(each)], auto) : each;
-    });
+    .map((each) => (heldOut(each).length > 0 ? at(each, heldOut(each), true) : each));
   const taken = new Set(files.map(({ id }) => id));
   const seen = new Set<number>();
   const atWidths = visible.flatMap((each) => {

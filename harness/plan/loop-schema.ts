@@ -15,6 +15,8 @@ const pastedPictures = z
   })
   .partial();
 
+const semantics = z.strictObject({ suites }).partial();
+
 const codeQuality = z
   .strictObject({
     suites,
@@ -60,7 +62,8 @@ function problemOf(critic: Record<string, unknown>): string | undefined {
   }
   const stray = firstOf('endpoint', 'model', 'base', 'labels');
   if (stray) return `"${stray}" needs a "rubric".`;
-  if (!critic.command) return 'A critic needs a "command" or a "rubric". Built in are pastedPictures and codeQuality.';
+  if (!critic.command)
+    return 'A critic needs a "command" or a "rubric". Built in are pastedPictures, semantics and codeQuality.';
   const limit = firstOf('max', 'margin');
   if (limit && !critic.number) return `"${limit}" needs "number", which says how to read the output.`;
   return typeof critic.number === 'string' ? problemOfPattern(critic.number) : undefined;
@@ -81,6 +84,12 @@ const namedCritics = z
       .union([z.boolean(), pastedPictures])
       .optional()
       .describe('Fails a page that shows a picture of the original, or draws its text. On by default in the loop.'),
+    semantics: z
+      .union([z.boolean(), semantics, ownCritic])
+      .optional()
+      .describe(
+        "Fails a page in which the original's headings, links, buttons, fields or images are none. On by default in the loop.",
+      ),
     codeQuality: z
       .union([z.boolean(), codeQuality])
       .optional()
@@ -115,4 +124,5 @@ export const loopSchema = z
   .partial();
 
 export type PastedPicturesConfig = z.infer<typeof pastedPictures>;
+export type SemanticsConfig = z.infer<typeof semantics>;
 export type CodeQualityConfig = z.infer<typeof codeQuality>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { stateFields, statesOf } from '../../renderers/state-schema.js';
 import { messageOf } from '../model/errors.js';
 import { criticsSchema, loopSchema } from './loop-schema.js';
 import { MAX_WIDTH, parseWidths } from './widths.js';
@@ -39,6 +40,14 @@ const ignoreRule = z
     message: 'An ignore rule has exactly one of "rect", "mask", "selector" and "text".',
   });
 
+const states = statesOf(
+  z.strictObject({
+    ...stateFields,
+    widths: widths.optional().describe("Default: the suite's."),
+    cases: texts.optional().describe('Globs of the cases that have it. Default: all.'),
+  }),
+);
+
 /** What can stand at the top of the config, in a suite, and in the options of `compare`. */
 export const settingsSchema = z
   .strictObject({
@@ -65,6 +74,7 @@ export const settingsSchema = z
       .regex(/^(#[0-9a-fA-F]{3}|#[0-9a-fA-F]{6}|white|black)$/, 'Write a colour such as "#ffffff".')
       .describe('What shows through transparency. Default white.'),
     widths: widths.describe('The widths of a page: [390, 768], "320..1400:40", "auto", or a mix.'),
+    states: states.describe('More views of a page, by name: after some steps, or in another colour scheme.'),
     width: z.int().min(1).max(MAX_WIDTH).describe('The width of a slide or PDF page in px. Default: 96 px an inch.'),
     viewportHeight: z.int().min(1).max(MAX_WIDTH).describe('Default 800.'),
     scale: z.number().min(0.25).max(4).describe('Device pixels per px. Default 1.'),

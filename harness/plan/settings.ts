@@ -2,14 +2,16 @@ import { resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { DEFAULT_RENDER_OPTIONS } from '../../renderers/options.js';
 import { hideCredentials } from '../../renderers/page/credentials.js';
+import { nameAtRest } from '../model/view-names.js';
 import type { Settings } from './case.js';
 import type { IgnoreRule, SettingsInput } from './schema.js';
+import { resolveStates } from './states.js';
 import { DEFAULT_WIDTHS, parseWidths } from './widths.js';
 
 export const DEFAULT_PASS = 2;
 const COLOUR_NAMES: Record<string, string> = { white: '#ffffff', black: '#000000' };
 
-/** Later layers win, except that ignore rules, fonts and their substitutes add up. Paths are taken from `folder`. */
+/** Later layers win, except that ignore rules, states, fonts and their substitutes add up. Paths are taken from `folder`. */
 export function resolveSettings(layers: SettingsInput[], folder: string, hiddenFolders: string[] = []): Settings {
   const given: SettingsInput = Object.assign({}, ...layers.map(withoutUndefined));
   const { width, viewportHeight, scale, colorScheme, element, viewSelector, waitFor } = given;
@@ -29,6 +31,7 @@ export function resolveSettings(layers: SettingsInput[], folder: string, hiddenF
       .map((rule) => (rule.mask ? { ...rule, mask: pathFrom(folder, rule.mask) } : rule)),
     widths:
       given.widths === undefined ? { fixed: DEFAULT_WIDTHS, auto: false, given: false } : parseWidths(given.widths),
+    states: resolveStates(layers),
     ...(scale !== undefined && { scaleIsGiven: true }),
     convertTimeout: given.convertTimeout ?? 120,
     render: {
@@ -48,22 +51,25 @@ export function resolveSettings(layers: SettingsInput[], folder: string, hiddenF
   };
 }
 
-/** The settings of one case: only its own ignore rules, and `{case}` filled in. */
+/** The settings of one case: only its own ignore rules and states, and `{case}` filled in. */
 export function settingsForCase(settings: Settings, suite: string, name: string): Settings {
-  const applies = ({ cases }: IgnoreRule): boolean =>
+  const applies = ({ cases }: Pick<IgnoreRule, 'cases'>): boolean =>
     !cases || [cases].flat().some((glob) => [name, `${suite}/${name}`].some((id) => matchesGlob(id, glob)));
   const filled = (path?: string): string | undefined => path && fillIn(path, { case: name });
   return {
     ...settings,
     ignore: settings.ignore.filter(applies).map((rule) => ({ ...rule, mask: filled(rule.mask) })),
+    states: settings.states?.filter(applies),
     render: { ...settings.render, root: filled(settings.render.root), route: filled(settings.render.route) },
   };
 }
 
+/** A rule for a view holds in its states too, and they share its mask. */
 export function rulesForView(rules: IgnoreRule[], view: string): IgnoreRule[] {
+  const atRest = nameAtRest(view);
   return rules
-    .filter(({ views }) => !views || views.map(String).includes(view))
-    .map((rule) => (rule.mask ? { ...rule, mask: fillIn(rule.mask, { view }) } : rule));
+    .filter(({ views }) => !views || views.some((name) => [view, atRest].includes(String(name))))
+    .map((rule) => (rule.mask ? { ...rule, mask: fillIn(rule.mask, { view: atRest }) } : rule));
 }
 
 /** A name with brackets in it is tried as itself first. */

@@ -66,7 +66,10 @@ export type PageRegion = Pick<ReportedRegion, keyof Box | 'kind' | 'hint' | 'cos
 };
 
 export interface PageView
-  extends Pick<Result, 'id' | 'suite' | 'view' | 'status' | 'score' | 'parts' | 'pass' | 'ceiling' | 'knownFailure'> {
+  extends Pick<
+    Result,
+    'id' | 'suite' | 'view' | 'state' | 'status' | 'score' | 'parts' | 'pass' | 'ceiling' | 'knownFailure'
+  > {
   caseId: string;
   /** Its place in the report's own order. */
   place: number;
@@ -222,7 +225,8 @@ function regionsOf({ regions, newDefects = [], criticalDefects = [] }: Result, m
 
 /** `most` bounds its regions, and the rows of its spacing table. */
 function pageView(result: Result, most: number): Omit<PageView, 'place'> {
-  const { id, suite, view, status, score, parts, pass, ceiling, knownFailure, message, warnings, spacing } = result;
+  const { id, suite, view, state, status, score, parts, pass, ceiling, knownFailure, message, warnings, spacing } =
+    result;
   const all = regionsOf(result, most);
   const indexOf = (defect: ReportedRegion): number => all.findIndex((region) => isSameRegion(region, defect));
   const critical = new Map<number, CriticalKind>();
@@ -243,7 +247,22 @@ function pageView(result: Result, most: number): Omit<PageView, 'place'> {
     facts: factsOf(result),
     spacing: spacing?.length ? spacingTable(spacing, most) : undefined,
   };
-  return { id, suite, view, status, score, parts, pass, ceiling, knownFailure, message, warnings, regions, ...derived };
+  return {
+    id,
+    suite,
+    view,
+    state,
+    status,
+    score,
+    parts,
+    pass,
+    ceiling,
+    knownFailure,
+    message,
+    warnings,
+    regions,
+    ...derived,
+  };
 }
 
 function picturesOf({ images, sizes }: Result): PagePictures {

@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 import type { LoadedFiles, Source } from '../../renderers/renderer.js';
+import type { Pair, Unpaired } from '../pair/pair.js';
 import type { Case, Settings } from '../plan/case.js';
 import { rulesForView } from '../plan/settings.js';
 import { digestOfData } from '../system/digest.js';
@@ -12,14 +13,20 @@ export function portable(path: string, cwd: string): string {
 }
 
 /** All that decides a view's score besides its two sources and the machine. Reasons, time limits and the pass line do not. */
-export async function digestOfSettings({ settings, cwd }: Case, view: string, files: FileDigests): Promise<string> {
+export async function digestOfSettings(
+  { settings, cwd }: Case,
+  planned: Pair | Unpaired,
+  files: FileDigests,
+): Promise<string> {
+  const { view } = planned;
+  const { state, candidate } = planned as Partial<Pair>;
   const ignore: string[] = [];
   for (const { rect, selector, text, mask } of rulesForView(settings.ignore, view)) {
     ignore.push(
       digestOfData({ rect, selector, text, mask: mask && ((await files.ofText(mask)) ?? (await files.of(mask))) }),
     );
   }
-  return digestOfData({ ...scoredSettings(settings, cwd), ignore: ignore.sort() });
+  return digestOfData({ ...scoredSettings(settings, cwd), ignore: ignore.sort(), state, drawnAs: candidate?.drawnAs });
 }
 
 /** Ceilings hold a digest of this, so a new setting must be undefined by default. */

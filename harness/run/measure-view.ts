@@ -1,5 +1,6 @@
 import { encodePng } from '../../renderers/picture.js';
 import type { LoadedFiles, Picture, Rendering } from '../../renderers/renderer.js';
+import { explainState } from '../explain/causes/state.js';
 import { cropOf } from '../explain/crop.js';
 import { quickPng } from '../explain/png.js';
 import { warned, withWarnings } from '../model/diagnostics.js';
@@ -11,12 +12,15 @@ import type { Measurement } from '../model/results.js';
 import { isSameContent, withPixels } from '../pair/decode.js';
 import { areaOf, describeRule } from '../pair/ignore.js';
 import { blaming, type Pair } from '../pair/pair.js';
-import { type RenderedPair, renderPair } from '../pair/render-pair.js';
+import type { RenderedPair } from '../pair/render-pair.js';
+import { type AtRest, type RenderedView, renderView } from '../pair/render-state.js';
 import type { OpenSources } from '../pair/sources.js';
 import type { Settings } from '../plan/case.js';
 import type { IgnoreRule } from '../plan/schema.js';
 import { rulesForView } from '../plan/settings.js';
 import { defectsOf, scoreEqual, scorePictures } from '../score/index.js';
+import { compareOutlines, shownIn } from '../score/outline.js';
+import { type StateSide, scoreState } from '../score/states/index.js';
 import type { Figures, Score } from '../score/types.js';
 import { explanationOf, type PageObserver } from './explain-view.js';
 import { memoFor } from './original-memos.js';
@@ -44,12 +48,13 @@ export async function measureView(
   sources: OpenSources,
   observe?: PageObserver,
 ): Promise<MeasuredView> {
-  const rendered = await renderPair(pair, settings, sources);
+  const rendered = await renderView(pair, settings, sources);
   const { original, candidate } = rendered.pictures;
   const hasRules = rulesForView(settings.ignore, pair.view).length > 0;
   if (
     !hasRules &&
     !observe &&
+    !rendered.rest &&
     [pair.original, pair.candidate].some(({ source }) => source.kind === 'page') &&
     isSameContent(original, candidate)
   ) {
@@ -66,7 +71,7 @@ export async function measureView(
 export async function scoreRendered(
   pair: Pair,
   settings: Settings,
-  rendered: RenderedPair,
+  rendered: RenderedView,
   [left, right]: [Pixels, Pixels],
 ): Promise<{ score: Score; layouts: Layouts; rules: IgnoreRule[] }> {
   const { original, pictures } = rendered;
@@ -91,7 +96,9 @@ export async function scoreRendered(
     cuts: rendered.isCut,
     seeksDrawnText,
   };
-  const score = scorePictures(left, right, { ...options, memo: memoFor(pictures.original, options) });
+  const score = rendered.rest
+    ? scoreState(...sidesOfState(pair, rendered, [left, right], layouts), options)
+    : scorePictures(left, right, { ...options, memo: memoFor(pictures.original, options) });
   if (areaRules.length > 0 && score.ignoredShare >= 100) {
     throw new FidelityError(
       'all-ignored',
@@ -101,10 +108,21 @@ export async function scoreRendered(
   return { score, layouts, rules };
 }
 
+/** A screenshot that does not say how far it is scrolled is as far as the page. */
+function sidesOfState(pair: Pair, rendered: RenderedView, pixels: Pixels[], layouts: Layouts): [StateSide, StateSide] {
+  const [original, candidate] = (['original', 'candidate'] as const).map((side, index): StateSide => {
+    const before = rendered.rest?.[side] as AtRest;
+    const { scroll } = rendered[index === 0 ? 'candidate' : 'original'].reached ?? {};
+    const reached = rendered[side].reached ?? (pair[side].source.kind === 'image' ? { scroll } : {});
+    return { ...reached, before, after: { pixels: pixels[index], layout: layouts[side] }, isCut: before.isCut };
+  });
+  return [original, candidate];
+}
+
 async function measurePixels(
   pair: Pair,
   settings: Settings,
-  rendered: RenderedPair,
+  rendered: RenderedView,
   [left, right]: [Pixels, Pixels],
   observe?: PageObserver,
 ): Promise<MeasuredView> {
@@ -126,7 +144,9 @@ async function measurePixels(
 
   const outcome = outcomeOf(rendered, score, regions, rules);
   // A plain ratio of pixels has no parts to divide among causes.
-  if (score.parts && (score.score > 0 || observe)) {
+  if (pair.state && score.parts && score.score > 0) {
+    Object.assign(outcome.found, explainState(pair.state, regions, score.score));
+  } else if (score.parts && (score.score > 0 || observe)) {
     const pixels = { original: left, candidate: right, scale };
     const facts = { matches: score.matches, regions, layouts, pixels };
     const { warning, ...explanation } = await explanationOf(pair, rendered, facts, observe);
@@ -136,7 +156,7 @@ async function measurePixels(
 }
 
 function outcomeOf(
-  rendered: RenderedPair,
+  rendered: RenderedView,
   score: Figures,
   regions: Measurement['regions'],
   rules: IgnoreRule[],
@@ -152,6 +172,10 @@ function outcomeOf(
       criticalDefects: score.criticalDefects,
       realText: score.realText,
       drawnText: score.drawnText,
+      semantics:
+        original.outline &&
+        candidate.outline &&
+        compareOutlines(shownIn(original.outline, sizes.original), candidate.outline),
       ...warned(viewWarnings(rendered, score, sizes, areaRules)),
       sizes,
       scale: pictures.original.scale,

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stateInName } from '../model/view-names.js';
 import type { Case } from '../plan/case.js';
 import { safeFileName } from '../system/files.js';
 import type { MeasuredView, ViewOutcome } from './measure-view.js';
@@ -18,7 +19,8 @@ export function savePictures(
   view: string,
   folder: string,
 ): ViewOutcome {
-  const placed = (name: string): string => `${picturesOf(subject)}/${safeFileName(view)}.${name}`;
+  const stem = (stateInName(view) ? view.split('+') : [view]).map(safeFileName).join('+');
+  const placed = (name: string): string => `${picturesOf(subject)}/${stem}.${name}`;
   mkdirSync(join(folder, picturesOf(subject)), { recursive: true });
   for (const [name, bytes] of Object.entries(pictures)) writeFileSync(join(folder, placed(name)), bytes);
   const images = Object.fromEntries(

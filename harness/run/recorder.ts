@@ -1,6 +1,8 @@
+import { kindOf } from '../../renderers/kinds.js';
 import type { LoadedFiles } from '../../renderers/renderer.js';
 import { type Fields, warned, warningsIn } from '../model/diagnostics.js';
 import type { Measurement } from '../model/results.js';
+import { stateInName, widthInName } from '../model/view-names.js';
 import type { Pair, Unpaired } from '../pair/pair.js';
 import type { Case } from '../plan/case.js';
 import { isInside, isUrl, shown } from '../system/files.js';
@@ -69,6 +71,7 @@ export class Recorder {
         suite: subject.suite,
         case: subject.name,
         view,
+        ...placeOfView(planned, subject),
         ...found,
         message: found.message && this.withoutOut(found.message),
         fields: this.fieldsWithoutOut(found.fields),
@@ -82,7 +85,7 @@ export class Recorder {
         auto: pair?.auto,
         digests: {
           ...(isScored && (await digestsOfOriginal(pair.original.source.location, behind, digests))),
-          settings: await digestOfSettings(subject, view, digests),
+          settings: await digestOfSettings(subject, planned, digests),
           files: isScored ? pageFiles(pair.original.source, behind, subject.cwd) : undefined,
         },
       });
@@ -118,4 +121,12 @@ export class Recorder {
       .replaceAll(shown(this.out), '{out}')
       .replace(/[^\s("]*fidelity-\w{6}\/c\w{12}\/out/g, '{out}');
   }
+}
+
+/** A number is a width unless it counts the pages of a document. */
+function placeOfView(planned: Pair | Unpaired, { original }: Case): Pick<Measurement, 'width' | 'state'> {
+  if (['slides', 'pdf', 'figma'].includes(kindOf(original) ?? '')) return {};
+  if ('fault' in planned) return { width: widthInName(planned.view), state: stateInName(planned.view) };
+  const isByWidth = !planned.original.viewSelector;
+  return { width: planned.width ?? (isByWidth ? widthInName(planned.view) : undefined), state: planned.state?.name };
 }

@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
 import type { Size } from '../model/geometry.js';
-import type { RenderedPair } from '../pair/render-pair.js';
+import type { RenderedView } from '../pair/render-state.js';
 import type { IgnoreRule } from '../plan/schema.js';
 import type { Figures } from '../score/types.js';
 
@@ -10,8 +10,8 @@ const SUSPICIOUS_SHARE = 50;
 const LABELS = { original: 'Original', candidate: 'Candidate' };
 
 export function viewWarnings(
-  rendered: RenderedPair,
-  score: Figures,
+  rendered: RenderedView,
+  score: Figures & { changesOriginal?: boolean },
   sizes: Record<string, Size>,
   areaRules: IgnoreRule[],
 ): (Diagnostic | false | undefined)[] {
@@ -26,7 +26,10 @@ export function viewWarnings(
     rendered.pictures.warning,
     rendered.hasCmyk &&
       diagnostic('cmyk', `CMYK has no exact counterpart on a screen, so colours may be ${CMYK_ERROR} levels off.`),
+    score.changesOriginal === false &&
+      diagnostic('state-changes-nothing', 'This state changes nothing in the original. Check its steps and widths.'),
     original !== candidate &&
+      !rendered.rest &&
       diagnostic(
         'sizes-differ',
         `The sizes differ: the original is ${original} px, and the candidate ${candidate} px.`,

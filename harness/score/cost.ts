@@ -154,3 +154,10 @@ export const CRITICAL = {
 export const groundPrice = (levels: number): number => rising(levels ** 1.5, 0.55, 24 ** 1.5);
 /** How much of that price a wrong area comes to. Beside much content, a small panel is little. */
 export const groundShare = (area: number, content: number): number => rising(area, 1, 8 * content);
+
+// A state's prices are shares of all that it changes.
+
+/** Only one side reacts. A pale hover of 12 levels costs 0.3, and black for white 0.9. */
+export const oneSidedPrice = (levels: number, isAdded = false): number => (isAdded ? ADDED : 1) * rising(levels, 1, 30);
+/** Both react, but this share of the change is on one side only. A shift of a px comes to less than 0.3. */
+export const mismatchPrice = (share: number, levels: number): number => ramp(share, 0.3, 1) * rising(levels, 0.25, 30);

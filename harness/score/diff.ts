@@ -2,7 +2,7 @@
 
 import { between, bottomOf, clamp, grown, intersection, median, rightOf, whole } from '../model/boxes.js';
 import type { Box, Point } from '../model/geometry.js';
-import type { IndexedPixels } from '../model/pixels.js';
+import type { IndexedPixels, Pixels } from '../model/pixels.js';
 import type { Region } from '../model/regions.js';
 import { Grid } from './grid.js';
 import type { Finding } from './measure/findings.js';
@@ -192,6 +192,23 @@ function markArrows(canvas: Canvas, findings: Finding[]): void {
 
 export function paintMask({ data }: IndexedPixels, differs: Uint8Array): void {
   for (let at = 0; at < data.length; at++) if (differs[at]) data[at] = RED;
+}
+
+/** Draws an area anew, as the faded original with red where `isWrong` says so of the area's pixels, row by row. */
+export function repaint(
+  picture: IndexedPixels,
+  original: Pixels,
+  area: Box,
+  scale: number,
+  isWrong: (pixel: number) => boolean,
+): void {
+  const [left, top, width, height] = [area.x, area.y, area.width, area.height].map((px) => Math.round(px * scale));
+  for (let y = top; y < Math.min(top + height, picture.height); y++) {
+    for (let x = left; x < Math.min(left + width, picture.width); x++) {
+      const green = x < original.width ? original.data[(y * original.width + x) * original.channels + 1] : undefined;
+      picture.data[y * picture.width + x] = isWrong((y - top) * width + x - left) ? RED : (green ?? 255) >> 5;
+    }
+  }
 }
 
 export function hatch(picture: IndexedPixels, boxes: Box[], scale: number): void {

@@ -61,7 +61,7 @@ function mayHaveDrawnText(alignment: Alignment, { candidate }: Layouts, seeksDra
 }
 
 function scoreInFull(original: Pixels, candidate: Pixels, options: ScoreOptions): Score {
-  const { metric, threshold = 0.1, layouts = {}, ignoreText = false, cuts, seeksDrawnText, memo = {} } = options;
+  const { metric, threshold = 0.1, layouts = {}, ignoreText = false, cuts, known, seeksDrawnText, memo = {} } = options;
   const tolerance = { ...DEFAULT_TOLERANCE, ...options.tolerance };
   const canvas = new Canvas(original, candidate, options.scale ?? 1);
   const sharedRows = loadPictures(canvas, tolerance.subpixel);
@@ -78,7 +78,7 @@ function scoreInFull(original: Pixels, candidate: Pixels, options: ScoreOptions)
   const isSettled = !verdicts.extent() && !ignoreText && !mayHaveDrawnText(alignment, layouts, seeksDrawnText);
   const judged: Partial<Judged> | undefined = isSettled
     ? undefined
-    : judge(canvas, contents, verdicts, { tolerance, layouts, alignment, ignoreText, cuts, memo });
+    : judge(canvas, contents, verdicts, { tolerance, layouts, alignment, ignoreText, cuts, known, memo });
   const { findings = [], forgiven = [], ...figures } = judged ?? { matches: alignment.candidate.map(matchInPlace) };
   const content: Figures = { ...structuredClone(MATCH), ...shares, ...figures, realText };
   content.ignoredShare = Math.min(

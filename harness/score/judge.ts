@@ -8,6 +8,7 @@ import { markCritical } from './certainty/critical.js';
 import { forgiveCut } from './certainty/cut.js';
 import { settleCertainty } from './certainty/index.js';
 import { totalOf } from './cost.js';
+import { forgiveKnown } from './known.js';
 import { matchPieces } from './match/index.js';
 import { IN_PLACE, Matching, type Pair } from './match/pairs.js';
 import { matchesOf, matchInPlace } from './matches.js';
@@ -38,7 +39,7 @@ export interface Judged extends Omit<Figures, 'ignoredShare' | 'ignoredByRule' |
   forgiven: Box[];
 }
 
-interface Settings extends Pick<ScoreOptions, 'ignoreText' | 'cuts'> {
+interface Settings extends Pick<ScoreOptions, 'ignoreText' | 'cuts' | 'known'> {
   tolerance: Tolerance;
   layouts: Layouts;
   alignment: Alignment;
@@ -46,7 +47,7 @@ interface Settings extends Pick<ScoreOptions, 'ignoreText' | 'cuts'> {
 }
 
 export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, settings: Settings): Judged {
-  const { tolerance, layouts, alignment, ignoreText = false, cuts, memo } = settings;
+  const { tolerance, layouts, alignment, ignoreText = false, cuts, known, memo } = settings;
   const [wanted, found] = (['original', 'candidate'] as const).map((name) => ({
     words: alignment[name],
     graphics: layouts[name]?.graphics ?? [],
@@ -62,11 +63,11 @@ export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, se
   settleCertainty(matching, measured, alignment, verdicts);
   if (cuts) forgiveCut(matching, measured, cuts);
   priceFindings(measured);
-  const ground = measureGround(matching, measured, verdicts, contents, tolerance);
-  const all = [...measured, ...ground.findings];
+  const all = [...measured, ...measureGround(matching, measured, verdicts, contents, tolerance)];
+  if (known) forgiveKnown(matching, all, known);
   const findings = all.filter(({ cost }) => totalOf(cost) > 0);
   markCritical(matching, all);
-  const { score, parts, points } = inPoints(findings, pieces.weight, ground.share);
+  const { score, parts, points } = inPoints(findings, pieces.weight);
 
   const described = regionsOf(matching, groupsOf(findings), layouts);
   const ranks = new Map(

@@ -4,14 +4,13 @@ import { groundPrice, noCost, PARTS, totalOf } from './cost.js';
 import type { Finding } from './measure/findings.js';
 
 /** Turns the findings' costs into points of the score. `points` is what a unit of weight comes to. */
-export function inPoints(
-  findings: Finding[],
-  content: number,
-  groundShare: number,
-): { score: number; parts: ScoreParts; points: number } {
-  let [wrong, extra] = [0, 0];
+export function inPoints(findings: Finding[], content: number): { score: number; parts: ScoreParts; points: number } {
+  let [wrong, extra, groundShare] = [0, 0, 0];
   for (const { kind, cost, cells, original } of findings) {
-    if (kind === 'ground') continue;
+    if (kind === 'ground') {
+      groundShare += totalOf(cost);
+      continue;
+    }
     wrong += totalOf(cost);
     extra += cells || !original ? totalOf(cost) : cost.added;
   }

@@ -42,6 +42,8 @@ export interface ScoreOptions {
   layouts?: Layouts;
   /** Which pictures end before their pages do. */
   cuts?: Record<'original' | 'candidate', boolean>;
+  /** The matches of the same page at rest. A fault that is among them costs nothing. */
+  known?: Match[];
   /** Looks for `drawnText` also where a plain picture and the candidate do not differ, which takes time. */
   seeksDrawnText?: boolean;
   /** Forgives glyph shapes and baselines. The wording, place, extent and colour of text still count. */

@@ -4,7 +4,7 @@ import { diagnostic } from '../../harness/model/diagnostics.js';
 import { digestOf } from '../../harness/system/digest.js';
 import { shown, statOrNothing } from '../../harness/system/files.js';
 import { decodeText } from '../../harness/system/text.js';
-import { movedLayout } from '../moved-layout.js';
+import { movedBox, movedLayout, movedReach } from '../moved-layout.js';
 import type { Crop, Picture, Rendering } from '../renderer.js';
 import { readSourceFile } from '../source-file.js';
 import { runOf } from '../text-runs.js';
@@ -19,7 +19,7 @@ export async function storedWords(
   digest: string,
   picture: Picture,
   { left = 0, top = 0 }: Crop = {},
-): Promise<Pick<Rendering, 'layout' | 'loaded' | 'warnings'>> {
+): Promise<Pick<Rendering, 'layout' | 'loaded' | 'warnings' | 'outline' | 'reached'>> {
   const path = wordsPathOf(screenshot);
   if (!(await statOrNothing(path))) return { loaded: { [path]: null }, warnings: [] };
   const bytes = await readSourceFile(path);
@@ -34,6 +34,13 @@ export async function storedWords(
   const area = { x: left, y: top, width, height };
   const lines = stored.lines.map((line) => line.filter((word) => shareInside(word, area) >= 0.5));
   const texts = lines.filter((line) => line.length > 0).map(runOf);
-  const layout = movedLayout({ elements: [], texts }, 1 / scale, { x: -left / scale, y: -top / scale });
-  return { loaded, warnings: [], layout: async () => layout };
+  const [zoom, by] = [1 / scale, { x: -left / scale, y: -top / scale }];
+  const layout = movedLayout({ elements: [], texts }, zoom, by);
+  return {
+    loaded,
+    warnings: [],
+    layout: async () => layout,
+    outline: stored.outline?.map((item) => movedBox(item, zoom, by)),
+    reached: stored.reached && movedReach(stored.reached, zoom, by),
+  };
 }

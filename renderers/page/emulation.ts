@@ -1,4 +1,5 @@
 import type { BrowserContextOptions } from 'playwright-core';
+import { scrolls } from '../../harness/model/states.js';
 import type { Frame, RenderOptions } from '../renderer.js';
 import type { Browser } from './browser.js';
 import type { Session } from './session.js';
@@ -9,6 +10,9 @@ export interface Viewport {
   scale: number;
   /** What its picture shows: the first screen, all that the window scrolls to, or also all that panes and locks hide. */
   reach: 'screen' | 'window' | 'panes';
+  colorScheme: RenderOptions['colorScheme'];
+  /** Steps will scroll it, so it is shown what is really in view. */
+  isScrolled: boolean;
 }
 
 /** Chromium's own. Playwright sets others, such as a wider `monospace`, which stored screenshots do not have. */
@@ -28,11 +32,14 @@ export function viewportOf(frame: Frame, options: RenderOptions): Viewport {
   const isOneScreen = frame.height !== undefined && frame.height <= height + 1;
   const isTop = frame.extent === 'top' && (isOneScreen || frame.height === undefined);
   const isCut = options.viewSelector || (isOneScreen && !options.element);
+  const isScrolled = Boolean(frame.state && scrolls(frame.state) && !options.element);
   return {
     width: whole(frame.width),
     height,
     scale: frame.scale,
-    reach: isTop ? 'screen' : isCut ? 'window' : 'panes',
+    reach: isTop || isScrolled ? 'screen' : isCut ? 'window' : 'panes',
+    colorScheme: frame.state?.colorScheme ?? options.colorScheme,
+    isScrolled,
   };
 }
 

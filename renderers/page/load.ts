@@ -19,7 +19,8 @@ export class PageLoader {
   ) {}
 
   async load(viewport: Viewport): Promise<LoadedPage> {
-    const { source, options, host } = this;
+    const { source, host } = this;
+    const options = { ...this.options, colorScheme: viewport.colorScheme };
     const browser = await browserFor(host, options.fonts);
     const [tab] = await Promise.all([Tab.open(browser, source.location, options), this.close()]);
     const page = new LoadedPage(tab, source.location, options, viewport);

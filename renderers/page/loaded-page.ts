@@ -1,9 +1,11 @@
 import { diagnostic } from '../../harness/model/diagnostics.js';
 import { FidelityError, SourceFault } from '../../harness/model/errors.js';
 import type { Box } from '../../harness/model/geometry.js';
+import type { Reached, State } from '../../harness/model/states.js';
 import { shown } from '../../harness/system/files.js';
 import { listed } from '../../harness/system/text.js';
 import { checkPixelCount } from '../limits.js';
+import { movedReach } from '../moved-layout.js';
 import type { Frame, Picture, Rendering, RenderOptions } from '../renderer.js';
 import { setDefaults, setViewport, type Viewport } from './emulation.js';
 import { Diagnosis } from './faults.js';
@@ -14,6 +16,7 @@ import { awaitViewport, invalidSelectors, type PageState, readPageState } from '
 import { readSelected } from './in-page/selected.js';
 import { installSensors, readSensors } from './in-page/sensors.js';
 import { layoutOfPage, textsOfPage } from './layout/index.js';
+import { readOutline } from './outline.js';
 import { fitsPhones } from './phone.js';
 import { isSamePicture, screenshot } from './screenshot.js';
 import { withDistantFrames } from './scroll/frames.js';
@@ -21,6 +24,8 @@ import { Scroller } from './scroll/index.js';
 import { ProtocolError } from './session.js';
 import { Settler } from './settle.js';
 import { addHeaders, checkSignedIn } from './sign-in.js';
+import { guardPage } from './states/guard.js';
+import { isReversible, Stepper } from './states/steps.js';
 import { clockScript } from './still/clock.js';
 import { widenObservers } from './still/lazy.js';
 import { seedRandomness } from './still/random.js';
@@ -30,7 +35,9 @@ import type { Tab } from './tab.js';
 import { hasFailed } from './traffic.js';
 
 /** These run after the clock's script, since the sensors watch its timers. */
-const FIRST_SCRIPTS = [installSensors, seedRandomness, watchScriptedFaces, widenObservers, watchServiceWorkers];
+const FIRST_SCRIPTS = [installSensors, seedRandomness, watchScriptedFaces, watchServiceWorkers];
+/** What only a new load can change. */
+const LOADED_WITH = ['scale', 'reach', 'colorScheme', 'isScrolled'] as const;
 const MAX_CAPTURES = 5;
 /** An element thrown far to the right must not make the picture endless. */
 const MAX_OVERFLOW = 4000;
@@ -49,6 +56,9 @@ export class LoadedPage {
   private readonly diagnosis: Diagnosis;
   private readonly fonts: PageFonts;
   private mayResize = false;
+  /** Of the last steps that were taken in it. */
+  private stepper?: Stepper;
+  private reached?: Reached;
 
   constructor(
     readonly tab: Tab,
@@ -77,8 +87,9 @@ export class LoadedPage {
   async load(clockSpan: number | undefined, keepsBodies: boolean): Promise<number | undefined> {
     const { tab, options } = this;
     const fontScript = await this.fonts.script();
+    const scripts = [...FIRST_SCRIPTS, ...(this.viewport.isScrolled ? [] : [widenObservers])];
     await Promise.all([
-      tab.instrument([fontScript, clockScript(), ...FIRST_SCRIPTS.map((script) => `(${script})()`)], keepsBodies),
+      tab.instrument([fontScript, clockScript(), ...scripts.map((script) => `(${script})()`)], keepsBodies),
       setDefaults(tab.session, options),
       options.credentials && addHeaders(tab, options.credentials),
       setViewport(tab.session, this.viewport),
@@ -114,11 +125,13 @@ export class LoadedPage {
     });
   }
 
-  /** Takes another size, if that gives what a fresh load would. After `false`, the page is of no more use. */
-  async resize(viewport: Viewport): Promise<boolean> {
-    const { tab } = this;
-    if (tab.session.ended.aborted || viewport.scale !== this.viewport.scale || viewport.reach !== this.viewport.reach)
-      return false;
+  /** Takes another size for a state or none, if that gives what a fresh load would. After `false`, the page is of no more use. */
+  async reuse(viewport: Viewport, state?: State): Promise<boolean> {
+    const { tab, stepper } = this;
+    const isAlike = LOADED_WITH.every((key) => viewport[key] === this.viewport[key]);
+    if (tab.session.ended.aborted || !isAlike) return false;
+    if (stepper && ((state && !isReversible(state)) || !(await stepper.leave()))) return false;
+    this.reached = undefined;
     if (viewport.width === this.viewport.width && viewport.height === this.viewport.height) return true;
     if (!this.mayResize) return false;
     await this.scroller.undo();
@@ -133,14 +146,30 @@ export class LoadedPage {
     return (await this.scroller.showAll(viewport, true)) && !this.hasTraceOfSize();
   }
 
+  /** Takes the steps of the frame's state, if it has any. */
+  async enter({ state, isGuarded }: Frame): Promise<void> {
+    if (!state?.steps.length) return;
+    const { tab, scroller } = this;
+    const checkStayed = isGuarded ? await guardPage(tab, this.name) : undefined;
+    if (!isReversible(state)) await scroller.beforeSteps();
+    this.stepper = new Stepper(tab, this.settler, this.options, this.name, state);
+    const { target, scroll } = await this.stepper.take((work) => this.throughRedirects(work));
+    await checkStayed?.();
+    this.diagnosis.checkDocument();
+    this.reached = { target, scroll: this.options.element ? undefined : scroll };
+    if (!isReversible(state) && !scroll) await scroller.afterSteps(this.viewport);
+  }
+
   /** `view` counts the matches of `viewSelector` from 0. */
   async capture(frame: Frame, view?: number): Promise<Rendering> {
     const { tab, options } = this;
     const { picture, area, pageState, isStable } = await this.stableShot(frame, view);
-    const [troubles, { fonts, drawnWith, warnings: fallbacks }, selected] = await Promise.all([
+    const corner = { x: area.x, y: area.y - pageState.scrolledBy };
+    const [troubles, { fonts, drawnWith, warnings: fallbacks }, selected, outline] = await Promise.all([
       this.diagnosis.warnings(),
       this.fonts.used(view !== undefined || options.element !== undefined),
       options.selectors.length > 0 ? tab.run('isolated', readSelected, options.selectors, area) : undefined,
+      frame.withOutline ? readOutline(tab, corner) : undefined,
     ]);
     const warnings = [...troubles, ...fallbacks];
     const overflow = pageState.extent.width - this.viewport.width;
@@ -184,11 +213,13 @@ export class LoadedPage {
       loaded: tab.site && { ...tab.site.loaded },
       ...(this.isVolatile() && { volatile: true }),
       selected,
+      outline,
+      reached: this.reached && movedReach(this.reached, 1, { x: -corner.x, y: -corner.y }),
       isCut: view === undefined && !options.element && pageState.extent.height > area.height + 1,
       viewportTag: pageState.viewportTag === undefined ? undefined : fitsPhones(pageState.viewportTag),
       layout: () => this.inTime(() => layoutOfPage(tab, area)),
       texts: () => this.inTime(() => textsOfPage(tab, area)),
-      styles: (withRules) => this.inTime(() => readStyles(tab, area, withRules)),
+      styles: frame.state ? undefined : (withRules) => this.inTime(() => readStyles(tab, area, withRules)),
       lab: labOf(tab, (work) => this.inTime(work)),
     };
   }
@@ -247,12 +278,13 @@ export class LoadedPage {
           `${this.name} is not well-formed XML (${pageState.xmlError}). Fix it, or export it again.`,
           { path: this.name, xmlError: pageState.xmlError },
         );
-      const area = selector ? await this.areaOfElement(selector) : areaOfPage(frame, this.viewport, pageState);
+      const area = selector ? await this.areaOfElement(selector) : this.areaOf(frame, pageState);
       checkPixelCount(this.name, Math.round(area.width * frame.scale), Math.round(area.height * frame.scale));
       const shoot = (box: Box): Promise<Picture> =>
         screenshot(tab.session, { ...box, x: box.x + pageState.leftOverflow }, frame.scale);
       const seen = await shoot(area);
-      const picture = pageState.hasFrames ? await withDistantFrames(tab, seen, area, shoot) : seen;
+      const picture =
+        pageState.hasFrames && !this.reached?.scroll ? await withDistantFrames(tab, seen, area, shoot) : seen;
       const isWatched = !pageState.isRestless && !drawsUnseen && !tab.hasWorker;
       const isQuiet = isWatched && (await settler.signsOfChange()) === before;
       const isStable = isQuiet || (previous !== undefined && (await isSamePicture(previous.picture, picture)));
@@ -260,6 +292,11 @@ export class LoadedPage {
       if (isStable || count === MAX_CAPTURES) return { ...previous, isStable };
       await settler.still();
     }
+  }
+
+  private areaOf(frame: Frame, pageState: PageState): Box {
+    if (!this.reached?.scroll) return areaOfPage(frame, this.viewport, pageState);
+    return { x: 0, y: pageState.scrolledBy, width: frame.width, height: this.viewport.height };
   }
 
   private async areaOfElement(selector: string): Promise<Box> {
@@ -286,12 +323,12 @@ export class LoadedPage {
   }
 
   /** A page that sends the browser on takes with it whatever was running in it. */
-  private async throughRedirects(work: () => Promise<number | undefined>): Promise<number | undefined> {
+  private async throughRedirects<T>(work: () => Promise<T>): Promise<T> {
     for (;;) {
       const { documents } = this.tab;
       try {
-        const foundSpan = await work();
-        if (foundSpan !== undefined || this.tab.documents === documents) return foundSpan;
+        const result = await work();
+        if (result !== undefined || this.tab.documents === documents) return result;
       } catch (error) {
         if (!(error instanceof ProtocolError)) throw error;
         await this.tab.until(() => this.tab.documents !== documents, 1);

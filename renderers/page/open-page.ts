@@ -38,7 +38,10 @@ export class OpenPage implements PageSource {
   }
 
   private async zoomOnPhone(frame: Frame): Promise<number> {
-    this.viewportTag ??= this.inFrame(frame, async ({ tab }) => (await tab.run('isolated', readPageState)).viewportTag);
+    this.viewportTag ??= this.inFrame(
+      { ...frame, state: undefined },
+      async ({ tab }) => (await tab.run('isolated', readPageState)).viewportTag,
+    );
     const tag = await this.viewportTag;
     return tag === undefined ? 1 : frame.width / layoutWidthOf(tag, frame.width);
   }
@@ -87,9 +90,9 @@ export class OpenPage implements PageSource {
     const last = loader.page;
     const viewport = viewportOf(frame, this.options);
     try {
-      if (last && (await last.inTime(() => last.resize(viewport)))) return await last.inTime(() => work(last));
-      const page = await loader.load(viewport);
-      return await page.inTime(() => work(page));
+      const isReused = last && (await last.inTime(() => last.reuse(viewport, frame.state)));
+      const page = isReused ? last : await loader.load(viewport);
+      return await page.inTime(() => page.enter(frame).then(() => work(page)));
     } catch (error) {
       this.servedAtFault = { ...loader.page?.tab.site?.loaded };
       await this.close();

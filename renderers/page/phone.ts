@@ -1,5 +1,5 @@
 import type { Box } from '../../harness/model/geometry.js';
-import { movedBox, movedLayout } from '../moved-layout.js';
+import { movedBox, movedLayout, movedReach } from '../moved-layout.js';
 import type { Frame, Rendering } from '../renderer.js';
 
 /** The width at which phones lay out a page that has no viewport tag. */
@@ -34,7 +34,7 @@ export function zoomedOut(frame: Frame, zoom: number, viewportHeight: number): F
 /** A rendering of such a frame, in the phone's px. */
 export function onScreen(rendering: Rendering, zoom: number, scale: number): Rendering {
   const shrunk = (box: Box): Box => movedBox(box, zoom);
-  const { picture, selected, layout, texts } = rendering;
+  const { picture, selected, layout, texts, outline, reached } = rendering;
   return {
     ...rendering,
     picture: { ...picture, scale },
@@ -42,6 +42,8 @@ export function onScreen(rendering: Rendering, zoom: number, scale: number): Ren
     styles: undefined,
     lab: undefined,
     selected: selected && Object.fromEntries(Object.entries(selected).map(([key, boxes]) => [key, boxes.map(shrunk)])),
+    outline: outline?.map((item) => movedBox(item, zoom)),
+    reached: reached && movedReach(reached, zoom),
     layout: layout && (async () => movedLayout(await layout(), zoom)),
     texts: texts && (async () => movedLayout({ elements: [], texts: await texts() }, zoom).texts),
   };

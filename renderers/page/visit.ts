@@ -32,7 +32,7 @@ export async function visitPage<T>(
   try {
     const page = await loader.load(viewportOf(frame, options));
     const { tab } = page;
-    await page.inTime(() => page.checkAssets());
+    await page.inTime(() => page.enter(frame).then(() => page.checkAssets()));
     const screenshot = async (): Promise<Picture> => {
       await page.rest();
       return page.pictureWithin(frame);

@@ -2,13 +2,14 @@ import { copyFile, mkdir, mkdtemp, readFile, rename, rm, rmdir, writeFile } from
 import { dirname, join } from 'node:path';
 import { viewNameOf } from '../../../renderers/image/index.js';
 import { kindOf } from '../../../renderers/kinds.js';
-import { widthInName } from '../../pair/names.js';
+import { widthInName } from '../../model/view-names.js';
 import { digestOfFile } from '../../system/digest.js';
 import { listFiles, shown, statOrNothing } from '../../system/files.js';
 
 /** The digests of all that captures wrote for a task. It has no names, which would tell the held-out widths. */
 const RECORD = '.fidelity-capture';
-const WORDS_FILE = /^words\/\d+(@[\d.]+x)?\.json$/;
+const WORDS_FILE = /^words\/\d+(\+[^/]+)?(@[\d.]+x)?\.json$/;
+const WRITTEN = /^(assets\/|tiles\/|words\/|\d+(\+[^/]+)?(@[\d.]+x)?\.png$|(text|assets|outline)\.md$|manifest\.json$)/;
 
 export interface Folders {
   visible: string;
@@ -43,9 +44,7 @@ export async function installDraft(draft: Folders, task: Folders, replaces: bool
       // Beside new screenshots, an old one would ask for another page.
       const isInTheWay =
         digests.has(file) || (replaces && (widthOfScreenshot(file) !== undefined || WORDS_FILE.test(file)));
-      const isOurs =
-        ours.has(digest as string) &&
-        /^(assets\/|tiles\/|words\/|\d+(@[\d.]+x)?\.png$|(text|assets)\.md$|manifest\.json$)/.test(file);
+      const isOurs = ours.has(digest as string) && WRITTEN.test(file);
       if (digest === digests.get(file) || (isOurs && (replaces || isInTheWay))) await removeFile(folder, path);
       else if (isInTheWay) {
         aside ??= await mkdtemp(join(folder, '.replaced-'));

@@ -1,8 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { encodePng, sharpOf } from '../../../renderers/picture.js';
-import type { OpenSource, Picture, Rendering } from '../../../renderers/renderer.js';
-import { FidelityError } from '../../model/errors.js';
+import type { Frame, OpenSource, Picture, Rendering } from '../../../renderers/renderer.js';
+import { FidelityError, SourceFault } from '../../model/errors.js';
+import { nameOfView } from '../../model/view-names.js';
+import { shownIn } from '../../score/outline.js';
+import { withoutSecretValues } from '../../system/secrets.js';
 import { writeWords } from './words.js';
 
 /** In px. Models' picture viewers shrink whatever is over about 1,600 px long. */
@@ -16,27 +19,41 @@ export interface Shooting {
   signal?: AbortSignal;
 }
 
-/** Writes a screenshot of each width and its words into `folder`, with tiles if asked. */
+/** One screenshot to take. `isGuarded` is set where capture has found the state itself. */
+export type Wanted = Pick<Frame, 'width' | 'state' | 'isGuarded'> & { isOptional?: boolean };
+
+export function frameAt(width: number, { scale, height }: Shooting): Frame {
+  return { width, scale, ...(height !== undefined && { height, extent: 'top' as const }) };
+}
+
+/** Writes each screenshot with its words and outline into `folder`, and with tiles if asked. */
 export async function shoot(
   page: OpenSource,
-  widths: number[],
+  wanted: Wanted[],
   folder: string,
-  { scale, height, signal, withTiles }: Shooting & { withTiles?: boolean },
-): Promise<Pick<Rendering, 'warnings' | 'fonts' | 'viewportTag'>[]> {
+  shooting: Shooting & { withTiles?: boolean },
+): Promise<Pick<Rendering, 'warnings' | 'fonts' | 'viewportTag' | 'outline'>[]> {
+  const { scale, signal, withTiles } = shooting;
   const facts = [];
-  for (const width of widths) {
+  for (const { width, state, isGuarded, isOptional } of wanted.toSorted((a, b) => a.width - b.width)) {
     signal?.throwIfAborted();
-    const frame = { width, scale, ...(height !== undefined && { height, extent: 'top' as const }) };
-    const { picture, unstable, warnings, fonts, viewportTag, texts } = await page.render(String(width), frame);
+    const frame = { ...frameAt(width, shooting), state, isGuarded, withOutline: true };
+    const rendering = await page.render('', frame).catch((error: unknown) => {
+      if (!isOptional || !(error instanceof SourceFault)) throw error;
+    });
+    if (!rendering) continue;
+    const { picture, unstable, warnings, fonts, viewportTag, texts, reached } = rendering;
     if (unstable)
       throw new FidelityError('unstable', 'The page does not come to rest, so no rebuild could match its pictures.');
     await mkdir(folder, { recursive: true });
-    const name = `${width}${scale === 1 ? '' : `@${scale}x`}.png`;
+    const path = join(folder, `${nameOfView(width, state?.name, scale)}.png`);
     const png = picture.png ?? (await encodePng(await picture.decode()));
-    await writeFile(join(folder, name), png);
-    if (texts) await writeWords(join(folder, name), png, await texts(), picture.scale);
-    if (withTiles && picture.height / scale > TALL) await writeTiles(picture, join(folder, 'tiles', String(width)));
-    facts.push({ warnings, fonts, viewportTag });
+    await writeFile(path, png);
+    const size = { width: picture.width / picture.scale, height: picture.height / picture.scale };
+    const outline = shownIn(rendering.outline ?? [], size).filter(({ name }) => withoutSecretValues(name) === name);
+    if (texts) await writeWords(path, png, { texts: await texts(), outline, reached }, picture.scale);
+    if (withTiles && !state && size.height > TALL) await writeTiles(picture, join(folder, 'tiles', String(width)));
+    facts.push({ warnings, fonts, viewportTag, outline });
   }
   return facts;
 }

@@ -5,7 +5,7 @@ import type { Project } from '../../plan/case.js';
 import { CONFIG_NAME, loadProject, type ProjectOptions, projectOf } from '../../plan/config.js';
 import { editConfig } from '../../plan/edit-config.js';
 import { nameOfPage } from '../../plan/originals.js';
-import type { SettingsInput, SuiteConfig } from '../../plan/schema.js';
+import type { SuiteConfig } from '../../plan/schema.js';
 import { isUrl, shown, statOrNothing } from '../../system/files.js';
 
 const DEFAULT_SUITE = 'rebuild';
@@ -66,20 +66,12 @@ function nameOf(location: string): string {
   );
 }
 
-export async function finishProject(
-  { project, suite, config }: Task,
-  { colorScheme, device }: Pick<SettingsInput, 'colorScheme' | 'device'>,
-): Promise<string[]> {
-  const name = shown(project.configFile);
-  if (Object.hasOwn(project.config.suites, suite)) {
-    const set = { colorScheme: 'light', device: 'desktop', ...project.config, ...config };
-    return Object.entries({ colorScheme, device })
-      .filter(([key, value]) => value && value !== set[key as 'colorScheme' | 'device'])
-      .map(([key, value]) => `Set "${key}": "${value}" in suite "${suite}", so that the rebuild is drawn alike.`);
-  }
-  const added = { ...config, ...(colorScheme && { colorScheme }), ...(device && { device }) };
-  if (await statOrNothing(project.configFile)) await editConfig(project, [[['suites', suite], added]]);
+export async function finishProject({ project, suite, config }: Task): Promise<string[]> {
+  if (Object.hasOwn(project.config.suites, suite)) return [];
+  if (await statOrNothing(project.configFile)) await editConfig(project, [[['suites', suite], config]]);
   else
-    await writeFile(project.configFile, `${JSON.stringify({ suites: { [suite]: added } }, null, 2)}\n`, { flag: 'wx' });
-  return [`Added the suite "${suite}" to ${name}.`];
+    await writeFile(project.configFile, `${JSON.stringify({ suites: { [suite]: config } }, null, 2)}\n`, {
+      flag: 'wx',
+    });
+  return [`Added the suite "${suite}" to ${shown(project.configFile)}.`];
 }

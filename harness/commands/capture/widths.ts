@@ -4,6 +4,7 @@ import { type Diagnostic, diagnostic } from '../../model/diagnostics.js';
 import { FidelityError } from '../../model/errors.js';
 import type { Layout } from '../../model/layout.js';
 import { ascending, MAX_DRAWN } from '../../plan/held-out-widths.js';
+import { breaksAt } from '../page-breaks.js';
 
 /** A small phone and a usual monitor, which a default capture always shoots. */
 export const OUTER_WIDTHS = [320, 1920];
@@ -54,11 +55,30 @@ function countChanges(before?: Layout, after?: Layout): number {
   return (changed?.length ?? 0) + boxes.size;
 }
 
+/** The stretch of widths beyond each end of the visible ones, where the page holds together in it. */
+export async function outerStretches(page: OpenSource, visible: number[], breakpoints: number[]): Promise<number[][]> {
+  const [first, last] = [Math.min(...visible), Math.max(...visible)];
+  // Past a further breakpoint lies a layout that no screenshot shows, and that nobody could rebuild.
+  const narrowest = Math.max(NARROWEST, Math.round(first * 0.8), ...breakpoints.filter((at) => at <= first));
+  const widest = Math.min(WIDEST, Math.round(last * 1.33), ...breakpoints.flatMap((at) => (at > last ? at - 1 : [])));
+  const holds = async (end: number, far: number): Promise<boolean> =>
+    !(await breaksAt(page, [far, Math.round((end + far) / 2)], end));
+  return [
+    ...(narrowest < first && (await holds(first, narrowest)) ? [[narrowest, first - 1]] : []),
+    ...(widest > last && (await holds(last, widest)) ? [[last + 1, widest]] : []),
+  ];
+}
+
 /**
- * One width in each stretch between breakpoints, and one beyond each end of the visible widths, each far from those
- * that are known. With a `count`, the stretches take turns, the longest first. No seed lets anyone draw them again.
+ * One width in each stretch between breakpoints, and in each of the `outer` ones, each far from those that are known.
+ * With a `count`, the stretches take turns, the longest first. No seed lets anyone draw them again.
  */
-export function drawHeldOut(visible: number[], breakpoints: number[], alsoKnown: number[], count?: number): number[] {
+export function drawHeldOut(
+  visible: number[],
+  { breakpoints, outer }: { breakpoints: number[]; outer: number[][] },
+  alsoKnown: number[],
+  count?: number,
+): number[] {
   if (count !== undefined && !(Number.isInteger(count) && count >= 0 && count <= MAX_DRAWN)) {
     const message = `The number of held-out widths lies between 0 and ${MAX_DRAWN}, not ${count}.`;
     throw new FidelityError('usage', message, { count, limit: MAX_DRAWN });
@@ -66,16 +86,10 @@ export function drawHeldOut(visible: number[], breakpoints: number[], alsoKnown:
   const [first, last] = [Math.min(...visible), Math.max(...visible)];
   const starts = [first, ...breakpoints.filter((at) => at > first && at <= last)];
   const within = starts.map((start, index) => [start, (starts[index + 1] ?? last + 1) - 1]);
-  // Past a further breakpoint lies a layout that no screenshot shows, and that nobody could rebuild.
-  const below = [Math.max(NARROWEST, Math.round(first * 0.8), ...breakpoints.filter((at) => at <= first)), first - 1];
-  const above = [
-    last + 1,
-    Math.min(WIDEST, Math.round(last * 1.33), ...breakpoints.flatMap((at) => (at > last ? at - 1 : []))),
-  ];
   const known = [...visible, ...alsoKnown];
   const freeIn = ([from, to]: number[]): number[] =>
     Array.from({ length: Math.max(0, to - from + 1) }, (_, index) => from + index).filter((at) => !known.includes(at));
-  const stretches = [...within, below, above].filter((each) => freeIn(each).length > 0);
+  const stretches = [...within, ...outer].filter((each) => freeIn(each).length > 0);
   stretches.sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
 
   const drawn = Array.from({ length: count ?? Math.max(LEAST_HELD_OUT, stretches.length) }, (_, turn) => {

@@ -1,14 +1,23 @@
 import { copyFile, mkdir, rm, rmdir } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
+import { withHost } from '../../../renderers/host.js';
 import { MANIFEST_NAME } from '../../../renderers/image/manifest.js';
+import { openSource, sourceAt } from '../../../renderers/kinds.js';
 import { referenceFolder, referencePdf } from '../../../renderers/references.js';
 import { FidelityError } from '../../model/errors.js';
-import { widthInName } from '../../pair/names.js';
+import { widthInName } from '../../model/view-names.js';
+import { optionsFor } from '../../pair/pair.js';
 import type { Case, Project } from '../../plan/case.js';
 import { planCases } from '../../plan/cases.js';
 import { loadProject, type ProjectOptions } from '../../plan/config.js';
 import { type ConfigEdit, editConfig } from '../../plan/edit-config.js';
-import { ascending, drawWidths, type HeldOutWidths, writeHeldOutWidths } from '../../plan/held-out-widths.js';
+import {
+  ascending,
+  drawWidths,
+  type HeldOutWidths,
+  outerEnds,
+  writeHeldOutWidths,
+} from '../../plan/held-out-widths.js';
 import { type Holdout, planHoldout, takesAnyWidth } from '../../plan/holdout.js';
 import { resolveSettings } from '../../plan/settings.js';
 import { DEFAULT_WIDTHS } from '../../plan/widths.js';
@@ -18,6 +27,7 @@ import { filesBelow } from '../../store/sealed-files.js';
 import { digestOfFile } from '../../system/digest.js';
 import { isInside, shown, statOrNothing } from '../../system/files.js';
 import { counted, listed } from '../../system/text.js';
+import { breaksAt } from '../page-breaks.js';
 import { keepHoldoutFromAgent } from './guard.js';
 
 export interface RotateOptions extends ProjectOptions {
@@ -56,7 +66,7 @@ export async function rotateHoldout(options: RotateOptions = {}): Promise<Rotati
     const spent = holdout.files.filter(({ id }) => Object.hasOwn(ledger.spentCases, id));
     const moves = (await Promise.all(spent.map((each) => movesOf(each, holdout, ledger, project)))).flat();
     await checkMoves(moves);
-    const { widths, published, drawn } = nextWidths(project, visible, holdout, ledger, options.draw);
+    const { widths, published, drawn } = await nextWidths(project, visible, holdout, ledger, options.draw);
 
     for (const { from, to } of moves) {
       await mkdir(dirname(to), { recursive: true });
@@ -114,13 +124,13 @@ async function checkMoves(moves: Move[]): Promise<void> {
   }
 }
 
-function nextWidths(
+async function nextWidths(
   project: Project,
   visible: Case[],
   holdout: Holdout,
   ledger: Ledger,
   least = 0,
-): Pick<Rotation, 'drawn'> & { widths: HeldOutWidths; published: Rotation['widths'] } {
+): Promise<Pick<Rotation, 'drawn'> & { widths: HeldOutWidths; published: Rotation['widths'] }> {
   const widths = { ...holdout.widths };
   const published: Rotation['widths'] = {};
   let drawn = 0;
@@ -138,11 +148,29 @@ function nextWidths(
       const count = Math.max(before.length, key === suite ? least : 0) - kept.length;
       if (count === 0) continue;
       const known = [...(ledger.retiredWidths[suite] ?? []), ...keys.flatMap((each) => widths[each] ?? [])];
-      widths[key] = ascending([...kept, ...drawWidths(count, fixed, known)]);
+      const pages = visible.filter((each) => takesAnyWidth(each) && [each.suite, each.id].includes(key));
+      widths[key] = ascending([...kept, ...drawWidths(count, fixed, known, await soundEnds(pages, fixed))]);
       drawn += count;
     }
   }
   return { widths, published, drawn };
+}
+
+/** The widths beyond the visible ones at which every original holds together. */
+function soundEnds(pages: Case[], visible: number[]): Promise<number[]> {
+  return withHost(async (host) => {
+    const ends = new Set(outerEnds(visible));
+    for (const { original, settings } of pages) {
+      const source = sourceAt(original, 'original');
+      const page = await openSource(source, optionsFor({ source }, settings), host);
+      for (const end of ends) {
+        const known = end < visible[0] ? visible[0] : visible[visible.length - 1];
+        if (await breaksAt(page, [end, Math.round((end + known) / 2)], known)) ends.delete(end);
+      }
+      await page.close();
+    }
+    return [...ends];
+  });
 }
 
 function widthsEdit({ config }: Project, suite: string, added: number[]): ConfigEdit {

@@ -10,8 +10,16 @@ import type { InspectedContext } from '../../run/case-run.js';
 import { resultOf } from '../answer.js';
 import type { ConfiguredCritics } from '../configured.js';
 import { PageCase, type PageView } from './page-case.js';
+import { findLostSemantics } from './semantics.js';
 
-type Name = 'codeQuality' | 'pastedPictures';
+const NAMES = ['codeQuality', 'pastedPictures', 'semantics'] as const;
+type Name = (typeof NAMES)[number];
+
+const NO_PAGES = { code: 'no-pages', message: 'No candidate that was measured is a page.' };
+const NO_OUTLINE = {
+  code: 'no-outline',
+  message: 'No page was measured against an original whose outline is known: a page, or a capture that has stored one.',
+};
 
 interface Tally {
   /** By case id, so that the order does not depend on which case finished first. */
@@ -25,7 +33,7 @@ export class PageCritics {
   private readonly tallies = new Map<Name, Tally>();
 
   constructor(private readonly configured: ConfiguredCritics) {
-    for (const name of ['codeQuality', 'pastedPictures'] as const) {
+    for (const name of NAMES) {
       if (configured[name]) this.tallies.set(name, { findings: new Map(), errors: [], seconds: 0 });
     }
   }
@@ -38,7 +46,7 @@ export class PageCritics {
       try {
         opening ??= viewsOf(subject, measurements, context).then((views) => new PageCase(subject, views, context));
         const pages = await opening;
-        if (pages.views.length === 0) continue;
+        if (!pages.views.some(({ measurement }) => name !== 'semantics' || measurement.semantics)) continue;
         tally.findings.set(subject.id, await this.findingsOf(name, pages));
       } catch (error) {
         context.signal.throwIfAborted();
@@ -58,16 +66,13 @@ export class PageCritics {
           seconds,
         );
       if (byCase.size > 0) return resultOf(name, { findings }, seconds);
-      return resultOf(
-        name,
-        { status: 'skipped', code: 'no-pages', message: 'No candidate that was measured is a page.' },
-        seconds,
-      );
+      return resultOf(name, { status: 'skipped', ...(name === 'semantics' ? NO_OUTLINE : NO_PAGES) }, seconds);
     });
   }
 
   private async findingsOf(name: Name, pages: PageCase): Promise<Finding[]> {
     const { codeQuality = {}, pastedPictures = {} } = this.configured;
+    if (name === 'semantics') return findLostSemantics(pages);
     if (name === 'codeQuality') return (await import('./code-quality.js')).findPoorCode(pages, codeQuality);
     return (await import('./pasted.js')).findPastedPictures(pages, pastedPictures);
   }
@@ -83,7 +88,7 @@ async function viewsOf(subject: Case, measurements: Measurement[], { host }: Ins
     if ('fault' in pair) {
       if (measurement || pair.view === '') throw new FidelityError(pair.code, pair.message, pair.fields);
     } else if (measurement && pair.candidate.source.kind === 'page') {
-      views.push({ pair, measurement, frame: frameFor(pair, measurement, subject) });
+      views.push({ pair, measurement, frame: { ...frameFor(pair, measurement, subject), state: pair.state } });
     }
   }
   return views;

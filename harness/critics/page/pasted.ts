@@ -45,7 +45,8 @@ export async function findPastedPictures(pages: PageCase, { allow }: PastedPictu
   };
   const findings: Finding[] = [];
   for (const views of pages.byPage) {
-    const ends = (await showsOnlyOwnPictures(pages, views[0], known.isOwn)) ? [] : [views[0], views.at(-1)];
+    const atRest = views.filter(({ pair }) => !pair.state);
+    const ends = (await showsOnlyOwnPictures(pages, views[0], known.isOwn)) ? [] : [atRest[0], atRest.at(-1)];
     for (const view of views.filter((each) => ends.includes(each) || each.measurement.drawnText?.share)) {
       const found = await findInView(await pages.see(view), view, known);
       findings.push(...found);

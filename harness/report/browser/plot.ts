@@ -95,20 +95,23 @@ function onPointKey(event: KeyboardEvent): void {
 }
 
 function widthOf({ view }: PageView): number {
-  return Number(/^(\d+)(@[\d.]+x)?$/.exec(view)?.[1]);
+  return Number(/^(\d+)(\+[^@]+)?(@[\d.]+x)?$/.exec(view)?.[1]);
 }
+
+const viewsIn = (caseId: string, state?: string): PageView[] =>
+  viewsByCase.get(caseId)?.filter((view) => view.state === state) ?? [];
 
 /** Whether a case's views are widths, and not slide numbers or names. */
 export function hasWidths(caseId: string): boolean {
-  const views = viewsByCase.get(caseId) ?? [];
+  const views = viewsIn(caseId);
   const isAsWide = (view: PageView): boolean => view.pictures.original?.width === widthOf(view);
   const couldBeWidths = views.length > 1 && views.every((view) => widthOf(view) >= 100);
   return couldBeWidths && (views.some(isAsWide) || views.every(({ pictures }) => !pictures.original));
 }
 
-/** A case's score over its widths, or else over its views in order. The dashed line is the pass line. */
+/** A case's score in one state over its widths, or else over its views in order. The dashed line is the pass line. */
 export function casePlot(caseId: string, current?: PageView): SVGElement | undefined {
-  const views = viewsByCase.get(caseId) ?? [];
+  const views = viewsIn(caseId, current?.state);
   if (views.length < 2) return undefined;
   const byWidth = hasWidths(caseId);
   const points = views.map((view) => ({

@@ -99,7 +99,7 @@ async function fixableViews(cases: Case[], scored: Measurement[], { host }: Sess
   for (const subject of cases) {
     for (const pair of await listPairs(subject, host)) {
       const measurement = byId.get(`${subject.id}@${pair.view}`);
-      if (measurement && !('fault' in pair) && hasWrittenCss(pair))
+      if (measurement && !('fault' in pair) && !pair.state && hasWrittenCss(pair))
         views.push({ pair, settings: subject.settings, measurement });
     }
   }
@@ -145,7 +145,9 @@ function warningsOf(scored: Measurement[], views: FixableView[]): Diagnostic[] {
   const searched = new Set(views.map(({ measurement }) => measurement));
   const cases = [
     ...new Set(
-      scored.filter((each) => each.score !== 0 && !searched.has(each)).map((each) => `${each.suite}/${each.case}`),
+      scored
+        .filter((each) => each.score !== 0 && !each.state && !searched.has(each))
+        .map((each) => `${each.suite}/${each.case}`),
     ),
   ];
   if (cases.length === 0) return [];

@@ -15,19 +15,14 @@ import { type Colours, GroundCells } from './ground-cells.js';
 const SAME_PATCH = 32;
 const PRICES = Array.from({ length: 256 }, (_, levels) => groundPrice(levels));
 
-export interface Ground {
-  findings: Finding[];
-  /** From 0 to 1. The costs of the findings of the kind `ground` add up to it. */
-  share: number;
-}
-
+/** The costs of the findings of the kind `ground` add up to the ground's share of the score, from 0 to 1. */
 export function measureGround(
   matching: Matching,
   found: Finding[],
   verdicts: Verdicts,
   contents: Contents,
   tolerance: Tolerance,
-): Ground {
+): Finding[] {
   const { canvas } = matching;
   const ground = new GroundCells(matching, found, contents, tolerance.colour);
   for (const cell of verdicts.cells) ground.sort(cell);
@@ -70,7 +65,7 @@ export function measureGround(
     finding.cells = cells;
     findings.push(finding);
   }
-  return { findings, share };
+  return findings;
 }
 
 /** Both colours, where most of a box is one colour on each side: a border or a strip too thin to be ground. */

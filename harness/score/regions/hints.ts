@@ -28,7 +28,7 @@ function pushWords(pushes: Point | undefined): string {
   return `, which ${x > 0 ? 'pushes' : 'pulls'} what follows ${px(x)} to the ${x > 0 ? 'right' : 'left'}`;
 }
 
-function quoted(text: string): string {
+export function quoted(text: string): string {
   const letters = [...text.replace(/[\s\p{Cc}]+/gu, ' ').trim()];
   return `"${letters.slice(0, QUOTED_LENGTH).join('')}${letters.length > QUOTED_LENGTH ? '…' : ''}"`;
 }

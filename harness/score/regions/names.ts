@@ -110,7 +110,7 @@ function pusherOf(region: Region, place: Box, { original, candidate }: Layouts):
 }
 
 /** The smallest element that holds a box, and of equals the innermost. */
-function elementAround(box: Box, layout: Layout | undefined): ElementBox | undefined {
+export function elementAround(box: Box, layout: Layout | undefined): ElementBox | undefined {
   let best: ElementBox | undefined;
   for (const element of layout?.elements ?? []) {
     const { source } = element;

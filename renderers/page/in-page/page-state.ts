@@ -6,6 +6,8 @@ export interface PageState {
   extent: Size;
   /** The part of `extent` that lies left of the viewport, in a page that runs from right to left. */
   leftOverflow: number;
+  /** How far down the window is. */
+  scrolledBy: number;
   /** It has something that can change without a change to the DOM or a stroke on a canvas. */
   isRestless: boolean;
   /** It has something that keeps a trace of the sizes that it has had. */
@@ -31,6 +33,7 @@ export function readPageState(): PageState {
   return {
     extent: { width, height },
     leftOverflow: (ofBody ?? own)?.direction === 'rtl' ? width - innerWidth : 0,
+    scrolledBy: Math.round(scrollY),
     isRestless,
     remembersSize:
       isRestless ||

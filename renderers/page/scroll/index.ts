@@ -12,7 +12,7 @@ import { hasLazyMarkup } from '../still/lazy.js';
 import type { Tab } from '../tab.js';
 import { adaptFixed } from './fixed.js';
 import { measureFrames } from './frames.js';
-import { scrollAndTell, undoRestyles } from './helpers.js';
+import { countRestyles, scrollAndTell, undoRestyles } from './helpers.js';
 import { endProbe, probeAt, startProbe } from './probe.js';
 import { findLostTexts, holdReveals, lookAround, startWalk, stepDown } from './reveals.js';
 import { readScrolling, unlockWindow, unrollPanes } from './unroll.js';
@@ -31,6 +31,8 @@ export class Scroller {
   private isKnownQuiet = false;
   private hasRestyled = false;
   private hasCostlyFrames = false;
+  /** How many of the forced styles hold what a walk has revealed. */
+  private held = 0;
 
   constructor(
     private readonly tab: Tab,
@@ -43,6 +45,24 @@ export class Scroller {
   async undo(): Promise<void> {
     if (this.hasRestyled) await this.tab.run('isolated', undoRestyles, 0);
     this.hasRestyled = false;
+  }
+
+  /** Lets steps meet the page as a reader does. What a walk has revealed stays. */
+  async beforeSteps(): Promise<void> {
+    await this.tab.run('isolated', undoRestyles, this.held);
+  }
+
+  /** Shows all of the page again. It is not scrolled through, which could close what the steps have opened. */
+  async afterSteps({ reach }: Viewport): Promise<void> {
+    const { tab, options } = this;
+    if (reach === 'screen') return;
+    if (reach === 'panes') {
+      const { isLocked, hasPanes } = await tab.run('isolated', readScrolling);
+      if (isLocked) await tab.run('isolated', unlockWindow);
+      if ((hasPanes || options.element) && !this.held) await tab.run('isolated', unrollPanes, options.element);
+    }
+    await tab.run('isolated', adaptFixed);
+    await this.settler.rest();
   }
 
   /** Says whether it could. After a resize, a page that must be scrolled through has to be loaded again instead. */
@@ -83,6 +103,7 @@ export class Scroller {
     if (walks) {
       await this.hold();
       await this.checkNothingLost();
+      this.held = await tab.run('isolated', countRestyles);
     }
     const hasAdapted = await tab.run('isolated', adaptFixed);
     this.hasRestyled = Boolean(this.wasLocked || hasUnrolled || hasAdapted);
