@@ -1,5 +1,5 @@
 // Faults that the same page has at rest, and that its states do not list again.
-import { shareInside } from '../model/boxes.js';
+import { distanceBetween, shareInside } from '../model/boxes.js';
 import type { Faults, Match, Piece } from '../model/matches.js';
 import { noCost, totalOf } from './cost.js';
 import { Grid } from './grid.js';
@@ -9,10 +9,15 @@ import type { Finding } from './measure/findings.js';
 import { priceFindings } from './measure/index.js';
 import { colourDistance } from './pixels/colours.js';
 
-/** How far a state may have pushed a word, in px. */
+/** In px: how far a state may have pushed a word, and how far from its box a ring or a shadow lies. */
 const PUSHED = 2000;
+const RING = 8;
+/** A piece that is this many px off at rest may lie under what the state opens on one side only. */
+const DRIFT = 6;
 /** A colour within this many levels is the same. */
 const SAME_COLOUR = 6;
+/** Ground that is off by this many levels at rest belongs to something else. */
+const OTHER_THING = 64;
 /** A fault is measured a little otherwise in other colours, so it may be this many times as large and still be known. */
 const LEEWAY = 2;
 /** These tell of the same thing, and another colour can tip a measurement from one to the other. */
@@ -20,26 +25,45 @@ const KINDRED: (keyof Faults)[][] = [
   ['shape', 'boldness', 'size', 'leading'],
   ['own', 'carried', 'shift', 'torn', 'rewrapped', 'overlaid'],
 ];
+const SIDES = ['original', 'candidate'] as const;
 
-const pieceOf = ({ original, candidate }: Match): Piece => (original ?? candidate) as Piece;
 const isUnpaired = ({ type, faults }: Match): boolean => type === 'lost' || type === 'added' || faults.garbled > 0;
+const hasDrifted = (match: Match): boolean =>
+  match.type === 'paired' && Math.hypot(match.offset.x, match.offset.y) >= DRIFT;
 
 export function forgiveKnown(matching: Matching, findings: Finding[], known: Match[]): void {
-  const grid = new Grid<Match>();
-  for (const match of known) if (totalOf(match.cost) > 0) grid.add(match, pieceOf(match));
+  const grids = { original: new Grid<Match>(), candidate: new Grid<Match>() };
+  for (const match of known.filter(({ cost }) => totalOf(cost) > 0))
+    for (const side of SIDES) if (match[side]) grids[side].add(match, match[side]);
+
   for (const [index, match] of matchesOf(matching, findings, new Map(), 1).entries()) {
     const finding = findings[index];
     if (totalOf(finding.cost) === 0) continue;
-    const piece = pieceOf(match);
-    const around = grid.near(piece, 8, piece.text ? PUSHED : 8);
-    const near = around.filter((other) => isSamePiece(piece, pieceOf(other)));
-    // A ring or a shadow follows the box that it lies around.
-    const followsBox =
-      piece.kind !== 'word' && around.some((other) => pieceOf(other).kind !== 'word' && isMisshapen(other));
-    if (match.type === 'paired' && !isUnpaired(match)) forgiveFaults(finding, match, near, followsBox);
-    else if (match.type === 'area' && !match.faults.colour && followsBox) forgive(finding);
-    else if (near.some((other) => (match.type === 'area' ? isSameArea(match, other) : isUnpaired(other))))
-      forgive(finding);
+    const sides = SIDES.filter((side) => match[side]);
+    const aroundOn = (side: (typeof SIDES)[number]): Match[] =>
+      grids[side].near(match[side] as Piece, RING, match[side]?.text ? PUSHED : RING);
+    const atRest = sides.map((side) =>
+      aroundOn(side).filter((other) => isSamePiece(match[side] as Piece, other[side] as Piece)),
+    );
+    const [side] = sides;
+    const piece = match[side] as Piece;
+    // New words stand where the old ones did, and a ring follows the box that it lies around.
+    const beside = aroundOn(side).filter((other) => {
+      const { kind, ...box } = other[side] as Piece;
+      return piece.kind === 'word' ? kind === 'word' && distanceBetween(piece, box) === 0 : kind !== 'word';
+    });
+    const followsBox = piece.kind !== 'word' && beside.some(isMisshapen);
+    const isExcused = (some: Match[]): boolean => some.some((other) => isUnpaired(other) || hasDrifted(other));
+
+    if (match.type === 'area') {
+      if ((followsBox && !match.faults.colour) || atRest[0].some((other) => isSameArea(match, other))) forgive(finding);
+    } else if (isUnpaired(match)) {
+      const isRing = followsBox && Math.min(piece.width, piece.height) <= RING / 2;
+      if (isRing || atRest.every(isExcused)) forgive(finding);
+    } else {
+      const isAdrift = followsBox || atRest.every((some) => some.some(hasDrifted));
+      forgiveFaults(finding, match, atRest[0], isAdrift ? undefined : [...atRest[0], ...beside]);
+    }
   }
 }
 
@@ -57,7 +81,8 @@ function isSamePiece(a: Piece, b: Piece): boolean {
   return Math.max(...shares) > 0.6 && (a.kind === 'ground' || Math.min(...shares) > 0.3);
 }
 
-function forgiveFaults(finding: Finding, match: Match, near: Match[], followsBox: boolean): void {
+/** `same` is the piece at rest. `models` are those whose shape and place it may share; without any list, none of those faults counts. */
+function forgiveFaults(finding: Finding, match: Match, same: Match[], models: Match[] | undefined): void {
   const faults = { ...finding.faults };
   for (const name of Object.keys(faults) as (keyof Faults)[]) {
     const kindred = KINDRED.find((group) => group.includes(name));
@@ -66,10 +91,13 @@ function forgiveFaults(finding: Finding, match: Match, near: Match[], followsBox
       if (other.faults[name] > 0) return faults[name] <= LEEWAY * other.faults[name];
       return Boolean(kindred && (isUnpaired(other) || kindred.some((each) => other.faults[each] > 0)));
     };
-    if (faults[name] && ((kindred && followsBox) || near.some(isKnown))) faults[name] = 0;
+    if (faults[name] && ((kindred ? models : same)?.some(isKnown) ?? true)) faults[name] = 0;
   }
-  Object.assign(finding, { faults }, !faults.size && { scale: undefined }, !faults.leading && { lineGap: undefined });
-  Object.assign(finding, !faults.own && { own: undefined }, !faults.mark && { mark: undefined });
+  finding.faults = faults;
+  if (!faults.size) finding.scale = undefined;
+  if (!faults.leading) finding.lineGap = undefined;
+  if (!faults.own) finding.own = undefined;
+  if (!faults.mark) finding.mark = undefined;
   if (!faults.mirrored && !faults.blurred && !faults.recropped && !faults.colour) finding.picture = undefined;
   priceFindings([finding]);
 }
@@ -78,9 +106,8 @@ function forgiveFaults(finding: Finding, match: Match, near: Match[], followsBox
 function isSameArea(match: Match, other: Match): boolean {
   if (!match.faults.colour) return true;
   const [wanted, found] = colourChanges(match, other);
-  return (
-    hasSameColours(match, other) || (Math.min(wanted, found) <= SAME_COLOUR && wanted + found < other.faults.colour / 2)
-  );
+  const isStrip = Math.min(wanted, found) <= SAME_COLOUR && other.faults.colour > OTHER_THING;
+  return isStrip || hasSameColours(match, other);
 }
 
 function hasSameColours(match: Match, other: Match): boolean {
@@ -89,7 +116,7 @@ function hasSameColours(match: Match, other: Match): boolean {
 
 /** By how many levels the state has changed a piece on each side. */
 function colourChanges(match: Match, other: Match): number[] {
-  return (['original', 'candidate'] as const).map((side) => {
+  return SIDES.map((side) => {
     const [now, before] = [match, other].map((each) => each[side]?.colour);
     if (!now || !before) return now === before ? 0 : 255;
     return colourDistance(Number.parseInt(now.slice(1), 16), Number.parseInt(before.slice(1), 16));

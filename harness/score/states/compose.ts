@@ -1,7 +1,7 @@
 // Pictures and layouts that are put together from parts of others.
 import { bottomOf, clamp, rightOf, shareInside, shifted, whole } from '../../model/boxes.js';
 import type { Box, Point, Size } from '../../model/geometry.js';
-import type { Layout } from '../../model/layout.js';
+import type { Layout, Word } from '../../model/layout.js';
 import type { Pixels } from '../../model/pixels.js';
 
 export interface Shot {
@@ -45,11 +45,11 @@ export function composed(size: Size, patches: Patch[], scale: number): Pixels {
   return { width, height, data, channels: 3 };
 }
 
-/** The words and graphics that a patch shows whole. */
+/** The words and graphics that a patch shows most of. */
 export function layoutIn({ shot: { layout }, areas, offset }: Patch): Layout | undefined {
   if (!layout) return undefined;
   const moved = <T extends Box>(box: T): T => ({ ...box, ...shifted(box, { x: -offset.x, y: -offset.y }) });
-  const isInside = (box: Box): boolean => areas.some((area) => shareInside(box, area) > 0.9);
+  const isInside = (box: Box): boolean => areas.some((area) => shareInside(box, area) > 0.5);
   const texts = layout.texts.map((run) => ({ ...moved(run), words: run.words.map(moved).filter(isInside) }));
   return {
     elements: layout.elements.map(moved),
@@ -68,4 +68,11 @@ export function screenOf({ pixels, layout }: Shot, top: number, rows: number, sc
     pixels: { ...pixels, height, data: data.subarray(first * width * channels, (first + height) * width * channels) },
     layout: layoutIn({ shot: { pixels, layout }, areas, offset: { x: 0, y: top } }),
   };
+}
+
+/** The words that one picture of a page has, and another has not in that place. */
+export function wordsOnlyIn({ layout }: Shot, other: Shot): Word[] {
+  const keyOf = ({ text, x, y }: Word): string => `${Math.round(x)} ${Math.round(y)} ${text}`;
+  const others = new Set(other.layout?.texts.flatMap(({ words }) => words.map(keyOf)));
+  return layout?.texts.flatMap(({ words }) => words.filter((word) => !others.has(keyOf(word)))) ?? [];
 }

@@ -1,7 +1,6 @@
 // The parts of a view that a state is judged by. Lengths here are in px.
 import { areaOf, centreOf, gapBetween, grown, intersection, shifted, union, whole } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import type { Layout } from '../../model/layout.js';
 import { joined } from './changes.js';
 
 /** Enough of the ground around a change to tell its edges by. */
@@ -10,13 +9,15 @@ const MARGIN = 8;
 export interface Changed {
   areas: Box[];
   target?: Box;
-  layout?: Layout;
+  /** The words that come, go or move. */
+  words: Box[];
 }
 
-/** With a margin, and with all of each word that it touches. */
+/** With a margin. */
 export interface Area extends Box {
-  /** Around the pixels that change. */
+  /** Around the pixels that change, and around those with all of each new word that they are part of. */
   changed: Box;
+  core: Box;
   reacts: 'both' | 'original' | 'candidate';
 }
 
@@ -35,11 +36,11 @@ export function focusOf(original: Changed, candidate: Changed, limit: Box): Focu
   const back = (box: Box): Box => shifted(box, { x: -offset.x, y: -offset.y });
   const within = (boxes: Box[]): Box[] => boxes.map((box) => intersection(box, limit)).filter((box) => areaOf(box) > 0);
   const [wanted, found] = [within(original.areas), within(candidate.areas.map(back))];
-  const words = [...wordsOf(original), ...wordsOf(candidate).map(back)];
+  const words = [...original.words, ...candidate.words.map(back)];
   const withWords = (area: Box): Box => words.filter((word) => overlap(word, area) > 0).reduce(union, area);
   const boxes = within(
     joined(
-      [...wanted, ...found].map((area) => whole(withWords(grown(area, MARGIN)))),
+      [...wanted, ...found].map((area) => whole(grown(withWords(area), MARGIN))),
       0,
     ),
   );
@@ -49,7 +50,8 @@ export function focusOf(original: Changed, candidate: Changed, limit: Box): Focu
     const [own, other] = [wanted, found].map((side) => side.filter((each) => overlap(each, box) > 0));
     const reacts =
       mayLieElsewhere || (own.length > 0 && other.length > 0) ? 'both' : own.length > 0 ? 'original' : 'candidate';
-    return { ...box, changed: whole([...own, ...other].reduce(union)), reacts };
+    const changed = whole([...own, ...other].reduce(union));
+    return { ...box, changed, core: withWords(changed), reacts };
   });
   return { offset, areas: inRows(areas) };
 }
@@ -80,8 +82,4 @@ function offsetOf(original: Changed, candidate: Changed): Point {
       0,
     );
   return [middle, corner, { x: 0, y: corner.y }, still].reduce((a, b) => (fitOf(b) > fitOf(a) ? b : a));
-}
-
-function wordsOf({ layout }: Changed): Box[] {
-  return layout?.texts.flatMap(({ words }) => words) ?? [];
 }

@@ -8,7 +8,7 @@ import { DEFAULT_TOLERANCE, scorePictures } from '../index.js';
 import { boxesOf } from '../pixels/ignore.js';
 import type { Score, ScoreOptions } from '../types.js';
 import { changedAreas } from './changes.js';
-import { composed, layoutIn, type Patch, type Shot, screenOf } from './compose.js';
+import { composed, layoutIn, type Patch, type Shot, screenOf, wordsOnlyIn } from './compose.js';
 import { withReactions } from './figures.js';
 import { type Changed, type Focus, focusOf } from './focus.js';
 import { reactionsIn } from './reactions.js';
@@ -69,14 +69,16 @@ function scorePieces(wanted: StateSide, found: StateSide, focus: Focus, options:
   const { width, height } = wanted.after.pixels;
   const reach = focus.areas.reduce<Box>(union, between(0, 0, width / scale, height / scale));
   const size = { width: Math.round(rightOf(reach) * scale), height: Math.round(bottomOf(reach) * scale) };
+  // Around a change, both sides get the original's pixels: what differs there is the page's own fault.
+  const cores = areas.map(({ core }) => core);
   const scoreAt = (when: 'before' | 'after', known?: Match[]): Score => {
     const ground: Patch = { shot: wanted[when], areas: [reach], offset: STILL };
-    const patch: Patch = { shot: found[when], areas, offset };
+    const patch: Patch = { shot: found[when], areas: cores, offset };
     return scorePictures(composed(size, [ground], scale), composed(size, [ground, patch], scale), {
       ...options,
       cuts: undefined,
       ignore: [...ignore, { boxes: around(areas, reach) }],
-      layouts: { original: layoutIn({ ...ground, areas }), candidate: layoutIn(patch) },
+      layouts: { original: layoutIn({ ...ground, areas: cores }), candidate: layoutIn(patch) },
       known,
     });
   };
@@ -130,7 +132,7 @@ function onOneScreen(side: StateSide, rows: number, scale: number): StateSide {
 function changesOf({ before, after, target, isCut = false, scroll }: StateSide, scale: number): Changed {
   const inPx = (box: Box): Box => between(box.x / scale, box.y / scale, rightOf(box) / scale, bottomOf(box) / scale);
   const areas = changedAreas(before.pixels, after.pixels, scale, isCut || scroll !== undefined).map(inPx);
-  return { areas, target, layout: after.layout };
+  return { areas, target, words: [...wordsOnlyIn(after, before), ...wordsOnlyIn(before, after)] };
 }
 
 /** Of a page whose top alone is checked, nothing below counts, unless a state scrolls right past it. */
