@@ -1,5 +1,5 @@
 // Faults that the same page has at rest, and that its states do not list again.
-import { distanceBetween, shareInside } from '../model/boxes.js';
+import { distanceBetween, gapBetween, shareInside } from '../model/boxes.js';
 import type { Faults, Match, Piece } from '../model/matches.js';
 import { noCost, totalOf } from './cost.js';
 import { Grid } from './grid.js';
@@ -8,11 +8,12 @@ import { matchesOf } from './matches.js';
 import type { Finding } from './measure/findings.js';
 import { priceFindings } from './measure/index.js';
 import { colourDistance } from './pixels/colours.js';
+import type { Known } from './types.js';
 
 /** In px: how far a state may have pushed a word, and how far from its box a ring or a shadow lies. */
 const PUSHED = 2000;
 const RING = 8;
-/** A piece that is this many px off at rest may lie under what the state opens on one side only. */
+/** A piece that is this many px off at rest may be taken for another in a state. */
 const DRIFT = 6;
 /** A colour within this many levels is the same. */
 const SAME_COLOUR = 6;
@@ -31,10 +32,13 @@ const isUnpaired = ({ type, faults }: Match): boolean => type === 'lost' || type
 const hasDrifted = (match: Match): boolean =>
   match.type === 'paired' && Math.hypot(match.offset.x, match.offset.y) >= DRIFT;
 
-export function forgiveKnown(matching: Matching, findings: Finding[], known: Match[]): void {
+export function forgiveKnown(matching: Matching, findings: Finding[], { matches: known, covered }: Known): void {
   const grids = { original: new Grid<Match>(), candidate: new Grid<Match>() };
   for (const match of known.filter(({ cost }) => totalOf(cost) > 0))
     for (const side of SIDES) if (match[side]) grids[side].add(match, match[side]);
+
+  const mayBeCovered = (match: Match): boolean =>
+    covered.some((box) => SIDES.some((side) => distanceBetween(box, match[side] as Piece) <= 3 * RING));
 
   for (const [index, match] of matchesOf(matching, findings, new Map(), 1).entries()) {
     const finding = findings[index];
@@ -53,7 +57,8 @@ export function forgiveKnown(matching: Matching, findings: Finding[], known: Mat
       return piece.kind === 'word' ? kind === 'word' && distanceBetween(piece, box) === 0 : kind !== 'word';
     });
     const followsBox = piece.kind !== 'word' && beside.some(isMisshapen);
-    const isExcused = (some: Match[]): boolean => some.some((other) => isUnpaired(other) || hasDrifted(other));
+    const isExcused = (some: Match[]): boolean =>
+      some.some((other) => isUnpaired(other) || (other.type === 'paired' && isMisshapen(other) && mayBeCovered(other)));
 
     if (match.type === 'area') {
       if ((followsBox && !match.faults.colour) || atRest[0].some((other) => isSameArea(match, other))) forgive(finding);
@@ -76,7 +81,7 @@ function isMisshapen({ type, faults }: Match): boolean {
 }
 
 function isSamePiece(a: Piece, b: Piece): boolean {
-  if (a.text && b.text) return a.text === b.text && Math.abs(a.x - b.x) <= 4;
+  if (a.text && b.text) return a.text === b.text && gapBetween(a, b).x < 0;
   const shares = [shareInside(a, b), shareInside(b, a)];
   return Math.max(...shares) > 0.6 && (a.kind === 'ground' || Math.min(...shares) > 0.3);
 }

@@ -27,6 +27,14 @@ export interface OriginalMemo {
   pieces?: unknown;
 }
 
+/** Of the same page at rest, for the score of a state. */
+export interface Known {
+  /** A fault that is among them costs nothing. */
+  matches: Match[];
+  /** Where the state covers or hides words on either side. */
+  covered: Box[];
+}
+
 export interface ScoreOptions {
   /** An empty object at first. Pass it again with the same original, layout, scale, tolerance and ignore rules to save time. */
   memo?: OriginalMemo;
@@ -42,8 +50,7 @@ export interface ScoreOptions {
   layouts?: Layouts;
   /** Which pictures end before their pages do. */
   cuts?: Record<'original' | 'candidate', boolean>;
-  /** The matches of the same page at rest. A fault that is among them costs nothing. */
-  known?: Match[];
+  known?: Known;
   /** Looks for `drawnText` also where a plain picture and the candidate do not differ, which takes time. */
   seeksDrawnText?: boolean;
   /** Forgives glyph shapes and baselines. The wording, place, extent and colour of text still count. */

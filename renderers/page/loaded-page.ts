@@ -113,7 +113,7 @@ export class LoadedPage {
     return this.throughRedirects(async () => {
       await tab.until(() => !tab.isLoading);
       this.diagnosis.checkDocument();
-      await this.checkSelectors();
+      await Promise.all([this.checkSelectors(), tab.moveMouseAway()]);
       // Also before the wait, since a selector of the page behind it would never match.
       if (options.waitFor || options.element) await checkSignedIn(tab, options, this.name);
       const foundSpan = await this.settler.afterLoad(clockSpan);

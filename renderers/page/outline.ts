@@ -20,6 +20,9 @@ const ROLES: Record<OutlineItem['role'], string[]> = {
   image: ['img', 'image'],
 };
 
+/** An icon font's glyphs count as part of a name, and another page has other ones. */
+export const withoutIcons = (name: string): string => name.replace(/\p{Co}/gu, '').trim();
+
 /** All that assistive technology is told of, in the page's order. */
 export async function readAriaNodes({ session, page }: Tab): Promise<AriaNode[]> {
   const flat = (nodes: AriaNode['children'] = []): AriaNode[] =>
@@ -29,7 +32,8 @@ export async function readAriaNodes({ session, page }: Tab): Promise<AriaNode[]>
 
 /** `corner` is where the picture starts, on the screen. */
 export async function readOutline(tab: Tab, corner: Pick<Box, 'x' | 'y'>): Promise<OutlineItem[]> {
-  return (await readAriaNodes(tab)).flatMap(({ role: aria, name = '', level, box }) => {
+  return (await readAriaNodes(tab)).flatMap(({ role: aria, name: whole = '', level, box }) => {
+    const name = withoutIcons(whole);
     const role = (Object.keys(ROLES) as OutlineItem['role'][]).find((each) => ROLES[each].includes(aria));
     if (!role || !box || (role === 'image' && !name)) return [];
     const place = roundedBox(movedBox(box, 1, { x: -corner.x, y: -corner.y }));

@@ -102,6 +102,11 @@ export class Tab {
     ]);
   }
 
+  /** A headless browser's mouse starts in the top left corner, and hovers over what is there. */
+  moveMouseAway(): Promise<void> {
+    return this.session.call(() => this.page.mouse.move(-1, -1));
+  }
+
   /** Waits for a condition on the traffic or the frames, or for `seconds` if they are given. */
   async until(holds: () => boolean, seconds?: number): Promise<void> {
     const { ended } = this.session;

@@ -1,6 +1,6 @@
 // The links and buttons of a page, named so that the same selector finds them in other markup.
 import { allElements } from '../../../renderers/page/in-page/shared.js';
-import { type AriaNode, readAriaNodes } from '../../../renderers/page/outline.js';
+import { type AriaNode, readAriaNodes, withoutIcons } from '../../../renderers/page/outline.js';
 import type { Visit } from '../../../renderers/page/visit.js';
 import type { Box } from '../../model/geometry.js';
 import { withoutSecretValues } from '../../system/secrets.js';
@@ -15,6 +15,8 @@ interface Seen extends Box {
   isBoxed: boolean;
   /** A click opens something in the page: it follows no link, and submits no form. */
   opens: boolean;
+  /** Its place among the buttons that say that they are collapsed, or -1. */
+  collapsed: number;
   /** The words that it shows. */
   text: string;
   /** It is a `<summary>`, which has no role. */
@@ -55,14 +57,19 @@ function byText({ isSummary, text }: Seen): Partial<Control> & { name: string } 
   return { name: text, selector: isSummary && text ? `text=${quoted(text)}` : undefined };
 }
 
-/** A name may also hold the descriptions of icons, which no screenshot shows. Then the words that show are enough. */
-function byRole(node: AriaNode, { text, opens }: Seen, all: AriaNode[]): Partial<Control> & { name: string } {
+/** A name may also hold icons or their descriptions, which a rebuild need not share. Then the words that show are enough. */
+function byRole(node: AriaNode, { text, collapsed }: Seen, all: AriaNode[]): Partial<Control> & { name: string } {
   const { role, name = '' } = node;
-  if (!name) return { name, selector: role === 'button' && opens ? 'role=button[expanded=false]' : undefined };
+  if (!/[\p{L}\p{N}]/u.test(name)) {
+    const nth = collapsed > 0 ? ` >> nth=${collapsed}` : '';
+    return {
+      name: '',
+      selector: role === 'button' && collapsed >= 0 ? `role=button[expanded=false]${nth}` : undefined,
+    };
+  }
   const start = text ? name.toLowerCase().indexOf(text.toLowerCase()) : -1;
-  const words = name.slice(start, start + text.length);
-  const isEnough =
-    start >= 0 && words !== name && all.find((other) => other.role === role && other.name?.includes(words)) === node;
+  const words = start >= 0 ? name.slice(start, start + text.length) : withoutIcons(name);
+  const isEnough = words !== name && all.find((other) => other.role === role && other.name?.includes(words)) === node;
   if (!isEnough) return { name, selector: `role=${role}[name=${quoted(name)}]` };
   // Playwright cuts a selector at `>>`, and pairs its quotes first.
   const pattern = words.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&').replace(/["'`>]/g, '.');
@@ -74,6 +81,9 @@ function seeControls(): Seen[] {
   const LOOK = 'color background-color border-top-color border-top-width border-top-left-radius font-size font-weight';
   const all =
     'a[href], button, summary, input[type=button], input[type=submit], [role=button], [role=link], [role=tab]';
+  const collapsed = allElements(':is(button, [role=button])[aria-expanded=false]').filter((each) =>
+    each.checkVisibility({ visibilityProperty: true }),
+  );
   return allElements(all).flatMap((element) => {
     if (!element.checkVisibility({ visibilityProperty: true }) || element.matches(':disabled')) return [];
     const style = getComputedStyle(element);
@@ -100,6 +110,7 @@ function seeControls(): Seen[] {
         style.borderTopWidth !== '0px',
       opens: isCollapsed && !leads && !(form && type !== 'button'),
       text: text.replace(/\s+/g, ' ').trim(),
+      collapsed: collapsed.indexOf(element),
       isSummary: element.localName === 'summary',
     };
   });

@@ -16,7 +16,9 @@ const TRIED = 2;
 /** How far a page is scrolled to see what stays, in px. */
 const SCROLL = { least: 100, most: 600 };
 const HEADER_HEIGHT = 200;
+/** In px: how far a focus ring reaches, and from what height on a link is a picture or a card. */
 const RING = 8;
+const TALLEST = 120;
 const MOST_LETTERS = 24;
 
 export interface FoundState extends State {
@@ -151,7 +153,8 @@ async function shotOf({ picture, layout }: Rendering): Promise<Shot> {
 
 /** Buttons first, and then the kinds that the page has most of. */
 function oneOfEachKind(controls: Control[]): Control[] {
-  return [...groupBy(controls, ({ kind }) => kind).values()]
+  const styled = controls.filter(({ name, height }) => name && height <= TALLEST);
+  return [...groupBy(styled, ({ kind }) => kind).values()]
     .sort((a, b) => Number(b[0].isBoxed) - Number(a[0].isBoxed) || b.length - a.length)
     .map(([first]) => first);
 }

@@ -9,6 +9,9 @@ export interface Shot {
   layout?: Layout;
 }
 
+/** One side at rest, and in the state. */
+export type Shots = Record<'before' | 'after', Shot>;
+
 /** These areas show what `shot` has `offset` further on. Both are in px. */
 export interface Patch {
   shot: Shot;

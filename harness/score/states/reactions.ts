@@ -7,15 +7,13 @@ import { CRITICAL, mismatchPrice, oneSidedPrice } from '../cost.js';
 import { hexOf } from '../pixels/colours.js';
 import { quoted } from '../regions/hints.js';
 import { elementAround } from '../regions/names.js';
-import { composed, type Shot } from './compose.js';
+import { composed, type Shot, type Shots } from './compose.js';
 import { type Effect, effectOf, levelsAt, mismatchOf, type Transition } from './effects.js';
 import type { Area, Focus } from './focus.js';
 
 /** In px². A smaller change is a speck, and in a larger area the score sees all there is. */
 const LEAST_CHANGED = 12;
 const MOST_COMPARED = 250_000;
-
-export type Shots = Record<'before' | 'after', Shot>;
 
 export interface Reaction {
   /** Its cost is a share of the state, from 0 to 1. */

@@ -49,7 +49,7 @@ export class Stepper {
       if (box) target = { ...box, y: box.y + this.scroll.top };
       const inView = await this.act(step, locator);
       // A clicked button would also show its hover style, which is another state's to check.
-      if ('click' in step && index === state.steps.length - 1) await this.moveMouseAway();
+      if ('click' in step && index === state.steps.length - 1) await this.tab.moveMouseAway();
       await settled(() => this.react());
       await this.placeScreen(step, inView);
     }
@@ -63,7 +63,7 @@ export class Stepper {
   async leave(): Promise<boolean> {
     if (!this.canLeave) return false;
     const signs = await this.settler.signsOfChange();
-    await Promise.all([this.moveMouseAway(), this.tab.run('isolated', blur)]);
+    await Promise.all([this.tab.moveMouseAway(), this.tab.run('isolated', blur)]);
     await this.settler.rest();
     return (await this.settler.signsOfChange()) === signs;
   }
@@ -142,11 +142,7 @@ export class Stepper {
       const nodeId = await tab.nodeIdOf(hoveredElement, index);
       await tab.session.send('CSS.forcePseudoState', { nodeId, forcedPseudoClasses: ['hover'] });
     }
-    await this.moveMouseAway();
-  }
-
-  private moveMouseAway(): Promise<void> {
-    return this.tab.session.call(() => this.tab.page.mouse.move(-1, -1));
+    await this.tab.moveMouseAway();
   }
 
   private fault(code: string, step: Step, cause: string): SourceFault {

@@ -45,6 +45,7 @@ test('a live page becomes a task with its text, fonts and images, and without it
       'assets/images/a-20photo.png',
       'assets/images/drawing.svg',
       'manifest.json',
+      'outline.md',
       'text.md',
       'words/400.json',
       'words/900.json',

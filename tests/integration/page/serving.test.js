@@ -7,7 +7,19 @@ import { openGateway } from '#renderers/page/server.js';
 import { SITE_ORIGIN, Site } from '#renderers/page/site.js';
 import { boxesPng } from '../../helpers/pictures.js';
 import { folderWith } from '../../helpers/project.js';
-import { asserting, GREEN, html, optionsWith, pageWith, RED, render, renderPage, serve, WHITE } from './helpers.js';
+import {
+  asserting,
+  GREEN,
+  html,
+  optionsWith,
+  pageWith,
+  RED,
+  render,
+  renderAt,
+  renderPage,
+  serve,
+  WHITE,
+} from './helpers.js';
 
 const LIME = 'body{background:lime}';
 const isServed = (path) => `(await fetch(${JSON.stringify(path)})).ok`;
@@ -167,4 +179,9 @@ test("a local page's https requests go through the user's proxy, but not to a ho
     network: 'any',
   });
   expect([...new Set(tunnels)]).toEqual(['cdn.invalid:443']);
+});
+
+test('the mouse is over nothing, not even the top left corner', async () => {
+  const page = pageWith(html('<div style="height: 50px"></div>', 'div:hover { background: red }'));
+  expect((await renderAt(page, [400, 500, 300])).map((shot) => shot.at(5, 5))).toEqual([WHITE, WHITE, WHITE]);
 });
