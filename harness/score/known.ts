@@ -38,7 +38,7 @@ export function forgiveKnown(matching: Matching, findings: Finding[], { matches:
     for (const side of SIDES) if (match[side]) grids[side].add(match, match[side]);
 
   const mayBeCovered = (match: Match): boolean =>
-    covered.some((box) => SIDES.some((side) => distanceBetween(box, match[side] as Piece) <= 3 * RING));
+    covered.some((box) => SIDES.some((side) => match[side] && distanceBetween(box, match[side]) <= 3 * RING));
 
   for (const [index, match] of matchesOf(matching, findings, new Map(), 1).entries()) {
     const finding = findings[index];
@@ -60,6 +60,9 @@ export function forgiveKnown(matching: Matching, findings: Finding[], { matches:
     const isExcused = (some: Match[]): boolean =>
       some.some((other) => isUnpaired(other) || (other.type === 'paired' && isMisshapen(other) && mayBeCovered(other)));
 
+    // What opens over a page that has drifted covers other lines and boxes on each side.
+    if (piece.kind !== 'word' && mayBeCovered(match) && sides.some((each) => aroundOn(each).some(hasDrifted)))
+      finding.isSure = false;
     if (match.type === 'area') {
       if ((followsBox && !match.faults.colour) || atRest[0].some((other) => isSameArea(match, other))) forgive(finding);
     } else if (isUnpaired(match)) {

@@ -26,8 +26,8 @@ test('a right page scores 0 in each state, which is a view with a name, a width 
   expect(menu.sizes.original.height).toBeGreaterThan(rest.sizes.original.height);
 });
 
-test("a page's faults at rest are not listed again in its states", async () => {
-  expect(statuses(await check(shop(SLOPPY)))).toEqual([
+test.each([1, 2])("a page's faults at rest are not listed again in its states, at %s×", async (scale) => {
+  expect(statuses(await check(shop(SLOPPY), STATES, { scale }))).toEqual([
     '400 fail',
     ...Object.keys(STATES).map((name) => `400+${name} pass`),
   ]);
