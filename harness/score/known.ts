@@ -36,42 +36,60 @@ export function forgiveKnown(matching: Matching, findings: Finding[], { matches:
   const grids = { original: new Grid<Match>(), candidate: new Grid<Match>() };
   for (const match of known.filter(({ cost }) => totalOf(cost) > 0))
     for (const side of SIDES) if (match[side]) grids[side].add(match, match[side]);
-
   const mayBeCovered = (match: Match): boolean =>
     covered.some((box) => SIDES.some((side) => match[side] && distanceBetween(box, match[side]) <= 3 * RING));
 
   for (const [index, match] of matchesOf(matching, findings, new Map(), 1).entries()) {
-    const finding = findings[index];
-    if (totalOf(finding.cost) === 0) continue;
-    const sides = SIDES.filter((side) => match[side]);
-    const aroundOn = (side: (typeof SIDES)[number]): Match[] =>
-      grids[side].near(match[side] as Piece, RING, match[side]?.text ? PUSHED : RING);
-    const atRest = sides.map((side) =>
-      aroundOn(side).filter((other) => isSamePiece(match[side] as Piece, other[side] as Piece)),
-    );
-    const [side] = sides;
-    const piece = match[side] as Piece;
-    // New words stand where the old ones did, and a ring follows the box that it lies around.
-    const beside = aroundOn(side).filter((other) => {
-      const { kind, ...box } = other[side] as Piece;
-      return piece.kind === 'word' ? kind === 'word' && distanceBetween(piece, box) === 0 : kind !== 'word';
-    });
-    const followsBox = piece.kind !== 'word' && beside.some(isMisshapen);
-    const isExcused = (some: Match[]): boolean =>
-      some.some((other) => isUnpaired(other) || (other.type === 'paired' && isMisshapen(other) && mayBeCovered(other)));
+    if (totalOf(match.cost) === 0) continue;
+    const sides = SIDES.flatMap((side) => (match[side] ? atRest(match[side], side, grids[side]) : []));
+    forgiveFinding(findings[index], match, sides, mayBeCovered);
+  }
+}
 
-    // What opens over a page that has drifted covers other lines and boxes on each side.
-    if (piece.kind !== 'word' && mayBeCovered(match) && sides.some((each) => aroundOn(each).some(hasDrifted)))
-      finding.isSure = false;
-    if (match.type === 'area') {
-      if ((followsBox && !match.faults.colour) || atRest[0].some((other) => isSameArea(match, other))) forgive(finding);
-    } else if (isUnpaired(match)) {
-      const isRing = followsBox && Math.min(piece.width, piece.height) <= RING / 2;
-      if (isRing || atRest.every(isExcused)) forgive(finding);
-    } else {
-      const isAdrift = followsBox || atRest.every((some) => some.some(hasDrifted));
-      forgiveFaults(finding, match, atRest[0], isAdrift ? undefined : [...atRest[0], ...beside]);
-    }
+/** What is wrong at rest around one side of a match. */
+interface AtRest {
+  piece: Piece;
+  /** With the piece itself. */
+  same: Match[];
+  /** With the words that it stands on, or else with the lines and boxes beside it. */
+  beside: Match[];
+}
+
+function atRest(piece: Piece, side: (typeof SIDES)[number], grid: Grid<Match>): AtRest {
+  const around = grid.near(piece, RING, piece.text ? PUSHED : RING);
+  const isBeside = (other: Piece): boolean =>
+    piece.kind === 'word' ? other.kind === 'word' && distanceBetween(piece, other) === 0 : other.kind !== 'word';
+  return {
+    piece,
+    same: around.filter((other) => isSamePiece(piece, other[side] as Piece)),
+    beside: around.filter((other) => isBeside(other[side] as Piece)),
+  };
+}
+
+function forgiveFinding(
+  finding: Finding,
+  match: Match,
+  sides: AtRest[],
+  mayBeCovered: (match: Match) => boolean,
+): void {
+  const [{ piece, same, beside }] = sides;
+  const isWord = piece.kind === 'word';
+  // A ring or a shadow follows the box that it lies around.
+  const followsBox = !isWord && beside.some(isMisshapen);
+  // A box that has drifted leaves scraps of ground, and what opens over it covers other lines on each side.
+  if (!isWord && (match.type === 'area' || mayBeCovered(match)) && sides.some((each) => each.beside.some(hasDrifted)))
+    finding.isSure = false;
+
+  if (match.type === 'area') {
+    if ((followsBox && !match.faults.colour) || same.some((other) => isSameArea(match, other))) forgive(finding);
+  } else if (isUnpaired(match)) {
+    const isRing = followsBox && Math.min(piece.width, piece.height) <= RING / 2;
+    const explains = (other: Match): boolean =>
+      isUnpaired(other) || (other.type === 'paired' && isMisshapen(other) && mayBeCovered(other));
+    if (isRing || sides.every((each) => each.same.some(explains))) forgive(finding);
+  } else {
+    const isAdrift = followsBox || sides.every((each) => each.same.some(hasDrifted));
+    forgiveFaults(finding, match, same, isAdrift ? undefined : [...same, ...beside]);
   }
 }
 
