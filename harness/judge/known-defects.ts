@@ -61,10 +61,10 @@ function newAdditions(known: Place[], places: Place[]): Place[] {
   return left;
 }
 
-/** A lost card or photo does not stand for the words and buttons on it, so only like covers like. */
+/** A lost card or photo does not stand for the words and buttons on it, so only like covers like. A state's lost change does. */
 function isSamePiece(place: Place, known: Place[]): boolean {
   const isAlike = (other: Place): boolean =>
-    isInk(place) ? isInk(other) : place.piece === other.piece && place.piece !== 'panel';
+    other.piece === 'change' || (isInk(place) ? isInk(other) : place.piece === other.piece && place.piece !== 'panel');
   const hasSameBox = (other: Place): boolean =>
     sharedArea(place, other) >= 0.5 * Math.max(areaOf(place), areaOf(other));
   return known.some(hasSameBox) || coveredShare(place, known.filter(isAlike)) >= 0.5;

@@ -30,6 +30,7 @@ const PIECES = {
   panel: 'A box',
   picture: 'A picture',
   ground: 'The background',
+  change: 'What the state changes',
 };
 
 type View = Pick<Measurement, 'regions' | 'criticalDefects'>;

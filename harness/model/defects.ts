@@ -1,6 +1,7 @@
 import type { Box } from './geometry.js';
 
-export type PieceKind = 'word' | 'icon' | 'rule' | 'panel' | 'picture' | 'ground';
+/** A `change` is all that a state does to one area. */
+export type PieceKind = 'word' | 'icon' | 'rule' | 'panel' | 'picture' | 'ground' | 'change';
 
 /** What a reader would call wrong, however small it is beside the rest. Gravest first. */
 export const CRITICAL_KINDS = ['lost', 'wording', 'swapped', 'added', 'mark', 'changed', 'displaced'] as const;

@@ -11,7 +11,7 @@ import { counted, inNaturalOrder } from '../system/text.js';
 import { type Entry, type Listing, listTemplate, listViews } from './listing.js';
 import { matchNames } from './names.js';
 import { blaming, CandidateFault, faultOf, optionsFor, type Pair, type Side, type Unpaired } from './pair.js';
-import { pageViews, withOutlineChecks, withStates } from './state-pairs.js';
+import { checkStatesAreViews, pageViews, withOutlineChecks, withStates } from './state-pairs.js';
 
 const LEAST_AUTO_WIDTH = 240;
 const MAX_AUTO_WIDTHS = 400;
@@ -33,6 +33,8 @@ export async function listPairs(subject: Case, host: Host, failure?: string): Pr
     const cause = original?.fault ?? (original && 'fault' in each ? await whyUnreadable(original, subject) : undefined);
     views.push(cause ? { view: each.view, fault: 'other', ...cause } : withDeckFonts(each));
   }
+  const unusable = checkStatesAreViews(views, subject);
+  if (unusable) return [unusable];
   return subject.settings.seeksOutline ? withOutlineChecks(views) : views;
 }
 

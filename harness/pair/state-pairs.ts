@@ -44,14 +44,31 @@ export function withStates(pairs: (Pair | Unpaired)[], { settings, original, can
     return lacking(pair.view, `the page at rest beside ${pair.view}`, `Add one named ${nameAtRest(pair.view)}.`);
   });
   const widths = pairs.flatMap(({ view }) => widthInName(view) ?? []);
-  const shot = new Set(pairs.map(({ view }) => stateInName(view)));
-  const unshot = (widths.length > 0 ? (settings.states ?? []) : [])
-    .filter(({ name, widths: own }) => !shot.has(name) && (!own || own.some((width) => widths.includes(width))))
-    .map(({ name, widths: own }) => {
-      const view = nameOfView(own?.find((width) => widths.includes(width)) ?? widths[0], name);
+  const isShot = (name: string, width?: number): boolean =>
+    pairs.some(({ view }) => stateInName(view) === name && (width === undefined || widthInName(view) === width));
+  const unshot = (widths.length > 0 ? (settings.states ?? []) : []).flatMap(({ name, widths: own }) =>
+    (own?.filter((width) => !isShot(name, width)) ?? (isShot(name) ? [] : [widths[0]])).map((width) => {
+      const view = nameOfView(width, name);
       return lacking(view, `the state "${name}"`, `Add one named ${view}, or capture the page again with --force.`);
-    });
+    }),
+  );
   return states.size > 0 ? [...views, ...unshot].sort(byWidth) : views;
+}
+
+/** A state that no view stands for would go unchecked without a word. */
+export function checkStatesAreViews(views: (Pair | Unpaired)[], { settings, original }: Case): Unpaired | undefined {
+  const state = settings.states?.find(({ widths }) => widths?.length !== 0);
+  const hasStates = views.some((each) => ('fault' in each ? !each.view || stateInName(each.view) : each.state));
+  if (!state || hasStates) return undefined;
+  return {
+    view: '',
+    fault: 'other',
+    code: 'states-unusable',
+    fields: { state: state.name },
+    message:
+      `The state "${state.name}" cannot be checked in ${shown(original)}: it needs a page on one side, and a page or screenshots by width on the other. ` +
+      'Move it into a suite of pages, or give it "cases".',
+  };
 }
 
 /** Views of one width share a loaded page, so they follow each other. */

@@ -57,7 +57,11 @@ export async function planHoldout(
 
   const files = found
     .filter(({ suite }) => suites.includes(suite))
-    .map((each) => (heldOut(each).length > 0 ? at(each, heldOut(each), true) : each));
+    .map((each) => {
+      if (takesAnyWidth(each)) return heldOut(each).length > 0 ? at(each, heldOut(each), true) : each;
+      // Held-out screenshots are at other widths than those that a state names.
+      return { ...each, settings: { ...each.settings, states: atHeldOutWidths(each.settings.states, [], false) } };
+    });
   const taken = new Set(files.map(({ id }) => id));
   const seen = new Set<number>();
   const atWidths = visible.flatMap((each) => {

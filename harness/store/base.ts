@@ -10,6 +10,7 @@ import { askGit } from '../system/git.js';
 import { parseStored } from '../system/stored.js';
 import { decodeText } from '../system/text.js';
 import { schemaOfCeilingFile } from './ceilings.js';
+import { removeStaleWorktrees } from './checkout.js';
 import { type Seal, sealName, sealSchema } from './seal.js';
 
 /** The check as it was where a branch left a git ref. */
@@ -25,6 +26,7 @@ export interface Base {
 export async function readBase(project: Project, ref: string): Promise<Base> {
   const { folder } = project;
   const commit = await commitOf(folder, ref);
+  await removeStaleWorktrees(folder);
   const [configName, seal] = [basename(project.configFile), sealName(project)];
   const listing = await askGit(folder, [
     '--literal-pathspecs',

@@ -42,7 +42,6 @@ export async function withCheckout<T>(
   work: (checkout: Checkout) => Promise<T>,
 ): Promise<T> {
   const home = await realpath((await git(folder, 'rev-parse', '--show-toplevel')).trim());
-  await removeStaleWorktrees(home);
   const scratch = await makeTempFolder();
   const root = join(scratch.path, NAME);
   try {
@@ -58,11 +57,11 @@ export async function withCheckout<T>(
 }
 
 /** A killed run leaves its entry behind. `git worktree prune` would also take the user's own, on a disk that is not mounted. */
-async function removeStaleWorktrees(home: string): Promise<void> {
-  for (const [, path] of (await git(home, 'worktree', 'list', '--porcelain')).matchAll(/^worktree (.*)$/gm)) {
+export async function removeStaleWorktrees(folder: string): Promise<void> {
+  for (const [, path] of (await git(folder, 'worktree', 'list', '--porcelain')).matchAll(/^worktree (.*)$/gm)) {
     const isOurs = basename(path) === NAME && /^fidelity-\w{6}$/.test(basename(dirname(path)));
     // Twice, since a run that was killed while it checked out has left the entry locked.
-    if (isOurs && !(await statOrNothing(path)))
-      await git(home, 'worktree', 'remove', '--force', '--force', path).catch(() => {});
+    if (isOurs && !(await statOrNothing(dirname(path))))
+      await git(folder, 'worktree', 'remove', '--force', '--force', path).catch(() => {});
   }
 }

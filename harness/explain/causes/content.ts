@@ -57,6 +57,7 @@ const PIECES: Record<PieceKind, [kind: string, name: string]> = {
   panel: ['panel', 'Panels'],
   picture: ['picture', 'Pictures'],
   ground: ['background', 'Backgrounds'],
+  change: ['state', 'What a state changes'],
 };
 
 /** They draw text that the file does not give as their own. */

@@ -58,6 +58,7 @@ const NOUNS: Record<PieceKind, string> = {
   panel: 'box',
   picture: 'picture',
   ground: 'area',
+  change: 'change',
 };
 const PICTURES: Record<PictureChange, string> = {
   another: 'is another picture',

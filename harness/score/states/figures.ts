@@ -51,7 +51,7 @@ export function withReactions(figures: Figures, reactions: Region[]): Figures {
 }
 
 function matchOf({ kind, critical, cost: points, x, y, width, height }: Region, region: number): Match {
-  const piece = { x, y, width, height, kind: 'panel' as const };
+  const piece = { x, y, width, height, kind: 'change' as const };
   const cost = { ...noCost(), [PART_OF[kind] ?? 'style']: points };
   const priced = { weight: points, cost, faults: NO_FAULTS, isSure: true, defect: critical, region };
   if (kind === 'missing') return { type: 'lost', original: piece, expected: piece, ...priced };

@@ -60,12 +60,13 @@ test('a live page becomes a task with its text, fonts and images, and without it
   for (const file of filesIn(task)) expect(readFileSync(join(task, file), 'latin1')).not.toMatch(/secret|127\.0\.0\.1/);
 
   const heldOut = filesIn(join(project.folder, 'holdout/shots/shop')).filter((name) => name.endsWith('.png'));
-  expect(heldOut).toHaveLength(4);
+  // None lies below 400 px, where the photo overflows.
+  expect(heldOut).toHaveLength(3);
   for (const name of heldOut) expect(stdout).not.toContain(name.slice(0, -4));
 
   project.replace('fidelity.config.json', 'rebuilt/{case}/index.html', url);
   expect((await project.call('run')).report.results.map(({ score }) => score)).toEqual([0, 0]);
-  expect((await project.call('run', '--holdout')).report.holdout).toMatchObject({ views: 4, mean: 0 });
+  expect((await project.call('run', '--holdout')).report.holdout).toMatchObject({ views: 3, mean: 0 });
 });
 
 test('spent screenshots join the corpus, and new ones need the same live page', async () => {
@@ -116,6 +117,7 @@ test('by default both sides of each breakpoint in use are shot, so a rebuild tha
     'assets.md',
     'assets/mine.png',
     'manifest.json',
+    'outline.md',
     'text.md',
     'words/500.json',
   ]);

@@ -138,7 +138,7 @@ test('drawn widths are new, distinct, and within the span of the visible ones', 
   const widths = fc.uniqueArray(fc.integer({ min: 321, max: 1399 }), { maxLength: 30 });
   const property = fc.property(widths, widths, (some, retired) => {
     const visible = [320, ...some, 1400];
-    const drawn = drawWidths(5, visible, retired);
+    const drawn = drawWidths(5, visible, retired, []);
     const nearest = (width) => Math.min(...[...visible, ...retired].map((known) => Math.abs(known - width)));
     return drawn.length === 5 && drawn.every((width) => width > 320 && width < 1400 && nearest(width) >= 4);
   });

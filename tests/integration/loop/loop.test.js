@@ -116,7 +116,7 @@ test("a critic's finding that goes is kept, its script is protected, and the wor
   const folder = pictureProject({ critics }, { 'lint.sh': 'test ! -e junk', junk: '' });
   const result = await loopOf(folder, ['echo true > lint.sh; : --model small-1 ', 'rm junk']);
   expect(outcomes(result)).toEqual(['reverted: only-protected-files', 'kept: findings-fixed']);
-  expect(result.critics.map(({ status }) => status)).toEqual(['skipped', 'pass', 'pass']);
+  expect(result.critics.map(({ status }) => status)).toEqual(['skipped', 'skipped', 'pass', 'pass']);
   expect(result.kinds).toContain('own-model');
   expect(git(folder, 'ls-tree', '--name-only', result.branch)).toContain('baselines');
 });

@@ -1,6 +1,7 @@
 // A state is a view like any other.
 import { expect, test } from 'vitest';
 import { inspect } from '#harness/index.js';
+import { blocksPng } from '../../helpers/pictures.js';
 import { folderWith } from '../../helpers/project.js';
 import { commitAll, helpersFor } from '../judge/projects.js';
 import { html } from '../page/helpers.js';
@@ -75,4 +76,24 @@ test.each([
 ])('the states %j are refused', async (states, message) => {
   const { code, report } = await projectWith(states, '').call('run');
   expect([code, report.message]).toEqual([2, expect.stringMatching(message)]);
+});
+
+test('a state in a suite of pictures is an error, and not left out', async () => {
+  const suites = { s: { originals: '*.png', candidate: 'corpus/{case}.png' } };
+  const files = { 'fidelity.config.json': { states: { dark }, suites }, 'corpus/a.png': await blocksPng() };
+  const { code, report } = await helpersFor(folderWith(files)).call('run');
+  expect([code, report.results[0].code]).toEqual([2, 'states-unusable']);
+});
+
+test('the gate lets a dead state come to life, though it is not right yet', async () => {
+  const dead = shop('', ['.book:hover', '.none'], ['burger.onclick', 'burger.ondrag']);
+  const project = projectWith({ hover, menu }, dead);
+  await project.cli('ratchet');
+  project.write({ 'site.html': shop('', ['#5521b5', '#15803d'], ['Lost property', 'Lost luggage']) });
+  const { report } = await project.call('gate');
+  expect(report.results.map(({ status, score }) => [status, score > 2])).toEqual([
+    ['pass', false],
+    ['pass', true],
+    ['pass', true],
+  ]);
 });
