@@ -7,7 +7,7 @@ import { type RenderedPair, renderPair } from './render-pair.js';
 import type { OpenSources } from './sources.js';
 
 /** What a state is judged against: one side at rest. */
-export interface AtRest extends Shot, Pick<Rendering, 'loaded' | 'volatile' | 'unstable'> {
+export interface AtRest extends Shot, Pick<Rendering, 'loaded' | 'volatile' | 'unstable' | 'outline'> {
   isCut: boolean;
   warnings: Diagnostic[];
 }
@@ -29,7 +29,12 @@ export async function renderView(pair: Pair, settings: Settings, sources: OpenSo
   if (!pair.rest || settings.metric !== 'content') return renderPair(pair, settings, sources);
   const key = JSON.stringify(pair.rest);
   if (lastRests.get(sources)?.key !== key) {
-    const rendered = await renderPair({ ...pair.rest, checksOutline: undefined }, settings, sources, SPARE_HEIGHT);
+    const rendered = await renderPair(
+      { ...pair.rest, checksOutline: settings.seeksOutline },
+      settings,
+      sources,
+      SPARE_HEIGHT,
+    );
     const rests = { original: await restOf(rendered, 'original'), candidate: await restOf(rendered, 'candidate') };
     lastRests.set(sources, { key, rests });
   }
@@ -40,7 +45,7 @@ export async function renderView(pair: Pair, settings: Settings, sources: OpenSo
 }
 
 function restOf(rendered: RenderedPair, side: keyof Rests): Promise<AtRest> {
-  const { loaded, volatile, unstable, warnings, layout } = rendered[side];
+  const { loaded, volatile, unstable, warnings, layout, outline } = rendered[side];
   return blaming(side, async () => ({
     pixels: await rendered.pictures[side].decode(),
     layout: await layout?.(),
@@ -49,6 +54,7 @@ function restOf(rendered: RenderedPair, side: keyof Rests): Promise<AtRest> {
     volatile,
     unstable,
     warnings,
+    outline,
   }));
 }
 

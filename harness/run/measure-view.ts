@@ -19,7 +19,7 @@ import type { Settings } from '../plan/case.js';
 import type { IgnoreRule } from '../plan/schema.js';
 import { rulesForView } from '../plan/settings.js';
 import { defectsOf, scoreEqual, scorePictures } from '../score/index.js';
-import { compareOutlines, shownIn } from '../score/outline.js';
+import { broughtBy, compareOutlines, shownIn } from '../score/outline.js';
 import { type StateSide, scoreState } from '../score/states/index.js';
 import type { Figures, Score } from '../score/types.js';
 import { explanationOf, type PageObserver } from './explain-view.js';
@@ -172,10 +172,7 @@ function outcomeOf(
       criticalDefects: score.criticalDefects,
       realText: score.realText,
       drawnText: score.drawnText,
-      semantics:
-        original.outline &&
-        candidate.outline &&
-        compareOutlines(shownIn(original.outline, sizes.original), candidate.outline),
+      semantics: semanticsOf(rendered, sizes.original, score),
       ...warned(viewWarnings(rendered, score, sizes, areaRules)),
       sizes,
       scale: pictures.original.scale,
@@ -193,6 +190,16 @@ function outcomeOf(
     loaded: { original: original.loaded, candidate: candidate.loaded },
     volatile: original.volatile || candidate.volatile,
   };
+}
+
+function semanticsOf(
+  { original, candidate, rest }: RenderedView,
+  size: Size,
+  { regions }: Figures,
+): Measurement['semantics'] {
+  if (!original.outline || !candidate.outline) return undefined;
+  const shown = shownIn(original.outline, size);
+  return compareOutlines(rest ? broughtBy(shown, rest.original.outline ?? [], regions) : shown, candidate.outline);
 }
 
 async function layoutsOf({ original, candidate }: RenderedPair): Promise<Layouts> {

@@ -2,6 +2,7 @@
 import { shareInside } from '../model/boxes.js';
 import type { Box, Size } from '../model/geometry.js';
 import type { OutlineItem, Semantics } from '../model/outline.js';
+import type { Region } from '../model/regions.js';
 
 const MOST_LISTED = 200;
 
@@ -12,6 +13,15 @@ const shows = ({ x, y, width, height }: Box): boolean => width > 2 && height > 2
 /** The items that show in a picture of this size. */
 export function shownIn(outline: OutlineItem[], size: Size): OutlineItem[] {
   return outline.filter((item) => shows(item) && shareInside(item, { x: 0, y: 0, ...size }) > 0.5);
+}
+
+/** What a state brings into view. Where that is missing altogether, its `regions` say so already. */
+export function broughtBy(outline: OutlineItem[], atRest: OutlineItem[], regions: Region[]): OutlineItem[] {
+  const old = new Set(atRest.filter(shows).map(({ role, name }) => `${role} ${name}`));
+  const missing = regions.filter(({ kind }) => kind === 'missing');
+  return outline.filter(
+    (item) => !old.has(`${item.role} ${item.name}`) && !missing.some((region) => shareInside(item, region) > 0.25),
+  );
 }
 
 /** Items are paired by name, and then by place, since no picture tells what an icon or an image is called. */

@@ -97,3 +97,17 @@ test('the gate lets a dead state come to life, though it is not right yet', asyn
     ['pass', true],
   ]);
 });
+
+test.each([
+  ['has no links', ['Timetable'], ['<a href=/times>', '<a style="color: #00e; text-decoration: underline">']],
+  ['is dead, which its view says', [], ['burger.onclick', 'burger.ondrag']],
+  [
+    'hides the rest from screen readers',
+    [],
+    ['links.hidden = !links.hidden', 'links.hidden = false; form.ariaHidden = true'],
+  ],
+])('in a menu that %s, the semantics critic finds %j', async (_, names, edit) => {
+  const { report } = await projectWith({ menu }, shop('', edit)).call('run', '--guarded');
+  const { findings } = report.critics.find(({ name }) => name === 'semantics');
+  expect(findings.map(({ message }) => /"(.*)"/.exec(message)[1])).toEqual(names);
+});
