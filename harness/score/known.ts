@@ -1,5 +1,5 @@
 // Faults that the same page has at rest, and that its states do not list again.
-import { distanceBetween, gapBetween, shareInside } from '../model/boxes.js';
+import { distanceBetween, gapBetween, grown, shareInside } from '../model/boxes.js';
 import type { Faults, Match, Piece } from '../model/matches.js';
 import { noCost, totalOf } from './cost.js';
 import { Grid } from './grid.js';
@@ -29,6 +29,7 @@ const KINDRED: (keyof Faults)[][] = [
 const SIDES = ['original', 'candidate'] as const;
 
 const isUnpaired = ({ type, faults }: Match): boolean => type === 'lost' || type === 'added' || faults.garbled > 0;
+const lengthOf = ({ width, height }: Piece): number => Math.max(width, height);
 const hasDrifted = (match: Match): boolean =>
   match.type === 'paired' && Math.hypot(match.offset.x, match.offset.y) >= DRIFT;
 
@@ -75,7 +76,8 @@ function forgiveFinding(
   const [{ piece, same, beside }] = sides;
   const isWord = piece.kind === 'word';
   // A ring or a shadow follows the box that it lies around.
-  const followsBox = !isWord && beside.some(isMisshapen);
+  const isAsLong = (other: Match): boolean => lengthOf(other.original ?? other.candidate) + 4 * RING >= lengthOf(piece);
+  const followsBox = !isWord && beside.some((other) => isMisshapen(other) && isAsLong(other));
   // A box that has drifted leaves scraps of ground, and what opens over it covers other lines on each side.
   if (!isWord && (match.type === 'area' || mayBeCovered(match)) && sides.some((each) => each.beside.some(hasDrifted)))
     finding.isSure = false;
@@ -131,8 +133,8 @@ function forgiveFaults(finding: Finding, match: Match, same: Match[], models: Ma
 /** Where a box is too wide, its strip has the box's colour, whichever that is in this state. */
 function isSameArea(match: Match, other: Match): boolean {
   if (!match.faults.colour) return true;
-  const [wanted, found] = colourChanges(match, other);
-  const isStrip = Math.min(wanted, found) <= SAME_COLOUR && other.faults.colour > OTHER_THING;
+  if (other.type !== 'area' || shareInside(match.original as Piece, grown(other.original, RING)) < 0.5) return false;
+  const isStrip = Math.min(...colourChanges(match, other)) <= SAME_COLOUR && other.faults.colour > OTHER_THING;
   return isStrip || hasSameColours(match, other);
 }
 

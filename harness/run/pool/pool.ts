@@ -1,6 +1,8 @@
+import { setImmediate } from 'node:timers/promises';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import type { HostFolders } from '../../../renderers/host.js';
+import { playwright } from '../../../renderers/page/playwright.js';
 import { messageOf } from '../../model/errors.js';
 import type { CasePairs } from '../../pair/case-pairs.js';
 import type { ViewOutcome } from '../measure-view.js';
@@ -34,6 +36,16 @@ export class Pool {
 
   /** Calls `onOutcome` exactly once for each pair that it takes, in order. A view that takes its worker down gets one more try. */
   async measure(job: MeasureJob, onOutcome: (index: number, outcome: ViewOutcome) => void): Promise<void> {
+    const drawsPages = job.pairs.some(({ original, candidate }) =>
+      [original, candidate].some(({ source }) => source.kind === 'page'),
+    );
+    this.piscina ??= this.start();
+    // Playwright loads while the workers start. Whoever needs it next reports a failure.
+    if (drawsPages)
+      this.piscina
+        .then(() => setImmediate())
+        .then(playwright)
+        .catch(() => {});
     let next = 0;
     let diedAt = -1;
     while (next < job.pairs.length) {

@@ -25,6 +25,8 @@ import { findBars } from './bars.js';
 
 /** With this share of its edges in its place, a piece has not left it. */
 const STILL_THERE = 0.92;
+/** In pixels. A narrower patch of ground may be what a box has left by moving. */
+const BROAD = 24;
 
 export function markCritical(matching: Matching, findings: Finding[]): void {
   const sure = findings.filter(({ isSure, isForgiven }) => isSure && !isForgiven);
@@ -152,9 +154,17 @@ class Places {
       this.grid.add(placed, placed.box);
   }
 
-  /** Whether something near a patch of ground moved or went, which may have left it that colour. */
+  /**
+   * Whether something near a patch of ground moved or went, which may have left it that colour. The edges of a broad
+   * patch, on the side that has it, are the patch itself.
+   */
   isStirred(box: Box): boolean {
-    return this.stirred.near(box, 10).length > 0;
+    const isBroad = Math.min(box.width, box.height) >= BROAD;
+    const isOwnEdge = ({ original, candidate }: Finding): boolean => {
+      const { width, height } = (original ?? candidate) as Box;
+      return isBroad && !(original && candidate) && Math.min(width, height) <= 3;
+    };
+    return !this.stirred.near(box, 10).every(isOwnEdge);
   }
 
   holdsContent(sheet: Sheet, box: Box | undefined): boolean {

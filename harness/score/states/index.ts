@@ -36,7 +36,8 @@ export function scoreState(original: StateSide, candidate: StateSide, options: S
   const changes = [wanted, found].map((side) => changesOf(side, scale));
   const focus = focusOf(changes[0], changes[1], limitOf(wanted, found, scale));
   const tolerance = options.tolerance?.colour ?? DEFAULT_TOLERANCE.colour;
-  const reactions = reactionsIn(focus, { original: wanted, candidate: found, scale, tolerance, namesElements: !rows });
+  const isScrolled = Boolean(wanted.scroll?.asked);
+  const reactions = reactionsIn(focus, { original: wanted, candidate: found, scale, tolerance, isScrolled });
   const score = scorePieces(wanted, found, focus, options);
   const regions = reactions.map(({ region }) => region);
   return {

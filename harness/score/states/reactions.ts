@@ -29,12 +29,12 @@ interface Context {
   scale: number;
   /** In levels. */
   tolerance: number;
-  /** The candidate's elements lie elsewhere on a screen that is scrolled. */
-  namesElements: boolean;
+  /** The steps scroll the page, so that all of it moves, and only what does something else has changed. */
+  isScrolled: boolean;
 }
 
 export function reactionsIn({ areas, offset }: Focus, context: Context): Reaction[] {
-  const { original, candidate, scale, tolerance } = context;
+  const { original, candidate, scale, tolerance, isScrolled } = context;
   const seen = areas.map((area) => {
     const [wanted, found] = [
       transitionIn(area, original, { x: 0, y: 0 }, scale),
@@ -47,7 +47,7 @@ export function reactionsIn({ areas, offset }: Focus, context: Context): Reactio
   return seen.flatMap(({ area, wanted, found, effect, weight }): Reaction[] => {
     if (effect.count < LEAST_CHANGED * scale ** 2) return [];
     const box = area.changed;
-    const { selector } = (context.namesElements && elementAround(shifted(box, offset), candidate.after.layout)) || {};
+    const { selector } = (!isScrolled && elementAround(shifted(box, offset), candidate.after.layout)) || {};
     const place = `${box.width} × ${box.height} px at ${box.x}, ${box.y}${selector ? ` in ${selector}` : ''}`;
     const [ofOriginal, ofCandidate] = [newWords(original, area), newWords(candidate, shifted(area, offset))];
     const reaction = (
@@ -64,7 +64,7 @@ export function reactionsIn({ areas, offset }: Focus, context: Context): Reactio
         kind: 'missing',
         ...((ofOriginal || effect.levels >= CRITICAL.contrast) && { critical: 'lost' }),
         boxes: { original: box },
-        hint: `nothing changes in ${place}, where the original ${ofOriginal ?? changeWords(effect)}`,
+        hint: `${isScrolled ? 'the page only scrolls past' : 'nothing changes'} in ${place}, where the original ${ofOriginal ?? changeWords(effect)}`,
       });
     }
     if (area.reacts === 'candidate') {
@@ -72,7 +72,7 @@ export function reactionsIn({ areas, offset }: Focus, context: Context): Reactio
         kind: 'added',
         ...(ofCandidate && { critical: 'added' }),
         boxes: { candidate: shifted(box, offset) },
-        hint: `nothing should change in ${place}, where the candidate ${ofCandidate ?? changeWords(effect)}`,
+        hint: `${isScrolled ? 'the page should only scroll past' : 'nothing should change'} in ${place}, where the candidate ${ofCandidate ?? changeWords(effect)}`,
       });
     }
     if (ofOriginal || ofCandidate || areaOf(area) > MOST_COMPARED) return [];

@@ -1,14 +1,16 @@
+import { join } from 'node:path';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { fidelity } from '../../helpers/in-process.js';
 import { folderWith } from '../../helpers/project.js';
 import { SLOPPY, STATES, shop } from './shop.js';
 
 /** The results of a candidate at 400 px by state, with `rest` for the page at rest. */
-async function check(candidate, states = STATES, { original = shop(), ...settings } = {}) {
+async function check(candidate, states = STATES, { original = shop(), flags = [], ...settings } = {}) {
   const suites = { s: { originals: '*.html', candidate: 'site.html', widths: [400], states, ...settings } };
   const cwd = folderWith({ 'fidelity.config.json': { suites }, 'corpus/a.html': original, 'site.html': candidate });
-  const { report } = await fidelity(cwd, ['run', '--json']);
-  return { report, ...Object.fromEntries(report.results.map((result) => [result.state ?? 'rest', result])) };
+  const { report } = await fidelity(cwd, ['run', '--json', ...flags]);
+  return { cwd, report, ...Object.fromEntries(report.results.map((result) => [result.state ?? 'rest', result])) };
 }
 
 const only = (name) => ({ [name]: STATES[name] });
@@ -52,7 +54,12 @@ describe.each([
     ['hover', 'is lost', ['.book:hover', '.none'], /nothing changes .* in a\.book.* from #6c2bd9 to #5521b5/],
     ['hover', 'has another colour', ['#5521b5', '#8b5cf6'], /is #8b5cf6, should be #5521b5/],
     ['footer', 'is lost below the first screen', ['.foot:hover', '.none'], /nothing changes .* to #c2410c/],
-    ['scrolled', 'takes the header away', ['position: fixed', 'position: absolute'], /shows "Harbour Ferries/],
+    [
+      'scrolled',
+      'takes the header away',
+      ['position: fixed', 'position: absolute'],
+      /only scrolls past .* shows "Harbour Ferries/,
+    ],
   ])('%s %s', async (name, _what, edit, hint) => {
     const { report, [name]: result } = await check(shop(css, edit), only(name));
     expect(result.status).toBe('fail');
@@ -72,6 +79,29 @@ test.each([
     shop(`.book, .book:hover { background: #fff; color: #222; border: 1px solid #ddd } a.book:hover { ${style} }`);
   const { hover, rest } = await check(page(found), only('hover'), { original: page(wanted) });
   expect([rest.score, hover.status]).toEqual([0, 'fail']);
+});
+
+test('a menu that is a picture of its words fails a guarded check', async () => {
+  const states = only('menu');
+  const { cwd, report, menu } = await check(shop(), states);
+  const picture = await sharp(join(cwd, report.folder, menu.images.original))
+    .extract({ left: 16, top: 56, width: 368, height: 88 })
+    .png()
+    .toBuffer();
+  const pasted = shop('#links { padding: 0 } #links img { display: block }').replace(
+    /<li>.*property<\/a>/,
+    `<img src="data:image/png;base64,${picture.toString('base64')}">`,
+  );
+  const { critics } = (await check(pasted, states, { flags: ['--guarded'] })).report;
+  expect(critics.find(({ name }) => name === 'pastedPictures').status).toBe('fail');
+});
+
+test('a box that stays white in the dark is a critical defect', async () => {
+  const { dark } = await check(shop('', ['dark) {', 'dark) { form { background: #fff }']), only('dark'));
+  expect(dark.criticalDefects[0]).toMatchObject({
+    kind: 'changed',
+    hint: expect.stringContaining('is #ffffff, should be #15181c'),
+  });
 });
 
 test('a menu that is always open fails its state too', async () => {
