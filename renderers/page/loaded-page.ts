@@ -1,29 +1,25 @@
 import { diagnostic } from '../../harness/model/diagnostics.js';
 import { FidelityError, SourceFault } from '../../harness/model/errors.js';
-import type { Box } from '../../harness/model/geometry.js';
 import type { Reached, State } from '../../harness/model/states.js';
 import { shown } from '../../harness/system/files.js';
 import { listed } from '../../harness/system/text.js';
-import { checkPixelCount } from '../limits.js';
 import { movedReach } from '../moved-layout.js';
 import type { Frame, Picture, Rendering, RenderOptions } from '../renderer.js';
 import { setDefaults, setViewport, type Viewport } from './emulation.js';
 import { Diagnosis } from './faults.js';
 import { PageFonts } from './fonts-used.js';
 import { watchScriptedFaces } from './in-page/assets.js';
-import { boxOfExposed, exposeElement } from './in-page/element.js';
-import { awaitViewport, invalidSelectors, type PageState, readPageState } from './in-page/page-state.js';
+import { awaitViewport, invalidSelectors, readPageState } from './in-page/page-state.js';
 import { readSelected } from './in-page/selected.js';
 import { installSensors, readSensors } from './in-page/sensors.js';
 import { layoutOfPage, textsOfPage } from './layout/index.js';
 import { readOutline } from './outline.js';
 import { fitsPhones } from './phone.js';
-import { isSamePicture, screenshot } from './screenshot.js';
-import { withDistantFrames } from './scroll/frames.js';
 import { Scroller } from './scroll/index.js';
 import { ProtocolError } from './session.js';
 import { Settler } from './settle.js';
 import { addHeaders, checkSignedIn } from './sign-in.js';
+import { areaOfPage, MAX_CAPTURES, type Scene, stableShot } from './stable-shot.js';
 import { guardPage } from './states/guard.js';
 import { isReversible, Stepper } from './states/steps.js';
 import { clockScript } from './still/clock.js';
@@ -38,15 +34,6 @@ import { hasFailed } from './traffic.js';
 const FIRST_SCRIPTS = [installSensors, seedRandomness, watchScriptedFaces, watchServiceWorkers];
 /** What only a new load can change. */
 const LOADED_WITH = ['scale', 'reach', 'colorScheme', 'isScrolled'] as const;
-const MAX_CAPTURES = 5;
-/** An element thrown far to the right must not make the picture endless. */
-const MAX_OVERFLOW = 4000;
-
-interface Shot {
-  picture: Picture;
-  area: Box;
-  pageState: PageState;
-}
 
 /** A page in its tab: loaded, resized and captured. */
 export class LoadedPage {
@@ -163,7 +150,7 @@ export class LoadedPage {
   /** `view` counts the matches of `viewSelector` from 0. */
   async capture(frame: Frame, view?: number): Promise<Rendering> {
     const { tab, options } = this;
-    const { picture, area, pageState, isStable } = await this.stableShot(frame, view);
+    const { picture, area, pageState, isStable } = await stableShot(this.scene, frame, view);
     const corner = { x: area.x, y: area.y - pageState.scrolledBy };
     const [troubles, { fonts, drawnWith, warnings: fallbacks }, selected, outline] = await Promise.all([
       this.diagnosis.warnings(),
@@ -227,7 +214,7 @@ export class LoadedPage {
   /** Without what overflows sideways. */
   async pictureWithin(frame: Frame): Promise<Picture> {
     const { height } = areaOfPage(frame, this.viewport, await this.tab.run('isolated', readPageState));
-    return (await this.stableShot({ ...frame, height, extent: 'top' })).picture;
+    return (await stableShot(this.scene, { ...frame, height, extent: 'top' })).picture;
   }
 
   /** Throws where a font or stylesheet is missing. */
@@ -238,6 +225,11 @@ export class LoadedPage {
   /** For a page that has been handled since it was loaded. */
   async rest(): Promise<void> {
     await this.settler.rest();
+  }
+
+  private get scene(): Scene {
+    const { tab, settler, options, name, viewport } = this;
+    return { tab, settler, options, name, viewport, isScrolled: this.reached?.scroll !== undefined };
   }
 
   private isVolatile(): boolean {
@@ -254,59 +246,6 @@ export class LoadedPage {
     const failed = traffic.exchanges.some((each) => /^(Font|Image)$/.test(each.type) && hasFailed(each));
     return (
       failed || traffic.undecodedFonts.size > 0 || hasWorker || this.settler.hasRestyled || this.scroller.hasWalked
-    );
-  }
-
-  /** A second picture is taken only on signs of change. */
-  private async stableShot(frame: Frame, view?: number): Promise<Shot & { isStable: boolean }> {
-    const { tab, settler, options } = this;
-    const selector = view === undefined ? options.element : options.viewSelector;
-    if (selector) {
-      await tab.run('isolated', exposeElement, selector, view ?? 0, view !== undefined);
-      await settler.rest();
-    }
-    let previous: Shot | undefined;
-    for (let count = 1; ; count++) {
-      const [before, pageState, { drawsUnseen }] = await Promise.all([
-        settler.signsOfChange(),
-        tab.run('isolated', readPageState),
-        tab.run('page', readSensors),
-      ]);
-      if (pageState.xmlError)
-        throw new SourceFault(
-          'xml-invalid',
-          `${this.name} is not well-formed XML (${pageState.xmlError}). Fix it, or export it again.`,
-          { path: this.name, xmlError: pageState.xmlError },
-        );
-      const area = selector ? await this.areaOfElement(selector) : this.areaOf(frame, pageState);
-      checkPixelCount(this.name, Math.round(area.width * frame.scale), Math.round(area.height * frame.scale));
-      const shoot = (box: Box): Promise<Picture> =>
-        screenshot(tab.session, { ...box, x: box.x + pageState.leftOverflow }, frame.scale);
-      const seen = await shoot(area);
-      const picture =
-        pageState.hasFrames && !this.reached?.scroll ? await withDistantFrames(tab, seen, area, shoot) : seen;
-      const isWatched = !pageState.isRestless && !drawsUnseen && !tab.hasWorker;
-      const isQuiet = isWatched && (await settler.signsOfChange()) === before;
-      const isStable = isQuiet || (previous !== undefined && (await isSamePicture(previous.picture, picture)));
-      previous = { picture, area, pageState };
-      if (isStable || count === MAX_CAPTURES) return { ...previous, isStable };
-      await settler.still();
-    }
-  }
-
-  private areaOf(frame: Frame, pageState: PageState): Box {
-    if (!this.reached?.scroll) return areaOfPage(frame, this.viewport, pageState);
-    return { x: 0, y: pageState.scrolledBy, width: frame.width, height: this.viewport.height };
-  }
-
-  private async areaOfElement(selector: string): Promise<Box> {
-    const box = await this.tab.run('isolated', boxOfExposed);
-    if (box && box.width > 0 && box.height > 0) return box;
-    const cause = box ? 'has no size' : 'is not there';
-    throw new SourceFault(
-      'element-missing',
-      `The element "${selector}" of ${this.name} ${cause} at a width of ${this.viewport.width} px. Check the selector.`,
-      { selector, path: this.name },
     );
   }
 
@@ -359,13 +298,4 @@ export class LoadedPage {
       { path: this.name },
     );
   }
-}
-
-function areaOfPage(frame: Frame, viewport: Viewport, { extent, leftOverflow }: PageState): Box {
-  const isTop = frame.extent === 'top';
-  const overflow = isTop ? 0 : Math.min(extent.width - viewport.width, MAX_OVERFLOW);
-  // A frame may end between two px, which a viewport cannot.
-  const fills = frame.height !== undefined && Math.abs(extent.height - frame.height) < 1;
-  const height = isTop || fills ? (frame.height ?? viewport.height) : extent.height;
-  return { x: leftOverflow > 0 ? -overflow : 0, y: 0, width: frame.width + overflow, height };
 }
