@@ -17,7 +17,9 @@ const step = z
     fill: selector.describe('The field that "value" is typed into.'),
     value: z.string(),
     press: selector.describe('A key, such as Escape or Shift+Tab.'),
-    scroll: z.union([z.int().min(0), selector]).describe('Px from the top, or what is brought into view.'),
+    scroll: z
+      .union([z.int().min(0), selector.regex(/^(?!\d+\s*(px)?$)/, 'Write px as a number, without quotes or a unit.')])
+      .describe('Px from the top, or what is brought into view.'),
   })
   .partial()
   .refine((given) => ACTIONS.filter((action) => given[action] !== undefined).length === 1, {

@@ -71,6 +71,7 @@ test.each([
   [{ menu: { steps: [{ clik: 'a' }] } }, /Did you mean "click"/],
   [{ menu: { steps: [{ click: 'a', hover: 'b' }] } }, /exactly one of "click"/],
   [{ menu: { steps: [{ fill: 'input' }] } }, /"fill" and "value" go together/],
+  [{ menu: { steps: [{ scroll: '300px' }] } }, /px as a number/],
   [{ menu: {} }, /needs "steps" or a "colorScheme"/],
   [{ 'a/b': dark }, /The name of a state/],
 ])('the states %j are refused', async (states, message) => {
