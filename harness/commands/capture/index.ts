@@ -1,5 +1,5 @@
-import { copyFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { copyFile, cp } from 'node:fs/promises';
+import { basename, join, relative, resolve } from 'node:path';
 import { readPicture } from '../../../renderers/image/decode.js';
 import { scaleInName, viewNameOf } from '../../../renderers/image/index.js';
 import { MANIFEST_NAME, type Manifest, readManifest } from '../../../renderers/image/manifest.js';
@@ -236,22 +236,14 @@ function widthsPlan(
 }
 
 /** Pictures of a page that has changed since would ask for two different pages. */
-async function checkUnchanged(
-  location: string,
-  task: Task,
-  { render, states = [] }: Settings,
-  signal?: AbortSignal,
-): Promise<void> {
-  const out = await makeTempFolder();
+async function checkUnchanged(location: string, task: Task, { render }: Settings, signal?: AbortSignal): Promise<void> {
+  const scratch = await makeTempFolder();
   const { fonts, colorScheme, device, route, waitFor, credentials, timeout, allowMissingAssets } = render;
   const options = {
-    out: out.path,
+    out: join(scratch.path, 'out'),
     cache: false,
     signal,
     maxRegions: 0,
-    states: Object.fromEntries(
-      states.map(({ name, steps, colorScheme, widths }) => [name, { steps, colorScheme, widths }]),
-    ),
     fonts,
     colorScheme,
     device,
@@ -261,7 +253,9 @@ async function checkUnchanged(
     timeout,
     allowMissingAssets,
   };
-  const { status, results, message } = await compare(task.visible, location, options).finally(out.remove);
+  const { status, results, message } = await copyAtRest(task, join(scratch.path, task.name))
+    .then((shots) => compare(shots, location, options))
+    .finally(scratch.remove);
   if (status === 'pass') return;
   const why = results.find(({ score }) => score === null)?.message ?? message;
   throw new FidelityError(
@@ -269,4 +263,12 @@ async function checkUnchanged(
     why ?? `The live page no longer looks like ${shown(task.visible)}. Capture it anew with --force.`,
     { path: shown(task.visible) },
   );
+}
+
+/** The screenshots without those of states, whose steps a comparison would take in the live page with no guard. */
+async function copyAtRest({ visible }: Task, folder: string): Promise<string> {
+  const isKept = (path: string): boolean =>
+    !['assets', 'tiles'].includes(relative(visible, path)) && !stateInName(viewNameOf(basename(path)));
+  await cp(visible, folder, { recursive: true, filter: isKept });
+  return folder;
 }

@@ -156,13 +156,13 @@ class Places {
 
   /**
    * Whether something near a patch of ground moved or went, which may have left it that colour. The edges of a broad
-   * patch, on the side that has it, are the patch itself.
+   * patch, on the side that has it, are the patch itself, unless they are a lost or added box already.
    */
   isStirred(box: Box): boolean {
     const isBroad = Math.min(box.width, box.height) >= BROAD;
-    const isOwnEdge = ({ original, candidate }: Finding): boolean => {
+    const isOwnEdge = ({ original, candidate, defect }: Finding): boolean => {
       const { width, height } = (original ?? candidate) as Box;
-      return isBroad && !(original && candidate) && Math.min(width, height) <= 3;
+      return isBroad && !defect && !(original && candidate) && Math.min(width, height) <= 3;
     };
     return !this.stirred.near(box, 10).every(isOwnEdge);
   }

@@ -87,6 +87,8 @@ test('capture follows no link, submits no form and sends nothing', async () => {
   });
   const project = helpersFor(folderWith());
   const { report } = await project.call('capture', `${origin}/`, '--name', 'p', '--widths', '400', '--draw', '0');
+  const more = await project.call('capture', `${origin}/`, '--name', 'p', '--holdout-only', '--holdout-widths', '500');
+  expect([more.code, shotsIn(project, 'holdout')]).toEqual([0, expect.arrayContaining(['500+open-order'])]);
   expect([...new Set(requests)].filter((path) => path !== '/favicon.ico')).toEqual(['/']);
   expect(report.states.filter((name) => name.startsWith('open'))).toEqual(['open-why-sea-air', 'open-order']);
 });
