@@ -15,19 +15,22 @@ export function reportOf(
   { measurements, environment }: Measured,
   folder: string,
   started: Date,
+  isShard = false,
 ): Report {
   const settings = new Map(cases.map((each) => [each.id, each.settings]));
   const results = withIdleRuleWarnings(measurements).map((each) =>
     judgeMeasurement(each, settings.get(`${each.suite}/${each.case}`) as Case['settings']),
   );
+  const explained = explainRun(results);
+  // Features are blamed again when the shards are joined.
+  if (isShard) for (const [index, each] of explained.results.entries()) each.samples = results[index].samples;
   return {
     format: 1,
     status: worstStatus(results.map(({ status }) => status)),
     scoreVersion: SCORE_VERSION,
     folder: shown(folder),
     ...(results.length === 0 && { code: 'no-views', message: 'Nothing was measured: the run has no views.' }),
-    results,
-    ...explainRun(results),
+    ...explained,
     startedAt: started.toISOString(),
     seconds: Math.round((Date.now() - started.getTime()) / 10) / 100,
     environment,

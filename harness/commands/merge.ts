@@ -91,7 +91,6 @@ async function joinedReport(runs: (StoredRun & { name: string })[], project: Pro
     status: worstStatus(statuses),
     scoreVersion,
     folder: '',
-    results,
     ...explainRun(results),
     ...warned(warnings),
     critics: critics.length > 0 ? critics : undefined,

@@ -1,8 +1,8 @@
 // Whether an original holds together at a width that nobody has seen. No rebuild can be asked to match one that does not.
 import type { OpenSource } from '../../renderers/renderer.js';
 import { shareInside } from '../model/boxes.js';
+import { Grid } from '../model/grid.js';
 import type { Word } from '../model/layout.js';
-import { Grid } from '../score/grid.js';
 
 /** The share of a word that the edge of a box must cut off, or another word cover, to spoil it. */
 const CUT = 0.2;

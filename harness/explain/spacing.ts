@@ -1,11 +1,11 @@
 import type { SpacingRow } from '../model/causes.js';
+import { hexOf, parseColour } from '../model/colours.js';
 import type { Layout } from '../model/layout.js';
 import { isSameThing, type Match } from '../model/matches.js';
 import type { Stop } from './causes/blocks.js';
-import { subjectOf } from './causes/content.js';
+import { shapeFinder, subjectOf } from './causes/content.js';
 import type { Gap } from './causes/gaps.js';
 import { groupBy, highest, median, rounded, sum } from './causes/numbers.js';
-import { hexOf, parseColour } from './css/colours.js';
 import type { Dom } from './css/dom.js';
 
 const MAX_ROWS = 30;
@@ -45,10 +45,11 @@ export function pageSpacing(dom: Dom, stops: Stop[], gaps: Gap[]): SpacingRow[] 
 
 /** Of any other candidate: a row for each shape of the original, or else for each line of words and each other piece. */
 export function pieceSpacing(matches: Match[], layout: Layout | undefined): SpacingRow[] {
+  const shapeUnder = shapeFinder(layout);
   const paired = matches
     .filter(isSameThing)
     .filter(({ weight }) => weight > 0)
-    .map((match) => ({ ...match, subject: subjectOf(match, layout) }));
+    .map((match) => ({ ...match, subject: subjectOf(match, shapeUnder) }));
   const blocks = groupBy(paired, ({ original, subject }) =>
     original.kind === 'word'
       ? (subject.shape ?? Math.round((original.y + original.height / 2) / 12))

@@ -1,3 +1,4 @@
+import type { FeatureSource, Samples, Support, Tally } from './features.js';
 import type { Box } from './geometry.js';
 
 export type CauseKind =
@@ -42,8 +43,8 @@ export interface Fix extends CssPlace {
   was?: string;
 }
 
-/** A shape of a deck or a node of a design, in its source's terms. */
-export interface SourcePlace {
+/** A shape of a deck, a node of a design or an object of a PDF, in its source's terms. With a cause's feature, what it says of that. */
+export interface SourcePlace extends Partial<FeatureSource> {
   /** Such as `title`, `chart` or `master graphic`, or a Figma node's type. */
   kind: string;
   name?: string;
@@ -52,6 +53,10 @@ export interface SourcePlace {
   part?: string;
   /** A Figma node's id. */
   node?: string;
+  /** The name of the deck, design or PDF. */
+  file?: string;
+  /** What is wrong with it, such as "is #ffffff, and should be #4f81bd". */
+  error?: string;
 }
 
 /** Text that the two sides draw in different fonts. A family is absent where the sources do not name it. */
@@ -67,7 +72,19 @@ export interface FontDifference {
   remedy: string;
 }
 
-interface Explanation {
+/** The feature of the source's format that separates the wrong shapes or runs from the right ones. */
+export interface BlamedFeature {
+  /** Such as `p:style/a:fillRef`, `a:rPr@b` or `effects.DROP_SHADOW`. */
+  feature: string;
+  /** The values that it has in them, where those are words. */
+  variants?: string[];
+  /** Other features that could explain it, and that the very same shapes have. */
+  together?: string[];
+  /** Over the suite. `without` leaves out those that another cause explains. */
+  evidence: { with: Tally; without: Tally };
+}
+
+interface Explanation extends Partial<BlamedFeature> {
   kind: CauseKind;
   /** One sentence, such as "h2 is set in 36 px type, and should be 32 px". It names no cost, file or line. */
   hint: string;
@@ -142,6 +159,8 @@ export interface ViewExplanation {
   byContent?: Record<string, number>;
   /** The points of its causes of the kind `missing-font`. */
   missingFontCost?: number;
+  /** What its causes are worked out from, once the whole run is known. Only a shard's report keeps it. */
+  samples?: Samples;
 }
 
 /** The mean score, divided by what it falls on. */
@@ -176,5 +195,7 @@ export interface RunExplanation {
   /** Costliest first. Absent from a run of the holdout, unless it is revealed. */
   causes?: Cause[];
   breakdown?: Breakdown;
+  /** The support table, costliest first. Absent like `causes`, and where no original has features. */
+  features?: Support[];
   fixes?: FixSummary;
 }

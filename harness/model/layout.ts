@@ -1,4 +1,5 @@
 import type { Doubt } from './doubts.js';
+import type { SourceFeatures } from './features.js';
 import type { Box } from './geometry.js';
 
 /** What a shape on a slide, or a layer of a design, shows. */
@@ -20,7 +21,8 @@ export type ContentKind =
   | 'group'
   | 'vector'
   | 'frame'
-  | 'instance';
+  | 'instance'
+  | 'annotation';
 
 /** An element in the terms of the deck or design that holds it. */
 export interface SourceTerms {
@@ -127,6 +129,8 @@ export interface Layout {
   /** In the source's own order. Absent where the source does not say. */
   graphics?: Graphic[];
   doubts?: Doubt[];
+  /** Of an original that is a PowerPoint deck, a design or a PDF. */
+  features?: SourceFeatures;
 }
 
 export interface Layouts {

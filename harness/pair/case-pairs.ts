@@ -31,16 +31,19 @@ export async function listPairs(subject: Case, host: Host, failure?: string): Pr
     // What is wrong with the original outranks what the candidate lacks.
     const original = originals.get(each.view);
     const cause = original?.fault ?? (original && 'fault' in each ? await whyUnreadable(original, subject) : undefined);
-    views.push(cause ? { view: each.view, fault: 'other', ...cause } : withDeckFonts(each));
+    views.push(cause ? { view: each.view, fault: 'other', ...cause } : withOrigin(each, subject));
   }
   const unusable = checkStatesAreViews(views, subject);
   if (unusable) return [unusable];
   return subject.settings.seeksOutline ? withOutlineChecks(views) : views;
 }
 
-function withDeckFonts(pair: Pair | Unpaired): Pair | Unpaired {
-  if ('fault' in pair || !pair.original.deckFonts || pair.candidate.source.kind !== 'page') return pair;
-  return { ...pair, candidate: { ...pair.candidate, deckFonts: pair.original.deckFonts } };
+/** What a candidate page takes from the deck or design that it is set against. */
+function withOrigin(pair: Pair | Unpaired, { convert }: Case): Pair | Unpaired {
+  if ('fault' in pair || pair.candidate.source.kind !== 'page') return pair;
+  const { deckFonts, source } = pair.original;
+  if (convert && source.kind === 'figma') return { ...pair, candidate: { ...pair.candidate, isConverted: true } };
+  return deckFonts ? { ...pair, candidate: { ...pair.candidate, deckFonts } } : pair;
 }
 
 /** Listing does not open a picture, and one without a candidate is never rendered. */

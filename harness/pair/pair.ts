@@ -19,6 +19,8 @@ export interface Side {
   deckFonts?: RenderOptions['deckFonts'];
   /** Set on a page that is set against screenshots whose folder says how their page was drawn. */
   drawnAs?: Manifest['drawnAs'];
+  /** Set on a candidate that the suite's converter made from a design. */
+  isConverted?: boolean;
 }
 
 /** What one view is measured from. */

@@ -33,10 +33,9 @@ export async function explanationOf(
   }
 }
 
-/** A converter works out the styles of a slide or a PDF page, so there the source's own terms say more. */
+/** A converter works out the styles of a slide, a PDF page or a design, so there the source's own terms say more. */
 export function hasWrittenCss({ original, candidate }: Pair): boolean {
   const { kind, location } = candidate.source;
-  return (
-    kind === 'page' && !/\.svg$/i.test(location) && original.source.kind !== 'slides' && original.source.kind !== 'pdf'
-  );
+  const isWorkedOut = ['slides', 'pdf', candidate.isConverted && 'figma'].includes(original.source.kind);
+  return kind === 'page' && !/\.svg$/i.test(location) && !isWorkedOut;
 }

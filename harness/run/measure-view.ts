@@ -1,6 +1,7 @@
 import { encodePng } from '../../renderers/picture.js';
 import type { LoadedFiles, Picture, Rendering } from '../../renderers/renderer.js';
 import { explainState } from '../explain/causes/state.js';
+import type { ViewFacts } from '../explain/causes/view.js';
 import { cropOf } from '../explain/crop.js';
 import { quickPng } from '../explain/png.js';
 import { warned, withWarnings } from '../model/diagnostics.js';
@@ -21,9 +22,10 @@ import type { IgnoreRule } from '../plan/schema.js';
 import { rulesForView } from '../plan/settings.js';
 import { defectsOf, scoreEqual, scorePictures } from '../score/index.js';
 import { broughtBy, compareOutlines, shownIn } from '../score/outline.js';
+import { boxesOf } from '../score/pixels/ignore.js';
 import { type StateSide, scoreState } from '../score/states/index.js';
 import type { Figures, Score } from '../score/types.js';
-import { explanationOf, type PageObserver } from './explain-view.js';
+import { explanationOf, hasWrittenCss, type PageObserver } from './explain-view.js';
 import { memoFor } from './original-memos.js';
 import { CMYK_ERROR, viewWarnings } from './view-warnings.js';
 
@@ -62,7 +64,8 @@ export async function measureView(
     const png = original.png as Uint8Array;
     const { seeksDrawnText } = settings;
     const layouts = await textsOf(rendered, seeksDrawnText);
-    const equal = !layouts.original?.doubts?.length && scoreEqual({ layouts, seeksDrawnText });
+    const { doubts, features } = layouts.original ?? {};
+    const equal = !doubts?.length && !features && scoreEqual({ layouts, seeksDrawnText });
     if (equal)
       return { ...outcomeOf(rendered, equal, [], []), pictures: { 'original.png': png, 'candidate.png': png } };
   }
@@ -75,7 +78,7 @@ export async function scoreRendered(
   settings: Settings,
   rendered: RenderedView,
   [left, right]: [Pixels, Pixels],
-): Promise<{ score: Score; layouts: Layouts; rules: IgnoreRule[] }> {
+): Promise<{ score: Score; layouts: Layouts; rules: IgnoreRule[]; ignored: ViewFacts['ignored'] }> {
   const { original, pictures } = rendered;
   const { scale } = pictures.original;
   const rules = rulesForView(settings.ignore, pair.view);
@@ -107,7 +110,7 @@ export async function scoreRendered(
       'The ignore rules cover all of the content, so nothing is left to measure. Narrow them.',
     );
   }
-  return { score, layouts, rules };
+  return { score, layouts, rules, ignored: { areas: ignore.flatMap(boxesOf), text: ignoreText } };
 }
 
 /** A screenshot that does not say how far it is scrolled is as far as the page. */
@@ -130,7 +133,7 @@ async function measurePixels(
 ): Promise<MeasuredView> {
   const { pictures } = rendered;
   const { scale } = pictures.original;
-  const { score, layouts, rules } = await scoreRendered(pair, settings, rendered, [left, right]);
+  const { score, layouts, rules, ignored } = await scoreRendered(pair, settings, rendered, [left, right]);
   const { doubts = [] } = layouts.original ?? {};
   const diff = score.score > 0 || doubts.length > 0 ? score.drawDiff() : undefined;
   const files: Record<string, Uint8Array> = {
@@ -150,11 +153,13 @@ async function measurePixels(
   // A plain ratio of pixels has no parts to divide among causes.
   if (pair.state && score.parts && score.score > 0) {
     Object.assign(outcome.found, explainState(pair.state, regions, score.score));
-  } else if (score.parts && (score.score > 0 || observe)) {
+  } else if (score.parts && (score.score > 0 || observe || (layouts.original?.features && !hasWrittenCss(pair)))) {
     const pixels = { original: left, candidate: right, scale };
-    const facts = { matches: score.matches, regions, layouts, pixels };
+    const facts = { matches: score.matches, regions, layouts, pixels, ignored };
     const { warning, ...explanation } = await explanationOf(pair, rendered, facts, observe);
-    outcome.found = withWarnings({ ...outcome.found, ...explanation }, [warning]);
+    // Of a view that is right, only the samples say anything.
+    const said = score.score > 0 || observe ? explanation : { samples: explanation.samples };
+    outcome.found = withWarnings({ ...outcome.found, ...said }, [warning]);
   }
   return { ...outcome, pictures: files };
 }

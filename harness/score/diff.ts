@@ -2,9 +2,9 @@
 
 import { between, bottomOf, clamp, grown, intersection, median, rightOf, whole } from '../model/boxes.js';
 import type { Box, Point } from '../model/geometry.js';
+import { Grid } from '../model/grid.js';
 import type { IndexedPixels, Pixels } from '../model/pixels.js';
 import type { Region } from '../model/regions.js';
-import { Grid } from './grid.js';
 import type { Finding } from './measure/findings.js';
 import { CANDIDATE, type Canvas, EDGES, ORIGINAL, SHARP, type Side } from './pixels/canvas.js';
 import { FLAT_SPAN } from './pixels/content.js';

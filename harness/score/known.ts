@@ -1,8 +1,8 @@
 // Faults that the same page has at rest, and that its states do not list again.
 import { distanceBetween, gapBetween, grown, shareInside } from '../model/boxes.js';
+import { Grid } from '../model/grid.js';
 import type { Faults, Match, Piece } from '../model/matches.js';
 import { noCost, totalOf } from './cost.js';
-import { Grid } from './grid.js';
 import type { Matching } from './match/pairs.js';
 import { matchesOf } from './matches.js';
 import type { Finding } from './measure/findings.js';

@@ -1,6 +1,7 @@
 import { IDENTITY, type Matrix, multiply } from '../affine.js';
 import { fontsOfWords } from '../text-fonts.js';
 import { inCase, paintOfLayer } from './content.js';
+import { propertiesOfFigNode } from './features/fig-names.js';
 import { boundingBox, strokeMargin } from './fig-bounds.js';
 import { type FigNode, type FigTree, idOf, isOpen, type Scope } from './fig-nodes.js';
 import type { Layer } from './layers.js';
@@ -19,10 +20,14 @@ export function layerOfFigNode(
   const matrix = multiply(outer, node.transform ?? IDENTITY);
   const { type = '' } = node;
   const path = [...instances, idOf(node.guid)];
-  return {
+  const identity = {
     id: `${instances.length > 0 ? 'I' : ''}${path.join(';')}`,
     name: String(node.name ?? ''),
     type: type === 'FRAME' && node.resizeToFit ? 'GROUP' : (API_TYPES[type] ?? type),
+  };
+  return {
+    ...identity,
+    properties: () => propertiesOfFigNode(node, identity),
     box: boundingBox(node, matrix, strokeMargin(node)),
     fills: (node.fillPaints ?? []).filter(({ visible }) => visible !== false).map((paint) => paint.type ?? ''),
     hasStroke: node.strokePaints?.some(({ visible }) => visible !== false) ?? false,

@@ -1,5 +1,6 @@
 import type { Matrix } from '../affine.js';
 import type { Paint } from './content.js';
+import { FEATURE_FIELDS } from './features/fig-names.js';
 import { type Assignment, PROPERTY_FIELDS, type PropertyFields, withProperties } from './fig-properties.js';
 
 /** Components within components multiply, so a small file can describe any number of layers. */
@@ -39,7 +40,7 @@ export interface FigNode extends PropertyFields {
   textCase?: string;
   /** The index is -1 where no text is cut off by an ellipsis. */
   derivedTextData?: { truncationStartIndex?: number };
-  fontName?: { family?: string };
+  fontName?: { family?: string; style?: string };
   strokePaints?: Paint[];
   strokeWeight?: number;
   strokeAlign?: string;
@@ -55,13 +56,15 @@ export interface FigNode extends PropertyFields {
   overrideKey?: Guid;
 }
 
-/** Every name above, at any depth. */
+/** Every name above at any depth, and those that only features need. */
 export const FIG_FIELDS: ReadonlySet<string> = new Set(
   `nodeChanges guid sessionID localID parentIndex position phase type name visible internalOnly isSoftDeleted size x y
   transform m00 m01 m02 m10 m11 m12 frameMaskDisabled resizeToFit mask strokePaints strokeWeight strokeAlign effects
   offset radius spread exportSettings suffix constraint value symbolData symbolID symbolOverrides derivedSymbolData
   guidPath guids overriddenSymbolID overrideKey fillPaints textData characters fontName family opacity blendMode textCase
-  characterStyleIDs styleOverrideTable styleID derivedTextData truncationStartIndex ${PROPERTY_FIELDS}`.split(/\s+/),
+  characterStyleIDs styleOverrideTable styleID derivedTextData truncationStartIndex ${PROPERTY_FIELDS}`
+    .split(/\s+/)
+    .concat(FEATURE_FIELDS),
 );
 
 export function idOf(guid: Guid | undefined): string {

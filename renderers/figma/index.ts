@@ -4,6 +4,7 @@ import { diagnosticOf, SourceFault } from '../../harness/model/errors.js';
 import type { Layout } from '../../harness/model/layout.js';
 import { digestOf, digestOfFile } from '../../harness/system/digest.js';
 import { shown, withSlashes } from '../../harness/system/files.js';
+import { featuresInPx, packedFeatures, type StoredFeatures } from '../features.js';
 import { availableFonts, substitutesAmong } from '../fonts/substitutes.js';
 import { readPicture } from '../image/decode.js';
 import { referenceFolder } from '../references.js';
@@ -64,7 +65,7 @@ export const figmaRenderer: Renderer = {
           picture: cropToFrame(await readPicture(path, options.backdrop), entry.frame, placement),
           warnings: [...warnings],
           fonts: [],
-          layout: () => layoutOf(join(folder, `${frames.indexOf(entry.frame)}.json`), options, host),
+          layout: () => layoutOf(join(folder, `${frames.indexOf(entry.frame)}.json`), location, options, host),
           renderer: withSlashes(relative(dirname(location), path)),
         };
       },
@@ -87,7 +88,7 @@ async function listFrames(
     const fonts: string[][] = [];
     for (const [index, { elements }] of frames.entries()) {
       const layers = elements?.() ?? [];
-      await writeFile(join(draft, `${index}.json`), JSON.stringify(layers));
+      await writeFile(join(draft, `${index}.json`), JSON.stringify(storedFrame(layers)));
       fonts.push([...new Set(layers.flatMap(({ font }) => font ?? []))]);
     }
     await writeFile(join(draft, 'fonts.json'), JSON.stringify(fonts));
@@ -96,8 +97,18 @@ async function listFrames(
   return { frames: await read('frames.json'), fonts: await read('fonts.json'), digest, folder };
 }
 
-async function layoutOf(stored: string, options: RenderOptions, host: Host): Promise<Layout> {
-  const layers: DesignElement[] = JSON.parse(await readFile(stored, 'utf8'));
+interface StoredFrame {
+  layers: Omit<DesignElement, 'features'>[];
+  features: StoredFeatures;
+}
+
+function storedFrame(elements: DesignElement[]): StoredFrame {
+  const layers = elements.map(({ features: _, ...layer }) => layer);
+  return { layers, features: packedFeatures(elements.map(({ features }) => features)) };
+}
+
+async function layoutOf(stored: string, design: string, options: RenderOptions, host: Host): Promise<Layout> {
+  const { layers, features }: StoredFrame = JSON.parse(await readFile(stored, 'utf8'));
   const { own, installed } = await availableFonts(options, host);
   const families = [...new Set(layers.flatMap(({ font }) => font ?? []))];
   const missing = substitutesAmong([...own, ...installed], families, options).filter(({ isTwin }) => !isTwin);
@@ -111,7 +122,7 @@ async function layoutOf(stored: string, options: RenderOptions, host: Host): Pro
   const graphics = layers.flatMap(({ x, y, width, height, graphic: kind }, element) =>
     kind ? { x, y, width, height, kind, element } : [],
   );
-  return { elements, texts: [], passages, graphics };
+  return { elements, texts: [], passages, graphics, features: featuresInPx(features, design) };
 }
 
 function keepFault(error: unknown): SourceFault {

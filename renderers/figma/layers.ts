@@ -1,10 +1,12 @@
 // A frame's layers, in one form for both kinds of file.
 import { areaOf, shareInside } from '../../harness/model/boxes.js';
+import type { Feature, ShapeFeatures } from '../../harness/model/features.js';
 import type { Box } from '../../harness/model/geometry.js';
 import type { ContentKind, ElementBox, Graphic } from '../../harness/model/layout.js';
 import { intersection } from '../affine.js';
 import { elementOf } from '../source-elements.js';
 import { graphicKindOf } from './content.js';
+import { cutBy, featuresOfLayer, type Properties, passedOn } from './features/index.js';
 
 const MAX_LAYERS = 20_000;
 const MAX_DEPTH = 200;
@@ -51,6 +53,8 @@ export interface Layer {
   font?: string;
   /** The family of each word, where they differ. */
   wordFonts?: string[];
+  /** By the API's names. */
+  properties(): Properties;
   /** The visible ones, bottom first. */
   children(): Layer[];
 }
@@ -61,6 +65,7 @@ export interface DesignElement extends ElementBox {
   /** Its whole text, where a reader sees that. */
   passage?: string;
   graphic?: Graphic['kind'];
+  features: ShapeFeatures<Feature>;
 }
 
 /** What the layers around one do to it. */
@@ -68,6 +73,9 @@ interface Above {
   opacity: number;
   /** None turns or masks it, so it fills its box. */
   isPlain: boolean;
+  features: Feature[];
+  /** The nearest frame that clips it, or its mask. */
+  cutter?: Properties;
 }
 
 /** How far a stroke sticks out of its layer's box. */
@@ -86,8 +94,14 @@ export function elementsOfFrame(frame: Layer, bounds: Box): DesignElement[] {
     const kind = fills.includes('IMAGE') && type !== 'TEXT' ? 'picture' : (KINDS[type] ?? 'vector');
     const isClear = type === 'TEXT' || (fills.length === 0 && !layer.hasStroke) || undefined;
     const box = { ...shown, x: shown.x - bounds.x, y: shown.y - bounds.y };
-    const index =
-      elements.push({ ...elementOf(box, parent, { kind, name, id, type, text, isClear }), font, wordFonts }) - 1;
+    const properties = layer.properties();
+    const cut = above.cutter && (above.cutter.isMask || shareInside(layer.box, clip) < 0.99) ? cutBy(above.cutter) : [];
+    const features = featuresOfLayer(properties, [...above.features, ...cut]);
+    // What should be cut off may show.
+    if (cut.length > 0)
+      features.reach = Math.max(features.reach ?? 0, layer.box.width - shown.width, layer.box.height - shown.height);
+    const element = elementOf(box, parent, { kind, name, id, type, text, isClear });
+    const index = elements.push({ ...element, font, wordFonts, features }) - 1;
     const opacity = above.opacity * layer.opacity;
     const isPlain = above.isPlain && layer.isUpright;
     const graphic = opacity * layer.ink > 0 && areaOf(box) > 0 ? graphicKindOf(layer) : undefined;
@@ -109,11 +123,15 @@ export function elementsOfFrame(frame: Layer, bounds: Box): DesignElement[] {
     if (type === 'BOOLEAN_OPERATION' || depth >= MAX_DEPTH) return;
     const inside = layer.clips ? shown : clip;
     let masked: Box | undefined = inside;
-    for (const child of layer.children()) {
-      if (child.isMask) masked = child.box && intersection(child.box, inside);
-      else if (masked) add(child, index, masked, depth + 1, { opacity, isPlain: isPlain && masked === inside });
+    let cutter = layer.clips ? properties : above.cutter;
+    const children = layer.children();
+    const passed = children.length > 0 ? passedOn(properties, above.features) : [];
+    for (const [place, child] of children.entries()) {
+      const around = { opacity, isPlain: isPlain && masked === inside, features: passed[Math.min(place, 1)], cutter };
+      if (child.isMask) [masked, cutter] = [child.box && intersection(child.box, inside), child.properties()];
+      else if (masked) add(child, index, masked, depth + 1, around);
     }
   };
-  add(frame, -1, bounds, 0, { opacity: 1, isPlain: true });
+  add(frame, -1, bounds, 0, { opacity: 1, isPlain: true, features: [] });
   return elements;
 }

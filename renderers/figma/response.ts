@@ -133,6 +133,7 @@ function layerOf(node: ApiNode): Layer {
     wordFonts: fontsOfWords(text(node.characters) ?? '', (index) =>
       text(node.styleOverrideTable?.[node.characterStyleOverrides?.[index] ?? 0]?.fontFamily ?? node.style?.fontFamily),
     ),
+    properties: () => ({ ...node }),
     children: () => visibleChildren(node).map(layerOf),
   };
 }

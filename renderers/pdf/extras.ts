@@ -16,11 +16,8 @@ export interface PageExtras {
 /** Refuses a dynamic XFA form. `count` is the number of pages that PDFium found. */
 export async function readExtras(bytes: Buffer, name: string, count: number): Promise<PageExtras[]> {
   try {
-    // Offsets count from the header, which need not come first.
-    const pdf = await PDF.load(bytes.subarray(bytes.indexOf('%PDF-')));
-    const catalog = new Value(pdf, pdf.getCatalog());
+    const { catalog, pages } = await parsePages(bytes, count);
     checkIsNotDynamicXfa(catalog, name);
-    const pages = pagesUnder(catalog.get('Pages'), count);
     if (pages.length < count) throw new Error(`only ${pages.length} of its ${count} pages were found`);
     const remakesFields = catalog.get('AcroForm').get('NeedAppearances').isTrue;
     return pages.map((page) => ({
@@ -35,6 +32,14 @@ export async function readExtras(bytes: Buffer, name: string, count: number): Pr
       { path: name },
     );
   }
+}
+
+/** The first `count` pages. */
+export async function parsePages(bytes: Buffer, count: number): Promise<{ catalog: Value; pages: Value[] }> {
+  // Offsets count from the header, which need not come first.
+  const pdf = await PDF.load(bytes.subarray(bytes.indexOf('%PDF-')));
+  const catalog = new Value(pdf, pdf.getCatalog());
+  return { catalog, pages: pagesUnder(catalog.get('Pages'), count) };
 }
 
 function checkIsNotDynamicXfa(catalog: Value, name: string): void {

@@ -3,11 +3,13 @@ import { FidelityError, messageOf, SourceFault } from '../../harness/model/error
 import type { Size } from '../../harness/model/geometry.js';
 import type { Layout } from '../../harness/model/layout.js';
 import type { Pixels } from '../../harness/model/pixels.js';
+import type { Matrix } from '../affine.js';
 import { checkPixelCount, MAX_VIEWS } from '../limits.js';
 import { type Appearance, addAppearances, doubtsOfPage } from './appearances.js';
 import type { Engine } from './engine.js';
 import { fontsOfPage, type PageFont } from './fonts.js';
 import { layoutOfPage } from './layout.js';
+import { matrixOfPage } from './objects.js';
 import { allocate, withMemory } from './wasm.js';
 
 const ERROR = { password: 4, security: 5 };
@@ -88,6 +90,11 @@ export class PdfFile {
       const doubts = doubtsOfPage(wasm, page, { width, height }, this.appearances[index] ?? []);
       return doubts.length > 0 ? { ...layout, doubts } : layout;
     });
+  }
+
+  /** From the page's own space to a picture of `size` px. */
+  matrix(index: number, size: Size): Matrix {
+    return this.withPage(index, (page) => matrixOfPage(this.engine.wasm, page, size));
   }
 
   close(): void {

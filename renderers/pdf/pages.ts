@@ -3,6 +3,7 @@ import { SourceFault } from '../../harness/model/errors.js';
 import type { Size } from '../../harness/model/geometry.js';
 import { oneLine } from '../../harness/system/text.js';
 import { installedVersion } from '../../harness/system/version.js';
+import type { Matrix } from '../affine.js';
 import { familyOf } from '../fonts/faces.js';
 import { digestsOfFamilies } from '../fonts/installed.js';
 import { pictureOfPixels } from '../picture.js';
@@ -10,7 +11,7 @@ import type { Frame, Host, Rendering, RenderOptions, View } from '../renderer.js
 import { describeFileType, fileTypeOf } from '../source-file.js';
 import type { Appearance } from './appearances.js';
 import { deriveData } from './derived.js';
-import { documentFile } from './document-file.js';
+import { type DocumentFile, documentFile } from './document-file.js';
 import { engineFor } from './engine.js';
 import { PdfFile } from './file.js';
 import type { PageFont } from './fonts.js';
@@ -31,6 +32,8 @@ export interface PdfPages {
   /** Page `index`, from 0, filling the frame. */
   draw(index: number, frame: PageFrame): Promise<Omit<Rendering, 'renderer' | 'loaded'>>;
   fonts(index: number): Promise<PageFont[]>;
+  /** From the page's own space to a picture of `size` px. */
+  matrix(index: number, size: Size): Promise<Matrix>;
   close(): void;
 }
 
@@ -64,8 +67,9 @@ export async function openPdf(
   options: RenderOptions,
   host: Host,
   { withExtras = false } = {},
-): Promise<{ pages: PdfPages; sizes: Size[]; digest: string }> {
-  const { name, digest, read } = await documentFile(path);
+): Promise<{ pages: PdfPages; sizes: Size[] } & DocumentFile> {
+  const file = await documentFile(path);
+  const { name, digest, read } = file;
   const { sizes, appearances } = await deriveData(host, ['pdf pages', digest, withExtras], async () => {
     const bytes = await read();
     checkIsWholePdf(bytes, name);
@@ -81,7 +85,7 @@ export async function openPdf(
       appearances: extras.map((page) => page.appearances),
     };
   });
-  return { pages: pagesOf(path, name, options, host, appearances), sizes, digest };
+  return { pages: pagesOf(path, name, options, host, appearances), sizes, ...file };
 }
 
 function checkIsWholePdf(bytes: Buffer, name: string): void {
@@ -122,6 +126,7 @@ export function pagesOf(
   return {
     sizes: async () => (await opened()).pageSizes(),
     fonts: async (index) => (await opened()).fonts(index),
+    matrix: async (index, size) => (await opened()).matrix(index, size),
     async draw(index, frame) {
       const pdf = await opened();
       const { pixels, fonts } = pdf.draw(index, scaled(frame, frame.scale), options.backdrop);

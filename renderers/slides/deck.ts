@@ -1,6 +1,7 @@
 import type { Doubt } from '../../harness/model/doubts.js';
 import type { Box, Size } from '../../harness/model/geometry.js';
 import type { SourceTerms } from '../../harness/model/layout.js';
+import type { StoredFeatures } from '../features.js';
 
 /** Something that a slide shows. Its `text` is whole. */
 export interface Shape extends Omit<SourceTerms, 'missingFonts' | 'layout'> {
@@ -56,6 +57,8 @@ export interface EmbeddedFont {
 export interface Deck {
   format: 'pptx' | 'odp';
   outline(): Omit<Outline, 'embeddedFonts'>;
+  /** Of each slide, with lengths in points. Only PowerPoint's format has them. */
+  features?(): StoredFeatures[];
   /**
    * A repaired copy that draws the same on any day, and refers to nothing outside itself. It names each font's
    * substitute. `hasMath` is of the LibreOffice that will draw it.

@@ -2,7 +2,8 @@ import { type Diagnostic, diagnostic } from '../../harness/model/diagnostics.js'
 import type { Layout } from '../../harness/model/layout.js';
 import { shown } from '../../harness/system/files.js';
 import { listed } from '../../harness/system/text.js';
-import { deriveData } from '../pdf/derived.js';
+import { featuresInPx } from '../features.js';
+import { deriveData, deriveEach } from '../pdf/derived.js';
 import { type DocumentFile, documentFile } from '../pdf/document-file.js';
 import { frameOfPoints, indexOfView } from '../pdf/pages.js';
 import type { Host, LoadedFiles, OpenSource, Renderer, Rendering, RenderOptions } from '../renderer.js';
@@ -28,7 +29,8 @@ export const slidesRenderer: Renderer = {
       const drawers = reference
         ? await drawersOf(deck, reference, standIn)
         : deck.outline.slides.map(() => 'stand-in' as const);
-      return { ...slidesOf(deck, drawers, standIn, { [location]: file.digest, ...absent }, reference), close };
+      const loaded = { [location]: file.digest, ...absent };
+      return { ...slidesOf(deck, drawers, standIn, loaded, side === 'original', reference), close };
     } catch (error) {
       await close();
       throw error;
@@ -48,6 +50,7 @@ function slidesOf(
   drawers: Drawer[],
   standIn: StandIn,
   loaded: LoadedFiles,
+  isOriginal: boolean,
   reference?: Reference,
 ): Omit<OpenSource, 'close'> {
   const { file, outline, options } = deck;
@@ -81,7 +84,10 @@ function slidesOf(
         warnings: [...(reference && skipped.length > 0 ? [leftOutWarning(reference, skipped)] : []), ...drawn.warnings],
         loaded: { ...loaded, ...drawn.loaded, ...(isBesideReference && reference.loaded) },
         ...(volatile && { volatile }),
-        layout: () => layoutOf(deck, index, drawn),
+        layout: async () => ({
+          ...(await layoutOf(deck, index, drawn)),
+          ...(isOriginal && (await featuresOf(deck, index, frame.width / outline.size.width))),
+        }),
       };
     },
   };
@@ -97,6 +103,14 @@ async function layoutOf(deck: OpenDeck, index: number, drawn: Rendering): Promis
   const version = drawn.drawnWith?.programs?.LibreOffice;
   const doubts = version ? doubtsOnSlide(slide, outline.size, frame, layout.elements, version) : [];
   return { ...layout, ...(doubts.length > 0 && { doubts }) };
+}
+
+async function featuresOf({ file, options, host }: OpenDeck, index: number, zoom: number): Promise<Partial<Layout>> {
+  const stored = await deriveEach(host, ['deck features', file.digest], index, async () => {
+    const { readDeck } = await import('./read.js');
+    return (await readDeck(file, options, host)).features?.() ?? [];
+  });
+  return stored ? { features: featuresInPx(stored, file.name, zoom) } : {};
 }
 
 /** A slide's PDF embeds every font, but a converter is given only the deck. */

@@ -35,39 +35,62 @@ interface GraphicPart {
   root?: Element;
 }
 
-export function shapesOfSlide(parts: SlideParts): Shape[] {
-  const { slide, layout, master, size } = parts;
-  const ground = [slide, layout, master].find((part) => child(part?.root, 'cSld', 'bg')) ?? slide;
-  const [box, doubts] = [{ x: 0, y: 0, ...size }, doubtsOfBackground(child(ground.root, 'cSld', 'bg'), parts)];
-  const shapes: Shape[] = [
-    { kind: 'background', name: 'Background', part: ground.name, box, parent: -1, fonts: [], doubts },
-  ];
+/** A shape that shows on a slide, with where it stands in the file. */
+export interface ShownShape {
+  /** The shape, and then those that it inherits from. */
+  lineage: Element[];
+  part: Part;
+  graphic: GraphicPart;
+  content: Content;
+  /** As in `Shape`, where the background is the first. */
+  parent: number;
+}
 
+export function shapesOfSlide(parts: SlideParts): Shape[] {
+  const ground = backgroundOf(parts);
+  const [box, doubts] = [{ x: 0, y: 0, ...parts.size }, doubtsOfBackground(ground.element, parts)];
+  const shapes = shownShapes(parts).map(({ lineage, part, graphic, content, parent }): Shape => {
+    const identity = child(nonVisualProperties(lineage[0]), 'cNvPr');
+    return {
+      name: attribute(identity, 'name') ?? '',
+      id: attribute(identity, 'id'),
+      part: part.name,
+      ...content,
+      ...(part !== parts.slide && { kind: 'master graphic', type: content.type ?? content.kind }),
+      box: grown(boxOf(lineage), content.isClear ? 0 : outlineWidth(lineage[0]) / 2),
+      parent,
+      doubts: doubtsOfShape(lineage, graphic.root, parts),
+    };
+  });
+  return [
+    { kind: 'background', name: 'Background', part: ground.part.name, box, parent: -1, fonts: [], doubts },
+    ...shapes,
+  ];
+}
+
+export function backgroundOf({ slide, layout, master }: SlideParts): { part: Part; element?: Element } {
+  const part = [slide, layout, master].find((each) => child(each?.root, 'cSld', 'bg')) ?? slide;
+  return { part, element: child(part.root, 'cSld', 'bg') };
+}
+
+/** Bottom first. */
+export function shownShapes(parts: SlideParts): ShownShape[] {
+  const shapes: ShownShape[] = [];
   const visit = (holder: Element | undefined, part: Part, parent: number, depth: number): void => {
     for (const element of depth < MAX_DEPTH ? shapesIn(holder) : []) {
-      const identity = child(nonVisualProperties(element), 'cNvPr');
-      const placeholder = placeholderOf(element);
+      const isHidden = isOn(attribute(child(nonVisualProperties(element), 'cNvPr'), 'hidden'));
       // The placeholders of a layout or master only hold prompts.
-      if (isOn(attribute(identity, 'hidden')) || (placeholder && part !== slide)) continue;
+      if (isHidden || (placeholderOf(element) && part !== parts.slide)) continue;
       const lineage = lineageOf(element, parts);
       const graphic = graphicPartOf(element, part, parts);
       const content = contentOf(lineage, graphic, parts);
       const isGroup = content.kind === 'group';
       if (content.isClear && !content.text && !isGroup) continue;
-      shapes.push({
-        name: attribute(identity, 'name') ?? '',
-        id: attribute(identity, 'id'),
-        part: part.name,
-        ...content,
-        ...(part !== slide && { kind: 'master graphic', type: content.type ?? content.kind }),
-        box: grown(boxOf(lineage), content.isClear ? 0 : outlineWidth(element) / 2),
-        parent,
-        doubts: doubtsOfShape(lineage, graphic.root, parts),
-      });
-      if (isGroup) visit(element, part, shapes.length - 1, depth + 1);
+      shapes.push({ lineage, part, graphic, content, parent });
+      if (isGroup) visit(element, part, shapes.length, depth + 1);
     }
   };
-  for (const part of [...partsBehind(parts), slide]) visit(child(part.root, 'cSld', 'spTree'), part, -1, 0);
+  for (const part of [...partsBehind(parts), parts.slide]) visit(child(part.root, 'cSld', 'spTree'), part, -1, 0);
   return shapes;
 }
 

@@ -10,6 +10,7 @@ import {
   unlinkSvg,
 } from './archive.js';
 import type { Deck, EmbeddedFont, Slide } from './deck.js';
+import { featuresOfSlide } from './features/index.js';
 import { EMU_PER_POINT, isExternal, isOff, relationsOf, type SlideParts, slidePartsReader } from './pptx-parts.js';
 import { shapesOfSlide } from './pptx-shapes.js';
 import { DeckCopy } from './repairs/copy.js';
@@ -41,6 +42,7 @@ export function pptxDeck(archive: Archive): Deck | undefined {
   return {
     format: 'pptx',
     outline: () => ({ size, slides: slideNames().map((name) => readSlide(partsOf(name))) }),
+    features: () => slideNames().map((name) => featuresOfSlide(partsOf(name))),
     async selfContained(substitutes, hasMath) {
       const copy = new DeckCopy(archive, main, hasMath);
       await repairDeck(copy, slideNames(), partsOf);

@@ -88,7 +88,14 @@ export async function runHoldout(project: Project, options: RunOptions): Promise
   };
   try {
     if (!reveal)
-      return { ...(await measure(scratch.path)), folder: '', results: [], causes: undefined, breakdown: undefined };
+      return {
+        ...(await measure(scratch.path)),
+        folder: '',
+        results: [],
+        causes: undefined,
+        breakdown: undefined,
+        features: undefined,
+      };
     const folder = out === undefined ? join(project.reports, 'holdout') : resolve(cwd, out);
     return await withReportFolder({ folder, isChosen: true }, async () => {
       const report = await measure(folder);

@@ -65,7 +65,7 @@ export async function runProject(project: Project, options: RunOptions, verdict?
         ? await measureHere(critics?.confine(cases) ?? cases, { ...options, folder, inspect: critics?.inspect })
         : await measureOnQueue(cases, project, { ...options, queue, overrides, folder });
     const scored = label({
-      ...reportOf(cases, measured, folder, started),
+      ...reportOf(cases, measured, folder, started, options.shard !== undefined),
       ...warned(filters.length > 0 || options.shard ? [] : unappliedRules(project, cases, measured.measurements)),
       commit: (await commit)?.trim(),
       partial: filters.length > 0 ? filters : undefined,

@@ -1,6 +1,6 @@
+import { distance, hexOf, parseColour, type Rgb } from '../../model/colours.js';
 import type { Piece } from '../../model/matches.js';
 import { idOf } from '../css/cascade.js';
-import { distance, hexOf, parseColour, type Rgb } from '../css/colours.js';
 import type { Dom } from '../css/dom.js';
 import type { Evidence } from './evidence.js';
 import type { Finding } from './finding.js';

@@ -1,11 +1,12 @@
 import { centreOf, grown, shareInside } from '../../model/boxes.js';
 import type { CauseKind, FontDifference, SourcePlace } from '../../model/causes.js';
+import { distance } from '../../model/colours.js';
 import type { PieceKind } from '../../model/defects.js';
 import type { Box } from '../../model/geometry.js';
+import { Grid } from '../../model/grid.js';
 import type { ContentKind, ElementBox, Layout, SourceTerms } from '../../model/layout.js';
 import { isSameThing, type Match, type Piece, type ScoreParts } from '../../model/matches.js';
 import { totalOf } from '../../score/cost.js';
-import { distance } from '../css/colours.js';
 import type { Pictures } from './evidence.js';
 import { groupBy, sum } from './numbers.js';
 
@@ -30,7 +31,7 @@ export interface Subject {
   shape?: ElementBox;
 }
 
-const SHAPES: Record<ContentKind, string> = {
+export const SHAPES: Record<ContentKind, string> = {
   title: 'Titles',
   body: 'Body texts',
   text: 'Text boxes',
@@ -49,6 +50,7 @@ const SHAPES: Record<ContentKind, string> = {
   vector: 'Vectors',
   frame: 'Frames',
   instance: 'Instances',
+  annotation: 'Annotations',
 };
 
 const PIECES: Record<PieceKind, [kind: string, name: string]> = {
@@ -64,9 +66,11 @@ const PIECES: Record<PieceKind, [kind: string, name: string]> = {
 /** They draw text that the file does not give as their own. */
 const HOLDS_TEXT = new Set<ContentKind>(['chart', 'table', 'smartart', 'picture', 'object', 'media']);
 
-export function subjectOf({ original, candidate }: Match, layout: Layout | undefined): Subject {
+export type ShapeFinder = (piece: Piece) => ElementBox | undefined;
+
+export function subjectOf({ original, candidate }: Match, shapeUnder: ShapeFinder): Subject {
   const piece = (original ?? candidate) as Piece;
-  const shape = original && shapeUnder(original, layout);
+  const shape = original && shapeUnder(original);
   return shape?.source
     ? subjectFor(shape)
     : { kind: PIECES[piece.kind][0], name: PIECES[piece.kind][1], isPlural: true };
@@ -94,17 +98,23 @@ export function blameGoneShapes(
 
 const isCoveredBy = (piece: Box, box: Box): boolean => shareInside(piece, grown(box, 3)) >= 0.7;
 
-/** The topmost shape that can have drawn a piece. */
-function shapeUnder(piece: Piece, layout: Layout | undefined): ElementBox | undefined {
-  const { elements = [], texts = [] } = layout ?? {};
-  if (!elements[0]?.source) return undefined;
-  const { x, y } = centreOf(piece);
-  const holdsCentre = (box: Box): boolean =>
-    box.x - 2 <= x && x <= box.x + box.width + 2 && box.y - 2 <= y && y <= box.y + box.height + 2;
-  const isLineOfText = piece.kind === 'word' || piece.kind === 'icon';
-  const run = isLineOfText ? texts.find((each) => each.element !== undefined && holdsCentre(each)) : undefined;
-  if (run) return elements[run.element as number];
-  const under = elements.filter((box) => isCoveredBy(piece, box));
+/** Finds the topmost shape that can have drawn a piece. */
+export function shapeFinder({ elements = [], texts = [] }: Partial<Layout> = {}): ShapeFinder {
+  if (!elements[0]?.source) return () => undefined;
+  const [shapes, runs] = [Grid.of(elements), Grid.of(texts.filter(({ element }) => element !== undefined))];
+  return (piece) => {
+    const centre = { ...centreOf(piece), width: 0, height: 0 };
+    const [run] = piece.kind === 'word' || piece.kind === 'icon' ? runs.near(centre, 2) : [];
+    return run
+      ? elements[run.element as number]
+      : drawerOf(
+          piece,
+          shapes.near(centre, 3).filter((box) => isCoveredBy(piece, box)),
+        );
+  };
+}
+
+function drawerOf(piece: Piece, under: ElementBox[]): ElementBox | undefined {
   const writes = ({ source }: ElementBox): boolean =>
     Boolean(source?.text) || HOLDS_TEXT.has(source?.kind as ContentKind);
   const paints = ({ source }: ElementBox): boolean => !source?.isClear;

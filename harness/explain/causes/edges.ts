@@ -1,5 +1,5 @@
+import { distance, parseColour, type Rgb } from '../../model/colours.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { distance, parseColour, type Rgb } from '../css/colours.js';
 import { type Dom, edgeOf } from '../css/dom.js';
 import type { Side } from '../css/longhands.js';
 import type { Sampler } from './ink.js';

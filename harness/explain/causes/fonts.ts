@@ -1,9 +1,9 @@
 // What the words of a view cost because they are in another font.
 import { centreOf, grown, shareInside } from '../../model/boxes.js';
+import { Grid } from '../../model/grid.js';
 import type { Layout, Layouts, TextFont } from '../../model/layout.js';
 import { isSameThing, type Match, type PairedMatch, type Piece, type ScoreParts } from '../../model/matches.js';
 import { costOf, NO_FAULTS } from '../../score/cost.js';
-import { Grid } from '../../score/grid.js';
 import { type KnownWord, wordsOf } from '../../score/text/words.js';
 import type { Symptom } from './content.js';
 import { fontSymptomOf } from './font-blame.js';

@@ -1,6 +1,6 @@
+import { distance, type Rgb } from '../../model/colours.js';
 import type { Box } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
-import { distance, type Rgb } from '../css/colours.js';
 import { median } from './numbers.js';
 
 /** What a word's pixels say, in px. */

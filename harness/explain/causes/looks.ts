@@ -1,5 +1,5 @@
 import { centreOf } from '../../model/boxes.js';
-import { distance, mixed, parseColour, type Rgb } from '../css/colours.js';
+import { distance, mixed, parseColour, type Rgb } from '../../model/colours.js';
 import type { Dom } from '../css/dom.js';
 import type { Evidence, WordMark } from './evidence.js';
 import { type Ink, likeness } from './ink.js';

@@ -1,29 +1,68 @@
-import type { Cause, RunExplanation, ViewCause } from '../../model/causes.js';
+import { type Cause, MAX_VIEW_CAUSES, type RunExplanation, type ViewCause } from '../../model/causes.js';
+import { distance, parseColour } from '../../model/colours.js';
 import type { Measurement } from '../../model/results.js';
 import { counted } from '../../system/text.js';
-import { distance, parseColour } from '../css/colours.js';
+import { causesOfSamples, mergedCauses, placedSamples } from '../features/causes.js';
+import { inSupportOrder, supportOf } from '../features/support.js';
 import { groupBy, highest, rounded, sum } from './numbers.js';
 
-type Explained = Pick<Measurement, 'id' | 'suite' | 'case' | 'score' | 'causes' | 'byContent' | 'missingFontCost'>;
+type Explained = Pick<
+  Measurement,
+  'id' | 'suite' | 'case' | 'score' | 'causes' | 'byContent' | 'missingFontCost' | 'samples'
+>;
 type Instance = ViewCause & { result: Explained };
 
 const MAX_CAUSES = 50;
 const MAX_EXAMPLES = 5;
 
-/** Ranks the causes of some results by their part of the mean. It reads nothing else, so shards join to the same. */
-export function explainRun(results: Explained[]): Pick<RunExplanation, 'causes' | 'breakdown'> {
-  const scored = results.filter(({ score }) => score !== null);
-  if (scored.length === 0) return {};
+/**
+ * Ranks the causes of some results by their part of the mean. It reads nothing else, so shards join to the same.
+ * Results with samples come back with the causes that those give, and without the samples.
+ */
+export function explainRun<R extends Explained>(results: R[]): Omit<RunExplanation, 'fixes'> & { results: R[] } {
+  const suites = [...groupBy(placedSamples(results), ({ suite }) => suite).values()].map((samples) => ({
+    samples,
+    causes: causesOfSamples(samples),
+  }));
+  const byView = groupBy(
+    suites.flatMap(({ causes }) => causes),
+    ({ at }) => at.view,
+  );
+  const explained = results.map(({ samples, ...result }) => {
+    const causes =
+      samples && mergedCauses([...samples.causes, ...(byView.get(result.id) ?? []).map(({ cause }) => cause)]);
+    return { ...result, ...(causes?.length && { causes }) } as R;
+  });
+  const scored = explained.filter(({ score }) => score !== null);
+  if (scored.length === 0) return { results: explained };
+  const features = suites
+    .flatMap(({ samples, causes }) => supportOf(samples, causes))
+    .map((row) => ({ ...row, cost: rounded(row.cost / scored.length, 4) }));
+  return {
+    results: explained.map((each, index) =>
+      results[index].samples && each.causes ? { ...each, causes: each.causes.slice(0, MAX_VIEW_CAUSES) } : each,
+    ),
+    ...ranked(scored),
+    features: features.length > 0 ? features.sort(inSupportOrder) : undefined,
+  };
+}
+
+function ranked(scored: Explained[]): Pick<RunExplanation, 'causes' | 'breakdown'> {
   const partOfMean = (cost: number): number => rounded(cost / scored.length, 4);
   const order = new Map(scored.map(({ id }, index) => [id, index]));
   const instances = scored.flatMap((result) => (result.causes ?? []).map((cause) => ({ ...cause, result })));
   const causes = alike(instances).map((group): Cause => {
     const usual = highest(groupBy(group, ({ hint }) => hint).values(), (some) => sum(some, ({ cost }) => cost));
-    const [{ kind, hint, found, wanted, declarations, font, fix }] = usual as Instance[];
+    const [{ kind, hint, found, wanted, declarations, font, fix, feature, variants, together, evidence }] =
+      usual as Instance[];
     const views = [...new Set(group.map(({ result }) => result.id))];
     return {
       kind,
-      hint: hint + extentOf(group),
+      hint: feature ? hint : hint + extentOf(group),
+      feature,
+      variants,
+      together,
+      evidence,
       found,
       wanted,
       declarations,
@@ -77,7 +116,7 @@ function wantsTheSame(a: Pick<ViewCause, 'kind' | 'found' | 'wanted' | 'font'>, 
 function extentOf(group: Instance[]): string {
   const { source } = group[0];
   if (!source) return '';
-  const [view, file] = source.node ? ['frame', 'design'] : ['slide', 'deck'];
+  const [view, file] = source.node ? ['frame', 'design'] : source.part ? ['slide', 'deck'] : ['page', 'file'];
   const views = new Set(group.map(({ result }) => result.id)).size;
   const files = new Set(group.map(({ result }) => `${result.suite}/${result.case}`)).size;
   return ` on ${counted(views, view)}${files > 1 ? ` in ${counted(files, file)}` : ''}`;

@@ -1,6 +1,6 @@
 import type { CauseKind } from '../../model/causes.js';
+import { hexOf, type Rgb } from '../../model/colours.js';
 import { idOf } from '../css/cascade.js';
-import { hexOf, type Rgb } from '../css/colours.js';
 import { wrongBaseSizes } from './base-size.js';
 import type { Stop } from './blocks.js';
 import type { Evidence } from './evidence.js';

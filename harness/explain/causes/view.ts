@@ -1,4 +1,5 @@
 import { MAX_VIEW_CAUSES, type ViewCause, type ViewExplanation } from '../../model/causes.js';
+import { distance, parseColour } from '../../model/colours.js';
 import type { Box } from '../../model/geometry.js';
 import type { Layouts } from '../../model/layout.js';
 import type { Match, Piece, ScoreParts } from '../../model/matches.js';
@@ -7,10 +8,19 @@ import type { PageStyles } from '../../model/styles.js';
 import { PARTS } from '../../score/cost.js';
 import { listed } from '../../system/text.js';
 import { type InForce, idOf, placeOf } from '../css/cascade.js';
-import { distance, parseColour } from '../css/colours.js';
 import type { Dom } from '../css/dom.js';
+import { type OpenCharge, sampleView } from '../features/samples.js';
 import { pieceSpacing } from '../spacing.js';
-import { blameGoneShapes, goneShapes, type Subject, type Symptom, sourceOf, subjectOf, symptomOf } from './content.js';
+import {
+  blameGoneShapes,
+  goneShapes,
+  type Subject,
+  type Symptom,
+  shapeFinder,
+  sourceOf,
+  subjectOf,
+  symptomOf,
+} from './content.js';
 import { gatherEvidence, type Pictures } from './evidence.js';
 import type { Finding } from './finding.js';
 import { type FontCharge, fontChargesOf } from './fonts.js';
@@ -28,6 +38,8 @@ export interface ViewFacts {
   /** Where the candidate is a page, and its CSS is what someone writes. */
   styles?: { original?: PageStyles; candidate: PageStyles };
   pixels: { original: Pixels; candidate: Pixels; scale: number };
+  /** What the ignore rules cover. Nothing there is known to be right. */
+  ignored?: { areas: Box[]; text: boolean };
 }
 
 /** A part of one match's cost, with what explains it. */
@@ -48,10 +60,11 @@ export function analyseView({ matches, styles, pixels }: ViewFacts): PageAnalysi
 export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanation {
   const { matches, layouts } = facts;
   const pictures = picturesOf(facts.pixels);
-  const subjects = new Map(matches.map((match) => [match, subjectOf(match, layouts.original)]));
+  const shapeUnder = shapeFinder(layouts.original);
+  const subjects = new Map(matches.map((match) => [match, subjectOf(match, shapeUnder)]));
   const gone = goneShapes(subjects, pictures);
   blameGoneShapes(subjects, gone, layouts.original);
-  const [explained, unexplained]: [Charge<Finding>[], Charge<Symptom>[]] = [[], []];
+  const [explained, ofFonts, open]: [Charge<Finding>[], Charge<Symptom>[], OpenCharge[]] = [[], [], []];
   const byContent: Record<string, number> = {};
   const fonts = fontChargesOf(matches, layouts);
   const standsForFont = page ? findingsOfFonts(fonts, page) : new Map<Finding, Symptom>();
@@ -62,7 +75,7 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
     for (const part of parts) {
       byContent[subject.kind] = (byContent[subject.kind] ?? 0) + match.cost[part];
       const chargeFont = (symptom: Symptom, cost: number): number =>
-        unexplained.push({ to: { ...symptom, source: subject.shape && sourceOf(subject.shape) }, match, cost });
+        ofFonts.push({ to: { ...symptom, source: subject.shape && sourceOf(subject.shape) }, match, cost });
       const shares = page ? sharesOf(match, part, page) : [];
       // Between two pages, the styles tell exactly what else is wrong with the text.
       const isShared = page?.evidence.original && shares.some(([finding]) => standsForFont.has(finding));
@@ -79,18 +92,21 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
       // On a page, a shift is the effect of something else, even where that is not known.
       if (shares.length > 0 || (page && part === 'shift')) continue;
       const named = page && !subject.shape ? namedInPage(match, subject, page) : subject;
-      unexplained.push({ to: symptomOf(match, part, named, gone.has(subject.shape)), match, cost });
+      open.push({ to: symptomOf(match, part, named, gone.has(subject.shape)), match, part, cost });
     }
   }
+  const causesOf = (charges: Charge<Symptom>[]): ViewCause[] => causesOfSymptoms(charges, facts, page);
+  const view = { ...facts, subjects, gone, inOtherFont: fonts, pictures, causesOf };
+  const sampled = !page && layouts.original?.features ? sampleView(view, open) : undefined;
   const causes = [
-    ...causesOfFindings(explained, facts, page?.evidence.owners),
-    ...causesOfSymptoms(unexplained, facts, page),
+    ...causesOfFindings(explained, facts, subjects, page?.evidence.owners),
+    ...causesOf([...ofFonts, ...(sampled?.rest ?? open)]),
   ]
     .filter(({ cost }) => cost >= LEAST_COST)
     .sort((a, b) => b.cost - a.cost);
   const missingFontCost = sum(causes, ({ kind, cost }) => (kind === 'missing-font' ? cost : 0));
   return {
-    causes: causes.slice(0, MAX_VIEW_CAUSES),
+    ...(sampled ? { samples: { ...sampled.samples, causes } } : { causes: causes.slice(0, MAX_VIEW_CAUSES) }),
     spacing: page?.spacing ?? pieceSpacing(matches, layouts.original),
     byContent: Object.fromEntries(Object.entries(byContent).map(([kind, cost]) => [kind, rounded(cost, 3)])),
     missingFontCost: rounded(missingFontCost, 3) || undefined,
@@ -169,7 +185,12 @@ function followsItsBox({ type, original, candidate, faults, isSure }: Match, dom
   return isBackdrop || isOwnFill || Math.min(candidate.width, candidate.height) <= 16;
 }
 
-function causesOfFindings(charges: Charge<Finding>[], facts: ViewFacts, owners?: Map<Match, number>): ViewCause[] {
+function causesOfFindings(
+  charges: Charge<Finding>[],
+  facts: ViewFacts,
+  fallsOn: Map<Match, Subject>,
+  owners?: Map<Match, number>,
+): ViewCause[] {
   const costed = [...groupBy(charges, ({ to }) => to)].map(([finding, own]) => ({
     ...finding,
     own,
@@ -183,7 +204,7 @@ function causesOfFindings(charges: Charge<Finding>[], facts: ViewFacts, owners?:
     // What it only pushes along is a poor example.
     const isOnIt = ({ match }: Charge<Finding>): boolean => group[0].nodes.includes(owners?.get(match) ?? -1);
     const example = exampleIn(group[0].own.some(isOnIt) ? group[0].own.filter(isOnIt) : group[0].own);
-    const { shape } = subjectOf(example, facts.layouts.original);
+    const { shape } = fallsOn.get(example) as Subject;
     return {
       kind,
       key,

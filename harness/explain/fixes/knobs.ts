@@ -1,8 +1,8 @@
+import { distance, hexOf, parseColour } from '../../model/colours.js';
 import type { Declaration, StyleRule } from '../../model/styles.js';
 import type { Finding } from '../causes/finding.js';
 import type { PageAnalysis } from '../causes/page.js';
 import type { Cascade, InForce } from '../css/cascade.js';
-import { distance, hexOf, parseColour } from '../css/colours.js';
 import type { Dom } from '../css/dom.js';
 import type { Term } from './misfit.js';
 

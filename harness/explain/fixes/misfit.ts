@@ -1,4 +1,5 @@
 import { centreOf } from '../../model/boxes.js';
+import { distance, parseColour, type Rgb } from '../../model/colours.js';
 import type { Box } from '../../model/geometry.js';
 import { type Readings, TRIED_PROPERTIES, type Watched } from '../../model/styles.js';
 import type { TextBlock } from '../causes/blocks.js';
@@ -6,7 +7,6 @@ import type { Mark, WordMark } from '../causes/evidence.js';
 import type { Look } from '../causes/looks.js';
 import { groupBy, unionOf } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
-import { distance, parseColour, type Rgb } from '../css/colours.js';
 import { edgeOf } from '../css/dom.js';
 
 type Tried = (typeof TRIED_PROPERTIES)[number];

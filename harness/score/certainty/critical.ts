@@ -13,8 +13,8 @@ import {
 } from '../../model/boxes.js';
 import type { CriticalKind } from '../../model/defects.js';
 import type { Box, Point } from '../../model/geometry.js';
+import { Grid } from '../../model/grid.js';
 import { CRITICAL, totalOf } from '../cost.js';
-import { Grid } from '../grid.js';
 import { outlineOf } from '../match/leftovers.js';
 import { IN_PLACE, type Matching, type Sheet } from '../match/pairs.js';
 import { type Finding, labelsOf } from '../measure/findings.js';

@@ -2,8 +2,8 @@
 
 import { grown, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
+import { Grid } from '../../model/grid.js';
 import { CRITICAL, UNSURE_LETTER } from '../cost.js';
-import { Grid } from '../grid.js';
 import { LARGE } from '../match/leftovers.js';
 import { IN_PLACE, type Matching, type Sheet, type Single } from '../match/pairs.js';
 import { type Finding, labelsOf } from '../measure/findings.js';

@@ -2,7 +2,7 @@
 
 import { grown, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import type { Matching, Sheet } from '../match/pairs.js';
 import { type Finding, labelsOf, placeOf } from '../measure/findings.js';
 import type { Canvas } from '../pixels/canvas.js';

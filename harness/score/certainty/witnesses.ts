@@ -3,7 +3,7 @@
 
 import { centreOf, median } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import { IN_PLACE, type Matching } from '../match/pairs.js';
 import { type Finding, placeOf } from '../measure/findings.js';
 import type { Verdicts } from '../pixels/verdicts.js';

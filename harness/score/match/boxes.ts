@@ -3,7 +3,7 @@
 
 import { areaOf, bottomOf, centreOf, grown, mapped, rightOf, shareInside, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import { colourOn } from '../pixels/colours.js';
 import type { Verdicts } from '../pixels/verdicts.js';
 import type { Rule } from '../segment/pieces.js';

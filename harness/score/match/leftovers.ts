@@ -2,7 +2,7 @@
 
 import { areaOf, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import type { Canvas } from '../pixels/canvas.js';
 import type { Rule, Span } from '../segment/pieces.js';
 import { type Fit, Outline } from './outline.js';

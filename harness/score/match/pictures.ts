@@ -13,8 +13,8 @@ import {
   whole,
 } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
+import { Grid } from '../../model/grid.js';
 import type { PictureChange } from '../../model/regions.js';
-import { Grid } from '../grid.js';
 import type { Verdicts } from '../pixels/verdicts.js';
 import { clustersOf } from '../segment/components.js';
 import type { Picture } from '../segment/pieces.js';

@@ -2,7 +2,7 @@
 
 import { bottomOf, grown, rightOf, shareInside, shifted, slightest } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import { colourDistance } from '../pixels/colours.js';
 import type { Rule } from '../segment/pieces.js';
 import { contrastOf, lengthOf } from '../segment/rules.js';

@@ -1,6 +1,6 @@
 import { centreOf, distanceBetween, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import { colourOn } from '../pixels/colours.js';
 import type { Span } from '../segment/pieces.js';
 import type { Matching, Pair, Sheet } from './pairs.js';

@@ -2,7 +2,7 @@
 
 import { distanceBetween, grown, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import type { Verdicts } from '../pixels/verdicts.js';
 import type { Label, Span } from '../segment/pieces.js';
 import type { Alignment, Twin } from '../text/align.js';

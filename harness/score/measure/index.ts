@@ -1,8 +1,8 @@
 // From pairs to findings: what is wrong with each piece, and what that costs.
 import { shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
+import { Grid } from '../../model/grid.js';
 import { addedPrice, costOf, GARBLED, lostPrice, STAND_IN, standInPrice } from '../cost.js';
-import { Grid } from '../grid.js';
 import type { Matching, Sheet } from '../match/pairs.js';
 import type { Tolerance } from '../types.js';
 import { type Finding, findingOf, type Paired } from './findings.js';

@@ -1,6 +1,6 @@
 import { bottomOf, rightOf, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import { clustersOf } from '../segment/components.js';
 import { BLUE, CANDIDATE, type Canvas, CELL, DELTA, RED } from './canvas.js';
 import { Moments } from './moments.js';

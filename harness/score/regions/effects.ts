@@ -2,7 +2,7 @@
 
 import { areaOf, bottomOf, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import type { Finding } from '../measure/findings.js';
 import { boxAround, boxOf, costOfGroup, defectOf, extentOf, type Group, isSame } from './verdicts.js';
 

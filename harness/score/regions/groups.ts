@@ -1,6 +1,6 @@
 // Groups findings: one group for each thing to fix.
 import { gapBetween } from '../../model/boxes.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import type { Finding } from '../measure/findings.js';
 import { colourDistance } from '../pixels/colours.js';
 import { takeInBlock, withDebrisCharged, withFillsJoined, withPushesCharged, withRepeatsJoined } from './effects.js';

@@ -3,8 +3,8 @@
 
 import { areaOf, between, bottomOf, grown, intersection, rightOf, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
+import { Grid } from '../../model/grid.js';
 import type { Graphic } from '../../model/layout.js';
-import { Grid } from '../grid.js';
 import { type Canvas, CELL, EDGES, type Side, SPAN } from '../pixels/canvas.js';
 import { type Content, FLAT_SPAN } from '../pixels/content.js';
 import type { KnownWord } from '../text/words.js';

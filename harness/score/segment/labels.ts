@@ -2,8 +2,8 @@
 
 import { areaOf, centreOf, grown, intersection, shareInside, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
+import { Grid } from '../../model/grid.js';
 import { glyphWeight } from '../cost.js';
-import { Grid } from '../grid.js';
 import { type Canvas, type Side, SPAN } from '../pixels/canvas.js';
 import { FLAT_SPAN } from '../pixels/content.js';
 import type { KnownWord } from '../text/words.js';

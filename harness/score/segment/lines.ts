@@ -2,7 +2,7 @@
 
 import { bottomOf, median, rightOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import { isWide } from '../text/words.js';
 import type { Labels } from './labels.js';
 import type { Glyph, Line, Pieces, Span } from './pieces.js';

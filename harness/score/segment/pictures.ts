@@ -2,9 +2,9 @@
 
 import { areaOf, between, bottomOf, grown, intersection, rightOf, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
+import { Grid } from '../../model/grid.js';
 import type { Graphic } from '../../model/layout.js';
 import { pictureWeight } from '../cost.js';
-import { Grid } from '../grid.js';
 import { type Canvas, CELL, type Side, SPAN } from '../pixels/canvas.js';
 import type { Content } from '../pixels/content.js';
 import type { Glyph, Line, Picture, Pieces, Rule, Span } from './pieces.js';

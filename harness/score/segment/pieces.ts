@@ -1,6 +1,6 @@
 // What one picture is cut into. Lengths are in pixels of the canvas, and weights in edge pixels of full contrast.
 import type { Box } from '../../model/geometry.js';
-import type { Grid } from '../grid.js';
+import type { Grid } from '../../model/grid.js';
 import type { KnownWord } from '../text/words.js';
 
 /** A letter, a few letters that touch, an icon or a drawn shape. */

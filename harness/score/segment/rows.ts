@@ -2,7 +2,7 @@
 
 import { bottomOf, rightOf, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 
 export interface Blob extends Box {
   weight: number;

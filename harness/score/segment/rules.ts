@@ -2,8 +2,8 @@
 
 import { gapBetween, rightOf, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
+import { Grid } from '../../model/grid.js';
 import { ruleWeight } from '../cost.js';
-import { Grid } from '../grid.js';
 import { type Canvas, EDGES, type Side, SPAN } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 import { type Component, componentsOf, Runs } from './components.js';

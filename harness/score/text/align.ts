@@ -3,7 +3,7 @@
 
 import { centreOf, distanceBetween, shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { Grid } from '../grid.js';
+import { Grid } from '../../model/grid.js';
 import type { KnownWord } from './words.js';
 
 /** A run with this many words and letters is no chance. */

@@ -2,8 +2,8 @@
 
 import { distanceBetween, grown, shareInside, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
+import { Grid } from '../../model/grid.js';
 import type { DrawnText } from '../../model/results.js';
-import { Grid } from '../grid.js';
 import type { Alignment } from './align.js';
 import type { KnownWord } from './words.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { gapBetween } from '#harness/model/boxes.js';
-import { Grid } from '#harness/score/grid.js';
+import { Grid } from '#harness/model/grid.js';
 
 const place = fc.integer({ min: -300, max: 900 });
 const length = fc.integer({ min: 0, max: 400 });

@@ -1,4 +1,4 @@
-import type { Box } from '../model/geometry.js';
+import type { Box } from './geometry.js';
 
 const WIDTH = 128;
 const HEIGHT = 32;

@@ -1,0 +1,86 @@
+// What is wrong with the letters of a span: the source's values against what the candidate computed or drew.
+import type { FaultKind, Span } from '../../model/features.js';
+import { type Faults, isSameThing, type Match, type PairedMatch } from '../../model/matches.js';
+import { costOf, NO_FAULTS } from '../../score/cost.js';
+import { median, sum } from '../causes/numbers.js';
+import type { Verdict } from './faults.js';
+import type { ShownWord } from './words.js';
+
+/** As logarithms: the least that is said of a weight and of a size, where only pixels tell them. */
+const LEAST = { boldness: 0.2, size: 0.02, sizeBesideOther: 0.08 };
+
+/** Those that change its width, the one that explains most first. */
+export function letterVerdicts(span: Span, words: ShownWord[]): Verdict[] {
+  const paired = words.filter(
+    (word): word is ShownWord & { match: PairedMatch } => isSameThing(word.match) && !word.isBullet,
+  );
+  const most = (of: (word: (typeof paired)[number]) => number): number => {
+    const [values, half] = [paired.map(of), sum(paired, ({ match }) => match.original.width) / 2];
+    return sum(paired.keys(), (at) => (values[at] ? paired[at].match.original.width : 0)) >= half
+      ? (median(values.filter(Boolean)) ?? 0)
+      : 0;
+  };
+  const capitals = sum(words, ({ match }) => capitalsGained(match));
+  const switched = (name: 'isBold' | 'isItalic'): number =>
+    most(({ match, fonts: [drawn, found] }) => {
+      const wanted = span[name] ?? drawn?.[name];
+      // A family may be bold by itself, or have no bold face.
+      const isSeen =
+        found?.[name] !== drawn?.[name] && match.faults.shape + match.faults.boldness + match.faults.size > 0;
+      return isSeen && wanted !== undefined && found?.[name] !== undefined ? Number(found[name]) - Number(wanted) : 0;
+    });
+  const [width, height] = (['width', 'height'] as const).map((side) =>
+    most(({ match }) => Math.log(match.scale[side])),
+  );
+  const isScaled = Math.abs(width) >= LEAST.size && height / width > 0.5;
+  const slant = switched('isItalic');
+  const weight =
+    switched('isBold') ||
+    (!capitals && !slant && !isScaled && most(({ match }) => match.faults.boldness) > LEAST.boldness
+      ? Math.sign(width)
+      : 0);
+  const known = Object.entries({ case: capitals, slant, weight }).flatMap(([kind, amount]) =>
+    amount ? { kind: kind as FaultKind, amount: Math.sign(amount) } : [],
+  );
+  const size = { kind: isScaled ? 'size' : 'spacing', amount: Math.exp(width) - 1 } as const;
+  if (known.length === 0) return Math.abs(width) >= LEAST.size ? [size] : [];
+  return isScaled && !capitals && Math.abs(height) > LEAST.sizeBesideOther
+    ? [...known, { ...size, amount: Math.exp(height) - 1 }]
+    : known;
+}
+
+function capitalsGained({ original, candidate }: Match): number {
+  const [wanted = '', found = ''] = [original?.text, candidate?.text];
+  const count = (text: string): number => text.match(/\p{Lu}/gu)?.length ?? 0;
+  return wanted.toLowerCase() === found.toLowerCase() ? count(found) - count(wanted) : 0;
+}
+
+/** Divides what a word's look costs. `verdicts` are those of its span. */
+export function styleShares(match: Match, verdicts: Verdict[]): [Verdict, number][] {
+  const { faults, original, candidate } = match;
+  const main = verdicts[0] ?? { kind: 'letters' };
+  if (original?.kind === 'rule' || candidate?.kind === 'rule') return [[{ kind: 'mark' }, 1]];
+  if (!isSameThing(match)) return [[main, 1]];
+  const own = (kind: FaultKind): Verdict => verdicts.find((each) => each.kind === kind) ?? main;
+  const ink: Verdict = {
+    kind: 'ink',
+    detail:
+      match.candidate.colour && `is about ${match.candidate.colour}, and should be about ${match.original.colour}`,
+  };
+  const blamed: Partial<Record<keyof Faults, Verdict>> = {
+    garbled: main,
+    shape: main,
+    boldness: own('weight'),
+    size: own('size'),
+    colour: ink,
+    faded: ink,
+    mark: { kind: 'mark' },
+    leading: { kind: 'leading' },
+  };
+  const prices = Object.entries(blamed).map(([name, verdict]): [Verdict, number] => [
+    verdict,
+    costOf({ ...NO_FAULTS, [name]: faults[name as keyof Faults] }, 1).style,
+  ]);
+  const total = sum(prices, ([, price]) => price);
+  return total > 0 ? prices.flatMap(([verdict, price]) => (price > 0 ? [[verdict, price / total]] : [])) : [[main, 1]];
+}

@@ -1,0 +1,88 @@
+// Divides what a shape's text costs among the faults of its spans.
+import type { FaultKind, Span } from '../../model/features.js';
+import type { Point } from '../../model/geometry.js';
+import { isSameThing, type Match, type ScoreParts } from '../../model/matches.js';
+import { groupBy, sum } from '../causes/numbers.js';
+import { savedShare } from '../causes/savings.js';
+import { letterVerdicts, styleShares } from './letters.js';
+import { type Culprit, type PlacedWord, type Placement, placementOf } from './lines.js';
+import type { ShownWord } from './words.js';
+
+export interface TextAnalysis {
+  /** By span: the faults that would have shown. */
+  tested: Set<FaultKind>[];
+  /** The faults to blame for a part of a word's cost, each with the share that fixing it would save. */
+  blame(match: Match, part: keyof ScoreParts): [Culprit, number][];
+}
+
+const OF_ANY_TEXT = ['lost-text', 'extra-text', 'wording', 'case', 'weight', 'slant', 'ink', 'mark'] as const;
+const OF_LETTERS = ['size', 'spacing', 'letters'] as const;
+const OF_PLACE = ['wrap', 'across', 'down', 'baseline'] as const;
+
+/** `isInOtherFont` tells the words whose shape, size and place a font explains already. */
+export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (match: Match) => boolean): TextAnalysis {
+  const bySpan = groupBy(words, ({ span }) => span);
+  const obscured = spans.map((_, index) => bySpan.get(index)?.some(({ match }) => isInOtherFont(match)));
+  const verdicts = spans.map((span, index) =>
+    letterVerdicts(span, bySpan.get(index) ?? [])
+      .filter(({ kind }) => !obscured[index] || kind !== 'spacing')
+      .map((verdict): Culprit => ({ ...verdict, span: index })),
+  );
+  const tested = spans.map(({ paragraph }, index) => {
+    const own = bySpan.get(index) ?? [];
+    if (own.length > 0 && own.every(({ match }) => match.type === 'lost')) return new Set<FaultKind>(['lost-text']);
+    const [main] = verdicts[index];
+    const letters = main ? verdicts[index].map(({ kind }) => kind) : obscured[index] ? [] : OF_LETTERS;
+    const starts = spans[index - 1]?.paragraph !== paragraph;
+    // The score lists no words where all is in place.
+    return new Set<FaultKind>([
+      ...OF_ANY_TEXT,
+      ...letters,
+      ...(starts ? ['bullet' as const, ...(words.length > 0 ? [] : OF_PLACE)] : []),
+    ]);
+  });
+
+  const placed = words.filter(
+    (word): word is ShownWord & PlacedWord =>
+      isSameThing(word.match) && !word.isBullet && word.match.original.kind !== 'rule',
+  );
+  const placements = new Map<number, Placement>();
+  for (const [body, own] of groupBy(placed, ({ span }) => spans[span].body)) {
+    const placement = placementOf(own, spans, (span) => verdicts[span][0]);
+    placements.set(body, placement);
+    for (const [span, kind] of placement.tested)
+      if (!obscured[span] || kind === 'down' || kind === 'across') tested[span].add(kind);
+  }
+
+  const byMatch = new Map(words.map((word) => [word.match, word]));
+  const blame = (match: Match, part: keyof ScoreParts): [Culprit, number][] => {
+    const { span, isBullet } = byMatch.get(match) as ShownWord;
+    const placement = placements.get(spans[span].body);
+    const all = (kind: FaultKind, amount?: number): [Culprit, number][] => [[{ kind, span, amount }, 1]];
+    const isPlace = part === 'position' || part === 'shift';
+    if (isBullet && isPlace) return placeShares(placed.find((word) => word.span === span)?.match, placement);
+    if (isBullet) return all('bullet', Number(!match.original) - Number(!match.candidate));
+    if (isPlace) return placeShares(match, placement);
+    if (part === 'style') {
+      return styleShares(match, verdicts[span]).map(([verdict, share]) => [
+        (verdict.kind === 'leading' && placement?.leadings.get(spans[span].paragraph)) || { span, ...verdict },
+        share,
+      ]);
+    }
+    if ((match.original ?? match.candidate)?.kind === 'rule') return all('mark');
+    return all(({ lost: 'lost-text', added: 'extra-text', wording: 'wording' } as const)[part]);
+  };
+  return { tested, blame };
+}
+
+/** Faults of one kind are likely one bug, so they are taken back together. */
+function placeShares(match: Match | undefined, placement?: Placement): [Culprit, number][] {
+  if (match?.type !== 'paired') return [];
+  const lengthOf = ([, { x, y }]: [Culprit, Point]): number => Math.hypot(x, y);
+  const moves = (placement?.moves.get(match) ?? []).filter((move) => lengthOf(move) > 0);
+  return [...groupBy(moves, ([{ kind }]) => kind).values()].flatMap((some) => {
+    const by = { x: sum(some, ([, { x }]) => x), y: sum(some, ([, { y }]) => y) };
+    const share = Math.max(-1, savedShare(match.offset, by, ['own', 'shift']));
+    return some.map((move): [Culprit, number] => [move[0], (share * lengthOf(move)) / sum(some, lengthOf)]);
+  });
+}
