@@ -12,6 +12,7 @@ export type * from './model/causes.js';
 export type { CriticalDefect, CriticalKind } from './model/defects.js';
 export type { Diagnostic } from './model/diagnostics.js';
 export { FidelityError } from './model/errors.js';
+export type { FeatureSource, Support, Tally } from './model/features.js';
 export type * from './model/geometry.js';
 export type * from './model/layout.js';
 export type * from './model/matches.js';

@@ -3,7 +3,9 @@ import { basename } from 'node:path';
 import type { FaultKind, Feature, ShapeFeatures, SourceFeatures } from '../harness/model/features.js';
 import { oneLine } from '../harness/system/text.js';
 
+/** In characters: of one feature, and of a whole shape. */
 export const MAX_EXCERPT = 240;
+export const MAX_SHAPE_EXCERPT = 3000;
 const MAX_NAME = 60;
 
 /** What goes wrong where a converter mistakes a feature of this sort, the likeliest first. */
@@ -43,7 +45,8 @@ export function packedFeatures(shapes: ShapeFeatures<Feature>[]): StoredFeatures
     const keyed = features.map((each) => [`${each.name} ${each.variant} ${each.explains[0]}`, each] as const);
     return [...new Map(keyed.reverse()).values()].map(indexOf).sort((a, b) => a - b);
   };
-  const packed = shapes.map(({ features, reach, showsPicture, spans }) => ({
+  const packed = shapes.map(({ excerpt, features, reach, showsPicture, spans }) => ({
+    excerpt: excerpt && cut(excerpt, MAX_SHAPE_EXCERPT),
     showsPicture: showsPicture || undefined,
     features: indexesOf(features),
     reach: reach || undefined,

@@ -1,5 +1,7 @@
 import { sharpOf } from '../../renderers/picture.js';
+import { highest, sum } from '../explain/causes/numbers.js';
 import { cutOut } from '../explain/cut-out.js';
+import { type ShapeSource, shapeSourceOf, shapesNamed } from '../explain/features/shape-source.js';
 import {
   counterpartOf,
   type InspectedPiece,
@@ -12,6 +14,8 @@ import {
 import { runPrepare } from '../loop/prepare.js';
 import { errorCode, FidelityError } from '../model/errors.js';
 import type { Box, Size } from '../model/geometry.js';
+import type { ElementBox, Layout } from '../model/layout.js';
+import type { Match } from '../model/matches.js';
 import type { Pixels } from '../model/pixels.js';
 import type { Measurement } from '../model/results.js';
 import { listPairs } from '../pair/case-pairs.js';
@@ -25,6 +29,7 @@ import { loadProject, type ProjectOptions } from '../plan/config.js';
 import type { CaseContext } from '../run/case-run.js';
 import { type MeasureOptions, measureCases } from '../run/measure.js';
 import { scoreRendered } from '../run/measure-view.js';
+import { totalOf } from '../score/cost.js';
 import { checkSeal } from '../store/seal.js';
 import { makeTempFolder } from '../system/reaper.js';
 import { counted, listed } from '../system/text.js';
@@ -41,7 +46,9 @@ export interface InspectOptions extends ProjectOptions, Omit<MeasureOptions, 'fo
   view: string;
   /** A CSS selector in the candidate page. The first match is taken. */
   selector?: string;
-  /** In the original's px. With neither this nor `selector`, the view's worst region is taken. */
+  /** The name of a shape or layer of the original, or a Figma node's id. Of several, the one that costs most is taken. */
+  shape?: string;
+  /** In the original's px. With none of these three, the view's worst region is taken. */
   area?: Box;
 }
 
@@ -57,13 +64,16 @@ export interface Inspection {
   hints: string[];
   /** What differs in it, costliest first. */
   pieces: InspectedPiece[];
+  /** With `shape`: what the original's file says of it. */
+  source?: ShapeSource;
   notes: string[];
 }
 
 /** Measures one view as it is now, and shows both sides of one element or area. It writes no report. */
 export async function inspect(options: InspectOptions): Promise<Inspection> {
-  const { view, selector, area, signal } = options;
-  if (selector !== undefined && area) throw new FidelityError('usage', 'Give a selector or an area, not both.');
+  const { view, selector, shape, area, signal } = options;
+  if ([selector, shape, area].filter((each) => each !== undefined).length > 1)
+    throw new FidelityError('usage', 'Give only one of a selector, a shape and an area.');
   const project = await loadProject(options);
   await checkSeal(project);
   await runPrepare(project, signal);
@@ -110,12 +120,16 @@ async function inspectView(
       if (errorCode(error) !== 'selector-invalid') throw error;
       throw new FidelityError('selector-invalid', `"${selectors[0]}" is not a valid CSS selector.`, { selectors });
     });
-    const { side, box, notes } = targetOf(rendered, measurement, options);
     const pixels = {
       original: await rendered.pictures.original.decode(),
       candidate: await rendered.pictures.candidate.decode(),
     };
-    const { matches } = (await scoreRendered(pair, settings, rendered, [pixels.original, pixels.candidate])).score;
+    const { score, layouts } = await scoreRendered(pair, settings, rendered, [pixels.original, pixels.candidate]);
+    const { matches } = score;
+    const { side, box, source, notes } =
+      options.shape === undefined
+        ? targetOf(rendered, measurement, options)
+        : shapeTarget(options.shape, layouts.original, matches, measurement.id);
     const other = counterpartOf(matches, side, box);
     const boxes = side === 'original' ? { original: box, candidate: other } : { original: other, candidate: box };
 
@@ -146,6 +160,7 @@ async function inspectView(
         .slice(0, MOST_HINTS)
         .map(({ hint }) => hint),
       pieces: wrong.sort((a, b) => b.cost - a.cost).slice(0, MOST_PIECES),
+      source,
       notes,
     };
   } finally {
@@ -153,11 +168,25 @@ async function inspectView(
   }
 }
 
+interface Target extends Pick<Inspection, 'source' | 'notes'> {
+  side: SideName;
+  box: Box;
+}
+
+function shapeTarget(name: string, layout: Layout | undefined, matches: Match[], id: string): Target {
+  const shapes = shapesNamed(name, layout, id);
+  const shape = highest(shapes, (each) =>
+    sum(matchesIn(matches, 'original', each), ({ cost }) => totalOf(cost)),
+  ) as ElementBox;
+  const notes = shapes.length > 1 ? [`Of ${shapes.length} shapes with this name, this one costs most.`] : [];
+  return { side: 'original', box: roundedBox(shape), source: shapeSourceOf(shape, layout as Layout), notes };
+}
+
 function targetOf(
   { candidate }: RenderedPair,
   { id, regions, sizes }: Measurement,
   { selector, area }: InspectOptions,
-): { side: SideName; box: Box; notes: string[] } {
+): Target {
   if (selector !== undefined) {
     const boxes = candidate.selected?.[selector] ?? [];
     if (boxes.length === 0) {

@@ -36,7 +36,7 @@ export interface ShownReport {
 const SHOWN_PAGE = 'shown.html';
 const OPENER_SECONDS = 3;
 const FORMATS: Record<TextFormat, (report: Report, options: Background & { all?: boolean }) => string> = {
-  text: (report, { all }) => `${formatSummary(report, { colour: false, all })}\n`,
+  text: (report, { all }) => `${formatSummary(report, { colour: false, all, support: true })}\n`,
   markdown: formatMarkdown,
   junit: formatJunit,
   csv: formatCsv,

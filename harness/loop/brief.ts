@@ -121,7 +121,7 @@ function checkText({ config, configFile, folder }: Project, cases: Case[], reade
 
 function steps(budget: Budget | undefined): string[] {
   const first =
-    'Fix critical defects first, and then the costliest causes, from the top of the page down. Run the check after each change.';
+    'Fix critical defects first, and then the costliest causes, from the top of the page down. Causes that name a feature of the format come before both. Run the check after each change.';
   if (!budget) {
     return [
       first,

@@ -15,7 +15,7 @@ const MOST = { critical: 8, causes: 8, fixes: 12, spacingRows: 24, views: 10, de
 const LINE_CHARACTERS = 320;
 const SHARES = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1];
 
-/** A report for an agent to act on, as Markdown: critical defects, causes, tried fixes, the spacing table, and then the views. */
+/** A report for an agent to act on, as Markdown: critical defects and causes, tried fixes, the spacing table, and then the views. */
 export function feedbackOf(report: Report, characters: number): string {
   let text = '';
   for (const share of SHARES) {
@@ -36,14 +36,13 @@ function feedbackAt(report: Report, most: (name: keyof typeof MOST) => number): 
   const causeLine = (cause: Cause): string => {
     const where = whereText(cause.views.flatMap((id) => byId.get(id) ?? []));
     const details = cause.fix ? [] : causeDetails({ ...cause, declarations: cause.declarations?.slice(0, 2) });
-    const sentences = details.map((detail) => ` ${shortened(detail, 160)}.`).join('');
+    const sentences = details.map((detail) => ` ${shortened(detail, cause.feature ? LINE_CHARACTERS : 160)}.`).join('');
     return `${short(cause.hint)} (${formatScore(cause.cost)} points; ${where}).${sentences}${picture(cropOf(cause, byId))}`;
   };
   const realText = (result: Result): string =>
     (result.realText ?? 1) < 1 ? `, ${realTextCell(result)} real text` : '';
   const shownViews = worstFew(results, most('views'));
-  return paragraphs(
-    section('Fix first', list(problemsOf(report), most('problems'), short)),
+  const findings = [
     section(
       'Critical defects',
       list(criticalDefectsOf(results), most('critical'), ({ text, region, results: some }) => {
@@ -51,6 +50,10 @@ function feedbackAt(report: Report, most: (name: keyof typeof MOST) => number): 
       }),
     ),
     section('Causes, costliest first', list(causes, most('causes'), causeLine)),
+  ];
+  return paragraphs(
+    section('Fix first', list(problemsOf(report), most('problems'), short)),
+    ...(leadsWithCauses(report) ? findings.reverse() : findings),
     fixesSection(report, most('fixes')),
     spacingSection(results, most('spacingRows')),
     section(
@@ -70,6 +73,11 @@ function feedbackAt(report: Report, most: (name: keyof typeof MOST) => number): 
     ),
     section('Warnings', list(warningLines(report), most('warnings'), short)),
   );
+}
+
+/** A converter's critical defects are the symptoms of the features that it gets wrong. */
+export function leadsWithCauses({ causes = [] }: Report): boolean {
+  return causes.some(({ feature }) => feature !== undefined);
 }
 
 /** What fails the check whatever the scores are. */

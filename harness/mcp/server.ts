@@ -32,11 +32,14 @@ const CHECK = {
 
 const INSPECT = {
   description:
-    'Shows one element or area of a view as the original and the candidate have it, enlarged, with the place, size ' +
-    'and colour of each piece that differs. Without selector and area, it shows the worst region.',
+    'Shows one element, shape or area of a view as the original and the candidate have it, enlarged, with the place, size ' +
+    'and colour of each piece that differs. For a shape, it also gives its source and its features. Without selector, shape and area, it shows the worst region.',
   inputSchema: z.strictObject({
     view: name.describe('The id of a view, as "check" gives it, such as "pages/blog@390".'),
     selector: name.optional().describe('A CSS selector in the candidate page.'),
+    shape: name
+      .optional()
+      .describe('The name of a shape or layer in the original deck or design, as a cause gives it.'),
     area: z
       .strictObject({ x: px, y: px, width: px.positive(), height: px.positive() })
       .optional()

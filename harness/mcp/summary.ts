@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { cropOf, problemsOf, warningLines } from '../loop/feedback.js';
+import { cropOf, leadsWithCauses, problemsOf, warningLines } from '../loop/feedback.js';
 import { shortened } from '../loop/markdown.js';
 import { standingOf } from '../loop/state.js';
 import type { Cause, FixSummary, SourcePlace, SpacingRow } from '../model/causes.js';
@@ -57,7 +57,7 @@ export interface CheckSummary {
 }
 
 export function summaryOf(report: Report, earlier: Map<string, Result>): CheckSummary {
-  const { status, code, results, partial, causes = [], fixes } = report;
+  const { status, code, results, partial, fixes } = report;
   const path = (name?: string): string | undefined => name && resolve(report.folder, name);
   const notes = (lines: string[]): string[] =>
     lines.slice(0, MOST.notes).map((line) => shortened(line, MOST.characters));
@@ -68,6 +68,13 @@ export function summaryOf(report: Report, earlier: Map<string, Result>): CheckSu
   const byId = new Map(results.map((result) => [result.id, result]));
   const views = worstFew(results, MOST.views);
   const spaced = views.find(({ spacing }) => spacing?.length);
+  const criticalDefects = criticalDefectsOf(results)
+    .slice(0, MOST.critical)
+    .map((each) => ({ kind: each.kind, ...listedDefect(each) }));
+  const causes = (report.causes ?? []).slice(0, MOST.causes).map((cause) => {
+    const { examples, views: ids, ...rest } = cause;
+    return { ...rest, views: ids.slice(0, MOST.views), source: examples[0]?.source, crop: path(cropOf(cause, byId)) };
+  });
   return {
     status,
     code,
@@ -76,13 +83,7 @@ export function summaryOf(report: Report, earlier: Map<string, Result>): CheckSu
     partial,
     change: changeSince(earlier, results),
     problems: notes(problemsOf(report)),
-    criticalDefects: criticalDefectsOf(results)
-      .slice(0, MOST.critical)
-      .map((each) => ({ kind: each.kind, ...listedDefect(each) })),
-    causes: causes.slice(0, MOST.causes).map((cause) => {
-      const { examples, views: ids, ...rest } = cause;
-      return { ...rest, views: ids.slice(0, MOST.views), source: examples[0]?.source, crop: path(cropOf(cause, byId)) };
-    }),
+    ...(leadsWithCauses(report) ? { causes, criticalDefects } : { criticalDefects, causes }),
     fixes: fixes && { ...fixes, patch: path(fixes.patch) },
     spacing: spaced && { view: spaced.id, rows: (spaced.spacing ?? []).slice(0, MOST.spacingRows) },
     defects: defectsOf(results).slice(0, MOST.defects).map(listedDefect),

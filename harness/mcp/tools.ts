@@ -5,7 +5,7 @@ import { type InspectOptions, inspect } from '../commands/inspect.js';
 import { checkAsAgent } from '../commands/run/guarded.js';
 import type { RunOptions } from '../commands/run/project.js';
 import { toolBrief } from '../loop/brief.js';
-import { feedbackOf } from '../loop/feedback.js';
+import { feedbackOf, leadsWithCauses } from '../loop/feedback.js';
 import { paragraphs } from '../loop/markdown.js';
 import type { Result } from '../model/results.js';
 import type { ProjectOptions } from '../plan/config.js';
@@ -31,7 +31,7 @@ export class Tools {
     return {
       content: [
         text(paragraphs(summary.verdict, summary.change && changeText(summary.change), feedback)),
-        ...(await cropsOf(summary)),
+        ...(await cropsOf(summary, leadsWithCauses(report))),
       ],
       structuredContent: redactedData({ ...summary }),
       isError: report.status === 'error',
@@ -39,7 +39,9 @@ export class Tools {
   }
 
   /** It gives no structured content, since some clients would then drop the pictures. */
-  async inspect(call: Pick<InspectOptions, 'view' | 'selector' | 'area' | 'signal'>): Promise<CallToolResult> {
+  async inspect(
+    call: Pick<InspectOptions, 'view' | 'selector' | 'shape' | 'area' | 'signal'>,
+  ): Promise<CallToolResult> {
     const { original, candidate, ...measurements } = await inspect({ ...this.options, ...call });
     return {
       content: [
@@ -54,10 +56,10 @@ export class Tools {
   }
 }
 
-async function cropsOf({ criticalDefects, causes, defects }: CheckSummary): Promise<Content> {
+async function cropsOf({ criticalDefects, causes, defects }: CheckSummary, causesLead: boolean): Promise<Content> {
+  const findings = causesLead ? [...causes, ...criticalDefects] : [...criticalDefects, ...causes];
   const hints = new Map<string, string>();
-  for (const { crop, hint } of [...criticalDefects, ...causes, ...defects])
-    if (crop && !hints.has(crop)) hints.set(crop, hint);
+  for (const { crop, hint } of [...findings, ...defects]) if (crop && !hints.has(crop)) hints.set(crop, hint);
   const content: Content = [];
   for (const [path, hint] of [...hints].slice(0, MOST_CROPS)) {
     content.push(text(`Original, candidate and diff: ${hint}`), image(await readFile(path)));

@@ -88,6 +88,8 @@ export interface Span<F = number> {
 }
 
 export interface ShapeFeatures<F = number> {
+  /** The whole shape as the file has it, cut short. */
+  excerpt?: string;
   features: F[];
   /** How far its effects show outside its box, in px. */
   reach?: number;

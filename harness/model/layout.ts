@@ -136,4 +136,6 @@ export interface Layout {
 export interface Layouts {
   original?: Layout;
   candidate?: Layout;
+  /** A converter worked the candidate out, so hints name the original's shapes and not its elements. */
+  namesShapes?: boolean;
 }

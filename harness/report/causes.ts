@@ -26,14 +26,20 @@ export function causesOf({ causes = [], results, gate }: Report): ListedCause[] 
     .filter((each) => each.results.some(({ status }) => !gate || status !== 'pass'));
 }
 
-/** What to change: a font's remedy, and the fixes that were tried, or else the declarations in force. Then the shape, for a deck or design. */
-export function causeDetails({ fix = [], declarations = [], font, examples }: Cause): string[] {
+/** What to change: a feature's evidence and source, a font's remedy, and the fixes that were tried, or else the declarations in force. Then the shape, for a deck or design. */
+export function causeDetails({ kind, fix = [], declarations = [], font, evidence, examples }: Cause): string[] {
   const fixes = [fix].flat().map((each) => `Tried fix: ${fixText(each)}`);
   const inForce = declarations
     .slice(0, MOST_DECLARATIONS)
     .map((place, index) => `${index > 0 ? 'Or' : 'Set'} by ${declarationText(place)}`);
   const source = examples.find((example) => example.source)?.source;
   // Details end without a full stop.
+  if (evidence && source) {
+    const { with: some, without: others } = evidence;
+    const verb = `${some.wrong === 1 ? 'is' : 'are'} ${kind === 'missing' ? 'missing' : 'wrong'}`;
+    const counts = `${some.wrong} of ${some.all} with it ${verb}, and ${others.wrong} of ${others.all} without`;
+    return [`${counts}. First: ${shapeText(source)}`, ...featureLines(source)];
+  }
   const blame = font ? [BLAMES[font.blame], font.remedy.replace(/\.$/, '')] : [];
   return [...blame, ...(fixes.length > 0 ? fixes : inForce), ...(source ? [`Such as ${sourceText(source)}`] : [])];
 }
@@ -48,8 +54,22 @@ function fixText(fix: Fix): string {
   return `${declarationText(fix)} (${note})`;
 }
 
-export function sourceText({ kind, name, layout, part, node }: SourcePlace): string {
-  const places = [layout && `layout "${layout}"`, part, node && `node ${node}`].filter(Boolean).join(', ');
+function shapeText({ kind, name, file, part, node, error }: SourcePlace): string {
+  const places = [file, part, node && `node ${node}`].filter(Boolean).join(', ');
+  return `${name ? `"${name}"` : `the ${kind}`} in ${places}${error ? `, which ${error}` : ''}`;
+}
+
+/** What an example's source says of the cause's feature. */
+export function featureLines({ excerpt, value, inherited }: SourcePlace): string[] {
+  const facts = [
+    value && `resolves to ${value}`,
+    inherited && `comes from ${inherited.kind}: ${inherited.place}`,
+  ].filter(Boolean);
+  return [...(excerpt ? [excerpt] : []), ...(facts.length > 0 ? [`It ${facts.join(', and ')}`] : [])];
+}
+
+export function sourceText({ kind, name, file, layout, part, node }: SourcePlace): string {
+  const places = [file, layout && `layout "${layout}"`, part, node && `node ${node}`].filter(Boolean).join(', ');
   return `the ${kind}${name ? ` "${name}"` : ''}${places ? ` (${places})` : ''}`;
 }
 

@@ -11,7 +11,7 @@ import {
   type ViewChange,
 } from '../model/results.js';
 import { counted } from '../system/text.js';
-import { breakdownText, causeDetails, causesOf, fixesText, sourceText, spacingTable } from './causes.js';
+import { breakdownText, causeDetails, causesOf, featureLines, fixesText, sourceText, spacingTable } from './causes.js';
 import { setAgainst } from './changes.js';
 import {
   criticalDefectsOf,
@@ -30,6 +30,7 @@ import {
 import type { History } from './history.js';
 import type { Background } from './markdown.js';
 import { meanLines } from './mean.js';
+import { supportTable } from './support.js';
 import {
   commitsText,
   otherVersionsText,
@@ -106,7 +107,7 @@ export interface PageCause {
   cost: number;
   where: string;
   details: string[];
-  examples: (Omit<CauseExample, 'source'> & { source?: string })[];
+  examples: (Omit<CauseExample, 'source'> & { source?: string; details: string[] })[];
 }
 
 export interface PageData {
@@ -117,6 +118,7 @@ export interface PageData {
   facts: string[];
   banners: string[];
   causes: { list: PageCause[]; unlisted: number; notes: string[] };
+  support: { head: string[]; rows: string[][] };
   /** Worst first. */
   views: PageView[];
   newDefects: PageNote[];
@@ -159,6 +161,7 @@ export function pageData(run: Report, { previous, history }: Background): PageDa
     ].filter(isText),
     banners: [report.message, ...scopeNotes(report), listed.length < results.length && cut].filter(isText),
     causes: pageCauses(report),
+    support: supportTable(report),
     views: listed.map((result) => ({
       ...pageView(result, mostRegions),
       place: places.get(result) as number,
@@ -205,7 +208,11 @@ function pageCauses(report: Report): PageData['causes'] {
     cost: cause.cost,
     where: whereText(results),
     details: causeDetails(cause),
-    examples: cause.examples.map(({ source, ...example }) => ({ ...example, source: source && sourceText(source) })),
+    examples: cause.examples.map(({ source, ...example }) => ({
+      ...example,
+      source: source && [sourceText(source), source.error].filter(Boolean).join(' '),
+      details: source ? featureLines(source) : [],
+    })),
   }));
   const notes = [causes.length > 0 && breakdownText(report), fixesText(report)].filter(isText);
   return { list, unlisted: causes.length - list.length, notes };

@@ -32,6 +32,7 @@ import {
   worthALook,
 } from './groups.js';
 import { meanLines } from './mean.js';
+import { SUPPORT_FIGURES, SUPPORT_KEY, supportTable } from './support.js';
 import {
   changeCell,
   closingText,
@@ -55,6 +56,8 @@ export interface SummaryOptions {
   columns?: number;
   /** Lists every view, hint and note, however many. */
   all?: boolean;
+  /** Adds the support table, as `all` does too. */
+  support?: boolean;
 }
 
 type Style = Status | 'bold' | 'dim';
@@ -99,6 +102,7 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
     section(causesTitle, causes, MOST.causes, (each) => causeLines(each, report, paint)),
     causes.length > 0 && oneLine(breakdownText(report)),
     oneLine(fixesText(report, (path) => picturePath(report, path))),
+    (options.support || options.all) && supportLines(report, paint),
     results.length > 0 ? viewTable(report, options) : '',
     section('Why', messagesOf(results), MOST.notes, note),
     section('Where to look', defectsOf(worthALook(report)), MOST.defects, (defect) =>
@@ -193,6 +197,18 @@ function causeLines({ cause, results }: ListedCause, report: Report, paint: Pain
   ]
     .filter(Boolean)
     .join('\n');
+}
+
+function supportLines(report: Report, paint: Paint): string {
+  const { head, rows } = supportTable(report);
+  if (rows.length === 0) return '';
+  const table = tableOf(
+    head,
+    rows.map((row) => row.map(oneLine)),
+    SUPPORT_FIGURES,
+    paint,
+  );
+  return `${paint('bold', 'Features')} ${paint('dim', `(${SUPPORT_KEY})`)}\n${table}`;
 }
 
 function spacingLines({ id, spacing = [] }: Result, { colour, all }: SummaryOptions): string {

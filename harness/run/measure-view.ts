@@ -85,7 +85,7 @@ export async function scoreRendered(
   const areaRules = rules.filter((rule) => !rule.text);
   const ignore = await Promise.all(areaRules.map((rule) => areaOf(rule, original, pictures.original)));
   const ignoreText = rules.some((rule) => rule.text);
-  const layouts = await layoutsOf(rendered);
+  const layouts = { ...(await layoutsOf(rendered)), namesShapes: !hasWrittenCss(pair) };
 
   const { metric, threshold, seeksDrawnText } = settings;
   const colour = Math.max(CMYK_ERROR, settings.tolerance?.colour ?? 0);
@@ -153,7 +153,7 @@ async function measurePixels(
   // A plain ratio of pixels has no parts to divide among causes.
   if (pair.state && score.parts && score.score > 0) {
     Object.assign(outcome.found, explainState(pair.state, regions, score.score));
-  } else if (score.parts && (score.score > 0 || observe || (layouts.original?.features && !hasWrittenCss(pair)))) {
+  } else if (score.parts && (score.score > 0 || observe || (layouts.original?.features && layouts.namesShapes))) {
     const pixels = { original: left, candidate: right, scale };
     const facts = { matches: score.matches, regions, layouts, pixels, ignored };
     const { warning, ...explanation } = await explanationOf(pair, rendered, facts, observe);

@@ -1,4 +1,5 @@
 import type { CauseKind } from '../../model/causes.js';
+import type { Point } from '../../model/geometry.js';
 import type { Match } from '../../model/matches.js';
 import type { InForce } from '../css/cascade.js';
 import { rounded } from './numbers.js';
@@ -21,6 +22,8 @@ export interface Finding {
   explains(match: Match, node: number): readonly ('style' | 'position')[];
   /** By how much it moves what lies below `y` in the candidate. */
   pushes: { y: number; by: number }[];
+  /** Of a gap: how far it moves what follows it. */
+  moves?: Point;
 }
 
 export function px(value: number): string {

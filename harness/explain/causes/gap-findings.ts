@@ -59,6 +59,7 @@ export function gapFindings(evidence: Evidence, gaps: Gap[], isExplained: (gap: 
         return isAfter ? (['position'] as const) : [];
       },
       pushes: isLevel ? [{ y: before.at, by: error }] : [],
+      moves: isLevel ? { x: 0, y: error } : { x: error, y: 0 },
     };
     const tooMuch = (by: number): string => `${px(Math.abs(Math.round(by)))} too ${error > 0 ? 'large' : 'small'}`;
     const rivals = ranked.filter((spacer) => partOf(spacer) !== partOf(first));

@@ -1,5 +1,4 @@
 import { MAX_VIEW_CAUSES, type ViewCause, type ViewExplanation } from '../../model/causes.js';
-import { distance, parseColour } from '../../model/colours.js';
 import type { Box } from '../../model/geometry.js';
 import type { Layouts } from '../../model/layout.js';
 import type { Match, Piece, ScoreParts } from '../../model/matches.js';
@@ -8,7 +7,6 @@ import type { PageStyles } from '../../model/styles.js';
 import { PARTS } from '../../score/cost.js';
 import { listed } from '../../system/text.js';
 import { type InForce, idOf, placeOf } from '../css/cascade.js';
-import type { Dom } from '../css/dom.js';
 import { type OpenCharge, sampleView } from '../features/samples.js';
 import { pieceSpacing } from '../spacing.js';
 import {
@@ -28,6 +26,7 @@ import { Sampler } from './ink.js';
 import { groupBy, highest, rounded, sharesColumns, sum } from './numbers.js';
 import { analysePage, type PageAnalysis } from './page.js';
 import { alike } from './rank.js';
+import { sharesOf } from './shares.js';
 
 /** A scored view. */
 export interface ViewFacts {
@@ -46,6 +45,7 @@ export interface ViewFacts {
 interface Charge<T> {
   to: T;
   match: Match;
+  part: keyof ScoreParts;
   cost: number;
 }
 
@@ -75,7 +75,7 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
     for (const part of parts) {
       byContent[subject.kind] = (byContent[subject.kind] ?? 0) + match.cost[part];
       const chargeFont = (symptom: Symptom, cost: number): number =>
-        ofFonts.push({ to: { ...symptom, source: subject.shape && sourceOf(subject.shape) }, match, cost });
+        ofFonts.push({ to: { ...symptom, source: subject.shape && sourceOf(subject.shape) }, match, part, cost });
       const shares = page ? sharesOf(match, part, page) : [];
       // Between two pages, the styles tell exactly what else is wrong with the text.
       const isShared = page?.evidence.original && shares.some(([finding]) => standsForFont.has(finding));
@@ -87,12 +87,13 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
       for (const [to, share] of shares) {
         const symptom = standsForFont.get(to);
         if (symptom) chargeFont(symptom, cost * share);
-        else explained.push({ to, match, cost: cost * share });
+        else explained.push({ to, match, part, cost: cost * share });
       }
       // On a page, a shift is the effect of something else, even where that is not known.
-      if (shares.length > 0 || (page && part === 'shift')) continue;
+      const left = 1 - sum(shares, ([, share]) => share);
+      if (left <= 0.5 || (page && part === 'shift')) continue;
       const named = page && !subject.shape ? namedInPage(match, subject, page) : subject;
-      open.push({ to: symptomOf(match, part, named, gone.has(subject.shape)), match, part, cost });
+      open.push({ to: symptomOf(match, part, named, gone.has(subject.shape)), match, part, cost: cost * left });
     }
   }
   const causesOf = (charges: Charge<Symptom>[]): ViewCause[] => causesOfSymptoms(charges, facts, page);
@@ -142,49 +143,6 @@ function namedInPage(match: Match, subject: Subject, { evidence }: PageAnalysis)
     : subject;
 }
 
-/** A piece's own error goes to the findings about it, and what it inherits to those above, by how far each pushes. */
-function sharesOf(match: Match, part: keyof ScoreParts, { evidence, findings }: PageAnalysis): [Finding, number][] {
-  const owner = evidence.owners.get(match);
-  if (owner === undefined || !(part === 'style' || part === 'position' || part === 'shift')) return [];
-  const own = findings.filter((finding) =>
-    finding.explains(match, owner).includes(part === 'style' ? part : 'position'),
-  );
-  if (part !== 'shift' && own.length > 0) return own.map((finding) => [finding, 1 / own.length]);
-  const follows = followsItsBox(match, evidence.dom, owner);
-  if (part === 'style' && !follows) return [];
-  const { x = 0, y = 0 } = match.type === 'paired' ? match.offset : {};
-  const top = follows ? evidence.dom.edge(owner, 'bottom') : (match.candidate as Piece).y;
-  const weights = findings.map((finding): [Finding, number] => {
-    const push = sum(finding.pushes, (each) => (each.y <= top ? each.by : 0));
-    const isSideways =
-      own.includes(finding) && (finding.pushes.length === 0 || !/gap|padding|line-height/.test(finding.kind));
-    return [finding, Math.abs(push) + (isSideways ? Math.abs(x) : 0)];
-  });
-  const total = Math.max(
-    sum(weights, ([, weight]) => weight),
-    Math.abs(y),
-    part === 'position' ? Math.abs(x) : 0,
-  );
-  const shares = weights.flatMap(([finding, weight]): [Finding, number][] =>
-    weight > 0 ? [[finding, weight / total]] : [],
-  );
-  return part === 'shift' || sum(shares, ([, share]) => share) >= 0.5 ? shares : [];
-}
-
-/** A backdrop is cropped otherwise when its box grows, and scraps of ground differ wherever things have moved. */
-function followsItsBox({ type, original, candidate, faults, isSure }: Match, dom: Dom, owner: number): boolean {
-  if (!original || !candidate || candidate.kind === 'word') return false;
-  const isBackdrop = dom.pathUp(owner).some((node) => dom.style(node)['background-image'] !== 'none');
-  if (candidate.kind !== 'ground')
-    return (type === 'area' && !isSure) || (isBackdrop && candidate.kind === 'picture' && !faults.garbled);
-  const wanted = parseColour(original.colour)?.rgb;
-  const isOwnFill = dom.page.computed.some((style) => {
-    const fill = parseColour(style['background-color']);
-    return wanted && fill?.alpha === 1 && distance(fill.rgb, wanted) <= 1;
-  });
-  return isBackdrop || isOwnFill || Math.min(candidate.width, candidate.height) <= 16;
-}
-
 function causesOfFindings(
   charges: Charge<Finding>[],
   facts: ViewFacts,
@@ -194,7 +152,7 @@ function causesOfFindings(
   const costed = [...groupBy(charges, ({ to }) => to)].map(([finding, own]) => ({
     ...finding,
     own,
-    cost: sum(own, ({ cost }) => cost),
+    cost: savingOf(own),
   }));
   return alike(costed).map((group) => {
     const [{ kind, key, say, found, wanted, declarations }] = group;
@@ -212,14 +170,19 @@ function causesOfFindings(
       found,
       wanted,
       declarations: places.length > 0 ? places.slice(0, MAX_DECLARATIONS).map(placeOf) : undefined,
-      cost: rounded(
-        sum(all, ({ cost }) => cost),
-        3,
-      ),
+      cost: rounded(savingOf(all), 3),
       ...exampleOf(example, facts),
       source: shape && sourceOf(shape),
     };
   });
+}
+
+/** An error that makes up for another is still one, so it keeps what it costs where it is. */
+function savingOf(charges: Charge<Finding>[]): number {
+  const [shift, own] = [true, false].map((isShift) =>
+    sum(charges, ({ part, cost }) => ((part === 'shift') === isShift ? cost : 0)),
+  );
+  return own + Math.max(0, shift);
 }
 
 function causesOfSymptoms(charges: Charge<Symptom>[], facts: ViewFacts, page?: PageAnalysis): ViewCause[] {

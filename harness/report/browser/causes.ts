@@ -45,7 +45,7 @@ function causeItem(cause: PageCause, isOpen: boolean): HTMLDetailsElement {
   return item;
 }
 
-function exampleItem({ view: id, region, box, source, cost }: PageCause['examples'][number]): Child {
+function exampleItem({ view: id, region, box, source, details, cost }: PageCause['examples'][number]): Child {
   const view = viewsById.get(id);
   if (!view) return false;
   const matched = view.regions[region ?? -1];
@@ -55,6 +55,7 @@ function exampleItem({ view: id, region, box, source, cost }: PageCause['example
     viewAddress(id, region),
     el('b', 'text', id),
     el('span', 'where', caption),
+    ...details.map((detail) => el('code', 'text', detail)),
     matched ? closeUps(view, matched) : box && closeUps(view, { ...box, boxes: { original: box } }, 'the same place'),
   );
 }

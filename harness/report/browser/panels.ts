@@ -5,6 +5,7 @@ import { drawCauses } from './causes.js';
 import { type Child, data, el, image, link, plural, viewsById } from './dom.js';
 import { casePlot, hasWidths, suitePlot } from './plot.js';
 import { shownViews } from './sheet.js';
+import { drawSupport } from './support.js';
 
 export interface Panel {
   name: string;
@@ -92,6 +93,7 @@ export function panelsOfRun(): Panel[] {
       ],
     },
     list.length + causeNotes.length > 0 && { name: 'Causes', count: list.length + unlisted, draw: drawCauses },
+    data.support.rows.length > 0 && { name: 'Features', count: data.support.rows.length, draw: drawSupport },
     { name: 'Views', count: data.views.length, filtered: true },
     data.defects.length > 0 && {
       name: 'Defects',

@@ -70,7 +70,8 @@ const PICTURES: Record<PictureChange, string> = {
 
 export function hintFor(region: Region, facts: Facts = {}): string {
   const { kind, offset, pushes, mark, isText } = region;
-  const { selector, above, edge } = facts;
+  const { shape, above, edge } = facts;
+  const selector = shape ? shape.name : facts.selector;
   const { x, y, width, height } = region.boxes?.original ?? region;
   const words = kind === 'missing' ? facts.original : (facts.candidate ?? facts.original);
   const isEdge = facts.piece === 'panel' && Math.min(width, height) <= 4;

@@ -9,6 +9,8 @@ export interface Names {
   /** The candidate's element that holds it, and whether it is all of that. */
   selector?: string;
   isWhole?: boolean;
+  /** What a hint says in its place: the original's shape, or nothing where that has none there. */
+  shape?: { name?: string };
   /** In place of one element: the first and last of several, or the original's element. */
   subject?: string;
   /** Its words on each side. */
@@ -23,6 +25,20 @@ export interface Names {
 
 /** `place` is where the candidate has the region's content, or would have it. */
 export function namesOf(region: Region, place: Box, layouts: Layouts): Names {
+  const { original, namesShapes } = layouts;
+  if (!namesShapes || !original?.elements[0]?.source) return elementNames(region, place, layouts);
+  const box = region.boxes?.original;
+  const shape = box && elementAround(box, original);
+  const isWhole = box && shape && !region.isText && areaOf(box) > 0.7 * areaOf(shape);
+  return {
+    selector: elementNames(region, place, layouts).selector,
+    shape: { name: shape?.selector },
+    isWhole,
+    subject: isWhole && region.kind === 'missing' ? shape.selector : undefined,
+  };
+}
+
+function elementNames(region: Region, place: Box, layouts: Layouts): Names {
   const { original, candidate } = layouts;
   const { kind, pushes, colours, boxes } = region;
   if (kind === 'moved' && pushes?.y && !colours && !region.critical)

@@ -1,13 +1,14 @@
 // A layer's features, from its properties as Figma's API gives them.
 import { hexOf, type Rgb } from '../../../harness/model/colours.js';
 import type { FaultKind, Feature, ShapeFeatures, Span } from '../../../harness/model/features.js';
-import { EXPLAINS, inFigures, MAX_EXCERPT } from '../../features.js';
+import { EXPLAINS, inFigures } from '../../features.js';
 import { inCase } from '../content.js';
 import { GLOSSARY, UNSEEN } from './glossary.js';
 
 /** A node of the API. Any value in it may be of any type. */
 export type Properties = Record<string, unknown>;
 
+const MAX_ENTRIES = 24;
 const OF_ANY_LAYER = ['fill', 'form', 'outline', 'place'] as const;
 const OF_ANY_TEXT = ['letters', 'wrap', 'leading', 'baseline'] as const;
 const PAINT_DETAILS = ['opacity', 'blendMode', 'scaleMode', 'rotation', 'filters'];
@@ -38,6 +39,7 @@ export function featuresOfLayer(node: Properties, inherited: Feature[]): ShapeFe
       : 0;
   });
   return {
+    excerpt: excerptOf({ ...node, children: undefined, fillGeometry: undefined, strokeGeometry: undefined }),
     features: all,
     showsPicture: all.some(({ name }) => name === 'fills.IMAGE'),
     reach: reaches.reduce((a, b) => Math.max(a, b), 0),
@@ -129,7 +131,7 @@ function excerptOf(value: unknown, depth = 0): string {
       ? []
       : Object.entries(value)
           .filter(([, each]) => each !== undefined)
-          .slice(0, MAX_EXCERPT / 10);
+          .slice(0, depth > 0 ? MAX_ENTRIES : 3 * MAX_ENTRIES);
   const isList = Array.isArray(value);
   const inner = entries.map(([key, each]) => (isList ? '' : `"${key}": `) + excerptOf(each, depth + 1)).join(', ');
   return isList ? `[${inner}]` : `{${inner}}`;
