@@ -10,13 +10,13 @@ const MAX_NAME = 60;
 
 /** What goes wrong where a converter mistakes a feature of this sort, the likeliest first. */
 export const EXPLAINS = {
-  presence: ['missing'],
+  presence: ['missing', 'lost-text'],
   fill: ['fill', 'missing'],
   picture: ['picture', 'missing', 'fill'],
-  outline: ['outline', 'missing', 'form'],
-  effect: ['effect', 'outline'],
+  outline: ['outline', 'stroke', 'missing', 'form'],
+  effect: ['effect', 'outline', 'stroke'],
   form: ['form', 'outline', 'missing', 'overflow'],
-  place: ['place', 'down', 'across', 'baseline', 'form', 'missing', 'lost-text'],
+  place: ['place', 'down', 'across', 'form', 'missing', 'lost-text'],
   turn: ['form', 'place', 'picture', 'missing', 'outline', 'overflow', 'lost-text', 'letters', 'down', 'across'],
   ink: ['ink', 'lost-text'],
   font: ['letters', 'baseline', 'spacing', 'leading', 'weight', 'wording', 'lost-text'],
@@ -48,11 +48,23 @@ export function packedFeatures(shapes: ShapeFeatures<Feature>[]): StoredFeatures
   const packed = shapes.map(({ excerpt, features, reach, showsPicture, spans }) => ({
     excerpt: excerpt && cut(excerpt, MAX_SHAPE_EXCERPT),
     showsPicture: showsPicture || undefined,
-    features: indexesOf(features),
+    features: indexesOf(ableToExplain(features)),
     reach: reach || undefined,
     spans: spans?.map((span) => ({ ...span, features: indexesOf(span.features) })),
   }));
   return { list, shapes: packed };
+}
+
+/** A filled shape is not missing for want of its outline. */
+function ableToExplain(features: Feature[]): Feature[] {
+  if (!features.some(({ explains }) => explains[0] === 'fill' || explains[0] === 'picture')) return features;
+  return features.map((each) =>
+    each.explains[0] === 'outline' || each.explains[0] === 'stroke' ? without(each, 'missing') : each,
+  );
+}
+
+export function without(feature: Feature, ...kinds: FaultKind[]): Feature {
+  return { ...feature, explains: feature.explains.filter((kind) => !kinds.includes(kind)) };
 }
 
 function tidied({ name, variant, partOf, excerpt, value, inherited, ...feature }: Feature): Feature {

@@ -1,7 +1,7 @@
 import type { SourcePlace, ViewCause } from './causes.js';
 import type { ElementBox } from './layout.js';
 
-/** The ways in which a shape itself can be wrong. `content` is of what draws many things, such as a chart. */
+/** The ways in which a shape itself can be wrong. `stroke` is the colour of its outline. */
 export const SHAPE_FAULTS = [
   'missing',
   'place',
@@ -10,7 +10,7 @@ export const SHAPE_FAULTS = [
   'form',
   'effect',
   'outline',
-  'content',
+  'stroke',
   'overflow',
 ] as const;
 
@@ -63,7 +63,7 @@ export interface Feature extends FeatureSource {
   variant?: string;
   /** What goes wrong where a converter mistakes it, the likeliest first. */
   explains: readonly FaultKind[];
-  /** In plain words, to follow a noun: "with a shadow". */
+  /** In plain words, to follow a noun: "with a shadow". `#` stands for its values. Empty where the noun says it all. */
   meaning?: string;
   /** The name of the feature that it is a detail of. */
   partOf?: string;

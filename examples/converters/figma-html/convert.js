@@ -1,7 +1,8 @@
 // Usage: node convert.js DESIGN OUT
 // Writes OUT/VIEW.html for each frame in a .fig, or in a response of Figma's REST API (.json).
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// A response only names its images, so they are taken from the folder images/ beside it, each by its imageRef.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { framesOf, viewNames } from './frames.js';
 import { pageOf } from './html.js';
 
@@ -13,10 +14,17 @@ if (!out || !/\.(json|fig)$/i.test(original)) {
 
 const bytes = readFileSync(original);
 const isFig = /\.fig$/i.test(original);
-const frames = framesOf(
-  isFig ? (await import('./fig.js')).responseOfFig(bytes) : JSON.parse(new TextDecoder().decode(bytes)),
-);
+const response = isFig ? (await import('./fig.js')).responseOfFig(bytes) : JSON.parse(new TextDecoder().decode(bytes));
+const frames = framesOf(response);
 mkdirSync(out, { recursive: true });
 for (const [index, view] of viewNames(frames).entries()) {
-  writeFileSync(join(out, `${view}.html`), pageOf(frames[index]));
+  writeFileSync(join(out, `${view}.html`), pageOf(frames[index], copyImage));
+}
+
+function copyImage(ref) {
+  if (!/^[\da-f]+$/.test(ref ?? '')) return undefined;
+  const beside = join(dirname(original), 'images', ref);
+  const image = isFig ? response.images.get(ref) : existsSync(beside) && readFileSync(beside);
+  if (image) writeFileSync(join(out, ref), image);
+  return image && ref;
 }

@@ -19,7 +19,7 @@ const IDENTITY = [1, 0, 0, 1, 0, 0];
 export function responseOfFig(bytes) {
   const file = bytes.toString('latin1', 0, 2) === 'PK' ? parseFig(bytes) : parseFigBinary(bytes);
   const root = file.nodes.find(({ type }) => type === 'DOCUMENT');
-  return { document: apiNode(file, root, IDENTITY, []) };
+  return { document: apiNode(file, root, IDENTITY, []), images: file.images };
 }
 
 /** `overrides` are those of the instances around the node, each with what is left of its path. */
@@ -87,6 +87,12 @@ function overridden(node, overrides) {
 
 function paintsOf(paints = []) {
   return paints.flatMap((paint) => {
+    if (paint.type === 'IMAGE')
+      return {
+        ...paint,
+        imageRef: Buffer.from(paint.image?.hash ?? []).toString('hex'),
+        scaleMode: paint.imageScaleMode,
+      };
     if (paint.type !== 'GRADIENT_LINEAR') return paint;
     const line = resolveGradientGeometry({ type: 'linear', transform: paint.transform }, 1, 1);
     return line ? { ...paint, gradientHandlePositions: [line.start, line.end], gradientStops: paint.stops } : [];
@@ -112,6 +118,8 @@ function textStyleOf({ fontName, fontSize, lineHeight, letterSpacing, ...node })
     textCase: node.textCase,
     textDecoration: node.textDecoration,
     textAutoResize: node.textAutoResize,
+    textTruncation: node.textTruncation,
+    maxLines: node.maxLines || undefined,
   };
 }
 

@@ -1,27 +1,28 @@
 import { visibleChildren } from './frames.js';
-import { boxStyle, colourOf, layoutStyle, placeStyle, strokeStyle, textStyle } from './styles.js';
+import { boxStyle, colourOf, layoutStyle, placeStyle, strokeStyle, textStyle, truncationStyle } from './styles.js';
 
 const SHAPES = ['VECTOR', 'STAR', 'REGULAR_POLYGON', 'LINE', 'BOOLEAN_OPERATION'];
 
-export function pageOf(frame) {
+export function pageOf(frame, fileOf) {
   return `<!doctype html>
 <meta charset="utf-8">
 <title>${escaped(frame.name)}</title>
 <style>body { margin: 0 } div { box-sizing: border-box }</style>
-${element(frame)}
+${element(frame, undefined, fileOf)}
 `;
 }
 
-function element(node, parent) {
+function element(node, parent, fileOf) {
   const place = placeStyle(node, parent);
-  if (node.type === 'TEXT') return div({ ...place, ...textStyle(node) }, `<div>${escaped(node.characters)}</div>`);
+  if (node.type === 'TEXT')
+    return div({ ...place, ...textStyle(node) }, div(truncationStyle(node), escaped(node.characters)));
   if (SHAPES.includes(node.type)) return div(place, drawing(node));
 
-  const children = visibleChildren(node).map((child) => element(child, node));
+  const children = visibleChildren(node).map((child) => element(child, node, fileOf));
   // A layer of its own, because Figma's strokes take no room and lie above the children.
   const stroke = strokeStyle(node);
   if (stroke) children.push(div(stroke, ''));
-  return div({ ...place, ...boxStyle(node), ...layoutStyle(node) }, children.join('\n'));
+  return div({ ...place, ...boxStyle(node, fileOf), ...layoutStyle(node) }, children.join('\n'));
 }
 
 /** Needs a response with `geometry=paths`, in which strokes are outlines too. */

@@ -11,6 +11,7 @@ const TEXT_ALIGN = { LEFT: 'left', CENTER: 'center', RIGHT: 'right', JUSTIFIED: 
 const TEXT_PLACE = { TOP: 'flex-start', CENTER: 'center', BOTTOM: 'flex-end' };
 const TEXT_CASE = { UPPER: 'uppercase', LOWER: 'lowercase', TITLE: 'capitalize' };
 const DECORATION = { UNDERLINE: 'underline', STRIKETHROUGH: 'line-through' };
+const IMAGE_SIZE = { FIT: 'contain', STRETCH: '100% 100%' };
 const DIRECTION = { HORIZONTAL: 'row', VERTICAL: 'column' };
 const STROKE_OUTSIDE = { INSIDE: 0, CENTER: 0.5, OUTSIDE: 1 };
 
@@ -50,7 +51,8 @@ export function layoutStyle(node) {
   };
 }
 
-export function boxStyle(node) {
+/** `fileOf` gives the name of an image's file, where there is one. */
+export function boxStyle(node, fileOf) {
   const shadows = visible(node.effects)
     .filter(({ type }) => type === 'DROP_SHADOW' || type === 'INNER_SHADOW')
     .map(({ type, offset, radius, spread, color }) => {
@@ -58,7 +60,7 @@ export function boxStyle(node) {
       return `${type === 'INNER_SHADOW' ? 'inset ' : ''}${lengths} ${rgba(color)}`;
     });
   // Figma lists the bottom paint first, and CSS the top one.
-  const layers = visible(node.fills).flatMap((paint) => imageOf(paint, node.absoluteBoundingBox) ?? []);
+  const layers = visible(node.fills).flatMap((paint) => imageOf(paint, node.absoluteBoundingBox, fileOf) ?? []);
   return {
     background: layers.reverse().join(', '),
     'border-radius': radiusOf(node),
@@ -98,6 +100,18 @@ export function textStyle({ style = {}, fills }) {
   };
 }
 
+/** Ends the text in an ellipsis, after as many lines as it may have or as fit. */
+export function truncationStyle({ style = {}, absoluteBoundingBox: { height } }) {
+  if (style.textTruncation !== 'ENDING') return {};
+  const lines = style.maxLines ?? Math.max(1, Math.floor(height / (style.lineHeightPx ?? 1.2 * style.fontSize)));
+  return {
+    display: '-webkit-box',
+    '-webkit-box-orient': 'vertical',
+    '-webkit-line-clamp': number(lines),
+    overflow: 'hidden',
+  };
+}
+
 /** The top solid paint. */
 export function colourOf(paints) {
   const paint = visible(paints).findLast(({ type }) => type === 'SOLID');
@@ -114,7 +128,9 @@ function radiusOf(node, growth = 0) {
   return radii.map((radius) => px(radius && radius + growth)).join(' ');
 }
 
-function imageOf(paint, { width, height }) {
+function imageOf(paint, { width, height }, fileOf) {
+  const file = paint.type === 'IMAGE' && fileOf(paint.imageRef);
+  if (file) return `url(${file}) center / ${IMAGE_SIZE[paint.scaleMode] ?? 'cover'} no-repeat`;
   if (paint.type === 'SOLID') return `linear-gradient(${rgba(paint.color, paint.opacity)} 0 0)`;
   if (paint.type !== 'GRADIENT_LINEAR') return undefined;
 

@@ -76,7 +76,7 @@ export function subjectOf({ original, candidate }: Match, shapeUnder: ShapeFinde
     : { kind: PIECES[piece.kind][0], name: PIECES[piece.kind][1], isPlural: true };
 }
 
-function subjectFor(shape: ElementBox): Subject {
+export function subjectFor(shape: ElementBox): Subject {
   const { kind } = shape.source as SourceTerms;
   return { kind, name: SHAPES[kind], isPlural: true, shape };
 }

@@ -6,9 +6,9 @@ import { groupBy, highest, sum } from '../causes/numbers.js';
 /** Scores are natural logarithms of how much likelier the counts are if the feature matters than if it does not. */
 const LEAST_SCORE = { flawless: 1.3, other: 2.5 };
 /** Each narrowing of a feature is one more thing to try, and so one more chance to fit by luck. */
-const PRIOR = { variant: -0.3, origin: -0.8, unlisted: -1, unusualFault: -0.7, blamedAlready: 2 };
+const PRIOR = { variant: -0.3, origin: -0.8, unlisted: -1, unusualFault: -0.7, blamedAlready: 2, mostlyRight: -2 };
 /** The share of those with a feature that must be wrong: always, and where hardly any without it are. */
-const LEAST_SHARE = { usual: 0.5, stark: 0.15 };
+const LEAST_SHARE = { usual: 0.5, stark: 0.25 };
 
 export interface RunSample {
   sample: Sample;
@@ -33,15 +33,24 @@ export interface Blame<S extends RunSample> extends Condition {
   without: Tally;
   /** Other features that could explain it, and that the very same samples have. */
   together: string[];
+  /** Some of the feature's values were left out, since those are mostly right. */
+  isNarrowed: boolean;
 }
 
 interface Suspect<S> extends Condition {
   prior: number;
   partOf?: string;
+  /** The glossary says what it means. */
+  isListed: boolean;
   members: S[];
 }
 
-export function meets({ name, variant, origin }: Condition, feature: Feature): boolean {
+/** The one by which a sample meets a condition. */
+export function featureIn({ features }: RunSample, condition: Condition, kind: FaultKind): Feature {
+  return features.find((feature) => meets(condition, feature) && feature.explains.includes(kind)) as Feature;
+}
+
+function meets({ name, variant, origin }: Condition, feature: Feature): boolean {
   const from = feature.inherited?.kind ?? null;
   return (
     feature.name === name &&
@@ -56,8 +65,12 @@ export function blameFeatures<S extends RunSample>(samples: S[]): Blame<S>[] {
   const blames: Blame<S>[] = [];
   const blamed = new Set<string>();
   for (;;) {
+    // One bug often shows in several ways.
+    const leaders = searches.map((search) => search.best(blamed)?.name);
+    const favoured = (own: number): Set<string | undefined> =>
+      new Set([...blamed, ...leaders.filter((_, index) => index !== own)]);
     const best = highest(
-      searches.flatMap((search) => search.best(blamed) ?? []),
+      searches.flatMap((search, index) => search.best(blamed, favoured(index)) ?? []),
       ({ score }) => score,
     );
     if (!best) break;
@@ -109,18 +122,26 @@ class Search<S extends RunSample> {
     this.suspects = [...suspects.values()].filter(({ members }) => members.some((each) => this.wrong.has(each)));
   }
 
-  best(blamed: Set<string>): { score: number; accept(): Blame<S> } | undefined {
+  /** A feature that is `blamed` already needs less evidence, and one that is `favoured` goes before its rivals. */
+  best(
+    blamed: Set<string>,
+    favoured: Set<string | undefined> = blamed,
+  ): { name: string; score: number; accept(): Blame<S> } | undefined {
     this.scored ??= this.scores();
-    const scored = this.scored.map((each) => ({
-      ...each,
-      score: each.score + (blamed.has(each.suspect.name) ? PRIOR.blamedAlready : 0),
-    }));
+    const bonusIn = (names: Set<string | undefined>, { name }: Condition): number =>
+      names.has(name) ? PRIOR.blamedAlready : 0;
     // A whole goes before its details, which are as likely by the counts.
     const best = highest(
-      scored.filter(({ score, least }) => score >= least),
-      ({ score, suspect }) => score + suspect.prior - (suspect.partOf ? 0.01 : 0),
+      this.scored.filter(({ score, least, suspect }) => score + bonusIn(blamed, suspect) >= least),
+      ({ score, suspect }) => score + 2 * bonusIn(favoured, suspect) + suspect.prior - (suspect.partOf ? 0.01 : 0),
     );
-    return best && { score: best.score + best.suspect.prior, accept: () => this.accept(best.suspect) };
+    return (
+      best && {
+        name: best.suspect.name,
+        score: best.score + best.suspect.prior,
+        accept: () => this.accept(best.suspect),
+      }
+    );
   }
 
   without(blames: Blame<S>[]): Tally {
@@ -145,15 +166,23 @@ class Search<S extends RunSample> {
       const separates =
         share >= LEAST_SHARE.usual
           ? share - otherShare >= 0.3
-          : share >= LEAST_SHARE.stark && share >= 10 * otherShare && own.wrong >= 2;
+          : share >= LEAST_SHARE.stark && share >= 10 * otherShare && own.wrong >= 2.5;
       const isFlawless = share > 0.999 && otherShare < 0.001;
-      const score = likelihoodOf(own) + likelihoodOf(others) - likelihoodOf(whole);
+      const score =
+        likelihoodOf(own) +
+        likelihoodOf(others) -
+        likelihoodOf(whole) +
+        (share < LEAST_SHARE.usual ? PRIOR.mostlyRight : 0);
       return separates ? { suspect, score, least: LEAST_SCORE[isFlawless ? 'flawless' : 'other'] } : [];
     });
   }
 
-  private accept({ name, variant, origin, members: all }: Suspect<S>): Blame<S> {
-    const members = all.filter((each) => this.open.has(each));
+  private accept(suspect: Suspect<S>): Blame<S> {
+    const { name, variant, origin } = suspect;
+    const all = suspect.members.filter((each) => this.open.has(each));
+    const byValue = [...groupBy(all, (each) => featureIn(each, suspect, this.kind).variant).values()];
+    const shareOf = (some: S[]): number => sum(some, (each) => Number(this.wrong.has(each))) / some.length;
+    const members = byValue.filter((some) => shareOf(some) >= shareOf(all) / 2).flat();
     const isMember = new Set(members);
     const twins = this.suspects.filter((other) => {
       const open = other.members.filter((each) => this.open.has(each));
@@ -161,9 +190,12 @@ class Search<S extends RunSample> {
     });
     const names = new Set([name, ...twins.map((twin) => twin.name)]);
     const together = twins
-      .filter((twin) => twin.name !== name && !names.has(twin.partOf ?? ''))
+      .filter(
+        (twin) =>
+          twin.name !== name && !names.has(twin.partOf ?? '') && (twin.isListed || !twin.partOf || !suspect.isListed),
+      )
       .sort((a, b) => b.prior - a.prior);
-    const wrong = members.filter((each) => this.wrong.has(each));
+    const wrong = this.alike(members.filter((each) => this.wrong.has(each)));
     for (const each of wrong) this.open.delete(each);
     this.scored = undefined;
     return {
@@ -175,7 +207,15 @@ class Search<S extends RunSample> {
       wrong,
       without: { wrong: 0, all: 0 },
       together: [...new Set(together.map((twin) => twin.name))],
+      isNarrowed: members.length < all.length,
     };
+  }
+
+  /** Where nearly all are off in one direction, the rest are so for another reason. */
+  private alike(wrong: S[]): S[] {
+    const signOf = ({ sample }: S): number =>
+      Math.sign(sample.faults.find(({ kind }) => kind === this.kind)?.amount ?? 0);
+    return [...groupBy(wrong, signOf).values()].find((some) => some.length >= 0.8 * wrong.length) ?? wrong;
   }
 }
 
@@ -183,7 +223,7 @@ function suspectsOf<S>(
   { name, variant, inherited, meaning, explains, partOf }: Feature,
   kind: FaultKind,
 ): Suspect<S>[] {
-  const prior = (meaning ? 0 : PRIOR.unlisted) + (explains[0] === kind ? 0 : PRIOR.unusualFault);
+  const prior = (meaning !== undefined ? 0 : PRIOR.unlisted) + (explains[0] === kind ? 0 : PRIOR.unusualFault);
   const origin = inherited?.kind ?? null;
   const narrowings: Partial<Condition>[] = [
     {},
@@ -194,6 +234,7 @@ function suspectsOf<S>(
     name,
     ...each,
     partOf,
+    isListed: meaning !== undefined,
     members: [],
     prior: prior + ('variant' in each ? PRIOR.variant : 0) + ('origin' in each ? PRIOR.origin : 0),
   }));

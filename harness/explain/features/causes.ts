@@ -1,12 +1,12 @@
 // The causes of views whose originals have features. They follow from the whole run.
 import type { SourcePlace, ViewCause } from '../../model/causes.js';
-import type { Fault, Feature, Samples } from '../../model/features.js';
+import type { Fault, Samples } from '../../model/features.js';
 import type { ContentKind } from '../../model/layout.js';
 import type { Measurement } from '../../model/results.js';
 import { listed } from '../../system/text.js';
 import { SHAPES } from '../causes/content.js';
 import { groupBy, highest, rounded, sum } from '../causes/numbers.js';
-import { type Blame, blameFeatures, type Condition, meets, type RunSample } from './blame.js';
+import { type Blame, blameFeatures, type Condition, featureIn, type RunSample } from './blame.js';
 import { FAULTS, phraseOf } from './faults.js';
 
 export type Sampled = Pick<Measurement, 'id' | 'suite' | 'case' | 'samples'>;
@@ -59,7 +59,7 @@ export function causesOfSamples(samples: PlacedSample[]): SampleCause[] {
     for (const { fault } of found) open.delete(fault);
     const shared = featureCause(blames, found);
     return found.map(({ at, fault, blame }) => {
-      const { excerpt, value, inherited } = featureIn(at, blame);
+      const { excerpt, value, inherited } = featureIn(at, blame, blame.kind);
       return {
         at,
         cause: { ...fault.cause, ...shared, source: { ...at.place, excerpt, value, inherited, error: fault.detail } },
@@ -91,10 +91,6 @@ export function mergedCauses(causes: ViewCause[]): ViewCause[] {
     .sort((a, b) => b.cost - a.cost);
 }
 
-function featureIn({ features }: PlacedSample, blame: Blame<PlacedSample>): Feature {
-  return features.find((feature) => meets(blame, feature) && feature.explains.includes(blame.kind)) as Feature;
-}
-
 /** All that one feature is blamed for is one cause, which is worded by its costliest kind of fault. */
 function featureCause(blames: Blame<PlacedSample>[], found: Found[]): Omit<ViewCause, 'cost'> {
   const main = highest(groupBy(found, ({ fault }) => fault.kind).values(), (some) =>
@@ -105,10 +101,10 @@ function featureCause(blames: Blame<PlacedSample>[], found: Found[]): Omit<ViewC
   const [first] = leading;
   const members = new Set(leading.flatMap((blame) => blame.members));
   const wrong = leading.flatMap((blame) => blame.wrong);
-  const features = leading.flatMap((blame) => blame.members.map((at) => featureIn(at, blame)));
+  const features = leading.flatMap((blame) => blame.members.map((at) => featureIn(at, blame, blame.kind)));
   const variants = [...new Set(features.map(({ variant }) => variant))];
   const values =
-    variants.includes(undefined) || (variants.length > MOST_NAMED && first.variant === undefined)
+    variants.includes(undefined) || (variants.length > MOST_NAMED && first.variant === undefined && !first.isNarrowed)
       ? undefined
       : (variants as string[]);
   const together = first.together.filter((name) => leading.every((blame) => blame.together.includes(name)));
@@ -117,8 +113,16 @@ function featureCause(blames: Blame<PlacedSample>[], found: Found[]): Omit<ViewC
     meanings.size === 1
       ? features[0].meaning
       : features.find(({ variant, meaning }) => meaning && variant === undefined)?.meaning;
+  const name = values && !meaning?.includes('#') ? `${first.name}: ${listed(values, MOST_NAMED)}` : first.name;
+  const words =
+    meaning?.replace('#', () =>
+      listed(
+        variants.filter((each) => each !== undefined),
+        MOST_NAMED,
+      ),
+    ) ?? `with ${name}`;
   const names = [
-    values ? `${first.name}: ${listed(values, MOST_NAMED)}` : first.name,
+    meaning === undefined ? '' : name,
     originText(leading),
     together.length > 0 && `always with ${listed(together, MOST_NAMED)}`,
   ]
@@ -128,7 +132,9 @@ function featureCause(blames: Blame<PlacedSample>[], found: Found[]): Omit<ViewC
   return {
     kind: FAULTS[kind].cause,
     key: `feature|${main[0].at.suite}|${first.name}`,
-    hint: `${FAULTS[kind].noun ?? nounOf(wrong)} ${meaning ? `${meaning} (${names})` : `with ${names}`} ${phraseOf(faults)}`,
+    hint: [FAULTS[kind].noun ?? nounOf(wrong), words, names && `(${names})`, phraseOf(faults)]
+      .filter(Boolean)
+      .join(' '),
     found: undefined,
     wanted: undefined,
     feature: first.name,

@@ -1,18 +1,19 @@
 // What is wrong with the letters of a span: the source's values against what the candidate computed or drew.
 import type { FaultKind, Span } from '../../model/features.js';
-import { type Faults, isSameThing, type Match, type PairedMatch } from '../../model/matches.js';
+import { type Faults, isSameThing, type Match, type PairedMatch, type Piece } from '../../model/matches.js';
 import { costOf, NO_FAULTS } from '../../score/cost.js';
 import { median, sum } from '../causes/numbers.js';
 import type { Verdict } from './faults.js';
-import type { ShownWord } from './words.js';
+import { isMark, type ShownWord } from './words.js';
 
 /** As logarithms: the least that is said of a weight and of a size, where only pixels tell them. */
 const LEAST = { boldness: 0.2, size: 0.02, sizeBesideOther: 0.08 };
 
 /** Those that change its width, the one that explains most first. */
-export function letterVerdicts(span: Span, words: ShownWord[]): Verdict[] {
+export function letterVerdicts(span: Span, words: ShownWord[], wholeText: string): Verdict[] {
   const paired = words.filter(
-    (word): word is ShownWord & { match: PairedMatch } => isSameThing(word.match) && !word.isBullet,
+    (word): word is ShownWord & { match: PairedMatch } =>
+      isSameThing(word.match) && !word.isBullet && !word.match.faults.mark && word.match.faults.garbled < 0.25,
   );
   const most = (of: (word: (typeof paired)[number]) => number): number => {
     const [values, half] = [paired.map(of), sum(paired, ({ match }) => match.original.width) / 2];
@@ -20,7 +21,7 @@ export function letterVerdicts(span: Span, words: ShownWord[]): Verdict[] {
       ? (median(values.filter(Boolean)) ?? 0)
       : 0;
   };
-  const capitals = sum(words, ({ match }) => capitalsGained(match));
+  const capitals = sum(words, ({ match }) => capitalsGained(match, span.text, wholeText));
   const switched = (name: 'isBold' | 'isItalic'): number =>
     most(({ match, fonts: [drawn, found] }) => {
       const wanted = span[name] ?? drawn?.[name];
@@ -49,8 +50,11 @@ export function letterVerdicts(span: Span, words: ShownWord[]): Verdict[] {
     : known;
 }
 
-function capitalsGained({ original, candidate }: Match): number {
-  const [wanted = '', found = ''] = [original?.text, candidate?.text];
+/** The source tells the wanted case also where the original is only a picture. */
+function capitalsGained({ original, candidate }: Match, text: string, wholeText: string): number {
+  const found = candidate?.text ?? '';
+  const at = wholeText.includes(found) ? -1 : text.toLowerCase().indexOf(found.toLowerCase());
+  const wanted = at < 0 ? (original?.text ?? '') : text.slice(at, at + found.length);
   const count = (text: string): number => text.match(/\p{Lu}/gu)?.length ?? 0;
   return wanted.toLowerCase() === found.toLowerCase() ? count(found) - count(wanted) : 0;
 }
@@ -59,7 +63,9 @@ function capitalsGained({ original, candidate }: Match): number {
 export function styleShares(match: Match, verdicts: Verdict[]): [Verdict, number][] {
   const { faults, original, candidate } = match;
   const main = verdicts[0] ?? { kind: 'letters' };
-  if (original?.kind === 'rule' || candidate?.kind === 'rule') return [[{ kind: 'mark' }, 1]];
+  // A line under a word also changes its shape and size.
+  if (isMark(original ?? (candidate as Piece)) || (faults.mark && verdicts.length === 0))
+    return [[{ kind: 'mark' }, 1]];
   if (!isSameThing(match)) return [[main, 1]];
   const own = (kind: FaultKind): Verdict => verdicts.find((each) => each.kind === kind) ?? main;
   const ink: Verdict = {

@@ -14,6 +14,8 @@ const [RIM, HALO] = [2, 5];
 const MOST_CELLS = { picture: 150_000, shapes: 20_000_000 };
 /** A pair of colours is a shape's own fault where this many of its cells show it. */
 const TELLING = 12;
+/** In cells: with fewer, a shape only borders on a wrong area. */
+const OWN_PART = 60;
 const [NOBODY, TEXT] = [-1, -2];
 
 /** Shares, from 0 to 1, and counts of cells. */
@@ -63,13 +65,15 @@ export class PaintMap {
     this.blame(painters, wrong);
   }
 
-  /** The shape that most of the difference in a box belongs to. */
-  ownerOf(box: Box): number | undefined {
+  /** The shapes that the difference in a box belongs to, each with its share, the largest first. */
+  sharesOf(box: Box): [shape: number, share: number][] {
     const counts = new Map<number, number>();
     this.eachCell(box, (cell) => {
       if (this.blamed[cell] >= 0) counts.set(this.blamed[cell], (counts.get(this.blamed[cell]) ?? 0) + 1);
     });
-    return highest(counts, ([, count]) => count)?.[0];
+    const kept = [...counts].sort((a, b) => b[1] - a[1]).filter(([, count], rank) => rank === 0 || count >= OWN_PART);
+    const total = sum(kept, ([, count]) => count);
+    return kept.map(([shape, count]) => [shape, count / total]);
   }
 
   factsOf(index: number): PaintFacts {

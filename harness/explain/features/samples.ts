@@ -1,5 +1,5 @@
 // What is right and wrong with each shape and run of a view.
-import { areaOf, centreOf, distanceBetween, shareInside } from '../../model/boxes.js';
+import { areaOf, centreOf, shareInside } from '../../model/boxes.js';
 import type { SourcePlace, ViewCause } from '../../model/causes.js';
 import type { FaultKind, Feature, Sample, Samples, SourceFeatures } from '../../model/features.js';
 import type { Box } from '../../model/geometry.js';
@@ -7,15 +7,13 @@ import { Grid } from '../../model/grid.js';
 import type { ElementBox, Layout, Layouts, SourceTerms } from '../../model/layout.js';
 import type { Match, ScoreParts } from '../../model/matches.js';
 import { totalOf } from '../../score/cost.js';
-import { wordsOf } from '../../score/text/words.js';
-import { type Subject, type Symptom, shapeFinder, sourceOf } from '../causes/content.js';
-import type { Pictures } from '../causes/evidence.js';
-import { groupBy, highest } from '../causes/numbers.js';
+import { type Symptom, sourceOf, subjectFor, symptomOf } from '../causes/content.js';
+import { groupBy, highest, sum } from '../causes/numbers.js';
 import type { Verdict } from './faults.js';
+import { type Owner, type Ownership, ownershipOf, type ScoredShapes } from './owners.js';
 import { paintVerdict, shapeFaultsOf } from './paint.js';
-import { PaintMap } from './paint-map.js';
 import { analyseText, type TextAnalysis } from './text.js';
-import { locateWords, pieceOf, type WordFinder, wordingOf } from './words.js';
+import { locateWords, type WordFinder, wordFinder } from './words.js';
 
 /** A part of a match's cost, with what would be said of it if no feature explained it. */
 export interface OpenCharge {
@@ -25,16 +23,18 @@ export interface OpenCharge {
   cost: number;
 }
 
-export interface SampledView {
-  matches: Match[];
+export interface SampledView extends ScoredShapes {
   layouts: Layouts;
-  subjects: Map<Match, Subject>;
-  gone: Set<ElementBox | undefined>;
   /** The words whose shape a font explains. */
   inOtherFont: { has(match: Match): boolean };
-  pictures: Pictures;
   ignored?: { areas: Box[]; text: boolean };
   causesOf(charges: OpenCharge[]): ViewCause[];
+}
+
+interface Context extends SampledView, Ownership {
+  features: SourceFeatures;
+  shapes: ElementBox[];
+  wordAt: WordFinder;
 }
 
 interface Blamed extends OpenCharge {
@@ -49,167 +49,109 @@ export function sampleView(
   const layout = view.layouts.original as Layout;
   const features = layout.features as SourceFeatures;
   const shapes = features.objects ?? layout.elements;
-  const { owners, isText, paint } = ownersOf(view, shapes, features);
-  const [matchesOf, chargesOf] = [
-    groupBy(owners.keys(), (match) => owners.get(match)),
-    groupBy(charges, ({ match }) => owners.get(match)),
-  ];
   const wordAt = wordFinder(view.layouts);
+  const context = { ...view, ...ownershipOf(view, shapes, features, wordAt), features, shapes, wordAt };
+  const shapeOf = (match: Match): number | undefined => context.owners.get(match)?.shape;
+  const partsOf = (match: Match): [Match, number][] => context.parts.get(match) ?? [[match, 1]];
+  const matchesOf = groupBy(
+    view.matches.flatMap((match) => partsOf(match).map(([part]) => part)),
+    shapeOf,
+  );
+  const divided = charges.flatMap((charge) =>
+    partsOf(charge.match).map(([match, share]) => ({ ...charge, match, cost: charge.cost * share })),
+  );
+  const chargesOf = groupBy(divided, ({ match }) => shapeOf(match));
   const isSeen = seenShapes(shapes, view);
-  const rest = chargesOf.get(undefined) ?? [];
-  const samples = shapes.flatMap((shape, index): Sample[] => {
-    const { features: own, showsPicture = false, spans = [] } = features.shapes[index];
-    const [source, matches, open] = [
-      shape.source as SourceTerms,
-      matchesOf.get(index) ?? [],
-      chargesOf.get(index) ?? [],
-    ];
-    const possible = shapeFaultsOf(source, spans.length > 0);
-    if (open.length === 0 && !isSeen(index)) return [];
-    const sampleOf = (features: number[], tested: FaultKind[], blamed: Blamed[], isObscured: boolean): Sample => {
-      const faults = [...groupBy(blamed, ({ verdict }) => verdict.kind).values()].flatMap((some) => {
-        const { kind, amount, detail } = (highest(some, ({ cost }) => cost) as Blamed).verdict;
-        return view.causesOf(some).map((cause) => ({ kind, amount, detail, cause }));
-      });
-      return {
-        shape: index,
-        features,
-        tested: [...new Set([...tested, ...faults.map(({ kind }) => kind)])],
-        faults,
-        isObscured: isObscured || undefined,
-      };
-    };
-    const painted = matches.filter((match) => !isText(match, index));
-    const isWrong = painted.some(({ cost }) => totalOf(cost) > 0);
-    const verdict: Verdict | undefined = view.gone.has(shape)
-      ? { kind: 'missing' }
-      : paint && isWrong
-        ? paintVerdict(source, painted, paint.factsOf(index), showsPicture)
-        : undefined;
-    const hides = verdict && possible.indexOf(verdict.kind) < possible.indexOf('form');
-    const tested =
-      verdict && verdict.kind !== 'overflow' ? possible.slice(0, possible.indexOf(verdict.kind) + 1) : possible;
+  const sampled = [...shapes.keys()]
+    .filter((index) => chargesOf.has(index) || isSeen(index))
+    .map((index) => sampleShape(context, index, matchesOf.get(index) ?? [], chargesOf.get(index) ?? []));
+  const places = shapes.map((shape): SourcePlace => ({ ...(sourceOf(shape) as SourcePlace), file: features.file }));
+  return {
+    samples: compacted(
+      sampled.flatMap(({ samples }) => samples),
+      features.list,
+      places,
+    ),
+    rest: [...(chargesOf.get(undefined) ?? []), ...sampled.flatMap(({ rest }) => rest)],
+  };
+}
 
-    const isGone = view.gone.has(shape);
-    const words = isGone
-      ? []
-      : locateWords(
-          matches.filter((match) => isText(match, index)),
-          spans,
-          wordAt,
-        );
-    const text = analyseText(spans, words, (match) => view.inOtherFont.has(match));
-    const [ofShape, ofSpans] = [[] as Blamed[], spans.map((): Blamed[] => [])];
-    for (const charge of open) {
-      const followsShape = verdict?.kind === 'place' && (charge.part === 'position' || charge.part === 'shift');
-      const culprits =
-        isGone || followsShape || !isText(charge.match, index) ? undefined : text.blame(charge.match, charge.part);
-      if (!culprits && verdict) ofShape.push({ ...charge, verdict });
-      else if (!culprits?.length) rest.push(charge);
-      for (const [culprit, share] of culprits ?? [])
-        ofSpans[culprit.span].push({ ...charge, verdict: culprit, cost: charge.cost * share });
-    }
-    const doubts = (layout.doubts ?? []).filter(({ element, box }) =>
-      element === undefined ? shareInside(shape, box) > 0.5 : element === index,
-    );
-    const [isPaintOpen, isTextOpen] = [/paint|effects|all/, /text|letters|all/].map((aspects) =>
-      doubts.some(({ aspect }) => aspects.test(aspect)),
-    );
-    const ofText = [...groupBy(spans.keys(), (span) => spans[span].features.join()).values()].map((some) => {
-      const isUnseen = isGone || isTextOpen || view.ignored?.text === true;
-      const isObscured =
-        isUnseen || words.some(({ span, match }) => some.includes(span) && view.inOtherFont.has(match));
-      return sampleOf(
-        spans[some[0]].features,
-        isUnseen ? [] : testedIn(text, some, verdict),
-        some.flatMap((span) => ofSpans[span]),
-        isObscured,
+/** One sample for the shape itself, and one for each set of its runs that have the same features. */
+function sampleShape(
+  context: Context,
+  index: number,
+  matches: Match[],
+  charges: OpenCharge[],
+): { samples: Sample[]; rest: OpenCharge[] } {
+  const { owners, paint, inOtherFont } = context;
+  const [shape, own] = [context.shapes[index], context.features.shapes[index]];
+  const [source, spans] = [shape.source as SourceTerms, own.spans ?? []];
+  const inRole = (role: Owner['role']): Match[] => matches.filter((match) => owners.get(match)?.role === role);
+  const isUnreadable = context.unreadable.has(index);
+  const facts = inRole('paint').some(({ cost }) => totalOf(cost) > 0) ? paint?.factsOf(index) : undefined;
+  const isLost = matches.some(({ type }) => type === 'lost') || (facts?.inside ?? 0) > 0.5;
+  const isGone = context.gone.has(shape) && isLost && !(isUnreadable && source.isClear);
+  const verdict: Verdict | undefined = isGone
+    ? { kind: 'missing' }
+    : facts && paintVerdict(source, inRole('paint'), facts, own);
+  const words = isGone ? [] : locateWords(inRole('text'), spans, context.wordAt);
+  const text = analyseText(spans, words, (match) => inOtherFont.has(match));
+
+  const [rest, ofShape, ofSpans] = [[] as OpenCharge[], [] as Blamed[], spans.map((): Blamed[] => [])];
+  for (const charge of charges) {
+    const followsShape =
+      isGone || (verdict?.kind === 'place' && (charge.part === 'position' || charge.part === 'shift'));
+    const culprits =
+      followsShape || owners.get(charge.match)?.role !== 'text' ? undefined : text.blame(charge.match, charge.part);
+    if (!culprits && verdict) ofShape.push({ ...charge, verdict });
+    else if (!culprits?.length) rest.push(charge);
+    for (const [culprit, share] of culprits ?? [])
+      ofSpans[culprit.span].push({ ...charge, verdict: culprit, cost: charge.cost * share });
+  }
+
+  const doubts = (context.layouts.original?.doubts ?? []).filter(({ element, box }) =>
+    element === undefined ? shareInside(shape, box) > 0.5 : element === index,
+  );
+  const [isPaintInDoubt, isTextInDoubt] = [/paint|effects|all/, /text|letters|all/].map((aspects) =>
+    doubts.some(({ aspect }) => aspects.test(aspect)),
+  );
+  const sampleOf = (features: number[], tested: FaultKind[], blamed: Blamed[], isObscured: boolean): Sample => {
+    const faults = [...groupBy(blamed, ({ verdict }) => verdict.kind).values()].map((some) => {
+      const { kind, amount, detail } = (highest(some, ({ cost }) => cost) as Blamed).verdict;
+      // One fault has one name, which the shape's own pieces give.
+      const named = some.map((charge) => ({
+        ...charge,
+        to: symptomOf(charge.match, charge.part, subjectFor(shape), kind === 'missing'),
+      }));
+      const symptoms = groupBy(
+        named.filter(({ match }) => owners.get(match)?.role !== 'drowned'),
+        ({ to }) => to.key,
       );
+      const [{ to }] = highest(symptoms.values(), (alike) => sum(alike, ({ cost }) => cost)) ?? named;
+      const [cause] = context.causesOf(some.map((charge) => ({ ...charge, to })));
+      return { kind, amount, detail, cause };
     });
-    return [
-      ...(possible.length + ofShape.length > 0
-        ? [sampleOf(own, isPaintOpen ? [] : tested, ofShape, isPaintOpen || Boolean(hides))]
-        : []),
-      ...ofText,
-    ];
+    const shown = [...new Set([...tested, ...faults.map(({ kind }) => kind)])];
+    return { shape: index, features, tested: shown, faults, isObscured: isObscured || undefined };
+  };
+  const isUnseen = isGone || isUnreadable || isTextInDoubt || context.ignored?.text === true;
+  const inFont = new Set(words.flatMap(({ span, match }) => (inOtherFont.has(match) ? span : [])));
+  const samples = [...groupBy(spans.keys(), (span) => spans[span].features.join()).values()].map((some) => {
+    const [tested, blamed] = [isUnseen ? [] : testedIn(text, some, verdict), some.flatMap((span) => ofSpans[span])];
+    return sampleOf(spans[some[0]].features, tested, blamed, isUnseen || some.some((span) => inFont.has(span)));
   });
-  const place = (shape: ElementBox): SourcePlace => ({ ...(sourceOf(shape) as SourcePlace), file: features.file });
-  return { samples: compacted(samples, features.list, shapes.map(place)), rest };
+  const possible = shapeFaultsOf(source, spans.length > 0);
+  const shown =
+    verdict && verdict.kind !== 'overflow' ? possible.slice(0, possible.indexOf(verdict.kind) + 1) : possible;
+  const isObscured = isPaintInDoubt || (shown.length < possible.length && !shown.includes('form'));
+  if (possible.length + ofShape.length > 0)
+    samples.unshift(sampleOf(own.features, isPaintInDoubt ? [] : shown, ofShape, isObscured));
+  return { samples, rest };
 }
 
 function testedIn({ tested }: TextAnalysis, spans: number[], ofShape?: Verdict): FaultKind[] {
   const all = spans.flatMap((span) => [...tested[span]]);
   return ofShape?.kind === 'place' ? all.filter((kind) => !['across', 'down', 'baseline'].includes(kind)) : all;
-}
-
-/** The shape that each match falls on, and whether it is of that shape's text. */
-function ownersOf(
-  { matches, subjects, gone, pictures }: SampledView,
-  shapes: ElementBox[],
-  features: SourceFeatures,
-): { owners: Map<Match, number>; isText(match: Match, shape: number): boolean; paint?: PaintMap } {
-  const indexes = new Map(shapes.map((shape, index) => [shape, index]));
-  const under = features.objects && shapeFinder({ elements: features.objects });
-  const wordings = features.shapes.map(({ spans = [] }) => wordingOf(spans.map(({ text }) => text).join('')));
-  const written = [...shapes.keys()].filter((index) => features.shapes[index].spans?.length);
-  const isText = (match: Match, shape: number): boolean => {
-    const { kind, text, width, height } = pieceOf(match);
-    const size = features.shapes[shape].spans?.[0]?.size;
-    if (size === undefined || kind === 'ground' || kind === 'picture') return false;
-    return (
-      kind === 'word' ||
-      text !== undefined ||
-      (Math.min(width, height) < 1.5 * size && (kind === 'icon' || Boolean(shapes[shape].source?.isClear)))
-    );
-  };
-  const wrong = matches.filter(({ cost }) => totalOf(cost) > 0);
-  const isWord = (match: Match): boolean => pieceOf(match).kind === 'word';
-  const boxesOf = (some: Match[]): Box[] =>
-    some.flatMap(({ original, candidate }) => [original, candidate].filter((piece) => piece !== undefined));
-  const painted = wrong.filter((match) => !isWord(match));
-  const reaches = features.shapes.map(({ reach = 0 }) => reach);
-  const paint =
-    painted.length > 0
-      ? new PaintMap(shapes, reaches, pictures, boxesOf(painted), boxesOf(wrong.filter(isWord)))
-      : undefined;
-
-  /** Text that overflows is near the shape that has it. */
-  const writerOf = (piece: Box & { text?: string }): number | undefined => {
-    const wording = wordingOf(piece.text);
-    const reachOf = (index: number): number =>
-      (wording.length > 1 && wordings[index].includes(wording) ? 20 : 0.5) * piece.height;
-    const near = written.filter((index) => distanceBetween(shapes[index], piece) <= reachOf(index));
-    return highest(
-      near.reverse(),
-      (index) => Number(reachOf(index) > piece.height) * 1e6 - distanceBetween(shapes[index], piece),
-    );
-  };
-  const owners = new Map<Match, number>();
-  for (const match of matches) {
-    const piece = pieceOf(match);
-    const shape = match.original && (under ? under(match.original) : subjects.get(match)?.shape);
-    const own = shape && indexes.get(shape);
-    const isOwn = own !== undefined && (gone.has(shape) || isText(match, own) || totalOf(match.cost) === 0);
-    const isLetters = piece.kind === 'word' || (piece.kind === 'icon' && !match.original);
-    const isArea = piece.kind === 'ground' || match.type === 'area' || !match.original || own === 0;
-    const owner = isOwn
-      ? own
-      : ((isLetters && !match.original ? writerOf(piece) : undefined) ??
-        (isArea ? paint?.ownerOf(piece) : undefined) ??
-        own);
-    if (owner !== undefined) owners.set(match, owner);
-  }
-  return { owners, isText, paint };
-}
-
-function wordFinder(layouts: Layouts): WordFinder {
-  const [original, candidate] = [layouts.original, layouts.candidate].map((layout) =>
-    Grid.of(wordsOf(layout).map((word, order) => ({ ...word, order }))),
-  );
-  return (side, piece) => {
-    const near = (side === 'original' ? original : candidate).near({ ...centreOf(piece), width: 0, height: 0 });
-    return near.find(({ text }) => text === piece.text) ?? near[0];
-  };
 }
 
 /** A shape that nobody sees looks right whatever a converter does with it. */

@@ -6,7 +6,7 @@ import { groupBy, sum } from '../causes/numbers.js';
 import { savedShare } from '../causes/savings.js';
 import { letterVerdicts, styleShares } from './letters.js';
 import { type Culprit, type PlacedWord, type Placement, placementOf } from './lines.js';
-import type { ShownWord } from './words.js';
+import { isMark, pieceOf, type ShownWord, wordingOf } from './words.js';
 
 export interface TextAnalysis {
   /** By span: the faults that would have shown. */
@@ -15,6 +15,8 @@ export interface TextAnalysis {
   blame(match: Match, part: keyof ScoreParts): [Culprit, number][];
 }
 
+/** Of how unlike two words' shapes are: less than another font makes. */
+const SLIGHT = 0.06;
 const OF_ANY_TEXT = ['lost-text', 'extra-text', 'wording', 'case', 'weight', 'slant', 'ink', 'mark'] as const;
 const OF_LETTERS = ['size', 'spacing', 'letters'] as const;
 const OF_PLACE = ['wrap', 'across', 'down', 'baseline'] as const;
@@ -23,8 +25,9 @@ const OF_PLACE = ['wrap', 'across', 'down', 'baseline'] as const;
 export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (match: Match) => boolean): TextAnalysis {
   const bySpan = groupBy(words, ({ span }) => span);
   const obscured = spans.map((_, index) => bySpan.get(index)?.some(({ match }) => isInOtherFont(match)));
+  const wholeText = spans.map(({ text }) => text).join('');
   const verdicts = spans.map((span, index) =>
-    letterVerdicts(span, bySpan.get(index) ?? [])
+    letterVerdicts(span, bySpan.get(index) ?? [], wholeText)
       .filter(({ kind }) => !obscured[index] || kind !== 'spacing')
       .map((verdict): Culprit => ({ ...verdict, span: index })),
   );
@@ -43,8 +46,7 @@ export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (m
   });
 
   const placed = words.filter(
-    (word): word is ShownWord & PlacedWord =>
-      isSameThing(word.match) && !word.isBullet && word.match.original.kind !== 'rule',
+    (word): word is ShownWord & PlacedWord => isSameThing(word.match) && !word.isBullet && !isMark(word.match.original),
   );
   const placements = new Map<number, Placement>();
   for (const [body, own] of groupBy(placed, ({ span }) => spans[span].body)) {
@@ -55,6 +57,9 @@ export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (m
   }
 
   const byMatch = new Map(words.map((word) => [word.match, word]));
+  const firstWords = new Set(
+    [...groupBy(words, ({ span }) => spans[span].paragraph).values()].map(([{ match }]) => match),
+  );
   const blame = (match: Match, part: keyof ScoreParts): [Culprit, number][] => {
     const { span, isBullet } = byMatch.get(match) as ShownWord;
     const placement = placements.get(spans[span].body);
@@ -63,16 +68,31 @@ export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (m
     if (isBullet && isPlace) return placeShares(placed.find((word) => word.span === span)?.match, placement);
     if (isBullet) return all('bullet', Number(!match.original) - Number(!match.candidate));
     if (isPlace) return placeShares(match, placement);
+    const glued = firstWords.has(match) && gluedBullet(match);
+    if (glued) return all('bullet', glued);
     if (part === 'style') {
-      return styleShares(match, verdicts[span]).map(([verdict, share]) => [
-        (verdict.kind === 'leading' && placement?.leadings.get(spans[span].paragraph)) || { span, ...verdict },
-        share,
-      ]);
+      // In its place, a word is forgiven what two rasterisers do differently, and meets no other ground.
+      const isFar = match.type === 'paired' && Math.hypot(match.offset.x, match.offset.y) > spans[span].size;
+      const moves =
+        isFar || match.faults.shape < SLIGHT ? placeShares(match, placement).filter(([, share]) => share > 0.5) : [];
+      return styleShares(match, verdicts[span]).map(([verdict, share]) => {
+        const leading = verdict.kind === 'leading' && placement?.leadings.get(spans[span].paragraph);
+        return [leading || (verdict.kind === 'letters' && moves[0]?.[0]) || { span, ...verdict }, share];
+      });
     }
-    if ((match.original ?? match.candidate)?.kind === 'rule') return all('mark');
+    if (isMark(pieceOf(match))) return all('mark');
+    // Words in another case may not be known for the same.
+    if (verdicts[span][0]?.kind === 'case') return [[verdicts[span][0], 1]];
     return all(({ lost: 'lost-text', added: 'extra-text', wording: 'wording' } as const)[part]);
   };
   return { tested, blame };
+}
+
+/** A bullet that touches its first word is read as a part of that. -1 where only the original has it, and 1 where only the candidate. */
+function gluedBullet({ original, candidate }: Match): number {
+  const [wanted = '', found = ''] = [original?.text, candidate?.text];
+  const isSameWord = wanted && found && wordingOf(wanted) === wordingOf(found);
+  return isSameWord ? Number(found.endsWith(wanted)) - Number(wanted.endsWith(found)) : 0;
 }
 
 /** Faults of one kind are likely one bug, so they are taken back together. */

@@ -1,9 +1,10 @@
 // Which span of a shape's text each piece shows.
 import { centreOf, rightOf } from '../../model/boxes.js';
 import type { Span } from '../../model/features.js';
-import type { TextFont } from '../../model/layout.js';
+import { Grid } from '../../model/grid.js';
+import type { Layouts, TextFont } from '../../model/layout.js';
 import type { Match, Piece } from '../../model/matches.js';
-import type { KnownWord } from '../../score/text/words.js';
+import { type KnownWord, wordsOf } from '../../score/text/words.js';
 import { highest } from '../causes/numbers.js';
 
 export interface ShownWord {
@@ -25,6 +26,9 @@ export const wordingOf = (text = ''): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 
+export const isMark = ({ kind, width, height }: Piece): boolean =>
+  kind === 'rule' || (kind === 'panel' && width > 8 * height);
+
 export const pieceOf = ({ original, candidate }: Match): Piece => (original ?? candidate) as Piece;
 
 /** In the order of the text. A piece that the text does not have goes with the nearest word, and comes last. */
@@ -40,7 +44,7 @@ export function locateWords(matches: Match[], spans: Span[], wordAt: WordFinder)
       match,
       fonts,
       order: isListed ? known.order : place,
-      text: match.original?.text ?? (isListed ? known.text : undefined),
+      text: match.original?.text ?? (isListed ? known.text : known && match.candidate?.text),
     };
   });
   const [found, others]: [(ShownWord & { at: number })[], ShownWord[]] = [[], []];
@@ -87,5 +91,15 @@ function neighbourOf(match: Match, words: ShownWord[], spans: Span[]): Pick<Show
   const { size, paragraph } = spans[nearest.span];
   const isFirst = words.find(({ span }) => spans[span].paragraph === paragraph) === nearest;
   const isBefore = away(nearest) < 0.6 * size && rightOf(piece) <= boxOf(nearest).x + 1 && piece.width < 2 * size;
-  return { span: nearest.span, isBullet: isFirst && isBefore && piece.kind !== 'rule' };
+  return { span: nearest.span, isBullet: isFirst && isBefore && !isMark(piece) };
+}
+
+export function wordFinder(layouts: Layouts): WordFinder {
+  const [original, candidate] = [layouts.original, layouts.candidate].map((layout) =>
+    Grid.of(wordsOf(layout).map((word, order) => ({ ...word, order }))),
+  );
+  return (side, piece) => {
+    const near = (side === 'original' ? original : candidate).near({ ...centreOf(piece), width: 0, height: 0 });
+    return near.find(({ text }) => text === piece.text) ?? near[0];
+  };
 }

@@ -20,8 +20,10 @@ const around = (meaning: string, explains: readonly FaultKind[], ...usual: unkno
   ...term(meaning, explains, ...usual),
   passesTo: 'all',
 });
-const PLACE = [...EXPLAINS.place, 'wrap'] as const;
-const FADED = ['fill', 'ink', 'picture', 'outline', 'form'] as const;
+const PLACE = [...EXPLAINS.place, 'baseline', 'wrap'] as const;
+const UP_OR_DOWN = PLACE.filter((kind) => kind !== 'across' && kind !== 'wrap');
+const SIDEWAYS = PLACE.filter((kind) => kind !== 'down' && kind !== 'baseline');
+const FADED = ['fill', 'ink', 'picture', 'stroke', 'outline', 'form'] as const;
 const CUT = ['overflow', 'extra-text', 'form', 'place', 'picture'] as const;
 const TRUNCATED = ['extra-text', 'wording', 'wrap', 'lost-text', 'letters'] as const;
 
@@ -39,7 +41,7 @@ export const UNSEEN = new Set(
 );
 
 export const GLOSSARY: Record<string, Term> = {
-  type: term('of this type', ['missing', 'form', 'outline'], 'RECTANGLE', 'FRAME', 'GROUP', 'TEXT'),
+  type: term('of the type #', ['missing', 'form', 'outline'], 'RECTANGLE', 'FRAME', 'GROUP', 'TEXT'),
   fills: term('with several fills', ['fill', 'picture']),
   'fills.SOLID': { meaning: 'with a solid fill' },
   'fills.IMAGE': term('that are filled with an image', ['missing', 'picture', 'fill']),
@@ -78,17 +80,17 @@ export const GLOSSARY: Record<string, Term> = {
   counterAxisSpacing: { ...term('after a gap between rows', PLACE), passesTo: 'later' },
   primaryAxisAlignItems: around('that an auto layout aligns along its direction', PLACE, 'MIN'),
   counterAxisAlignItems: around('that an auto layout aligns across its direction', PLACE, 'MIN'),
-  paddingTop: around('below a padding', PLACE),
-  paddingLeft: around('beside a padding', PLACE),
-  paddingRight: around('beside a padding', PLACE),
-  paddingBottom: around('above a padding', PLACE),
+  paddingTop: around('below a padding', UP_OR_DOWN),
+  paddingLeft: around('beside a padding', SIDEWAYS),
+  paddingRight: around('beside a padding', SIDEWAYS),
+  paddingBottom: around('above a padding', UP_OR_DOWN),
   layoutAlign: term('that stretch across their auto layout', PLACE, 'INHERIT'),
   layoutGrow: term('that grow along their auto layout', PLACE),
   layoutPositioning: term('that stand outside their auto layout', PLACE, 'AUTO'),
   layoutSizingHorizontal: term('whose width follows their content or frame', PLACE, 'FIXED'),
   layoutSizingVertical: term('whose height follows their content or frame', PLACE, 'FIXED'),
 
-  'style.fontFamily': term('in the font', EXPLAINS.font),
+  'style.fontFamily': term('in the font #', EXPLAINS.font),
   'style.fontSize': term('with a font size', ['size']),
   'style.fontWeight': term('with a font weight', ['weight', 'letters', 'spacing'], 400),
   'style.italic': term('in italics', ['slant']),

@@ -1,7 +1,7 @@
 // A layer's features, from its properties as Figma's API gives them.
 import { hexOf, type Rgb } from '../../../harness/model/colours.js';
 import type { FaultKind, Feature, ShapeFeatures, Span } from '../../../harness/model/features.js';
-import { EXPLAINS, inFigures } from '../../features.js';
+import { EXPLAINS, inFigures, without } from '../../features.js';
 import { inCase } from '../content.js';
 import { GLOSSARY, UNSEEN } from './glossary.js';
 
@@ -12,6 +12,7 @@ const MAX_ENTRIES = 24;
 const OF_ANY_LAYER = ['fill', 'form', 'outline', 'place'] as const;
 const OF_ANY_TEXT = ['letters', 'wrap', 'leading', 'baseline'] as const;
 const PAINT_DETAILS = ['opacity', 'blendMode', 'scaleMode', 'rotation', 'filters'];
+const OF_STROKE = /^stroke|Stroke/;
 const OF_AUTO_LAYOUT = /^(padding|itemSpacing|primaryAxis|counterAxis|layoutMode|layoutWrap)/;
 
 const PLACES = new Map<unknown, number>([
@@ -54,7 +55,9 @@ export function passedOn(node: Properties, inherited: Feature[]): [first: Featur
     .filter(({ name, variant }) => name !== 'type' || variant === 'INSTANCE')
     .map((each) => from(node, each));
   const nearest = (features: Feature[]): Feature[] => [
-    ...new Map([...inherited, ...features].map((each) => [each.name, each])).values(),
+    ...new Map(
+      [...inherited, ...features].map((each) => [`${each.name} ${each.name === 'itemSpacing' && each.variant}`, each]),
+    ).values(),
   ];
   return [nearest(passed.filter(({ name }) => GLOSSARY[name].passesTo !== 'later')), nearest(passed)];
 }
@@ -73,10 +76,16 @@ function ownFeatures(node: Properties): Feature[] {
   const [fills, strokes] = [shownIn(node.fills), shownIn(node.strokes)];
   const hasLayout = node.layoutMode !== undefined && node.layoutMode !== 'NONE';
   const isShown = (name: string): boolean =>
-    /^stroke|Stroke/.test(name) ? strokes.length > 0 : hasLayout || !OF_AUTO_LAYOUT.test(name);
+    OF_STROKE.test(name) ? strokes.length > 0 : hasLayout || !OF_AUTO_LAYOUT.test(name);
   const others = Object.keys(node).filter(
     (name) => !UNSEEN.has(name) && !['fills', 'strokes', 'effects'].includes(name) && isShown(name),
   );
+  const inContext = (feature: Feature): Feature => {
+    if (OF_STROKE.test(feature.name)) return { ...feature, partOf: `strokes.${String(strokes[0].type)}` };
+    if (feature.name !== 'itemSpacing') return feature;
+    const idle = node.layoutMode === 'VERTICAL' ? (['across', 'wrap'] as const) : (['down', 'baseline'] as const);
+    return { ...without(feature, ...idle), variant: String(node.layoutMode) };
+  };
   return [
     ...propertyOf('type', node.type, []),
     ...paintsOf('fills', fills, isText ? EXPLAINS.ink : EXPLAINS.fill),
@@ -91,7 +100,7 @@ function ownFeatures(node: Properties): Feature[] {
     ...shownIn(node.effects).map((effect) =>
       featureOf(`effects.${String(effect.type)}`, effect, EXPLAINS.effect, { value: colourOf(effect.color) }),
     ),
-    ...others.flatMap((name) => propertyOf(name, node[name], isText ? OF_ANY_TEXT : OF_ANY_LAYER)),
+    ...others.flatMap((name) => propertyOf(name, node[name], isText ? OF_ANY_TEXT : OF_ANY_LAYER)).map(inContext),
   ];
 }
 
@@ -171,6 +180,8 @@ function styleOf(
 ): Omit<Span<Feature>, 'text' | 'paragraph'> & { textCase: unknown } {
   const override = objectOf(key ? objectOf(node.styleOverrideTable)[String(key)] : undefined);
   const style = { ...objectOf(node.style), ...override };
+  // The font decides an automatic line height.
+  if (style.lineHeightUnit === 'INTRINSIC_%') style.lineHeightPx = undefined;
   // Older files say it in this way.
   if (style.textAutoResize === 'TRUNCATE') style.textTruncation = 'ENDING';
   const names = Object.keys(style).filter((name) => !UNSEEN.has(name) && name !== 'fills');

@@ -22,7 +22,7 @@ const SHADINGS = [
   'Coons patches',
   'tensor patches',
 ];
-const BLENDED = ['fill', 'picture', 'ink', 'form', 'outline', 'overflow', 'missing'] as const;
+const BLENDED = ['fill', 'picture', 'ink', 'form', 'outline', 'stroke', 'overflow', 'missing'] as const;
 const PAINTED = ['fill', 'missing', 'picture', 'form', 'ink', 'lost-text'] as const;
 const OF_ANNOTATION = ['missing', 'fill', 'form', 'outline', 'picture', 'place'] as const;
 const OF_FONT = ['letters', 'lost-text', 'wording', 'weight', 'slant', 'spacing', 'size', 'baseline'] as const;
@@ -87,7 +87,7 @@ function imageFeatures(image?: Resource): Feature[] {
   const namesIn = (value: Value): string[] => [value, ...value.items].flatMap(({ name }) => name ?? []);
   const bits = get('BitsPerComponent').number ?? 8;
   return [
-    feature('Image', 'that are images', EXPLAINS.picture, image),
+    feature('Image', '', EXPLAINS.picture, image),
     ...namesIn(get('Filter')).map((name) => entry('Filter', 'in this compression', name)),
     ...namesIn(get('ColorSpace'))
       .slice(0, 1)
@@ -132,11 +132,11 @@ function fontFeatures(font: Resource, mode: number): Feature[] {
     ...entry('Subtype', 'in this type of font', subtype),
     ...entry(
       'FontFile',
-      'in a font that is',
+      'in a font that is #',
       subtype === 'Type3' ? undefined : file ? `embedded as ${file}` : 'not embedded',
     ),
     ...entry('Encoding', 'in this encoding', font.value.get('Encoding').name),
-    ...entry('BaseFont', 'in the font', withoutSubsetTag(font.value.get('BaseFont').name ?? '')),
+    ...entry('BaseFont', 'in the font #', withoutSubsetTag(font.value.get('BaseFont').name ?? '')),
     ...(mode
       ? [
           {
@@ -169,11 +169,9 @@ function annotationOf(annotation: Value): PaintedObject<Feature>[] {
   const [name, source] = [`Annot/${subtype}`, { name: 'Annots', value: annotation }];
   const box = boxOfPoints(cornersOf(annotation.get('Rect').numbers));
   const features = [
-    feature('Annot', 'that are annotations', OF_ANNOTATION, source),
-    feature(name, 'that are annotations of this type', OF_ANNOTATION, source, annotation.inherited('FT').name, 'Annot'),
-    ...(isBare
-      ? [feature('Annot/AP', 'that are annotations with no saved appearance', OF_ANNOTATION, source, 'absent', 'Annot')]
-      : []),
+    feature('Annot', '', OF_ANNOTATION, source),
+    feature(name, 'of this type', OF_ANNOTATION, source, annotation.inherited('FT').name, 'Annot'),
+    ...(isBare ? [feature('Annot/AP', 'with no saved appearance', OF_ANNOTATION, source, 'absent', 'Annot')] : []),
   ];
   return [{ type: 'annotation', box, name: subtype, features }];
 }

@@ -24,7 +24,7 @@ const side = (name: string, usual: string): Term =>
 const end = (name: string): Term => term(`with their own ${name} inset`, ['baseline', 'down'], 'emu', '45720');
 const VERTICAL = ['lost-text', 'letters', 'down', 'across', 'wrap', 'wording', 'extra-text'] as const;
 const CELLS = ['outline', 'fill', 'form', 'place', 'across', 'down', 'wrap', 'extra-text'] as const;
-const PLOT = ['missing', 'content'] as const;
+const PLOT = ['missing', 'form'] as const;
 
 /** They draw nothing, or are read with the element that holds them. */
 export const UNSEEN = new Set(
@@ -35,7 +35,7 @@ export const UNSEEN = new Set(
 );
 
 export const GLOSSARY: Record<string, Term> = {
-  'p:pic': term('that are pictures', EXPLAINS.presence),
+  'p:pic': term('', EXPLAINS.presence),
   'p:cxnSp': term('that are connectors', ['missing', 'form', 'outline']),
   'p:grpSp': term('in a group', ['missing', 'place', 'down', 'across']),
   'p:ph': term('that are placeholders', EXPLAINS.presence),
@@ -43,7 +43,7 @@ export const GLOSSARY: Record<string, Term> = {
   'p:sldMaster': term("on the slide's master", EXPLAINS.presence),
   'mc:AlternateContent': term('that are saved in alternative forms', EXPLAINS.presence),
   'p:oleObj': term('from another program, of which the file holds a picture', PLOT),
-  'dgm:relIds': term('that are SmartArt', EXPLAINS.presence),
+  'dgm:relIds': term('', EXPLAINS.presence),
   'p:bg': term('that are set', ['fill', 'picture']),
   'p:bgRef': term('that come from the theme', ['fill', 'picture']),
 
@@ -70,7 +70,7 @@ export const GLOSSARY: Record<string, Term> = {
   'a:blipFill': term('that are filled with a picture', EXPLAINS.picture),
   'a:lin@ang': term("whose gradient's direction is set", undefined, 'angle'),
   'a:path': term('with a gradient from a centre'),
-  'a:blip': term('with a picture of this format'),
+  'a:blip': term('with a picture'),
   'a:srcRect': term('that are cropped'),
   'a:fillRect': term('whose picture is stretched past or short of their edges'),
   'a:tile': term('with a tiled picture'),
@@ -98,8 +98,15 @@ export const GLOSSARY: Record<string, Term> = {
   'a:softEdge': term('with soft edges', ['outline', 'form', 'picture']),
   'a:reflection': term('with a reflection'),
 
-  'a:tbl': term('that are tables', EXPLAINS.presence),
-  'a:tableStyleId': term('that take their look from a table style', ['fill', 'outline', 'ink', 'weight', 'form']),
+  'a:tbl': term('', EXPLAINS.presence),
+  'a:tableStyleId': term('that take their look from a table style', [
+    'fill',
+    'outline',
+    'stroke',
+    'ink',
+    'weight',
+    'form',
+  ]),
   'a:tc@gridSpan': term('with cells that span columns', CELLS, undefined, '1'),
   'a:tc@rowSpan': term('with cells that span rows', CELLS, undefined, '1'),
   'a:tcPr@anchor': term('that are anchored in their cell', EXPLAINS.anchor, undefined, 't'),
@@ -108,9 +115,9 @@ export const GLOSSARY: Record<string, Term> = {
   'a:tcPr@marR': side('right', '91440'),
   'a:tcPr@marT': end('top'),
   'a:tcPr@marB': end('bottom'),
-  'c:chart': term('that are charts', EXPLAINS.presence),
+  'c:chart': term('', PLOT),
   'c:barDir': term('whose bars have this direction', PLOT),
-  'c:grouping': term('whose series are grouped this way', ['content'], undefined, 'standard'),
+  'c:grouping': term('whose series are grouped this way', ['form'], undefined, 'standard'),
 
   'a:bodyPr@anchor': term('that are anchored in their box', EXPLAINS.anchor, undefined, 't'),
   'a:bodyPr@anchorCtr': term('that are centred as a block', ['across']),
@@ -160,9 +167,9 @@ export const GLOSSARY: Record<string, Term> = {
   'a:rPr@spc': term('with letter spacing', ['spacing', 'wrap'], 'points'),
   'a:rPr@kern': term('that are kerned from a size on', ['spacing'], 'points'),
   'a:rPr@baseline': term('that are raised or lowered', ['size', 'mark', 'wording'], 'percent'),
-  'a:latin': term('in the font', EXPLAINS.font),
-  'a:ea': term('in the East Asian font', EXPLAINS.font),
-  'a:cs': term('in the font for complex scripts', EXPLAINS.font),
+  'a:latin': term('in the font #', EXPLAINS.font),
+  'a:ea': term('in the East Asian font #', EXPLAINS.font),
+  'a:cs': term('in the font # for complex scripts', EXPLAINS.font),
   'a:highlight': term('that are highlighted', ['mark', 'ink', 'letters']),
   'a:hlinkClick': term("that are links, in the theme's link colour and underlined", ['mark', 'ink']),
   'a:fld': term('that are fields', ['wording', 'lost-text']),

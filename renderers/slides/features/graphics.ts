@@ -41,10 +41,10 @@ export function spanFeatures(reader: FeatureReader, cell: Element): Feature[] {
   return reader.ofAttributes('a:tc', [cell], { explains: [] }).filter(({ explains }) => explains.length > 0);
 }
 
-export function chartFeatures(holder: Element | undefined, partOf?: string, depth = 0): Feature[] {
+export function chartFeatures(holder: Element | undefined, partOf = 'c:chart', depth = 0): Feature[] {
   return (depth < MAX_DEPTH ? children(holder) : []).flatMap((element) => {
     const [name, value] = [nameOf(element), attribute(element, 'val')];
-    const { meaning, explains = ['content'] as const, usual = '0' } = termOf(name);
+    const { meaning, explains = ['form'] as const, usual = '0' } = termOf(name);
     if (CHART_DETAILS.test(element.localName ?? '') || value === usual || value === 'none') return [];
     const inside = chartFeatures(element, element.localName === 'plotArea' ? partOf : name, depth + 1);
     const variant = /^[a-z]/i.test(value ?? '') ? value : undefined;

@@ -20,7 +20,8 @@ const CHOICES = [
   /^(round|bevel|miter)$/,
 ];
 /** The attribute that says what sort of its element it is. */
-const SORTS = ['val', 'type', 'path', 'typeface'];
+const SORTS = ['val', 'type', 'path', 'typeface', 'char'];
+const OF_COLOUR: FaultKind[] = ['fill', 'picture', 'stroke', 'effect', 'ink', 'bullet', 'mark', 'missing', 'lost-text'];
 
 /** What holds for all that lies in an element. */
 export interface Scope {
@@ -54,11 +55,12 @@ export class FeatureReader {
     const { meaning, explains = scope.explains, unit, usual } = termOf(bare);
     const sort = SORTS.map((name) => attribute(element, name)).find((value) => value !== undefined);
     if (explains.length === 0 || (sort !== undefined && !isColour(element) && isUsual(sort, usual))) return [];
-    const isEmptyBox = /Rect$/.test(bare) && attributesOf(element).every(([, value]) => isUsual(value));
-    const isListed = !UNSEEN.has(element.localName ?? '') && !isEmptyBox && bare !== 'a:srgbClr' && sort !== 'phClr';
+    const isIdle = /Rect$|End$|^a:lum$/.test(bare) && attributesOf(element).every(([, value]) => isUsual(value));
+    const isListed = !UNSEEN.has(element.localName ?? '') && !isIdle && bare !== 'a:srgbClr' && sort !== 'phClr';
     const name = prefix + bare;
+    const possible = scope.prefix ? scope.explains : explains;
     const inner = {
-      explains: scope.prefix ? scope.explains : explains,
+      explains: isColour(element) ? possible.filter((kind) => OF_COLOUR.includes(kind)) : possible,
       reference,
       partOf: isListed ? name : partOf,
       depth: depth + 1,
@@ -66,7 +68,7 @@ export class FeatureReader {
     const inside = children(element).flatMap((each) => this.ofElement(each, inner));
     if (!isListed) return inside;
     const fields = {
-      meaning: prefix ? undefined : meaning,
+      meaning: meaning && prefix === 'a:ln/' ? `with an outline ${meaning}` : meaning,
       explains: inner.explains,
       partOf,
       variant: bare === 'a:blip' ? this.formatOf(element) : variantOf(sort),
@@ -77,7 +79,7 @@ export class FeatureReader {
     };
     const attributes = /Rect$/.test(bare)
       ? []
-      : this.ofAttributes(bare, [element], inner).filter(
+      : this.ofAttributes(bare.replace(/^a:ln[LRTB]$/, 'a:ln'), [element], inner).filter(
           (each) => !SORTS.some((sort) => each.name.endsWith(`@${sort}`)),
         );
     return [this.named(name, element, fields), ...attributes, ...inside];

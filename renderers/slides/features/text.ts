@@ -1,6 +1,6 @@
 // A shape's text as spans, each with the features of its run, its paragraph and its box.
 import type { Feature, Span } from '../../../harness/model/features.js';
-import { EXPLAINS } from '../../features.js';
+import { EXPLAINS, without } from '../../features.js';
 import { ancestors, attribute, child, children, descendants, type Element, firstAttribute } from '../archive.js';
 import { fontsOfRun, runStyles, stylesOfParagraph } from '../pptx-fonts.js';
 import { fillIn } from '../pptx-paint.js';
@@ -16,6 +16,10 @@ type Styles = (Element | undefined)[];
 
 const BOX = ['across', 'down', 'baseline', 'wrap'] as const;
 const PLACES: Record<string, number> = { ctr: 0.5, r: 1, b: 1 };
+const INSETS = [
+  [/@(lIns|marL)$/, /@(rIns|marR)$/],
+  [/@(tIns|marT)$/, /@(bIns|marB)$/],
+];
 const FONT_SLOTS = ['latin', 'ea', 'cs', 'sym'];
 
 /** Sizes are in points. `holder` is the shape or the drawing that has the text, and `shared` holds for all of it. */
@@ -38,6 +42,8 @@ export function spansOf(
       const runs = children(element).filter((run) => child(run, 't')?.textContent?.trim());
       const ofParagraph = runs.length > 0 ? paragraphFeatures(reader, element, styles, all[index - 1]) : [];
       const paragraph = paragraphs++;
+      const align = PLACES[firstAttribute(styles, 'algn') ?? ''];
+      const inBox = withInsetsFor(ofBox, align, anchor);
       return runs.map((run) => {
         const ofRun = runStyles(child(run, 'rPr'), styles);
         const written = child(run, 't')?.textContent ?? '';
@@ -53,13 +59,23 @@ export function spansOf(
           size: sizeOfRun(ofRun) * (fractionOf(fit, 'fontScale') || 1),
           isBold: switchOf('b'),
           isItalic: switchOf('i'),
-          align: PLACES[firstAttribute(styles, 'algn') ?? ''],
+          align,
           anchor,
-          features: [...runFeatures(reader, run, ofRun), ...ofParagraph, ...ofBox],
+          features: [...runFeatures(reader, run, ofRun), ...ofParagraph, ...inBox],
         };
       });
     });
   });
+}
+
+/** An inset moves text only where that stands on its side, or in the middle between unequal insets. */
+function withInsetsFor(features: Feature[], align = 0, anchor = 0): Feature[] {
+  const idle = INSETS.flatMap((sides, axis) => {
+    const [start, end] = sides.map((side) => features.find(({ name }) => side.test(name)));
+    const place = [align, anchor][axis];
+    return place === 0.5 ? (start?.value === end?.value ? [start, end] : []) : [place ? start : end];
+  });
+  return features.map((each) => (idle.includes(each) ? without(each, 'across', 'down', 'baseline') : each));
 }
 
 function boxFeatures(reader: FeatureReader, text: Element, boxes: Styles): Feature[] {
@@ -162,7 +178,9 @@ function runFeatures(reader: FeatureReader, run: Element, styles: Styles): Featu
     });
   };
   return [
-    ...reader.ofAttributes('a:rPr', styles, { explains: ['letters'] }),
+    ...reader
+      .ofAttributes('a:rPr', styles, { explains: ['letters'] })
+      .filter(({ name }) => name !== 'a:rPr@cap' || /\p{Ll}/u.test(text.textContent ?? '')),
     ...fonts,
     ...inForce.flatMap(ofChild),
     ...(style && isStyled

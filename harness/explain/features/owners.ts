@@ -1,0 +1,143 @@
+// Which shape each match falls on, and whether it is of that shape's text.
+import { areaOf, centreOf, distanceBetween, grown, intersection } from '../../model/boxes.js';
+import { distance, parseColour } from '../../model/colours.js';
+import type { SourceFeatures } from '../../model/features.js';
+import type { Box } from '../../model/geometry.js';
+import type { ElementBox } from '../../model/layout.js';
+import type { AreaMatch, Match, Piece } from '../../model/matches.js';
+import { PARTS, totalOf } from '../../score/cost.js';
+import { type Subject, shapeFinder } from '../causes/content.js';
+import type { Pictures } from '../causes/evidence.js';
+import { highest } from '../causes/numbers.js';
+import { PaintMap } from './paint-map.js';
+import { pieceOf, type WordFinder, wordingOf } from './words.js';
+
+/** In levels of 255: letters cannot be seen on a ground that is as near to their colour. */
+const UNSEEN = 32;
+
+export interface ScoredShapes {
+  matches: Match[];
+  subjects: Map<Match, Subject>;
+  gone: Set<ElementBox | undefined>;
+  pictures: Pictures;
+}
+
+export interface Owner {
+  shape: number;
+  /** `drowned` is another shape's word, which is lost only because this one's fill has taken the word's colour. */
+  role: 'paint' | 'text' | 'drowned';
+}
+
+export interface Ownership {
+  owners: Map<Match, Owner>;
+  /** A wrong area that spans several shapes is divided into a match for each, with its share of the cost. */
+  parts: Map<Match, [Match, number][]>;
+  /** The shapes whose words are drowned. */
+  unreadable: Set<number | undefined>;
+  /** Absent where only words differ. */
+  paint?: PaintMap;
+}
+
+export function ownershipOf(
+  view: ScoredShapes,
+  shapes: ElementBox[],
+  features: SourceFeatures,
+  wordAt: WordFinder,
+): Ownership {
+  const { matches, subjects, gone, pictures } = view;
+  const indexes = new Map<ElementBox | undefined, number>(shapes.map((shape, index) => [shape, index]));
+  const shapeUnder = shapeFinder({ elements: shapes });
+  const writerOf = writerFinder(shapes, features);
+  const paint = paintMapOf(view, shapes, features);
+  const isText = (piece: Piece, shape: number): boolean => {
+    const size = features.shapes[shape].spans?.[0]?.size;
+    if (size === undefined || piece.kind === 'ground' || piece.kind === 'picture') return false;
+    if (piece.kind === 'word' || piece.text !== undefined) return true;
+    const above = piece.height < size / 4 && wordAt('original', { ...piece, y: piece.y - size / 4 });
+    const isMark = above && !above.passage && piece.width < shapes[shape].width - size;
+    return (
+      Math.min(piece.width, piece.height) < 1.5 * size &&
+      Boolean(piece.kind === 'icon' || shapes[shape].source?.isClear || isMark)
+    );
+  };
+  const drawerOf = (match: Match): number | undefined => {
+    const piece = pieceOf(match);
+    const shape = match.original && (features.objects ? shapeUnder(piece) : subjects.get(match)?.shape);
+    const own = indexes.get(shape);
+    if (own !== undefined && (gone.has(shape) || isText(piece, own) || totalOf(match.cost) === 0)) return own;
+    const isLoose = !match.original || own === 0;
+    const writer =
+      isLoose && (piece.kind === 'word' || (piece.kind === 'icon' && !match.original)) ? writerOf(piece) : undefined;
+    return (
+      writer ??
+      (isLoose || piece.kind === 'ground' || match.type === 'area' ? paint?.sharesOf(piece)[0]?.[0] : undefined) ??
+      own
+    );
+  };
+  const ownership: Ownership = { owners: new Map(), parts: new Map(), unreadable: new Set(), paint };
+  for (const match of matches) {
+    const shares =
+      match.type === 'area' && match.original.kind === 'ground' ? (paint?.sharesOf(match.original) ?? []) : [];
+    const parts = shares.map(([shape, share]): [Match, number] => {
+      const part = partOf(match as AreaMatch, shapes[shape], share);
+      ownership.owners.set(part, { shape, role: 'paint' });
+      return [part, share];
+    });
+    if (parts.length > 0) {
+      ownership.parts.set(match, parts);
+      continue;
+    }
+    const [piece, shape] = [pieceOf(match), drawerOf(match)];
+    if (shape === undefined) continue;
+    const role = isText(piece, shape) ? 'text' : 'paint';
+    const ground =
+      role === 'text' && isDrowned(match, pictures) ? indexes.get(shapeUnder({ ...piece, kind: 'ground' })) : undefined;
+    if (ground !== undefined) ownership.unreadable.add(shape);
+    ownership.owners.set(match, ground === undefined ? { shape, role } : { shape: ground, role: 'drowned' });
+  }
+  return ownership;
+}
+
+function partOf(area: AreaMatch, shape: Box, share: number): AreaMatch {
+  const box = intersection(area.original, grown(shape, 4));
+  const cost = Object.fromEntries(PARTS.map((part) => [part, area.cost[part] * share]));
+  return { ...area, original: { ...area.original, ...(areaOf(box) > 0 && box) }, cost: { ...area.cost, ...cost } };
+}
+
+function isDrowned({ type, original }: Match, pictures: Pictures): boolean {
+  const ink = type === 'lost' && parseColour(original.colour)?.rgb;
+  if (!ink) return false;
+  const grounds = [original.x - 2, centreOf(original).x, original.x + original.width + 2].map((x) =>
+    pictures.candidate.at(x, centreOf(original).y),
+  );
+  return grounds.every((ground) => ground && distance(ground, ink) <= UNSEEN);
+}
+
+function paintMapOf(
+  { matches, pictures }: ScoredShapes,
+  shapes: ElementBox[],
+  features: SourceFeatures,
+): PaintMap | undefined {
+  const [painted, words] = [false, true].map((isWord): Box[] =>
+    matches
+      .filter((match) => totalOf(match.cost) > 0 && (pieceOf(match).kind === 'word') === isWord)
+      .flatMap(({ original, candidate }) => [original, candidate].filter((piece) => piece !== undefined)),
+  );
+  const reaches = features.shapes.map(({ reach = 0 }) => reach);
+  return painted.length > 0 ? new PaintMap(shapes, reaches, pictures, painted, words) : undefined;
+}
+
+/** Text that overflows is of the nearest shape that has its wording, or else of one that it touches. */
+function writerFinder(shapes: ElementBox[], features: SourceFeatures): (piece: Piece) => number | undefined {
+  const wordings = features.shapes.map(({ spans = [] }) => wordingOf(spans.map(({ text }) => text).join('')));
+  const written = [...shapes.keys()].filter((index) => wordings[index]).reverse();
+  return (piece) => {
+    const wording = wordingOf(piece.text);
+    const away = (index: number): number => distanceBetween(shapes[index], piece);
+    const holders = wording.length > 1 ? written.filter((index) => wordings[index].includes(wording)) : [];
+    return highest(
+      holders.length > 0 ? holders : written.filter((index) => away(index) <= piece.height / 2),
+      (index) => -away(index),
+    );
+  };
+}
