@@ -1,8 +1,8 @@
 // Usage: node convert.js DESIGN OUT
 // Writes OUT/VIEW.html for each frame in a .fig, or in a response of Figma's REST API (.json).
-// A response only names its images, so they are taken from the folder images/ beside it, each by its imageRef.
+// A response only names its images, so they are taken from images/ in the working folder, each by its imageRef.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { framesOf, viewNames } from './frames.js';
 import { pageOf } from './html.js';
 
@@ -23,8 +23,8 @@ for (const [index, view] of viewNames(frames).entries()) {
 
 function copyImage(ref) {
   if (!/^[\da-f]+$/.test(ref ?? '')) return undefined;
-  const beside = join(dirname(original), 'images', ref);
-  const image = isFig ? response.images.get(ref) : existsSync(beside) && readFileSync(beside);
+  const saved = join('images', ref);
+  const image = isFig ? response.images.get(ref) : existsSync(saved) && readFileSync(saved);
   if (image) writeFileSync(join(out, ref), image);
   return image && ref;
 }

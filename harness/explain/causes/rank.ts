@@ -116,7 +116,11 @@ function wantsTheSame(a: Pick<ViewCause, 'kind' | 'found' | 'wanted' | 'font'>, 
 function extentOf(group: Instance[]): string {
   const { source } = group[0];
   if (!source) return '';
-  const [view, file] = source.node ? ['frame', 'design'] : source.part ? ['slide', 'deck'] : ['page', 'file'];
+  const [view, file] = source.node
+    ? ['frame', 'design']
+    : source.file && !source.part
+      ? ['page', 'PDF']
+      : ['slide', 'deck'];
   const views = new Set(group.map(({ result }) => result.id)).size;
   const files = new Set(group.map(({ result }) => `${result.suite}/${result.case}`)).size;
   return ` on ${counted(views, view)}${files > 1 ? ` in ${counted(files, file)}` : ''}`;

@@ -1,10 +1,11 @@
 // Finds the features that separate wrong shapes and runs from right ones. The best is blamed first, and what it explains
 // is then set aside, since a real converter has many bugs at once.
+import type { SourcePlace } from '../../model/causes.js';
 import type { FaultKind, Feature, Sample, Tally } from '../../model/features.js';
 import { groupBy, highest, sum } from '../causes/numbers.js';
 
 /** Scores are natural logarithms of how much likelier the counts are if the feature matters than if it does not. */
-const LEAST_SCORE = { flawless: 1.3, other: 2.5 };
+const LEAST_SCORE = { flawless: 2.2, other: 3.5 };
 /** Each narrowing of a feature is one more thing to try, and so one more chance to fit by luck. */
 const PRIOR = { variant: -0.3, origin: -0.8, unlisted: -1, unusualFault: -0.7, blamedAlready: 2, mostlyRight: -2 };
 /** The share of those with a feature that must be wrong: always, and where hardly any without it are. */
@@ -14,14 +15,15 @@ export interface RunSample {
   sample: Sample;
   features: Feature[];
   file: string;
+  place: SourcePlace;
 }
 
 /** A feature, or the part of its uses that have one value or come from one place. */
 export interface Condition {
   name: string;
   variant?: string;
-  /** `null` where the shape states it itself. */
-  origin?: string | null;
+  /** `false` where the shape states it itself, and `true` for wherever it is inherited from. */
+  origin?: string | boolean;
 }
 
 /** A condition that explains one kind of fault. */
@@ -51,13 +53,15 @@ export function featureIn({ features }: RunSample, condition: Condition, kind: F
 }
 
 function meets({ name, variant, origin }: Condition, feature: Feature): boolean {
-  const from = feature.inherited?.kind ?? null;
   return (
     feature.name === name &&
     (variant === undefined || variant === feature.variant) &&
-    (origin === undefined || origin === from)
+    (origin === undefined || originsOf(feature).includes(origin))
   );
 }
+
+const originsOf = ({ inherited }: Pick<Feature, 'inherited'>): (string | boolean)[] =>
+  inherited ? [inherited.kind, true] : [false];
 
 export function blameFeatures<S extends RunSample>(samples: S[]): Blame<S>[] {
   const kinds = new Set(samples.flatMap(({ sample }) => sample.faults.map(({ kind }) => kind)));
@@ -88,7 +92,7 @@ export function blameFeatures<S extends RunSample>(samples: S[]): Blame<S>[] {
 
 /** For one kind of fault. */
 class Search<S extends RunSample> {
-  /** Those that could have shown it, less those whose fault is explained. */
+  /** Those that could have shown it, less those that a blamed feature accounts for. */
   private readonly open: Set<S>;
   private readonly wrong: Set<S>;
   private readonly weights = new Map<S, number>();
@@ -116,9 +120,10 @@ class Search<S extends RunSample> {
         );
       return [each.file, this.wrong.has(each), ...keys].join('\n');
     };
-    // A logo on every slide of a deck is not forty pieces of evidence.
+    // A logo on every slide of a deck is not forty pieces of evidence, and like shapes of one file are not quite.
     for (const alike of groupBy(this.open, likenessOf).values())
-      for (const each of alike) this.weights.set(each, 1 / Math.sqrt(alike.length));
+      for (const copies of groupBy(alike, ({ place }) => place.name).values())
+        for (const each of copies) this.weights.set(each, alike.length ** -0.2 * copies.length ** -0.3);
     this.suspects = [...suspects.values()].filter(({ members }) => members.some((each) => this.wrong.has(each)));
   }
 
@@ -161,11 +166,13 @@ class Search<S extends RunSample> {
     return this.suspects.flatMap((suspect) => {
       const own = tally(suspect.members);
       const others = { wrong: Math.max(0, whole.wrong - own.wrong), all: whole.all - own.all };
-      if (own.wrong === 0 || others.all < 1e-6) return [];
+      if (own.wrong === 0) return [];
+      // What all have separates nothing, so it takes another kind of fault to tell.
+      if (others.all < 1e-6) return own.wrong >= 0.8 * own.all ? { suspect, score: 0, least: PRIOR.blamedAlready } : [];
       const [share, otherShare] = [own.wrong / own.all, others.wrong / others.all];
       const separates =
         share >= LEAST_SHARE.usual
-          ? share - otherShare >= 0.3
+          ? share - otherShare >= 0.3 && (own.wrong > 1 || share > 0.999 || otherShare < 0.001)
           : share >= LEAST_SHARE.stark && share >= 10 * otherShare && own.wrong >= 2.5;
       const isFlawless = share > 0.999 && otherShare < 0.001;
       const score =
@@ -196,7 +203,9 @@ class Search<S extends RunSample> {
       )
       .sort((a, b) => b.prior - a.prior);
     const wrong = this.alike(members.filter((each) => this.wrong.has(each)));
-    for (const each of wrong) this.open.delete(each);
+    // The right ones go too. Left alone, they would make any other feature look guilty.
+    const isExplained = new Set(wrong);
+    for (const each of members) if (isExplained.has(each) || !this.wrong.has(each)) this.open.delete(each);
     this.scored = undefined;
     return {
       name,
@@ -224,12 +233,9 @@ function suspectsOf<S>(
   kind: FaultKind,
 ): Suspect<S>[] {
   const prior = (meaning !== undefined ? 0 : PRIOR.unlisted) + (explains[0] === kind ? 0 : PRIOR.unusualFault);
-  const origin = inherited?.kind ?? null;
-  const narrowings: Partial<Condition>[] = [
-    {},
-    { origin },
-    ...(variant === undefined ? [] : [{ variant }, { variant, origin }]),
-  ];
+  const origins = [{}, ...originsOf({ inherited }).map((origin) => ({ origin }))];
+  const narrowings: Partial<Condition>[] =
+    variant === undefined ? origins : [...origins, ...origins.map((each) => ({ ...each, variant }))];
   return narrowings.map((each) => ({
     name,
     ...each,

@@ -1,5 +1,5 @@
 // The causes of views whose originals have features. They follow from the whole run.
-import type { SourcePlace, ViewCause } from '../../model/causes.js';
+import type { ViewCause } from '../../model/causes.js';
 import type { Fault, Samples } from '../../model/features.js';
 import type { ContentKind } from '../../model/layout.js';
 import type { Measurement } from '../../model/results.js';
@@ -14,7 +14,6 @@ export type Sampled = Pick<Measurement, 'id' | 'suite' | 'case' | 'samples'>;
 export interface PlacedSample extends RunSample {
   suite: string;
   view: string;
-  place: SourcePlace;
 }
 
 /** What one fault comes to. */
@@ -146,8 +145,9 @@ function featureCause(blames: Blame<PlacedSample>[], found: Found[]): Omit<ViewC
 
 function originText(conditions: Condition[]): string | undefined {
   const origins = [...new Set(conditions.map(({ origin }) => origin))];
-  if (origins.includes(undefined) || (origins.includes(null) && origins.length > 1)) return undefined;
-  return origins[0] === null ? 'not inherited' : `from ${origins.join(' or ')}`;
+  if (origins.includes(undefined) || (origins.includes(false) && origins.length > 1)) return undefined;
+  if (origins.includes(true)) return 'inherited';
+  return origins[0] === false ? 'not inherited' : `from ${origins.join(' or ')}`;
 }
 
 function nounOf(samples: PlacedSample[]): string {

@@ -25,14 +25,16 @@ export function letterVerdicts(span: Span, words: ShownWord[], wholeText: string
   const switched = (name: 'isBold' | 'isItalic'): number =>
     most(({ match, fonts: [drawn, found] }) => {
       const wanted = span[name] ?? drawn?.[name];
-      // A family may be bold by itself, or have no bold face.
+      // A family may be bold by itself.
       const isSeen =
-        found?.[name] !== drawn?.[name] && match.faults.shape + match.faults.boldness + match.faults.size > 0;
+        (wanted || found?.[name] !== drawn?.[name]) &&
+        match.faults.shape + match.faults.boldness + match.faults.size > 0;
       return isSeen && wanted !== undefined && found?.[name] !== undefined ? Number(found[name]) - Number(wanted) : 0;
     });
   const [width, height] = (['width', 'height'] as const).map((side) =>
     most(({ match }) => Math.log(match.scale[side])),
   );
+  const growth = most(({ match }) => Math.log(match.candidate.height / match.original.height));
   const isScaled = Math.abs(width) >= LEAST.size && height / width > 0.5;
   const slant = switched('isItalic');
   const weight =
@@ -45,7 +47,7 @@ export function letterVerdicts(span: Span, words: ShownWord[], wholeText: string
   );
   const size = { kind: isScaled ? 'size' : 'spacing', amount: Math.exp(width) - 1 } as const;
   if (known.length === 0) return Math.abs(width) >= LEAST.size ? [size] : [];
-  return isScaled && !capitals && Math.abs(height) > LEAST.sizeBesideOther
+  return isScaled && !capitals && Math.min(Math.abs(height), Math.abs(growth)) > LEAST.sizeBesideOther
     ? [...known, { ...size, amount: Math.exp(height) - 1 }]
     : known;
 }

@@ -3,12 +3,14 @@ import { areaOf, centreOf, distanceBetween, grown, intersection } from '../../mo
 import { distance, parseColour } from '../../model/colours.js';
 import type { SourceFeatures } from '../../model/features.js';
 import type { Box } from '../../model/geometry.js';
-import type { ElementBox } from '../../model/layout.js';
+import { Grid } from '../../model/grid.js';
+import type { ElementBox, Layouts } from '../../model/layout.js';
 import type { AreaMatch, Match, Piece } from '../../model/matches.js';
 import { PARTS, totalOf } from '../../score/cost.js';
 import { type Subject, shapeFinder } from '../causes/content.js';
 import type { Pictures } from '../causes/evidence.js';
 import { highest } from '../causes/numbers.js';
+import { movedShapes } from './moves.js';
 import { PaintMap } from './paint-map.js';
 import { pieceOf, type WordFinder, wordingOf } from './words.js';
 
@@ -20,20 +22,24 @@ export interface ScoredShapes {
   subjects: Map<Match, Subject>;
   gone: Set<ElementBox | undefined>;
   pictures: Pictures;
+  layouts: Layouts;
 }
 
 export interface Owner {
   shape: number;
-  /** `drowned` is another shape's word, which is lost only because this one's fill has taken the word's colour. */
+  /** `drowned` is another shape's word, which is wrong only because this one's fill has its colour, or its text covers it. */
   role: 'paint' | 'text' | 'drowned';
+  /** The added word that covers it. */
+  under?: Match;
 }
 
 export interface Ownership {
   owners: Map<Match, Owner>;
   /** A wrong area that spans several shapes is divided into a match for each, with its share of the cost. */
   parts: Map<Match, [Match, number][]>;
-  /** The shapes whose words are drowned. */
+  /** The shapes whose words are drowned, or lie under added ones. */
   unreadable: Set<number | undefined>;
+  moves: Map<number, Box>;
   /** Absent where only words differ. */
   paint?: PaintMap;
 }
@@ -48,7 +54,9 @@ export function ownershipOf(
   const indexes = new Map<ElementBox | undefined, number>(shapes.map((shape, index) => [shape, index]));
   const shapeUnder = shapeFinder({ elements: shapes });
   const writerOf = writerFinder(shapes, features);
-  const paint = paintMapOf(view, shapes, features);
+  const isRight = matches.every(({ cost }) => totalOf(cost) === 0);
+  const moves = movedShapes(isRight ? [] : shapes, view.layouts.candidate?.elements ?? [], pictures);
+  const paint = paintMapOf(view, shapes, features, moves);
   const isText = (piece: Piece, shape: number): boolean => {
     const size = features.shapes[shape].spans?.[0]?.size;
     if (size === undefined || piece.kind === 'ground' || piece.kind === 'picture') return false;
@@ -74,7 +82,7 @@ export function ownershipOf(
       own
     );
   };
-  const ownership: Ownership = { owners: new Map(), parts: new Map(), unreadable: new Set(), paint };
+  const ownership: Ownership = { owners: new Map(), parts: new Map(), unreadable: new Set(), moves, paint };
   for (const match of matches) {
     const shares =
       match.type === 'area' && match.original.kind === 'ground' ? (paint?.sharesOf(match.original) ?? []) : [];
@@ -95,7 +103,24 @@ export function ownershipOf(
     if (ground !== undefined) ownership.unreadable.add(shape);
     ownership.owners.set(match, ground === undefined ? { shape, role } : { shape: ground, role: 'drowned' });
   }
+  blameOverflow(ownership);
   return ownership;
+}
+
+function blameOverflow({ owners, unreadable }: Ownership): void {
+  const words = [...owners].filter(([match, { role }]) => role === 'text' && totalOf(match.cost) > 0);
+  const added = Grid.of(
+    words.flatMap(([match, { shape }]) => (match.type === 'added' ? { ...match.candidate, match, shape } : [])),
+  );
+  for (const [match, { shape }] of words) {
+    const piece = pieceOf(match);
+    const isSpoilt = match.type === 'lost' || match.faults.garbled + match.faults.overlaid > 0;
+    const reach = match.type === 'lost' ? 0 : 3 * piece.height;
+    const over = isSpoilt && added.near(piece, 2 * reach, reach).find((each) => each.shape !== shape);
+    if (!over) continue;
+    owners.set(match, { shape: over.shape, role: 'drowned', under: over.match });
+    unreadable.add(shape);
+  }
 }
 
 function partOf(area: AreaMatch, shape: Box, share: number): AreaMatch {
@@ -117,6 +142,7 @@ function paintMapOf(
   { matches, pictures }: ScoredShapes,
   shapes: ElementBox[],
   features: SourceFeatures,
+  moves: Map<number, Box>,
 ): PaintMap | undefined {
   const [painted, words] = [false, true].map((isWord): Box[] =>
     matches
@@ -124,7 +150,7 @@ function paintMapOf(
       .flatMap(({ original, candidate }) => [original, candidate].filter((piece) => piece !== undefined)),
   );
   const reaches = features.shapes.map(({ reach = 0 }) => reach);
-  return painted.length > 0 ? new PaintMap(shapes, reaches, pictures, painted, words) : undefined;
+  return painted.length > 0 ? new PaintMap(shapes, reaches, pictures, painted, words, moves) : undefined;
 }
 
 /** Text that overflows is of the nearest shape that has its wording, or else of one that it touches. */

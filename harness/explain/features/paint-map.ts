@@ -41,13 +41,14 @@ export class PaintMap {
   private readonly top: Int32Array;
   private readonly blamed: Int32Array;
 
-  /** Only what lies in `wrong`, and outside `text`, is looked at. */
+  /** Only what lies in `wrong`, and outside `text`, is looked at. A shape that `moves` also paints where it is now. */
   constructor(
     private readonly shapes: ElementBox[],
     private readonly reaches: number[],
     private readonly pictures: Pictures,
     wrong: Box[],
     text: Box[],
+    moves: Map<number, Box>,
   ) {
     const { pixels, scale } = pictures.original;
     const size = { width: pixels.width / scale, height: pixels.height / scale };
@@ -60,7 +61,8 @@ export class PaintMap {
     this.top = new Int32Array(this.columns * this.rows).fill(NOBODY);
     this.blamed = this.top.slice();
     for (const index of painters)
-      this.eachCell(this.regionOf(index), (cell) => void this.top.fill(index, cell, cell + 1));
+      for (const box of [shapes[index], moves.get(index) ?? []].flat())
+        this.eachCell(this.regionOf(index, box), (cell) => void this.top.fill(index, cell, cell + 1));
     for (const box of text) this.eachCell(grown(box, RIM), (cell) => void this.top.fill(TEXT, cell, cell + 1));
     this.blame(painters, wrong);
   }
@@ -143,9 +145,9 @@ export class PaintMap {
     }
   }
 
-  private regionOf(index: number): Box {
+  private regionOf(index: number, box: Box = this.shapes[index]): Box {
     const { pixels } = this.pictures.original;
-    return grown(this.shapes[index], Math.min(Math.max(HALO, this.reaches[index]), pixels.width));
+    return grown(box, Math.min(Math.max(HALO, this.reaches[index]), pixels.width));
   }
 
   private coloursAt(x: number, y: number): [Rgb, Rgb] | undefined {

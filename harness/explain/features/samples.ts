@@ -4,12 +4,12 @@ import type { SourcePlace, ViewCause } from '../../model/causes.js';
 import type { FaultKind, Feature, Sample, Samples, SourceFeatures } from '../../model/features.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
-import type { ElementBox, Layout, Layouts, SourceTerms } from '../../model/layout.js';
+import type { ElementBox, Layout, SourceTerms } from '../../model/layout.js';
 import type { Match, ScoreParts } from '../../model/matches.js';
 import { totalOf } from '../../score/cost.js';
 import { type Symptom, sourceOf, subjectFor, symptomOf } from '../causes/content.js';
 import { groupBy, highest, sum } from '../causes/numbers.js';
-import type { Verdict } from './faults.js';
+import { offsetText, type Verdict } from './faults.js';
 import { type Owner, type Ownership, ownershipOf, type ScoredShapes } from './owners.js';
 import { paintVerdict, shapeFaultsOf } from './paint.js';
 import { analyseText, type TextAnalysis } from './text.js';
@@ -24,7 +24,6 @@ export interface OpenCharge {
 }
 
 export interface SampledView extends ScoredShapes {
-  layouts: Layouts;
   /** The words whose shape a font explains. */
   inOtherFont: { has(match: Match): boolean };
   ignored?: { areas: Box[]; text: boolean };
@@ -89,11 +88,16 @@ function sampleShape(
   const inRole = (role: Owner['role']): Match[] => matches.filter((match) => owners.get(match)?.role === role);
   const isUnreadable = context.unreadable.has(index);
   const facts = inRole('paint').some(({ cost }) => totalOf(cost) > 0) ? paint?.factsOf(index) : undefined;
+  const moved = facts && context.moves.get(index);
   const isLost = matches.some(({ type }) => type === 'lost') || (facts?.inside ?? 0) > 0.5;
-  const isGone = context.gone.has(shape) && isLost && !(isUnreadable && source.isClear);
+  const isGone = context.gone.has(shape) && !moved && isLost && !(isUnreadable && source.isClear);
+  const place: Verdict | undefined = moved && {
+    kind: 'place',
+    detail: `is ${offsetText({ x: moved.x - shape.x, y: moved.y - shape.y })}`,
+  };
   const verdict: Verdict | undefined = isGone
     ? { kind: 'missing' }
-    : facts && paintVerdict(source, inRole('paint'), facts, own);
+    : (place ?? (facts && paintVerdict(source, inRole('paint'), facts, own)));
   const words = isGone ? [] : locateWords(inRole('text'), spans, context.wordAt);
   const text = analyseText(spans, words, (match) => inOtherFont.has(match));
 
@@ -101,8 +105,9 @@ function sampleShape(
   for (const charge of charges) {
     const followsShape =
       isGone || (verdict?.kind === 'place' && (charge.part === 'position' || charge.part === 'shift'));
-    const culprits =
-      followsShape || owners.get(charge.match)?.role !== 'text' ? undefined : text.blame(charge.match, charge.part);
+    const { role, under } = owners.get(charge.match) as Owner;
+    const isOfText = !followsShape && (role === 'text' || under);
+    const culprits = isOfText ? text.blame(under ?? charge.match, under ? 'added' : charge.part) : undefined;
     if (!culprits && verdict) ofShape.push({ ...charge, verdict });
     else if (!culprits?.length) rest.push(charge);
     for (const [culprit, share] of culprits ?? [])
@@ -121,7 +126,7 @@ function sampleShape(
       // One fault has one name, which the shape's own pieces give.
       const named = some.map((charge) => ({
         ...charge,
-        to: symptomOf(charge.match, charge.part, subjectFor(shape), kind === 'missing'),
+        to: symptomOf(charge.match, kind === 'place' ? 'position' : charge.part, subjectFor(shape), kind === 'missing'),
       }));
       const symptoms = groupBy(
         named.filter(({ match }) => owners.get(match)?.role !== 'drowned'),

@@ -9,6 +9,7 @@ export interface Term {
   usual?: unknown[];
   /** It shows in what the layer holds: in all of that, or in all but its first child. */
   passesTo?: 'all' | 'later';
+  partOf?: string;
 }
 
 const term = (meaning: string, explains: readonly FaultKind[], ...usual: unknown[]): Term => ({
@@ -104,7 +105,7 @@ export const GLOSSARY: Record<string, Term> = {
   'style.textAlignVertical': term('that are anchored in their box', EXPLAINS.anchor, 'TOP'),
   'style.textAutoResize': term('whose box follows their text', ['wrap']),
   'style.textTruncation': term('that end in an ellipsis where they do not fit', TRUNCATED, 'DISABLED'),
-  'style.maxLines': term('with a limit to their lines', TRUNCATED),
+  'style.maxLines': { ...term('with a limit to their lines', TRUNCATED), partOf: 'style.textTruncation' },
   styleOverrideTable: term('with a style of their own within a text', [
     'weight',
     'ink',

@@ -128,8 +128,8 @@ function propertyOf(name: string, value: unknown, explains: readonly FaultKind[]
 const termOf = (name: string): (typeof GLOSSARY)[string] => (Object.hasOwn(GLOSSARY, name) ? GLOSSARY[name] : {});
 
 function featureOf(name: string, source: Properties, around: readonly FaultKind[], fields: Partial<Feature>): Feature {
-  const { meaning, explains = around } = termOf(name);
-  return { name, meaning, explains, excerpt: excerptOf(source), ...fields };
+  const { meaning, explains = around, partOf } = termOf(name);
+  return { name, meaning, explains, partOf, excerpt: excerptOf(source), ...fields };
 }
 
 /** As JSON, with short numbers, and only as deep as an excerpt can show. */

@@ -44,10 +44,10 @@ export const GLOSSARY: Record<string, Term> = {
   'mc:AlternateContent': term('that are saved in alternative forms', EXPLAINS.presence),
   'p:oleObj': term('from another program, of which the file holds a picture', PLOT),
   'dgm:relIds': term('', EXPLAINS.presence),
-  'p:bg': term('that are set', ['fill', 'picture']),
+  'p:bg': term('that are not white', ['fill', 'picture']),
   'p:bgRef': term('that come from the theme', ['fill', 'picture']),
 
-  'a:xfrm': term('that take their place and size', EXPLAINS.place),
+  'a:xfrm': term('that inherit their place and size', EXPLAINS.place),
   'a:xfrm@rot': term('that are rotated', EXPLAINS.turn, 'angle'),
   'a:xfrm@flipH': term('that are flipped horizontally', EXPLAINS.turn),
   'a:xfrm@flipV': term('that are flipped vertically', EXPLAINS.turn),

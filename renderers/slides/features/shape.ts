@@ -15,6 +15,8 @@ export function backgroundFeatures(reader: FeatureReader): Feature[] {
   const variant = ancestors(background).at(-1) === parts.slide.root ? 'on the slide' : 'inherited';
   const scope = { explains: ['fill', 'picture'] as const, prefix: 'p:bg/', reference, partOf: 'p:bg' };
   const fill = reader.ofElement(fillOfBackground(background, parts), scope);
+  // It looks right whatever a converter does with it.
+  if (fill[0]?.value === '#ffffff') return [];
   return [
     reader.named('p:bg', background, { variant, value: fill[0]?.value }),
     ...(reference ? [reader.named('p:bgRef', reference, { value: fill[0]?.value })] : []),

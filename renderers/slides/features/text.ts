@@ -75,7 +75,11 @@ function withInsetsFor(features: Feature[], align = 0, anchor = 0): Feature[] {
     const place = [align, anchor][axis];
     return place === 0.5 ? (start?.value === end?.value ? [start, end] : []) : [place ? start : end];
   });
-  return features.map((each) => (idle.includes(each) ? without(each, 'across', 'down', 'baseline') : each));
+  return features.map((each) => {
+    const axis = INSETS.findIndex(([, end]) => end.test(each.name));
+    const partOf = axis < 0 ? each.partOf : ['a:pPr@algn', each.name.replace(/@.*/, '@anchor')][axis];
+    return idle.includes(each) ? without(each, 'across', 'down', 'baseline') : axis < 0 ? each : { ...each, partOf };
+  });
 }
 
 function boxFeatures(reader: FeatureReader, text: Element, boxes: Styles): Feature[] {
