@@ -21,7 +21,7 @@ export const EXPLAINS = {
   ink: ['ink', 'lost-text'],
   font: ['letters', 'baseline', 'spacing', 'leading', 'weight', 'wording', 'lost-text'],
   lines: ['leading', 'baseline', 'paragraph-gap'],
-  bullet: ['bullet', 'across', 'wrap'],
+  bullet: ['bullet'],
   anchor: ['down', 'baseline'],
 } as const satisfies Record<string, readonly FaultKind[]>;
 

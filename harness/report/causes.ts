@@ -41,7 +41,11 @@ export function causeDetails({ kind, fix = [], declarations = [], font, evidence
     return [`${counts}. First: ${shapeText(source)}`, ...featureLines(source)];
   }
   const blame = font ? [BLAMES[font.blame], font.remedy.replace(/\.$/, '')] : [];
-  return [...blame, ...(fixes.length > 0 ? fixes : inForce), ...(source ? [`Such as ${sourceText(source)}`] : [])];
+  return [
+    ...blame,
+    ...(fixes.length > 0 ? fixes : inForce),
+    ...(source ? [`Such as ${sourceText(source)}`, ...featureLines(source)] : []),
+  ];
 }
 
 function declarationText({ file, line, selector, media, property, value }: CssPlace): string {

@@ -19,6 +19,7 @@ export interface Symptom {
   wanted?: string;
   source?: SourcePlace;
   font?: FontDifference;
+  feature?: string;
 }
 
 /** What a match falls on. */

@@ -58,7 +58,7 @@ function ranked(scored: Explained[]): Pick<RunExplanation, 'causes' | 'breakdown
     const views = [...new Set(group.map(({ result }) => result.id))];
     return {
       kind,
-      hint: feature ? hint : hint + extentOf(group),
+      hint: evidence ? hint : hint + extentOf(group),
       feature,
       variants,
       together,

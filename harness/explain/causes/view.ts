@@ -8,6 +8,7 @@ import { PARTS } from '../../score/cost.js';
 import { listed } from '../../system/text.js';
 import { type InForce, idOf, placeOf } from '../css/cascade.js';
 import { type OpenCharge, sampleView } from '../features/samples.js';
+import { fontSourceOf } from '../features/shape-source.js';
 import { pieceSpacing } from '../spacing.js';
 import {
   blameGoneShapes,
@@ -75,7 +76,12 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
     for (const part of parts) {
       byContent[subject.kind] = (byContent[subject.kind] ?? 0) + match.cost[part];
       const chargeFont = (symptom: Symptom, cost: number): number =>
-        ofFonts.push({ to: { ...symptom, source: subject.shape && sourceOf(subject.shape) }, match, part, cost });
+        ofFonts.push({
+          to: { ...symptom, ...fontSourceOf(symptom, subject.shape, page ? undefined : layouts.original) },
+          match,
+          part,
+          cost,
+        });
       const shares = page ? sharesOf(match, part, page) : [];
       // Between two pages, the styles tell exactly what else is wrong with the text.
       const isShared = page?.evidence.original && shares.some(([finding]) => standsForFont.has(finding));
@@ -177,12 +183,12 @@ function causesOfFindings(
   });
 }
 
-/** An error that makes up for another is still one, so it keeps what it costs where it is. */
+/** An error that makes up for another is still one, so it keeps what it costs where it is, and a little of its push. */
 function savingOf(charges: Charge<Finding>[]): number {
   const [shift, own] = [true, false].map((isShift) =>
     sum(charges, ({ part, cost }) => ((part === 'shift') === isShift ? cost : 0)),
   );
-  return own + Math.max(0, shift);
+  return own + Math.max(shift, -shift / 10);
 }
 
 function causesOfSymptoms(charges: Charge<Symptom>[], facts: ViewFacts, page?: PageAnalysis): ViewCause[] {

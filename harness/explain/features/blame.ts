@@ -1,30 +1,15 @@
-// Finds the features that separate wrong shapes and runs from right ones. The best is blamed first, and what it explains
-// is then set aside, since a real converter has many bugs at once.
-import type { SourcePlace } from '../../model/causes.js';
-import type { FaultKind, Feature, Sample, Tally } from '../../model/features.js';
+// Finds the features that separate wrong shapes and runs from right ones. The best is blamed first, and its shapes are
+// then set aside, since a real converter has many bugs at once.
+import type { FaultKind, Tally } from '../../model/features.js';
 import { groupBy, highest, sum } from '../causes/numbers.js';
+import { type Condition, featureIn, type RunSample, type Suspect, suspectsIn } from './suspects.js';
 
 /** Scores are natural logarithms of how much likelier the counts are if the feature matters than if it does not. */
 const LEAST_SCORE = { flawless: 2.2, other: 3.5 };
-/** Each narrowing of a feature is one more thing to try, and so one more chance to fit by luck. */
-const PRIOR = { variant: -0.3, origin: -0.8, unlisted: -1, unusualFault: -0.7, blamedAlready: 2, mostlyRight: -2 };
+/** One bug often shows in several ways, so a feature gains from another kind of fault that it is blamed for, or leads in. */
+const BONUS = { toPass: 2, toLead: 4, mostlyRight: -2 };
 /** The share of those with a feature that must be wrong: always, and where hardly any without it are. */
 const LEAST_SHARE = { usual: 0.5, stark: 0.25 };
-
-export interface RunSample {
-  sample: Sample;
-  features: Feature[];
-  file: string;
-  place: SourcePlace;
-}
-
-/** A feature, or the part of its uses that have one value or come from one place. */
-export interface Condition {
-  name: string;
-  variant?: string;
-  /** `false` where the shape states it itself, and `true` for wherever it is inherited from. */
-  origin?: string | boolean;
-}
 
 /** A condition that explains one kind of fault. */
 export interface Blame<S extends RunSample> extends Condition {
@@ -39,123 +24,92 @@ export interface Blame<S extends RunSample> extends Condition {
   isNarrowed: boolean;
 }
 
-interface Suspect<S> extends Condition {
-  prior: number;
-  partOf?: string;
-  /** The glossary says what it means. */
-  isListed: boolean;
-  members: S[];
+interface Scored<S> {
+  suspect: Suspect<S>;
+  score: number;
+  /** Whether it is enough alone, and for a feature that is blamed for another kind of fault. */
+  passes: { alone: boolean; again: boolean };
 }
-
-/** The one by which a sample meets a condition. */
-export function featureIn({ features }: RunSample, condition: Condition, kind: FaultKind): Feature {
-  return features.find((feature) => meets(condition, feature) && feature.explains.includes(kind)) as Feature;
-}
-
-function meets({ name, variant, origin }: Condition, feature: Feature): boolean {
-  return (
-    feature.name === name &&
-    (variant === undefined || variant === feature.variant) &&
-    (origin === undefined || originsOf(feature).includes(origin))
-  );
-}
-
-const originsOf = ({ inherited }: Pick<Feature, 'inherited'>): (string | boolean)[] =>
-  inherited ? [inherited.kind, true] : [false];
 
 export function blameFeatures<S extends RunSample>(samples: S[]): Blame<S>[] {
   const kinds = new Set(samples.flatMap(({ sample }) => sample.faults.map(({ kind }) => kind)));
   const searches = [...kinds].sort().map((kind) => new Search(kind, samples));
-  const blames: Blame<S>[] = [];
-  const blamed = new Set<string>();
   for (;;) {
-    // One bug often shows in several ways.
-    const leaders = searches.map((search) => search.best(blamed)?.name);
-    const favoured = (own: number): Set<string | undefined> =>
-      new Set([...blamed, ...leaders.filter((_, index) => index !== own)]);
-    const best = highest(
-      searches.flatMap((search, index) => search.best(blamed, favoured(index)) ?? []),
-      ({ score }) => score,
-    );
-    if (!best) break;
-    blames.push(best.accept());
-    blamed.add(blames[blames.length - 1].name);
+    const elsewhere = (names: string[][], own: number): Set<string> =>
+      new Set(names.filter((_, at) => at !== own).flat());
+    const blamed = searches.map(({ blames }) => blames.flatMap(({ name, together }) => [name, ...together]));
+    const leading = searches.map((search, at) => [
+      ...blamed[at],
+      search.best(elsewhere(blamed, at))?.suspect.name ?? '',
+    ]);
+    const bests = searches.flatMap((search, at) => {
+      const best = search.best(elsewhere(blamed, at), elsewhere(leading, at));
+      return best ? { search, ...best } : [];
+    });
+    const best = highest(bests, ({ score, suspect }) => score + suspect.prior);
+    if (!best) return searches.flatMap((search) => search.result());
+    best.search.accept(best.suspect);
   }
-  // Only now is it known what else is wrong for reasons of its own.
-  return blames.map((blame) => ({
-    ...blame,
-    without: (searches.find(({ kind }) => kind === blame.kind) as Search<S>).without(
-      blames.filter(({ name, kind }) => name === blame.name && kind === blame.kind),
-    ),
-  }));
 }
 
 /** For one kind of fault. */
 class Search<S extends RunSample> {
+  readonly blames: Omit<Blame<S>, 'without'>[] = [];
   /** Those that could have shown it, less those that a blamed feature accounts for. */
   private readonly open: Set<S>;
   private readonly wrong: Set<S>;
-  private readonly weights = new Map<S, number>();
+  private readonly weights: Map<S, number>;
   private readonly suspects: Suspect<S>[];
-  private scored?: { suspect: Suspect<S>; score: number; least: number }[];
+  private scored?: Scored<S>[];
 
   constructor(
-    readonly kind: FaultKind,
+    private readonly kind: FaultKind,
     all: S[],
   ) {
     this.open = new Set(all.filter(({ sample }) => sample.tested.includes(kind)));
     this.wrong = new Set([...this.open].filter(({ sample }) => sample.faults.some((fault) => fault.kind === kind)));
-    const suspects = new Map<string, Suspect<S>>();
-    const likenessOf = (each: S): string => {
-      const keys = each.features
-        .filter(({ explains }) => explains.includes(kind))
-        .flatMap((feature) =>
-          suspectsOf<S>(feature, kind).map((suspect) => {
-            const key = `${suspect.name}\n${suspect.variant}\n${suspect.origin}`;
-            if (!suspects.has(key)) suspects.set(key, suspect);
-            const { members } = suspects.get(key) as Suspect<S>;
-            if (members.at(-1) !== each) members.push(each);
-            return key;
-          }),
-        );
-      return [each.file, this.wrong.has(each), ...keys].join('\n');
-    };
-    // A logo on every slide of a deck is not forty pieces of evidence, and like shapes of one file are not quite.
-    for (const alike of groupBy(this.open, likenessOf).values())
-      for (const copies of groupBy(alike, ({ place }) => place.name).values())
-        for (const each of copies) this.weights.set(each, alike.length ** -0.2 * copies.length ** -0.3);
-    this.suspects = [...suspects.values()].filter(({ members }) => members.some((each) => this.wrong.has(each)));
+    ({ suspects: this.suspects, weights: this.weights } = suspectsIn([...this.open], this.wrong, kind));
   }
 
-  /** A feature that is `blamed` already needs less evidence, and one that is `favoured` goes before its rivals. */
-  best(
-    blamed: Set<string>,
-    favoured: Set<string | undefined> = blamed,
-  ): { name: string; score: number; accept(): Blame<S> } | undefined {
+  best(blamed: Set<string>, favoured = blamed): Scored<S> | undefined {
     this.scored ??= this.scores();
-    const bonusIn = (names: Set<string | undefined>, { name }: Condition): number =>
-      names.has(name) ? PRIOR.blamedAlready : 0;
-    // A whole goes before its details, which are as likely by the counts.
-    const best = highest(
-      this.scored.filter(({ score, least, suspect }) => score + bonusIn(blamed, suspect) >= least),
-      ({ score, suspect }) => score + 2 * bonusIn(favoured, suspect) + suspect.prior - (suspect.partOf ? 0.01 : 0),
+    const passing = this.scored.filter(
+      ({ passes, suspect }) => passes.alone || (passes.again && blamed.has(suspect.name)),
     );
-    return (
-      best && {
-        name: best.suspect.name,
-        score: best.score + best.suspect.prior,
-        accept: () => this.accept(best.suspect),
-      }
+    // What a feature left unexplained all has that feature, so another one says more.
+    const fresh = passing.filter(({ suspect }) => !this.blames.some(({ name }) => name === suspect.name));
+    return highest(
+      fresh.length > 0 ? fresh : passing,
+      ({ score, suspect }) => score + suspect.prior + (favoured.has(suspect.name) ? BONUS.toLead : 0),
     );
   }
 
-  without(blames: Blame<S>[]): Tally {
-    const members = new Set(blames.flatMap((blame) => blame.members));
-    const others = [...this.open].filter((each) => !members.has(each));
-    return { wrong: others.filter((each) => this.wrong.has(each)).length, all: others.length };
+  accept(suspect: Suspect<S>): void {
+    const { name, variant, origin } = suspect;
+    const open = suspect.members.filter((each) => this.open.has(each));
+    const byValue = [...groupBy(open, (each) => featureIn(each, suspect, this.kind).variant).values()];
+    const kept = byValue.filter((some) => this.shareWrong(some) >= this.shareWrong(open) / 2).flat();
+    const together = this.twinsOf(suspect, new Set(kept));
+    const isNarrowed = kept.length < open.length;
+    const members = [...kept, ...(isNarrowed ? [] : this.takeOver(suspect))];
+    const wrong = new Set(this.alike(members.filter((each) => this.wrong.has(each))));
+    // The right ones go too. Left alone, they would make any other feature look guilty.
+    for (const each of members) if (wrong.has(each) || !this.wrong.has(each)) this.open.delete(each);
+    this.scored = undefined;
+    this.blames.push({ name, variant, origin, kind: this.kind, members, wrong: [...wrong], together, isNarrowed });
   }
 
-  private scores(): { suspect: Suspect<S>; score: number; least: number }[] {
+  /** Only at the end is it known what else is wrong for reasons of its own. */
+  result(): Blame<S>[] {
+    return this.blames.flatMap((blame) => {
+      const members = new Set(this.blames.flatMap((each) => (each.name === blame.name ? each.members : [])));
+      const others = [...this.open].filter((each) => !members.has(each));
+      const without = { wrong: others.filter((each) => this.wrong.has(each)).length, all: others.length };
+      return blame.wrong.length > 0 ? { ...blame, without } : [];
+    });
+  }
+
+  private scores(): Scored<S>[] {
     const tally = (some: Iterable<S>): Tally => ({
       wrong: sum(some, (each) =>
         this.wrong.has(each) && this.open.has(each) ? (this.weights.get(each) as number) : 0,
@@ -167,83 +121,62 @@ class Search<S extends RunSample> {
       const own = tally(suspect.members);
       const others = { wrong: Math.max(0, whole.wrong - own.wrong), all: whole.all - own.all };
       if (own.wrong === 0) return [];
-      // What all have separates nothing, so it takes another kind of fault to tell.
-      if (others.all < 1e-6) return own.wrong >= 0.8 * own.all ? { suspect, score: 0, least: PRIOR.blamedAlready } : [];
       const [share, otherShare] = [own.wrong / own.all, others.wrong / others.all];
+      // What all have separates nothing.
+      if (others.all < 1e-6) return { suspect, score: 0, passes: { alone: false, again: share >= 0.8 } };
+      const [isAlways, isOnly] = [share > 0.999, otherShare < 0.001];
       const separates =
         share >= LEAST_SHARE.usual
-          ? share - otherShare >= 0.3 && (own.wrong > 1 || share > 0.999 || otherShare < 0.001)
+          ? share - otherShare >= 0.3 && (own.wrong > 1 || isOnly || (isAlways && suspect.isLikeliest))
           : share >= LEAST_SHARE.stark && share >= 10 * otherShare && own.wrong >= 2.5;
-      const isFlawless = share > 0.999 && otherShare < 0.001;
-      const score =
-        likelihoodOf(own) +
-        likelihoodOf(others) -
-        likelihoodOf(whole) +
-        (share < LEAST_SHARE.usual ? PRIOR.mostlyRight : 0);
-      return separates ? { suspect, score, least: LEAST_SCORE[isFlawless ? 'flawless' : 'other'] } : [];
+      const ratio = likelihoodOf(own) + likelihoodOf(others) - likelihoodOf(whole);
+      const score = ratio + (share < LEAST_SHARE.usual ? BONUS.mostlyRight : 0);
+      const least = LEAST_SCORE[isAlways && isOnly ? 'flawless' : 'other'];
+      const again =
+        (separates && score + BONUS.toPass >= least) || (isOnly && share >= LEAST_SHARE.stark && ratio >= BONUS.toPass);
+      return again ? { suspect, score, passes: { alone: separates && score >= least, again } } : [];
     });
   }
 
-  private accept(suspect: Suspect<S>): Blame<S> {
-    const { name, variant, origin } = suspect;
-    const all = suspect.members.filter((each) => this.open.has(each));
-    const byValue = [...groupBy(all, (each) => featureIn(each, suspect, this.kind).variant).values()];
-    const shareOf = (some: S[]): number => sum(some, (each) => Number(this.wrong.has(each))) / some.length;
-    const members = byValue.filter((some) => shareOf(some) >= shareOf(all) / 2).flat();
-    const isMember = new Set(members);
+  /** A sample that has two blamed features goes to the one that is more surely wrong. */
+  private takeOver({ name, members }: Suspect<S>): S[] {
+    const sureness = (some: S[]): number => (this.shareWrong(some) * some.length + 1) / (some.length + 2);
+    const own = new Set(members);
+    const weaker = this.blames.filter((blame) => blame.name !== name && sureness(blame.members) < sureness(members));
+    return weaker.flatMap((blame) => {
+      const explained = new Set(blame.wrong);
+      const taken = new Set(
+        blame.members.filter((each) => own.has(each) && (explained.has(each) || !this.wrong.has(each))),
+      );
+      blame.members = blame.members.filter((each) => !taken.has(each));
+      blame.wrong = blame.wrong.filter((each) => !taken.has(each));
+      return [...taken];
+    });
+  }
+
+  /** The details of a feature that is named go without saying. */
+  private twinsOf({ name, isListed }: Suspect<S>, members: Set<S>): string[] {
     const twins = this.suspects.filter((other) => {
       const open = other.members.filter((each) => this.open.has(each));
-      return other.origin === undefined && open.length === members.length && open.every((each) => isMember.has(each));
+      return other.origin === undefined && open.length === members.size && open.every((each) => members.has(each));
     });
     const names = new Set([name, ...twins.map((twin) => twin.name)]);
-    const together = twins
-      .filter(
-        (twin) =>
-          twin.name !== name && !names.has(twin.partOf ?? '') && (twin.isListed || !twin.partOf || !suspect.isListed),
-      )
-      .sort((a, b) => b.prior - a.prior);
-    const wrong = this.alike(members.filter((each) => this.wrong.has(each)));
-    // The right ones go too. Left alone, they would make any other feature look guilty.
-    const isExplained = new Set(wrong);
-    for (const each of members) if (isExplained.has(each) || !this.wrong.has(each)) this.open.delete(each);
-    this.scored = undefined;
-    return {
-      name,
-      variant,
-      origin,
-      kind: this.kind,
-      members,
-      wrong,
-      without: { wrong: 0, all: 0 },
-      together: [...new Set(together.map((twin) => twin.name))],
-      isNarrowed: members.length < all.length,
-    };
+    const isDetail = (twin: Suspect<S>): boolean =>
+      twin.partOf !== undefined && (names.has(twin.partOf) || (isListed && !twin.isListed));
+    const others = twins.filter((twin) => twin.name !== name && !isDetail(twin)).sort((a, b) => b.prior - a.prior);
+    return [...new Set(others.map((twin) => twin.name))];
   }
 
-  /** Where nearly all are off in one direction, the rest are so for another reason. */
+  /** Where most are off in one direction, the rest are so for another reason. */
   private alike(wrong: S[]): S[] {
     const signOf = ({ sample }: S): number =>
       Math.sign(sample.faults.find(({ kind }) => kind === this.kind)?.amount ?? 0);
-    return [...groupBy(wrong, signOf).values()].find((some) => some.length >= 0.8 * wrong.length) ?? wrong;
+    return [...groupBy(wrong, signOf).values()].find((some) => 3 * some.length >= 2 * wrong.length) ?? wrong;
   }
-}
 
-function suspectsOf<S>(
-  { name, variant, inherited, meaning, explains, partOf }: Feature,
-  kind: FaultKind,
-): Suspect<S>[] {
-  const prior = (meaning !== undefined ? 0 : PRIOR.unlisted) + (explains[0] === kind ? 0 : PRIOR.unusualFault);
-  const origins = [{}, ...originsOf({ inherited }).map((origin) => ({ origin }))];
-  const narrowings: Partial<Condition>[] =
-    variant === undefined ? origins : [...origins, ...origins.map((each) => ({ ...each, variant }))];
-  return narrowings.map((each) => ({
-    name,
-    ...each,
-    partOf,
-    isListed: meaning !== undefined,
-    members: [],
-    prior: prior + ('variant' in each ? PRIOR.variant : 0) + ('origin' in each ? PRIOR.origin : 0),
-  }));
+  private shareWrong(some: S[]): number {
+    return sum(some, (each) => Number(this.wrong.has(each))) / (some.length || 1);
+  }
 }
 
 /** Of the counts, at the rate that fits them best. */

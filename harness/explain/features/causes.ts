@@ -6,8 +6,9 @@ import type { Measurement } from '../../model/results.js';
 import { listed } from '../../system/text.js';
 import { SHAPES } from '../causes/content.js';
 import { groupBy, highest, rounded, sum } from '../causes/numbers.js';
-import { type Blame, blameFeatures, type Condition, featureIn, type RunSample } from './blame.js';
+import { type Blame, blameFeatures } from './blame.js';
 import { FAULTS, phraseOf } from './faults.js';
+import { type Condition, featureIn, type RunSample } from './suspects.js';
 
 export type Sampled = Pick<Measurement, 'id' | 'suite' | 'case' | 'samples'>;
 

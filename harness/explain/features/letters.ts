@@ -22,15 +22,16 @@ export function letterVerdicts(span: Span, words: ShownWord[], wholeText: string
       : 0;
   };
   const capitals = sum(words, ({ match }) => capitalsGained(match, span.text, wholeText));
-  const switched = (name: 'isBold' | 'isItalic'): number =>
-    most(({ match, fonts: [drawn, found] }) => {
+  const switched = (name: 'isBold' | 'isItalic'): number => {
+    const changes = words.flatMap(({ match, isBullet, fonts: [drawn, found] }) => {
       const wanted = span[name] ?? drawn?.[name];
+      if (isBullet || wanted === undefined || found?.[name] === undefined) return [];
       // A family may be bold by itself.
-      const isSeen =
-        (wanted || found?.[name] !== drawn?.[name]) &&
-        match.faults.shape + match.faults.boldness + match.faults.size > 0;
-      return isSeen && wanted !== undefined && found?.[name] !== undefined ? Number(found[name]) - Number(wanted) : 0;
+      const isSeen = (wanted || found[name] !== drawn?.[name]) && match.cost.style + match.cost.added > 0;
+      return isSeen ? Number(found[name]) - Number(wanted) : 0;
     });
+    return 2 * changes.filter(Boolean).length >= changes.length ? Math.sign(sum(changes, Number)) : 0;
+  };
   const [width, height] = (['width', 'height'] as const).map((side) =>
     most(({ match }) => Math.log(match.scale[side])),
   );

@@ -145,7 +145,7 @@ function sampleShape(
     const [tested, blamed] = [isUnseen ? [] : testedIn(text, some, verdict), some.flatMap((span) => ofSpans[span])];
     return sampleOf(spans[some[0]].features, tested, blamed, isUnseen || some.some((span) => inFont.has(span)));
   });
-  const possible = shapeFaultsOf(source, spans.length > 0);
+  const possible = shapeFaultsOf(source, spans.length > 0).filter((kind) => kind !== 'fill' || !own.showsPicture);
   const shown =
     verdict && verdict.kind !== 'overflow' ? possible.slice(0, possible.indexOf(verdict.kind) + 1) : possible;
   const isObscured = isPaintInDoubt || (shown.length < possible.length && !shown.includes('form'));

@@ -1,10 +1,10 @@
-// What the original's file says of a shape that is asked for by name.
+// What the original's file says of one shape.
 import type { SourcePlace } from '../../model/causes.js';
 import { FidelityError } from '../../model/errors.js';
 import type { Feature, FeatureSource } from '../../model/features.js';
 import type { ElementBox, Layout } from '../../model/layout.js';
 import { likelyMeant, listed } from '../../system/text.js';
-import { sourceOf } from '../causes/content.js';
+import { type Symptom, sourceOf } from '../causes/content.js';
 import { groupBy } from '../causes/numbers.js';
 
 const MOST = { names: 20, runs: 12, letters: 80 };
@@ -50,6 +50,21 @@ export function shapeSourceOf(shape: ElementBox, layout: Layout): ShapeSource {
     features: shown(span.features.filter((index) => !features.includes(index))),
   }));
   return { ...(sourceOf(shape) as SourcePlace), file, excerpt, features: shown(features), runs };
+}
+
+/** Of a shape in the wrong font: where that is a converter's fault, with the feature that asks for the right one. */
+export function fontSourceOf(
+  { font }: Symptom,
+  shape?: ElementBox,
+  layout?: Layout,
+): Pick<Symptom, 'source' | 'feature'> {
+  const { file, list = [], shapes = [] } = layout?.features ?? {};
+  const source = shape && sourceOf(shape);
+  const spans = source && font?.blame === 'converter' ? shapes[shapesOf(layout).indexOf(shape)]?.spans : undefined;
+  const asking = spans?.flatMap(({ features }) => features).find((index) => list[index].variant === font?.wanted);
+  if (!source || asking === undefined) return { source };
+  const { name, excerpt, value, inherited } = list[asking];
+  return { feature: name, source: { ...source, file, excerpt, value, inherited } };
 }
 
 const shapesOf = (layout: Layout | undefined): ElementBox[] => layout?.features?.objects ?? layout?.elements ?? [];

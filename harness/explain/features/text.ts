@@ -60,7 +60,22 @@ export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (m
   const firstWords = new Set(
     [...groupBy(words, ({ span }) => spans[span].paragraph).values()].map(([{ match }]) => match),
   );
-  const blame = (match: Match, part: keyof ScoreParts): [Culprit, number][] => {
+  const wrongBullets = new Map(
+    words.flatMap(({ match, span, isBullet }) => {
+      const amount = isBullet
+        ? Number(!match.original) - Number(!match.candidate)
+        : firstWords.has(match) && gluedBullet(match);
+      return amount ? [[spans[span].paragraph, { kind: 'bullet', span, amount } as Culprit] as const] : [];
+    }),
+  );
+  // The words take the place of a bullet that is not there.
+  const blame = (match: Match, part: keyof ScoreParts): [Culprit, number][] =>
+    blameAlone(match, part).map(([culprit, share]) => [
+      ((culprit.kind === 'across' || culprit.kind === 'wrap') && wrongBullets.get(spans[culprit.span].paragraph)) ||
+        culprit,
+      share,
+    ]);
+  const blameAlone = (match: Match, part: keyof ScoreParts): [Culprit, number][] => {
     const { span, isBullet } = byMatch.get(match) as ShownWord;
     const placement = placements.get(spans[span].body);
     const all = (kind: FaultKind, amount?: number): [Culprit, number][] => [[{ kind, span, amount }, 1]];
@@ -85,6 +100,8 @@ export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (m
     if (verdicts[span][0]?.kind === 'case') return [[verdicts[span][0], 1]];
     return all(({ lost: 'lost-text', added: 'extra-text', wording: 'wording' } as const)[part]);
   };
+  for (const { span } of wrongBullets.values())
+    for (const kind of ['across', 'wrap'] as const) tested[span].delete(kind);
   return { tested, blame };
 }
 

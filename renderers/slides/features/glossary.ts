@@ -38,7 +38,7 @@ export const GLOSSARY: Record<string, Term> = {
   'p:pic': term('', EXPLAINS.presence),
   'p:cxnSp': term('that are connectors', ['missing', 'form', 'outline']),
   'p:grpSp': term('in a group', ['missing', 'place', 'down', 'across']),
-  'p:ph': term('that are placeholders', EXPLAINS.presence),
+  'p:ph': term('that are placeholders', [...EXPLAINS.presence, 'weight']),
   'p:sldLayout': term("on the slide's layout", EXPLAINS.presence),
   'p:sldMaster': term("on the slide's master", EXPLAINS.presence),
   'mc:AlternateContent': term('that are saved in alternative forms', EXPLAINS.presence),

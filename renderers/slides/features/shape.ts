@@ -7,18 +7,18 @@ import { effectsOf, fillIn, fillOf, fillOfBackground, outlinesOf } from '../pptx
 import { placeholderOf } from '../pptx-parts.js';
 import { GLOSSARY } from './glossary.js';
 import { childrenInForce, type FeatureReader, type Scope } from './reader.js';
-import { nameOf, tagOf } from './values.js';
+import { inheritanceOf, nameOf, tagOf } from './values.js';
 
 export function backgroundFeatures(reader: FeatureReader): Feature[] {
   const { shape: background, parts } = reader;
   const reference = child(background, 'bgRef');
-  const variant = ancestors(background).at(-1) === parts.slide.root ? 'on the slide' : 'inherited';
+  const inherited = inheritanceOf(background, parts.slide.root, parts);
   const scope = { explains: ['fill', 'picture'] as const, prefix: 'p:bg/', reference, partOf: 'p:bg' };
   const fill = reader.ofElement(fillOfBackground(background, parts), scope);
   // It looks right whatever a converter does with it.
   if (fill[0]?.value === '#ffffff') return [];
   return [
-    reader.named('p:bg', background, { variant, value: fill[0]?.value }),
+    reader.named('p:bg', background, { inherited, value: fill[0]?.value }),
     ...(reference ? [reader.named('p:bgRef', reference, { value: fill[0]?.value })] : []),
     ...fill,
   ];
