@@ -82,6 +82,8 @@ export interface BlamedFeature {
   together?: string[];
   /** Over the suite. `without` leaves out those that another cause explains. */
   evidence: { with: Tally; without: Tally };
+  /** Where the error has a size and the feature several values: the usual error at each, the commonest first. */
+  byValue?: { value: string; shapes: number; error: string }[];
 }
 
 interface Explanation extends Partial<BlamedFeature> {

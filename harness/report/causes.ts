@@ -27,7 +27,15 @@ export function causesOf({ causes = [], results, gate }: Report): ListedCause[] 
 }
 
 /** What to change: a feature's evidence and source, a font's remedy, and the fixes that were tried, or else the declarations in force. Then the shape, for a deck or design. */
-export function causeDetails({ kind, fix = [], declarations = [], font, evidence, examples }: Cause): string[] {
+export function causeDetails({
+  kind,
+  fix = [],
+  declarations = [],
+  font,
+  evidence,
+  byValue,
+  examples,
+}: Cause): string[] {
   const fixes = [fix].flat().map((each) => `Tried fix: ${fixText(each)}`);
   const inForce = declarations
     .slice(0, MOST_DECLARATIONS)
@@ -38,7 +46,12 @@ export function causeDetails({ kind, fix = [], declarations = [], font, evidence
     const { with: some, without: others } = evidence;
     const verb = `${some.wrong === 1 ? 'is' : 'are'} ${kind === 'missing' ? 'missing' : 'wrong'}`;
     const counts = `${some.wrong} of ${some.all} with it ${verb}, and ${others.wrong} of ${others.all} without`;
-    return [`${counts}. First: ${shapeText(source)}`, ...featureLines(source)];
+    const errors = byValue?.map(({ value, shapes, error }) => `${value}: ${error} (${shapes})`).join('; ');
+    return [
+      `${counts}. First: ${shapeText(source)}`,
+      ...featureLines(source),
+      ...(errors ? [`By value, ${errors}`] : []),
+    ];
   }
   const blame = font ? [BLAMES[font.blame], font.remedy.replace(/\.$/, '')] : [];
   return [

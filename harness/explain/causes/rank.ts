@@ -53,7 +53,7 @@ function ranked(scored: Explained[]): Pick<RunExplanation, 'causes' | 'breakdown
   const instances = scored.flatMap((result) => (result.causes ?? []).map((cause) => ({ ...cause, result })));
   const causes = alike(instances).map((group): Cause => {
     const usual = highest(groupBy(group, ({ hint }) => hint).values(), (some) => sum(some, ({ cost }) => cost));
-    const [{ kind, hint, found, wanted, declarations, font, fix, feature, variants, together, evidence }] =
+    const [{ kind, hint, found, wanted, declarations, font, fix, feature, variants, together, evidence, byValue }] =
       usual as Instance[];
     const views = [...new Set(group.map(({ result }) => result.id))];
     return {
@@ -63,6 +63,7 @@ function ranked(scored: Explained[]): Pick<RunExplanation, 'causes' | 'breakdown
       variants,
       together,
       evidence,
+      byValue,
       found,
       wanted,
       declarations,
@@ -70,6 +71,7 @@ function ranked(scored: Explained[]): Pick<RunExplanation, 'causes' | 'breakdown
       cost: partOfMean(sum(group, ({ cost }) => cost)),
       views: views.sort((a, b) => (order.get(a) as number) - (order.get(b) as number)),
       examples: group
+        .filter(({ source }) => !evidence || source?.excerpt !== undefined)
         .slice(0, MAX_EXAMPLES)
         .map(({ result, cost, region, box, source }) => ({ view: result.id, cost, region, box, source })),
       fix,

@@ -60,6 +60,8 @@ class Search<S extends RunSample> {
   private readonly wrong: Set<S>;
   private readonly weights: Map<S, number>;
   private readonly suspects: Suspect<S>[];
+  /** Wrong ones that meet a blamed feature, but not in its direction, each with that feature's name. */
+  private readonly leftOver = new Map<S, string>();
   private scored?: Scored<S>[];
 
   constructor(
@@ -77,24 +79,32 @@ class Search<S extends RunSample> {
       ({ passes, suspect }) => passes.alone || (passes.again && blamed.has(suspect.name)),
     );
     // What a feature left unexplained all has that feature, so another one says more.
-    const fresh = passing.filter(({ suspect }) => !this.blames.some(({ name }) => name === suspect.name));
+    const fresh = passing.filter(
+      ({ suspect }) => !suspect.members.some((each) => this.open.has(each) && this.leftOver.get(each) === suspect.name),
+    );
     return highest(
       fresh.length > 0 ? fresh : passing,
       ({ score, suspect }) => score + suspect.prior + (favoured.has(suspect.name) ? BONUS.toLead : 0),
     );
   }
 
-  accept(suspect: Suspect<S>): void {
+  accept(suspect: Suspect<S>): undefined {
     const { name, variant, origin } = suspect;
     const open = suspect.members.filter((each) => this.open.has(each));
     const byValue = [...groupBy(open, (each) => featureIn(each, suspect, this.kind).variant).values()];
     const kept = byValue.filter((some) => this.shareWrong(some) >= this.shareWrong(open) / 2).flat();
-    const together = this.twinsOf(suspect, new Set(kept));
+    const twins = this.twinsOf(new Set(kept));
+    const whole = twins.find((twin) => twin.name === suspect.partOf);
+    if (whole && whole.name !== name) return this.accept(whole);
+    const together = togetherWith(suspect, twins);
     const isNarrowed = kept.length < open.length;
     const members = [...kept, ...(isNarrowed ? [] : this.takeOver(suspect))];
     const wrong = new Set(this.alike(members.filter((each) => this.wrong.has(each))));
     // The right ones go too. Left alone, they would make any other feature look guilty.
-    for (const each of members) if (wrong.has(each) || !this.wrong.has(each)) this.open.delete(each);
+    for (const each of members) {
+      if (wrong.has(each) || !this.wrong.has(each)) this.open.delete(each);
+      else this.leftOver.set(each, name);
+    }
     this.scored = undefined;
     this.blames.push({ name, variant, origin, kind: this.kind, members, wrong: [...wrong], together, isNarrowed });
   }
@@ -154,17 +164,11 @@ class Search<S extends RunSample> {
     });
   }
 
-  /** The details of a feature that is named go without saying. */
-  private twinsOf({ name, isListed }: Suspect<S>, members: Set<S>): string[] {
-    const twins = this.suspects.filter((other) => {
+  private twinsOf(members: Set<S>): Suspect<S>[] {
+    return this.suspects.filter((other) => {
       const open = other.members.filter((each) => this.open.has(each));
       return other.origin === undefined && open.length === members.size && open.every((each) => members.has(each));
     });
-    const names = new Set([name, ...twins.map((twin) => twin.name)]);
-    const isDetail = (twin: Suspect<S>): boolean =>
-      twin.partOf !== undefined && (names.has(twin.partOf) || (isListed && !twin.isListed));
-    const others = twins.filter((twin) => twin.name !== name && !isDetail(twin)).sort((a, b) => b.prior - a.prior);
-    return [...new Set(others.map((twin) => twin.name))];
   }
 
   /** Where most are off in one direction, the rest are so for another reason. */
@@ -177,6 +181,15 @@ class Search<S extends RunSample> {
   private shareWrong(some: S[]): number {
     return sum(some, (each) => Number(this.wrong.has(each))) / (some.length || 1);
   }
+}
+
+/** The details of a feature that is named go without saying. */
+function togetherWith<S>({ name, isListed }: Suspect<S>, twins: Suspect<S>[]): string[] {
+  const names = new Set([name, ...twins.map((twin) => twin.name)]);
+  const isDetail = ({ partOf, ...twin }: Suspect<S>): boolean =>
+    partOf !== undefined && (names.has(partOf) || (isListed && !twin.isListed));
+  const others = twins.filter((twin) => twin.name !== name && !isDetail(twin)).sort((a, b) => b.prior - a.prior);
+  return [...new Set(others.map((twin) => twin.name))];
 }
 
 /** Of the counts, at the rate that fits them best. */

@@ -1,13 +1,13 @@
 // The causes of views whose originals have features. They follow from the whole run.
 import type { ViewCause } from '../../model/causes.js';
-import type { Fault, Samples } from '../../model/features.js';
+import type { Fault, FaultKind, Feature, Samples } from '../../model/features.js';
 import type { ContentKind } from '../../model/layout.js';
 import type { Measurement } from '../../model/results.js';
 import { listed } from '../../system/text.js';
 import { SHAPES } from '../causes/content.js';
-import { groupBy, highest, rounded, sum } from '../causes/numbers.js';
+import { groupBy, highest, median, rounded, sum } from '../causes/numbers.js';
 import { type Blame, blameFeatures } from './blame.js';
-import { FAULTS, phraseOf } from './faults.js';
+import { errorOf, FAULTS, phraseOf, sizeText } from './faults.js';
 import { type Condition, featureIn, type RunSample } from './suspects.js';
 
 export type Sampled = Pick<Measurement, 'id' | 'suite' | 'case' | 'samples'>;
@@ -29,6 +29,7 @@ interface Found {
 }
 
 const MOST_NAMED = 4;
+const MOST_VALUES = 8;
 const LEAST_COST = 0.0005;
 
 export function placedSamples(results: Sampled[]): PlacedSample[] {
@@ -57,17 +58,16 @@ export function causesOfSamples(samples: PlacedSample[]): SampleCause[] {
       ),
     );
     for (const { fault } of found) open.delete(fault);
-    const shared = featureCause(blames, found);
+    const { kind, shared } = featureCause(blames, found);
     return found.map(({ at, fault, blame }) => {
       const { excerpt, value, inherited } = featureIn(at, blame, blame.kind);
-      return {
-        at,
-        cause: { ...fault.cause, ...shared, source: { ...at.place, excerpt, value, inherited, error: fault.detail } },
-      };
+      // Only a fault that the hint speaks of makes an example.
+      const quoted = fault.kind === kind && { excerpt, value, inherited, error: errorOf(fault) };
+      return { at, cause: { ...fault.cause, ...shared, source: { ...at.place, ...quoted } } };
     });
   });
   const measured = groupBy(open.values(), ({ fault: { kind, amount } }) =>
-    FAULTS[kind].directed || kind === 'wrap' ? `${kind}|${Math.sign(amount ?? 0)}` : undefined,
+    FAULTS[kind].directed || kind === 'wrap' || kind === 'extra-text' ? `${kind}|${Math.sign(amount ?? 0)}` : undefined,
   );
   const unnamed = [...measured].flatMap(([key, found]) => {
     const { cause: kind, noun } = FAULTS[found[0].fault.kind];
@@ -81,7 +81,7 @@ export function causesOfSamples(samples: PlacedSample[]): SampleCause[] {
 export function mergedCauses(causes: ViewCause[]): ViewCause[] {
   return [...groupBy(causes, ({ key, wanted }) => `${key}|${wanted}`).values()]
     .map((some) => ({
-      ...(highest(some, ({ cost }) => cost) as ViewCause),
+      ...(highest(some, ({ cost, source }) => cost + (source?.excerpt === undefined ? 0 : 100)) as ViewCause),
       cost: rounded(
         sum(some, ({ cost }) => cost),
         3,
@@ -92,7 +92,10 @@ export function mergedCauses(causes: ViewCause[]): ViewCause[] {
 }
 
 /** All that one feature is blamed for is one cause, which is worded by its costliest kind of fault. */
-function featureCause(blames: Blame<PlacedSample>[], found: Found[]): Omit<ViewCause, 'cost'> {
+function featureCause(
+  blames: Blame<PlacedSample>[],
+  found: Found[],
+): { kind: FaultKind; shared: Omit<ViewCause, 'cost'> } {
   const main = highest(groupBy(found, ({ fault }) => fault.kind).values(), (some) =>
     sum(some, ({ fault }) => fault.cause.cost),
   ) as Found[];
@@ -101,8 +104,10 @@ function featureCause(blames: Blame<PlacedSample>[], found: Found[]): Omit<ViewC
   const [first] = leading;
   const members = new Set(leading.flatMap((blame) => blame.members));
   const wrong = leading.flatMap((blame) => blame.wrong);
-  const features = leading.flatMap((blame) => blame.members.map((at) => featureIn(at, blame, blame.kind)));
-  const variants = [...new Set(features.map(({ variant }) => variant))];
+  const features = leading.flatMap((blame) => blame.wrong.map((at) => featureIn(at, blame, blame.kind)));
+  const variants = [...groupBy(features, ({ variant }) => variant)]
+    .sort((a, b) => b[1].length - a[1].length)
+    .map(([variant]) => variant);
   const values =
     variants.includes(undefined) || (variants.length > MOST_NAMED && first.variant === undefined && !first.isNarrowed)
       ? undefined
@@ -129,7 +134,7 @@ function featureCause(blames: Blame<PlacedSample>[], found: Found[]): Omit<ViewC
     .filter(Boolean)
     .join('; ');
   const faults = wrong.map(({ sample }) => sample.faults.find((fault) => fault.kind === kind) as Fault);
-  return {
+  const shared = {
     kind: FAULTS[kind].cause,
     key: `feature|${main[0].at.suite}|${first.name}`,
     hint: [FAULTS[kind].noun ?? nounOf(wrong), words, names && `(${names})`, phraseOf(faults)]
@@ -141,7 +146,24 @@ function featureCause(blames: Blame<PlacedSample>[], found: Found[]): Omit<ViewC
     variants: values,
     together: together.length > 0 ? together : undefined,
     evidence: { with: { wrong: wrong.length, all: members.size }, without: first.without },
+    byValue: errorsByValue(features, faults),
   };
+  return { kind, shared };
+}
+
+/** Each of `features` is that of the fault at its index. */
+function errorsByValue(features: Feature[], faults: Fault[]): ViewCause['byValue'] {
+  const groups = [...groupBy(faults.keys(), (at) => features[at].value ?? features[at].variant)];
+  if (!FAULTS[faults[0].kind].unit || groups.length < 2) return undefined;
+  return groups
+    .sort((a, b) => b[1].length - a[1].length)
+    .slice(0, MOST_VALUES)
+    .flatMap(([value, some]) => {
+      const amount = median(some.map((at) => faults[at].amount ?? 0));
+      return value === undefined
+        ? []
+        : { value, shapes: some.length, error: sizeText({ kind: faults[0].kind, amount }) };
+    });
 }
 
 function originText(conditions: Condition[]): string | undefined {

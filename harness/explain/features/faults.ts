@@ -120,14 +120,26 @@ export function phraseOf(faults: Verdict[]): string {
     .flatMap(({ amount = 0 }) => (amount > 0 === (side === 1) ? Math.abs(amount) : []))
     .sort((a, b) => a - b);
   const [low, usual, high] = [0.1, 0.5, 0.9].map((share) => sizes[Math.round(share * (sizes.length - 1))]);
-  const figure = (size: number): number =>
-    unit === 'em' ? rounded(size) : Math.round(unit === '%' ? 100 * size : size);
+  const figure = (size: number): number => figureOf(size, unit);
   const isEven = high - low <= 0.4 * usual || figure(low) === figure(high);
   return directed[side].replace(
     '#',
     `${isEven ? figure(usual) : `${figure(low)} to ${figure(high)}`}${unit === '%' ? '' : ' '}${unit}`,
   );
 }
+
+/** What is known of one fault beyond its kind. */
+export function errorOf(fault: Verdict): string | undefined {
+  return fault.detail ?? (FAULTS[fault.kind].unit && fault.amount ? `is ${sizeText(fault)}` : undefined);
+}
+
+/** Such as "0.17 em too high". */
+export function sizeText(fault: Verdict): string {
+  return phraseOf([fault]).replace(/^\D*/, '');
+}
+
+const figureOf = (size: number, unit: Wording['unit']): number =>
+  unit === 'em' ? rounded(size) : Math.round(unit === '%' ? 100 * size : size);
 
 export function offsetText({ x, y }: Point): string {
   const parts = [

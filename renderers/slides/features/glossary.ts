@@ -23,7 +23,7 @@ const side = (name: string, usual: string): Term =>
   term(`with their own ${name} inset`, ['across', 'wrap'], 'emu', usual);
 const end = (name: string): Term => term(`with their own ${name} inset`, ['baseline', 'down'], 'emu', '45720');
 const VERTICAL = ['lost-text', 'letters', 'down', 'across', 'wrap', 'wording', 'extra-text'] as const;
-const CELLS = ['outline', 'fill', 'form', 'place', 'across', 'down', 'wrap', 'extra-text'] as const;
+const CELLS = ['outline', 'fill', 'form', 'across', 'down', 'wrap', 'extra-text'] as const;
 const PLOT = ['missing', 'form'] as const;
 
 /** They draw nothing, or are read with the element that holds them. */
@@ -42,7 +42,7 @@ export const GLOSSARY: Record<string, Term> = {
   'p:sldLayout': term("on the slide's layout", EXPLAINS.presence),
   'p:sldMaster': term("on the slide's master", EXPLAINS.presence),
   'mc:AlternateContent': term('that are saved in alternative forms', EXPLAINS.presence),
-  'p:oleObj': term('from another program, of which the file holds a picture', PLOT),
+  'p:oleObj': term('from another program, with a saved picture', PLOT),
   'dgm:relIds': term('', EXPLAINS.presence),
   'p:bg': term('that are not white', ['fill', 'picture']),
   'p:bgRef': term('that come from the theme', ['fill', 'picture']),
@@ -98,7 +98,7 @@ export const GLOSSARY: Record<string, Term> = {
   'a:softEdge': term('with soft edges', ['outline', 'form', 'picture']),
   'a:reflection': term('with a reflection'),
 
-  'a:tbl': term('', EXPLAINS.presence),
+  'a:tbl': term('', [...EXPLAINS.presence, 'place', 'form', 'outline']),
   'a:tableStyleId': term('that take their look from a table style', [
     'fill',
     'outline',

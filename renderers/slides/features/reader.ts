@@ -71,11 +71,12 @@ export class FeatureReader {
       meaning: meaning && prefix === 'a:ln/' ? `with an outline ${meaning}` : meaning,
       explains: inner.explains,
       partOf,
-      variant: bare === 'a:blip' ? this.formatOf(element) : variantOf(sort),
+      variant: variantOf(sort),
       value:
         [unit && valueIn(unit, sort ?? ''), this.coloursOf(element, reference)]
           .filter(Boolean)
           .join(', which gives ') || undefined,
+      ...(bare === 'a:blip' && this.pictureOf(element)),
     };
     const attributes = /Rect$/.test(bare)
       ? []
@@ -119,12 +120,12 @@ export class FeatureReader {
     return texts.includes(undefined) ? '' : texts.join(' to ');
   }
 
-  private formatOf(blip: Element): string | undefined {
+  /** Its format, and its file. */
+  pictureOf(blip: Element): Pick<Feature, 'variant' | 'value'> {
     const { slide, layout, master, theme } = this.parts;
     const holder = [slide, layout, master, theme].find((part) => part?.root.ownerDocument === blip.ownerDocument);
-    const part = holder && relatedPart(holder, attribute(blip, 'embed'));
-    if (descendants(blip, 'svgBlip').length > 0) return 'svg';
-    return part && posix.extname(part).slice(1).toLowerCase().replace('jpg', 'jpeg');
+    const part = holder && relatedPart(holder, attribute(descendants(blip, 'svgBlip')[0] ?? blip, 'embed'));
+    return { variant: part && posix.extname(part).slice(1).toLowerCase().replace('jpg', 'jpeg'), value: part };
   }
 }
 

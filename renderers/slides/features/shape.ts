@@ -32,8 +32,13 @@ export function kindFeatures(reader: FeatureReader): Feature[] {
     (each) => descendants(each, 'oleObj')[0] ?? each,
   );
   const kinds = [...graphic, shape, ...ancestors(shape)].filter((each) => nameOf(each) in GLOSSARY);
+  const [saved] = descendants(child(shape, 'graphic'), 'blip');
+  const pictureIn = (each: Element): Partial<Feature> | undefined =>
+    each.localName === 'oleObj' ? saved && reader.pictureOf(saved) : undefined;
   return [
-    ...kinds.map((each) => reader.named(nameOf(each), each, { excerpt: tagOf(each), inherited: undefined })),
+    ...kinds.map((each) =>
+      reader.named(nameOf(each), each, { excerpt: tagOf(each), inherited: undefined, ...pictureIn(each) }),
+    ),
     ...(placeholder ? [reader.named('p:ph', placeholder, { variant: attribute(placeholder, 'type') })] : []),
   ];
 }

@@ -107,16 +107,19 @@ function paragraphFeatures(reader: FeatureReader, paragraph: Element, styles: St
     ...childrenInForce(styles).filter(({ localName }) => localName !== 'defRPr' && localName !== 'spcAft'),
     ...above,
   ];
-  const hasBullet = inForce.some(({ localName }) => /^bu(Char|AutoNum|Blip)$/.test(localName ?? ''));
+  const bullet = inForce.find(({ localName }) => /^bu(Char|AutoNum|Blip)$/.test(localName ?? ''));
   const ofChild = (element: Element): Feature[] => {
     const name = element.localName ?? '';
     if (/^(lnSpc|spcBef|spcAft)$/.test(name)) return spacingFeatures(reader, element);
     if (name === 'tabLst')
       return paragraph.textContent?.includes('\t') && element.firstChild ? [reader.named('a:tabLst', element)] : [];
     // Those that end in Tx follow the text, as they do anyway.
-    return name.startsWith('bu') && (!hasBullet || name.endsWith('Tx'))
+    return name.startsWith('bu') && (!bullet || name.endsWith('Tx'))
       ? []
-      : reader.ofElement(element, { explains: ['bullet'] });
+      : reader.ofElement(element, {
+          explains: ['bullet'],
+          partOf: element === bullet ? undefined : bullet && nameOf(bullet),
+        });
   };
   const marks = [
     child(paragraph, 'br'),
