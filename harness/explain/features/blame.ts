@@ -11,6 +11,9 @@ const BONUS = { toPass: 2, toLead: 4, mostlyRight: -2 };
 /** The share of those with a feature that must be wrong: always, and where hardly any without it are. */
 const LEAST_SHARE = { usual: 0.5, stark: 0.25 };
 
+/** Rivals are compared as if the best had no higher score. In a large corpus, any slight lead would else decide. */
+const MOST_EVIDENCE = 25;
+
 /** A condition that explains one kind of fault. */
 export interface Blame<S extends RunSample> extends Condition {
   kind: FaultKind;
@@ -29,6 +32,7 @@ interface Scored<S> {
   score: number;
   /** Whether it is enough alone, and for a feature that is blamed for another kind of fault. */
   passes: { alone: boolean; again: boolean };
+  hasLeftOvers?: boolean;
 }
 
 export function blameFeatures<S extends RunSample>(samples: S[]): Blame<S>[] {
@@ -74,17 +78,21 @@ class Search<S extends RunSample> {
   }
 
   best(blamed: Set<string>, favoured = blamed): Scored<S> | undefined {
-    this.scored ??= this.scores();
+    this.scored ??= this.scores().map((each) => ({
+      ...each,
+      hasLeftOvers: each.suspect.members.some(
+        (member) => this.leftOver.get(member) === each.suspect.name && this.open.has(member),
+      ),
+    }));
     const passing = this.scored.filter(
       ({ passes, suspect }) => passes.alone || (passes.again && blamed.has(suspect.name)),
     );
+    const trust = Math.min(1, MOST_EVIDENCE / Math.max(...passing.map(({ score }) => score), 1));
     // What a feature left unexplained all has that feature, so another one says more.
-    const fresh = passing.filter(
-      ({ suspect }) => !suspect.members.some((each) => this.open.has(each) && this.leftOver.get(each) === suspect.name),
-    );
+    const fresh = passing.filter(({ hasLeftOvers }) => !hasLeftOvers);
     return highest(
       fresh.length > 0 ? fresh : passing,
-      ({ score, suspect }) => score + suspect.prior + (favoured.has(suspect.name) ? BONUS.toLead : 0),
+      ({ score, suspect }) => score * trust + suspect.prior + (favoured.has(suspect.name) ? BONUS.toLead : 0),
     );
   }
 

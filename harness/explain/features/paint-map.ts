@@ -11,7 +11,7 @@ import { highest, sum } from '../causes/numbers.js';
 const [DIFFERS, EDGE] = [4, 14];
 /** In px around a shape's box: its outline, and the least that is looked at for effects. */
 const [RIM, HALO] = [2, 5];
-const MOST_CELLS = { picture: 150_000, shapes: 20_000_000 };
+const MOST_CELLS = { picture: 110_000, shapes: 20_000_000 };
 /** A pair of colours is a shape's own fault where this many of its cells show it. */
 const TELLING = 12;
 /** In cells: with fewer, a shape only borders on a wrong area. */
@@ -109,7 +109,8 @@ export class PaintMap {
       seen.middle += Number(holds(middle, x, y));
       seen.thick += Number([-1, 1, -columns, columns].every((by) => blamed[cell + by] === index));
       const colours = this.coloursAt(x, y) as [Rgb, Rgb];
-      pairs.set(keyOf(colours), { count: (pairs.get(keyOf(colours))?.count ?? 0) + 1, colours });
+      const key = keyOf(colours);
+      pairs.set(key, { count: (pairs.get(key)?.count ?? 0) + 1, colours });
     });
     const usual = highest(pairs.values(), ({ count }) => count);
     return {
@@ -168,4 +169,5 @@ const holds = (box: Box, x: number, y: number): boolean =>
   x >= box.x && x < rightOf(box) && y >= box.y && y < bottomOf(box);
 
 /** The same for colours that are nearly the same. */
-const keyOf = (colours: Rgb[]): number => colours.flat().reduce((key, level) => key * 32 + (level >> 3), 0);
+const keyOf = ([original, candidate]: Rgb[]): number => (coarse(original) << 15) | coarse(candidate);
+const coarse = (rgb: Rgb): number => ((rgb[0] >> 3) << 10) | ((rgb[1] >> 3) << 5) | (rgb[2] >> 3);

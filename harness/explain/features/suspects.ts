@@ -38,18 +38,22 @@ export function suspectsIn<S extends RunSample>(
   kind: FaultKind,
 ): { suspects: Suspect<S>[]; weights: Map<S, number> } {
   const suspects = new Map<string, Suspect<S>>();
-  const enrol = (each: S, suspect: Suspect<S>): string => {
+  const sole = (suspect: Suspect<S>): Suspect<S> => {
     const key = `${suspect.name}\n${suspect.variant}\n${suspect.origin}`;
     if (!suspects.has(key)) suspects.set(key, suspect);
-    const { members } = suspects.get(key) as Suspect<S>;
-    if (members.at(-1) !== each) members.push(each);
-    return key;
+    return suspects.get(key) as Suspect<S>;
+  };
+  const bySignature = new Map<string, { id: number; met: Suspect<S>[] }>();
+  const enrol = (each: S, feature: Feature): number => {
+    const signature = `${feature.name}\n${feature.variant}\n${feature.inherited?.kind}`;
+    const known = bySignature.get(signature) ?? { id: bySignature.size, met: suspectsOf<S>(feature, kind).map(sole) };
+    bySignature.set(signature, known);
+    for (const { members } of known.met) if (members.at(-1) !== each) members.push(each);
+    return known.id;
   };
   const likenessOf = (each: S): string => {
-    const met = each.features
-      .filter(({ explains }) => explains.includes(kind))
-      .flatMap((feature) => suspectsOf<S>(feature, kind));
-    return [each.file, wrong.has(each), ...met.map((suspect) => enrol(each, suspect))].join('\n');
+    const ids = each.features.filter(({ explains }) => explains.includes(kind)).map((feature) => enrol(each, feature));
+    return [each.file, wrong.has(each), ...ids.sort()].join();
   };
   const weights = new Map<S, number>();
   // A logo on every slide of a deck is not forty pieces of evidence, and like shapes of one file are not quite.

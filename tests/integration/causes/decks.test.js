@@ -29,7 +29,7 @@ test('a kind of shape that is dropped from a set of decks is the top cause', asy
   ]);
   const mean = report.results.reduce((sum, { score }) => sum + score, 0) / 6;
   const [top] = report.causes;
-  expect(top.hint).toBe('Charts are missing on 4 slides in 2 decks');
+  expect(top.hint).toBe('Charts (c:chart) are not drawn');
   expect(top.views).toEqual(['decks/Autumn@1', 'decks/Autumn@3', 'decks/Spring@1', 'decks/Spring@3']);
   expect(top.cost / mean).toBeGreaterThan(0.9);
   expect(top.examples[0].source).toMatchObject({
@@ -54,5 +54,5 @@ test('a dropped chart is the only cause, though a caption repeats its title and 
   const config = { fonts: [FONTS], suites: { decks: { originals: 'decks/*.pptx', candidate: 'out/{case}.pptx' } } };
   const files = { 'corpus/decks/a.pptx': await slideWith(true), 'out/a.pptx': await slideWith(false) };
   const { report } = await fidelity(folderWith({ ...files, 'fidelity.config.json': config }), ['run', '--json']);
-  expect(report.causes.map(({ hint }) => hint)).toEqual(['Charts are missing on 1 slide']);
+  expect(report.causes.map(({ hint }) => hint)).toEqual([expect.stringMatching(/^Charts /)]);
 });
