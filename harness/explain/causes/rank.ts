@@ -35,8 +35,10 @@ export function explainRun<R extends Explained>(results: R[]): Omit<RunExplanati
   });
   const scored = explained.filter(({ score }) => score !== null);
   if (scored.length === 0) return { results: explained };
+  const ofFonts = (suite: string): ViewCause[] =>
+    results.flatMap((each) => (each.suite === suite && each.samples?.causes.filter(({ font }) => font)) || []);
   const features = suites
-    .flatMap(({ samples, causes }) => supportOf(samples, causes))
+    .flatMap(({ samples, causes }) => supportOf(samples, causes, ofFonts(samples[0].suite)))
     .map((row) => ({ ...row, cost: rounded(row.cost / scored.length, 4) }));
   return {
     results: explained.map((each, index) =>

@@ -1,4 +1,5 @@
 // How well a converter supports each feature that the corpus uses.
+import type { ViewCause } from '../../model/causes.js';
 import type { Feature, Sample, Support } from '../../model/features.js';
 import { inNaturalOrder } from '../../system/text.js';
 import { groupBy, sum } from '../causes/numbers.js';
@@ -11,7 +12,7 @@ interface Row extends Pick<Support, 'feature' | 'variant' | 'cost'> {
 }
 
 /** Of one suite. Costs are the sums over its views. */
-export function supportOf(samples: PlacedSample[], causes: SampleCause[]): Support[] {
+export function supportOf(samples: PlacedSample[], causes: SampleCause[], ofFonts: ViewCause[]): Support[] {
   const causesOf = groupBy(causes, ({ at }) => at);
   const rows = new Map<string, Row>();
   for (const at of samples) {
@@ -26,6 +27,10 @@ export function supportOf(samples: PlacedSample[], causes: SampleCause[]): Suppo
         [cause.feature, ...(cause.together ?? [])].includes(name) ? cause.cost : 0,
       );
     }
+  }
+  for (const { feature, font, cost } of ofFonts) {
+    const row = rows.get(`${feature}\n${font?.wanted}`);
+    if (row) row.cost += cost;
   }
   return [...rows.values()].map(({ feature, variant, shapes, files, cost }) => ({
     suite: samples[0].suite,

@@ -17,6 +17,8 @@ export interface TextAnalysis {
 
 /** Of how unlike two words' shapes are: less than another font makes. */
 const SLIGHT = 0.06;
+/** By this share, two fonts of one size may differ in how large their letters are. */
+const OF_A_FONT = 0.17;
 const OF_ANY_TEXT = ['lost-text', 'extra-text', 'wording', 'case', 'weight', 'slant', 'ink', 'mark'] as const;
 const OF_LETTERS = ['size', 'spacing', 'letters'] as const;
 const OF_PLACE = ['wrap', 'across', 'down', 'baseline'] as const;
@@ -28,14 +30,17 @@ export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (m
   const wholeText = spans.map(({ text }) => text).join('');
   const verdicts = spans.map((span, index) =>
     letterVerdicts(span, bySpan.get(index) ?? [], wholeText)
-      .filter(({ kind }) => !obscured[index] || kind !== 'spacing')
+      .filter(
+        ({ kind, amount = 0 }) =>
+          !obscured[index] || (kind !== 'spacing' && (kind !== 'size' || Math.abs(amount) > OF_A_FONT)),
+      )
       .map((verdict): Culprit => ({ ...verdict, span: index })),
   );
   const tested = spans.map(({ paragraph }, index) => {
     const own = bySpan.get(index) ?? [];
     if (own.length > 0 && own.every(({ match }) => match.type === 'lost')) return new Set<FaultKind>(['lost-text']);
     const [main] = verdicts[index];
-    const letters = main ? verdicts[index].map(({ kind }) => kind) : obscured[index] ? [] : OF_LETTERS;
+    const letters = main ? verdicts[index].map(({ kind }) => kind) : obscured[index] ? (['size'] as const) : OF_LETTERS;
     const starts = spans[index - 1]?.paragraph !== paragraph;
     // The score lists no words where all is in place.
     return new Set<FaultKind>([

@@ -21,7 +21,7 @@ const pageWith = ({ first = 20, second = 20, indent = 0 }) => `<!doctype html>
 <section>${[0, 1, 2].flatMap(() => LINES.map((line, index) => `<p class="${index % 2 ? 'note' : 'line'}">${line}</p>`)).join('')}</section>`;
 
 test.each([
-  ['a small gap above a large one', { first: 23, second: 60 }, { first: 20 }, 'The gap between h1 and h2'],
+  ['one of two gaps', { first: 30, second: 32 }, { first: 20 }, 'The gap between h1 and h2'],
   ['a large gap below a small one', { first: 23, second: 60 }, { second: 20 }, 'The gap between h2 and'],
   [
     'a small gap above lines that are out of place',
