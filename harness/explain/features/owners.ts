@@ -76,8 +76,10 @@ export function ownershipOf(
     const isLoose = !match.original || own === 0;
     const writer =
       isLoose && (piece.kind === 'word' || (piece.kind === 'icon' && !match.original)) ? writerOf(piece) : undefined;
+    // Text that a shape hid shows once that is gone.
+    const cover = match.original ? undefined : indexes.get(subjects.get(match)?.shape);
     return (
-      writer ??
+      (writer === undefined ? undefined : Math.max(writer, cover ?? writer)) ??
       (isLoose || piece.kind === 'ground' || match.type === 'area' ? paint?.sharesOf(piece)[0]?.[0] : undefined) ??
       own
     );

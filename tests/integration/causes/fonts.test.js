@@ -43,9 +43,10 @@ describe('a deck that a reference picture shows, in a font that this machine lac
       [red, 'colour'],
       [moved, 'position'],
     ]) {
-      expect(total(view.causes)).toBeCloseTo(view.score, 1);
+      expect(total(view.causes)).toBeLessThan(view.score + 0.05);
+      expect(total(view.causes)).toBeGreaterThan(0.98 * view.score);
       expect(total(fontCauses(view))).toBeLessThan(1.05 * right.score);
-      expect(view.causes.find((cause) => cause.kind === kind).cost).toBeGreaterThan(0.8 * (view.score - right.score));
+      expect(view.causes.find((cause) => cause.kind === kind).cost / (view.score - right.score)).toBeCloseTo(1, 1);
     }
   });
 
