@@ -10,7 +10,7 @@ import { fontSymptomOf } from './font-blame.js';
 import { groupBy } from './numbers.js';
 
 /** At one size, fonts differ by up to this in width and height, as logarithms. */
-const SAME_SIZE = { width: 0.35, height: 0.16 };
+export const SAME_SIZE = { width: 0.35, height: 0.16 };
 /** In heights of its words: how far another font moves a block of text that keeps its lines, and one that does not. */
 const DRIFT = { sameLines: 0.4, rewrapped: 1.5 };
 

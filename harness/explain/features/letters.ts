@@ -2,6 +2,7 @@
 import type { FaultKind, Span } from '../../model/features.js';
 import { type Faults, isSameThing, type Match, type PairedMatch, type Piece } from '../../model/matches.js';
 import { costOf, NO_FAULTS } from '../../score/cost.js';
+import { SAME_SIZE } from '../causes/fonts.js';
 import { median, sum } from '../causes/numbers.js';
 import type { Verdict } from './faults.js';
 import { isMark, type ShownWord } from './words.js';
@@ -10,7 +11,7 @@ import { isMark, type ShownWord } from './words.js';
 const LEAST = { boldness: 0.2, size: 0.02, sizeBesideOther: 0.08 };
 
 /** Those that change its width, the one that explains most first. */
-export function letterVerdicts(span: Span, words: ShownWord[], wholeText: string): Verdict[] {
+export function letterVerdicts(span: Span, words: ShownWord[], wholeText: string, isInOtherFont = false): Verdict[] {
   const paired = words.filter(
     (word): word is ShownWord & { match: PairedMatch } =>
       isSameThing(word.match) && !word.isBullet && !word.match.faults.mark && word.match.faults.garbled < 0.25,
@@ -47,8 +48,10 @@ export function letterVerdicts(span: Span, words: ShownWord[], wholeText: string
     amount ? { kind: kind as FaultKind, amount: Math.sign(amount) } : [],
   );
   const size = { kind: isScaled ? 'size' : 'spacing', amount: Math.exp(width) - 1 } as const;
-  if (known.length === 0) return Math.abs(width) >= LEAST.size ? [size] : [];
-  return isScaled && !capitals && Math.min(Math.abs(height), Math.abs(growth)) > LEAST.sizeBesideOther
+  if (known.length === 0 && !isInOtherFont) return Math.abs(width) >= LEAST.size ? [size] : [];
+  // Another font, weight or slant has other widths, so only the height tells the size.
+  const least = isInOtherFont ? SAME_SIZE.height : LEAST.sizeBesideOther;
+  return isScaled && !capitals && Math.min(Math.abs(height), Math.abs(growth)) > least
     ? [...known, { ...size, amount: Math.exp(height) - 1 }]
     : known;
 }

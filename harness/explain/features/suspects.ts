@@ -5,6 +5,8 @@ import { groupBy } from '../causes/numbers.js';
 
 /** As natural logarithms. Each narrowing is one more chance to fit by luck, and a whole goes before its details. */
 const PRIOR = { variant: -0.3, origin: -0.8, unlisted: -1, unusualFault: -0.7, detail: -0.01 };
+/** A placeholder inherits from both, so a converter that does not follow it lacks both. */
+const TEMPLATES = ['the layout', 'the master'];
 
 export interface RunSample {
   sample: Sample;
@@ -72,7 +74,10 @@ export function featureIn({ features }: RunSample, { name, variant, origin }: Co
   return features.find((feature) => meets(feature) && feature.explains.includes(kind)) as Feature;
 }
 
-const originsOf = ({ inherited }: Feature): (string | boolean)[] => (inherited ? [inherited.kind, true] : [false]);
+function originsOf({ inherited }: Feature): (string | boolean)[] {
+  if (!inherited) return [false];
+  return [inherited.kind, true, ...(TEMPLATES.includes(inherited.kind) ? [TEMPLATES.join(' or ')] : [])];
+}
 
 function suspectsOf<S>(feature: Feature, kind: FaultKind): Suspect<S>[] {
   const { name, meaning, explains, partOf } = feature;

@@ -17,8 +17,6 @@ export interface TextAnalysis {
 
 /** Of how unlike two words' shapes are: less than another font makes. */
 const SLIGHT = 0.06;
-/** By this share, two fonts of one size may differ in how large their letters are. */
-const OF_A_FONT = 0.17;
 const OF_ANY_TEXT = ['lost-text', 'extra-text', 'wording', 'case', 'weight', 'slant', 'ink', 'mark'] as const;
 const OF_LETTERS = ['size', 'spacing', 'letters'] as const;
 const OF_PLACE = ['wrap', 'across', 'down', 'baseline'] as const;
@@ -29,12 +27,9 @@ export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (m
   const obscured = spans.map((_, index) => bySpan.get(index)?.some(({ match }) => isInOtherFont(match)));
   const wholeText = spans.map(({ text }) => text).join('');
   const verdicts = spans.map((span, index) =>
-    letterVerdicts(span, bySpan.get(index) ?? [], wholeText)
-      .filter(
-        ({ kind, amount = 0 }) =>
-          !obscured[index] || (kind !== 'spacing' && (kind !== 'size' || Math.abs(amount) > OF_A_FONT)),
-      )
-      .map((verdict): Culprit => ({ ...verdict, span: index })),
+    letterVerdicts(span, bySpan.get(index) ?? [], wholeText, obscured[index]).map(
+      (verdict): Culprit => ({ ...verdict, span: index }),
+    ),
   );
   const tested = spans.map(({ paragraph }, index) => {
     const own = bySpan.get(index) ?? [];
