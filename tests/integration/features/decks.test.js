@@ -127,18 +127,18 @@ describe('text, against what a page computed', () => {
   const boxOf = (index) => [40 + 460 * (index % 2), 30 + 165 * (index >> 1), 420, 140];
 
   /** The first three texts have the feature. `css` is what the converter makes of it. */
-  async function checked({ ofRun = '', ofParagraph = '' }, css = '') {
+  async function checked({ ofRun = '', ofParagraph = '', font = 'Corpus Sans' }, css = '') {
     const texts = WORDS.map((words, index) => {
       const [own, properties] = index < 3 ? [ofRun, ofParagraph] : ['', ''];
       const text = paragraph(
         properties,
-        run(words, `sz="3000" ${own}`, `${solid('000000')}<a:latin typeface="Corpus Sans"/>`),
+        run(words, `sz="3000" ${own}`, `${solid('000000')}<a:latin typeface="${font}"/>`),
       );
       return shape(`Text ${index}`, boxOf(index), { body: BODY, text });
     });
     const drawn = WORDS.map(
       (words, index) =>
-        `<div style="${at(boxOf(index))};font:40px/48px 'Corpus Sans';${index < 3 ? css : ''}">${words}</div>`,
+        `<div style="${at(boxOf(index))};font:40px/48px '${font}';${index < 3 ? css : ''}">${words}</div>`,
     );
     const files = { 'corpus/a.pptx': await deckWith([texts.join('')]), 'out/a-1.html': page(drawn) };
     return (await fidelity(folderWith({ ...files, 'fidelity.config.json': config() }), ['run', '--json'])).report;
@@ -165,6 +165,14 @@ describe('text, against what a page computed', () => {
     expect(report.causes[0].hint).toMatch(hint);
     expect(report.causes[0].evidence).toEqual({ with: { wrong: 3, all: 3 }, without: { wrong: 0, all: 3 } });
     expect(report.causes[0].cost).toBeGreaterThan(0.8 * meanOf(report));
+  });
+
+  test('a wider font is no larger size, but a larger size in it is', async () => {
+    const kindsOf = async (css) => (await checked({ font: 'Calibri' }, css)).causes.map(({ kind }) => kind);
+    const wider = await kindsOf('font-family:Arial');
+    expect(wider[0]).toBe('font-family');
+    expect(wider).not.toContain('font-size');
+    expect(await kindsOf('font:54px/48px Arial')).toEqual(expect.arrayContaining(['font-family', 'font-size']));
   });
 
   test('a view that is right counts in the support table', async () => {

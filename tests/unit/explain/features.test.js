@@ -19,6 +19,12 @@ const FEATURES = {
     explains: ['size'],
     inherited: { kind: 'the master', place: '' },
   },
+  defaultSize: {
+    name: 'a:rPr@sz',
+    meaning: 'with a font size',
+    explains: ['size'],
+    inherited: { kind: "the deck's defaults", place: '' },
+  },
 };
 const SYMPTOM = { kind: 'style', key: 'style', hint: 'Shapes are drawn differently', cost: 1 };
 
@@ -118,6 +124,13 @@ it('says that only inherited values are wrong', () => {
       [8, ['ownSize']],
     ]),
   ).toEqual(['Runs with a font size (a:rPr@sz; from the master) are 25% too large']);
+  expect(
+    hintsOf([
+      [4, ['layoutSize'], 'size'],
+      [4, ['masterSize'], 'size'],
+      [8, ['defaultSize']],
+    ]),
+  ).toEqual(['Runs with a font size (a:rPr@sz; from the layout or the master) are 25% too large']);
 });
 
 it("does not let one suite's converter excuse another's", () => {
