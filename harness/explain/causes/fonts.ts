@@ -2,7 +2,14 @@
 import { centreOf, grown, shareInside } from '../../model/boxes.js';
 import { Grid } from '../../model/grid.js';
 import type { Layout, Layouts, TextFont } from '../../model/layout.js';
-import { isSameThing, type Match, type PairedMatch, type Piece, type ScoreParts } from '../../model/matches.js';
+import {
+  type Faults,
+  isSameThing,
+  type Match,
+  type PairedMatch,
+  type Piece,
+  type ScoreParts,
+} from '../../model/matches.js';
 import { costOf, NO_FAULTS } from '../../score/cost.js';
 import { type KnownWord, wordsOf } from '../../score/text/words.js';
 import type { Symptom } from './content.js';
@@ -18,6 +25,8 @@ const DRIFT = { sameLines: 0.4, rewrapped: 1.5 };
 export interface FontCharge {
   symptom: Symptom;
   shares: Partial<ScoreParts>;
+  /** The faults that its share of the style stands for. */
+  faults: (keyof Faults)[];
 }
 
 interface WordInOtherFont {
@@ -41,11 +50,11 @@ export function fontChargesOf(matches: Match[], layouts: Layouts): Map<Match, Fo
   );
   for (const block of blocks.values()) {
     const place = Number(isInPlace(block.map(({ match }) => match)));
-    for (const word of block)
-      charges.set(word.match, {
-        symptom: word.symptom,
-        shares: { style: styleShareOf(word), position: place, shift: place },
-      });
+    for (const word of block) {
+      const faults = faultsOfFont(word);
+      const shares = { style: styleShareOf(word.match, faults), position: place, shift: place };
+      charges.set(word.match, { symptom: word.symptom, shares, faults });
+    }
   }
   return charges;
 }
@@ -82,15 +91,22 @@ function differsInStyle(a: TextFont, b: TextFont = {}): boolean {
 }
 
 /** A font explains shapes, and a little of weight and size. It explains no colour or mark. */
-function styleShareOf({ match: { faults, scale }, isOtherStyle }: WordInOtherFont): number {
-  const isSameSize = (['width', 'height'] as const).every((side) => Math.abs(Math.log(scale[side])) <= SAME_SIZE[side]);
+function faultsOfFont({ match, isOtherStyle }: WordInOtherFont): (keyof Faults)[] {
+  const { scale, original, candidate } = match;
+  // A small word's scale is taken from its width alone, so its box must have grown too.
+  const height = Math.min(Math.abs(Math.log(scale.height)), Math.abs(Math.log(candidate.height / original.height)));
+  const isSameSize = Math.abs(Math.log(scale.width)) <= SAME_SIZE.width && height <= SAME_SIZE.height;
+  const isOfFont = { garbled: true, shape: true, boldness: !isOtherStyle, size: isSameSize, leading: isSameSize };
+  return (Object.keys(isOfFont) as (keyof typeof isOfFont)[]).filter((name) => isOfFont[name]);
+}
+
+function styleShareOf({ faults }: PairedMatch, ofFont: (keyof Faults)[]): number {
   const names = ['shape', 'boldness', 'size', 'leading', 'colour', 'faded', 'mark'] as const;
-  const isOfFont = { shape: true, boldness: !isOtherStyle, size: isSameSize, leading: isSameSize };
   let [own, all] = [0, 0];
   for (const name of names) {
     const price = costOf({ ...NO_FAULTS, [name]: faults[name] }, 1).style;
     all += price;
-    if (isOfFont[name as keyof typeof isOfFont]) own += price;
+    if (ofFont.includes(name)) own += price;
   }
   return all > 0 ? own / all : 1;
 }

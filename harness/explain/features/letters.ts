@@ -65,8 +65,8 @@ function capitalsGained({ original, candidate }: Match, text: string, wholeText:
   return wanted.toLowerCase() === found.toLowerCase() ? count(found) - count(wanted) : 0;
 }
 
-/** Divides what a word's look costs. `verdicts` are those of its span. */
-export function styleShares(match: Match, verdicts: Verdict[]): [Verdict, number][] {
+/** Divides what a word's look costs. `verdicts` are those of its span, and a font has paid for the faults `ofFont`. */
+export function styleShares(match: Match, verdicts: Verdict[], ofFont: (keyof Faults)[] = []): [Verdict, number][] {
   const { faults, original, candidate } = match;
   const main = verdicts[0] ?? { kind: 'letters' };
   // A line under a word also changes its shape and size.
@@ -89,10 +89,9 @@ export function styleShares(match: Match, verdicts: Verdict[]): [Verdict, number
     mark: { kind: 'mark' },
     leading: { kind: 'leading' },
   };
-  const prices = Object.entries(blamed).map(([name, verdict]): [Verdict, number] => [
-    verdict,
-    costOf({ ...NO_FAULTS, [name]: faults[name as keyof Faults] }, 1).style,
-  ]);
+  const prices = (Object.entries(blamed) as [keyof Faults, Verdict][])
+    .filter(([name]) => !ofFont.includes(name))
+    .map(([name, verdict]): [Verdict, number] => [verdict, costOf({ ...NO_FAULTS, [name]: faults[name] }, 1).style]);
   const total = sum(prices, ([, price]) => price);
   return total > 0 ? prices.flatMap(([verdict, price]) => (price > 0 ? [[verdict, price / total]] : [])) : [[main, 1]];
 }

@@ -8,6 +8,7 @@ import type { ElementBox, Layout, SourceTerms } from '../../model/layout.js';
 import type { Match, ScoreParts } from '../../model/matches.js';
 import { totalOf } from '../../score/cost.js';
 import { type Symptom, sourceOf, subjectFor, symptomOf } from '../causes/content.js';
+import type { FontCharge } from '../causes/fonts.js';
 import { groupBy, highest, sum } from '../causes/numbers.js';
 import { offsetText, type Verdict } from './faults.js';
 import { type Owner, type Ownership, ownershipOf, type ScoredShapes } from './owners.js';
@@ -25,7 +26,7 @@ export interface OpenCharge {
 
 export interface SampledView extends ScoredShapes {
   /** The words whose shape a font explains. */
-  inOtherFont: { has(match: Match): boolean };
+  inOtherFont: Map<Match, FontCharge>;
   ignored?: { areas: Box[]; text: boolean };
   causesOf(charges: OpenCharge[]): ViewCause[];
 }
@@ -99,7 +100,7 @@ function sampleShape(
     ? { kind: 'missing' }
     : (place ?? (facts && paintVerdict(source, inRole('paint'), facts, own)));
   const words = isGone ? [] : locateWords(inRole('text'), spans, context.wordAt);
-  const text = analyseText(spans, words, (match) => inOtherFont.has(match));
+  const text = analyseText(spans, words, inOtherFont);
 
   const [rest, ofShape, ofSpans] = [[] as OpenCharge[], [] as Blamed[], spans.map((): Blamed[] => [])];
   for (const charge of charges) {

@@ -2,6 +2,7 @@
 import type { FaultKind, Span } from '../../model/features.js';
 import type { Point } from '../../model/geometry.js';
 import { isSameThing, type Match, type ScoreParts } from '../../model/matches.js';
+import type { FontCharge } from '../causes/fonts.js';
 import { groupBy, sum } from '../causes/numbers.js';
 import { savedShare } from '../causes/savings.js';
 import { letterVerdicts, styleShares } from './letters.js';
@@ -21,10 +22,10 @@ const OF_ANY_TEXT = ['lost-text', 'extra-text', 'wording', 'case', 'weight', 'sl
 const OF_LETTERS = ['size', 'spacing', 'letters'] as const;
 const OF_PLACE = ['wrap', 'across', 'down', 'baseline'] as const;
 
-/** `isInOtherFont` tells the words whose shape, size and place a font explains already. */
-export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (match: Match) => boolean): TextAnalysis {
+/** `inOtherFont` has the words whose shape, size and place a font explains already. */
+export function analyseText(spans: Span[], words: ShownWord[], inOtherFont: Map<Match, FontCharge>): TextAnalysis {
   const bySpan = groupBy(words, ({ span }) => span);
-  const obscured = spans.map((_, index) => bySpan.get(index)?.some(({ match }) => isInOtherFont(match)));
+  const obscured = spans.map((_, index) => bySpan.get(index)?.some(({ match }) => inOtherFont.has(match)));
   const wholeText = spans.map(({ text }) => text).join('');
   const verdicts = spans.map((span, index) =>
     letterVerdicts(span, bySpan.get(index) ?? [], wholeText, obscured[index]).map(
@@ -90,7 +91,7 @@ export function analyseText(spans: Span[], words: ShownWord[], isInOtherFont: (m
       const isFar = match.type === 'paired' && Math.hypot(match.offset.x, match.offset.y) > spans[span].size;
       const moves =
         isFar || match.faults.shape < SLIGHT ? placeShares(match, placement).filter(([, share]) => share > 0.5) : [];
-      return styleShares(match, verdicts[span]).map(([verdict, share]) => {
+      return styleShares(match, verdicts[span], inOtherFont.get(match)?.faults).map(([verdict, share]) => {
         const leading = verdict.kind === 'leading' && placement?.leadings.get(spans[span].paragraph);
         return [leading || (verdict.kind === 'letters' && moves[0]?.[0]) || { span, ...verdict }, share];
       });

@@ -127,7 +127,7 @@ describe('text, against what a page computed', () => {
   const boxOf = (index) => [40 + 460 * (index % 2), 30 + 165 * (index >> 1), 420, 140];
 
   /** The first three texts have the feature. `css` is what the converter makes of it. */
-  async function checked({ ofRun = '', ofParagraph = '', font = 'Corpus Sans' }, css = '') {
+  async function checked({ ofRun = '', ofParagraph = '', font = 'Corpus Sans', line = 48 }, css = '') {
     const texts = WORDS.map((words, index) => {
       const [own, properties] = index < 3 ? [ofRun, ofParagraph] : ['', ''];
       const text = paragraph(
@@ -138,7 +138,7 @@ describe('text, against what a page computed', () => {
     });
     const drawn = WORDS.map(
       (words, index) =>
-        `<div style="${at(boxOf(index))};font:40px/48px '${font}';${index < 3 ? css : ''}">${words}</div>`,
+        `<div style="${at(boxOf(index))};font:40px/${line}px '${font}';${index < 3 ? css : ''}">${words}</div>`,
     );
     const files = { 'corpus/a.pptx': await deckWith([texts.join('')]), 'out/a-1.html': page(drawn) };
     return (await fidelity(folderWith({ ...files, 'fidelity.config.json': config() }), ['run', '--json'])).report;
@@ -167,12 +167,14 @@ describe('text, against what a page computed', () => {
     expect(report.causes[0].cost).toBeGreaterThan(0.8 * meanOf(report));
   });
 
-  test('a wider font is no larger size, but a larger size in it is', async () => {
-    const kindsOf = async (css) => (await checked({ font: 'Calibri' }, css)).causes.map(({ kind }) => kind);
-    const wider = await kindsOf('font-family:Arial');
-    expect(wider[0]).toBe('font-family');
-    expect(wider).not.toContain('font-size');
-    expect(await kindsOf('font:54px/48px Arial')).toEqual(expect.arrayContaining(['font-family', 'font-size']));
+  test.each([
+    ['font-family:Arial', ['font-family']],
+    ['font-family:Arial;color:#b00', ['colour', 'font-family']],
+    ['font:54px/54px Arial', ['font-family', 'font-size']],
+  ])('a wider font is one cause, and hides no other: %s', async (css, kinds) => {
+    const report = await checked({ font: 'Calibri', line: 60 }, css);
+    const large = report.causes.filter(({ cost }) => cost > 0.05 * meanOf(report));
+    expect(large.map(({ kind }) => kind).sort()).toEqual(kinds);
   });
 
   test('a view that is right counts in the support table', async () => {
