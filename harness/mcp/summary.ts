@@ -73,7 +73,9 @@ export function summaryOf(report: Report, earlier: Map<string, Result>): CheckSu
     .map((each) => ({ kind: each.kind, ...listedDefect(each) }));
   const causes = (report.causes ?? []).slice(0, MOST.causes).map((cause) => {
     const { examples, views: ids, ...rest } = cause;
-    return { ...rest, views: ids.slice(0, MOST.views), source: examples[0]?.source, crop: path(cropOf(cause, byId)) };
+    // The first view is that of `source`, so that both can be given to "inspect".
+    const views = [...new Set([...examples.map(({ view }) => view), ...ids])].slice(0, MOST.views);
+    return { ...rest, views, source: examples[0]?.source, crop: path(cropOf(cause, byId)) };
   });
   return {
     status,

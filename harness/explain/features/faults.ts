@@ -122,10 +122,11 @@ export function phraseOf(faults: Verdict[]): string {
   const [low, usual, high] = [0.1, 0.5, 0.9].map((share) => sizes[Math.round(share * (sizes.length - 1))]);
   const figure = (size: number): number => figureOf(size, unit);
   const isEven = high - low <= 0.4 * usual || figure(low) === figure(high);
-  return directed[side].replace(
+  const phrase = directed[side].replace(
     '#',
     `${isEven ? figure(usual) : `${figure(low)} to ${figure(high)}`}${unit === '%' ? '' : ' '}${unit}`,
   );
+  return faults.some(({ amount = 0 }) => (side === 1 ? amount < 0 : amount > 0)) ? `${phrase}, in most cases` : phrase;
 }
 
 /** What is known of one fault beyond its kind. */

@@ -90,6 +90,10 @@ describe('a converter that forgets fills from the theme', () => {
       'Critical defects',
     ]);
     expect(Object.keys(summaryOf(report, new Map())).join()).toContain('causes,criticalDefects');
+    const [cause] = report.causes;
+    const examples = cause.examples.toReversed();
+    const [listed] = summaryOf({ ...report, causes: [{ ...cause, examples }] }, new Map()).causes;
+    expect([listed.views, listed.source.file]).toEqual([['decks/b@1', 'decks/a@1'], 'b.pptx']);
   });
 
   test('gets the same from shards, and nothing of the holdout', async () => {

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { explainRun } from '#harness/explain/causes/rank.js';
+import { phraseOf } from '#harness/explain/features/faults.js';
 
 const FEATURES = {
   shadow: { name: 'a:outerShdw', meaning: 'with a shadow', explains: ['effect'] },
@@ -131,6 +132,14 @@ it('says that only inherited values are wrong', () => {
       [8, ['defaultSize']],
     ]),
   ).toEqual(['Runs with a font size (a:rPr@sz; from the layout or the master) are 25% too large']);
+});
+
+it.each([
+  [[5, 5, 5, 5, 5], 'are 5 px too low'],
+  [[5, 5, 5, 5, -5], 'are 5 px too low, in most cases'],
+  [[5, 5, 5, -5, -5], 'are too high or too low'],
+])('gives errors of %j px a direction only as far as they share it', (amounts, phrase) => {
+  expect(phraseOf(amounts.map((amount) => ({ kind: 'down', amount })))).toBe(phrase);
 });
 
 it("does not let one suite's converter excuse another's", () => {
