@@ -129,6 +129,10 @@ export function costOf(
   return cost;
 }
 
+/** What one of a piece's faults would cost in style if it had no other, as a share of its weight. */
+export const stylePriceOf = (faults: Faults, name: keyof Faults): number =>
+  costOf({ ...NO_FAULTS, [name]: faults[name] }, 1).style;
+
 /** From where on a sure fault is a critical defect. */
 export const CRITICAL = {
   /** A lost or added piece: about a bullet's weight, in a contrast that is seen at a glance. A line is seen in less. */

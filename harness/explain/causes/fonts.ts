@@ -10,7 +10,7 @@ import {
   type Piece,
   type ScoreParts,
 } from '../../model/matches.js';
-import { costOf, NO_FAULTS } from '../../score/cost.js';
+import { stylePriceOf } from '../../score/cost.js';
 import { type KnownWord, wordsOf } from '../../score/text/words.js';
 import type { Symptom } from './content.js';
 import { fontSymptomOf } from './font-blame.js';
@@ -104,7 +104,7 @@ function styleShareOf({ faults }: PairedMatch, ofFont: (keyof Faults)[]): number
   const names = ['shape', 'boldness', 'size', 'leading', 'colour', 'faded', 'mark'] as const;
   let [own, all] = [0, 0];
   for (const name of names) {
-    const price = costOf({ ...NO_FAULTS, [name]: faults[name] }, 1).style;
+    const price = stylePriceOf(faults, name);
     all += price;
     if (ofFont.includes(name)) own += price;
   }

@@ -1,7 +1,7 @@
 // What is wrong with the letters of a span: the source's values against what the candidate computed or drew.
 import type { FaultKind, Span } from '../../model/features.js';
 import { type Faults, isSameThing, type Match, type PairedMatch, type Piece } from '../../model/matches.js';
-import { costOf, NO_FAULTS } from '../../score/cost.js';
+import { stylePriceOf } from '../../score/cost.js';
 import { SAME_SIZE } from '../causes/fonts.js';
 import { median, sum } from '../causes/numbers.js';
 import type { Verdict } from './faults.js';
@@ -91,7 +91,7 @@ export function styleShares(match: Match, verdicts: Verdict[], ofFont: (keyof Fa
   };
   const prices = (Object.entries(blamed) as [keyof Faults, Verdict][])
     .filter(([name]) => !ofFont.includes(name))
-    .map(([name, verdict]): [Verdict, number] => [verdict, costOf({ ...NO_FAULTS, [name]: faults[name] }, 1).style]);
+    .map(([name, verdict]): [Verdict, number] => [verdict, stylePriceOf(faults, name)]);
   const total = sum(prices, ([, price]) => price);
   return total > 0 ? prices.flatMap(([verdict, price]) => (price > 0 ? [[verdict, price / total]] : [])) : [[main, 1]];
 }
