@@ -8,6 +8,17 @@ export type CauseKind =
   | 'font-style'
   | 'font-family'
   | 'letter-spacing'
+  | 'text-transform'
+  | 'text-decoration'
+  | 'alignment'
+  | 'opacity'
+  | 'gradient'
+  | 'border'
+  | 'radius'
+  | 'shadow'
+  | 'picture-fit'
+  | 'picture-size'
+  | 'tracks'
   | 'colour'
   | 'background'
   | 'gap'
@@ -111,11 +122,13 @@ export interface ViewCause extends Explanation {
   region?: number;
   /** Where it shows best, in the original's px. */
   box?: Box;
+  /** The same piece in the candidate. Where only one side has it, the other's box is where it would be. */
+  candidateBox?: Box;
   source?: SourcePlace;
   fix?: Fix;
 }
 
-export interface CauseExample extends Pick<ViewCause, 'cost' | 'region' | 'box' | 'source'> {
+export interface CauseExample extends Pick<ViewCause, 'cost' | 'region' | 'box' | 'candidateBox' | 'source'> {
   /** The id of a result. */
   view: string;
 }
@@ -190,6 +203,8 @@ export interface FixSummary {
   seconds: number;
   /** The search ended at its bound, so another run after applying these may find more. */
   exhausted: boolean;
+  /** What is still wrong with all fixes applied, costliest first. Its costs are parts of `after`. */
+  remaining?: Omit<Cause, 'examples' | 'fix'>[];
 }
 
 /** What a report holds about its causes. */

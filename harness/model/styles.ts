@@ -1,38 +1,5 @@
+import type { ComputedStyle } from './computed.js';
 import type { Box } from './geometry.js';
-
-export const COMPUTED_PROPERTIES = [
-  'display',
-  'position',
-  'direction',
-  'text-align',
-  'font-family',
-  'font-size',
-  'font-style',
-  'font-weight',
-  'line-height',
-  'letter-spacing',
-  'color',
-  'background-color',
-  'background-image',
-  'margin-top',
-  'margin-right',
-  'margin-bottom',
-  'margin-left',
-  'padding-top',
-  'padding-right',
-  'padding-bottom',
-  'padding-left',
-  'border-top-width',
-  'border-right-width',
-  'border-bottom-width',
-  'border-left-width',
-  'row-gap',
-  'column-gap',
-  'max-width',
-] as const;
-
-/** `background-image` is only `none` or `image`. */
-export type ComputedStyle = Record<(typeof COMPUTED_PROPERTIES)[number], string>;
 
 /** An element that is laid out, with its border box in px from the picture's corner. */
 export interface PageNode extends Box {

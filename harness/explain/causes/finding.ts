@@ -16,8 +16,8 @@ export interface Finding {
   declarations: InForce[];
   /** The nodes that it is about. */
   nodes: number[];
-  /** Where a new declaration could put it right. */
-  target?: { node: number; longhand: string };
+  /** Where a declaration could put it right. `value` is CSS that was read from the original, or drawn and found to fit. */
+  target?: { node: number; longhand: string; value?: string };
   /** Which of its own errors it explains, for a match that `node` draws. */
   explains(match: Match, node: number): readonly ('style' | 'position')[];
   /** By how much it moves what lies below `y` in the candidate. */

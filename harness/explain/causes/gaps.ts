@@ -1,5 +1,5 @@
+import type { ComputedStyle } from '../../model/computed.js';
 import type { Box } from '../../model/geometry.js';
-import type { ComputedStyle } from '../../model/styles.js';
 import type { InForce } from '../css/cascade.js';
 import type { Side } from '../css/longhands.js';
 import type { Stop } from './blocks.js';

@@ -75,7 +75,14 @@ function ranked(scored: Explained[]): Pick<RunExplanation, 'causes' | 'breakdown
       examples: group
         .filter(({ source }) => !evidence || source?.excerpt !== undefined)
         .slice(0, MAX_EXAMPLES)
-        .map(({ result, cost, region, box, source }) => ({ view: result.id, cost, region, box, source })),
+        .map(({ result, cost, region, box, candidateBox, source }) => ({
+          view: result.id,
+          cost,
+          region,
+          box,
+          candidateBox,
+          source,
+        })),
       fix,
     };
   });

@@ -223,16 +223,21 @@ function exampleIn(charges: Charge<unknown>[]): Match {
 }
 
 /** The region that reports a shifted piece is that of its cause, which may lie far off. */
-function exampleOf(match: Match, { regions }: ViewFacts): Pick<ViewCause, 'region' | 'box'> {
+function exampleOf(match: Match, { regions }: ViewFacts): Pick<ViewCause, 'region' | 'box' | 'candidateBox'> {
   const region: Box | undefined = regions[match.region ?? -1];
-  const { x, y, width, height } = pieceOf(match);
+  const { y, height } = pieceOf(match);
   return {
     region:
       region && sharesColumns(region, pieceOf(match)) && region.y < y + height && y < region.y + region.height
         ? match.region
         : undefined,
-    box: { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) },
+    box: inWholePx(pieceOf(match)),
+    candidateBox: inWholePx(match.type === 'lost' ? match.expected : match.candidate),
   };
+}
+
+function inWholePx({ x, y, width, height }: Box): Box {
+  return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
 }
 
 function pieceOf({ original, candidate }: Match): Piece {

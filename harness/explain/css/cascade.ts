@@ -18,7 +18,7 @@ interface Matched {
   specificity: number;
 }
 
-const INHERITED = /^(--|font-|line-height$|letter-spacing$|color$)/;
+const INHERITED = /^(--|font-|line-height$|letter-spacing$|color$|text-(align|transform)$)/;
 const expansions = new WeakMap<Declaration, Map<string, Part>>();
 
 /** Which declaration is in force where. */

@@ -1,5 +1,6 @@
+import type { ComputedStyle } from '../../model/computed.js';
 import type { Box } from '../../model/geometry.js';
-import type { ComputedStyle, PageNode, PageStyles } from '../../model/styles.js';
+import type { PageNode, PageStyles } from '../../model/styles.js';
 import type { Side } from './longhands.js';
 
 const ROW_HEIGHT = 64;

@@ -1,8 +1,9 @@
+import type { ComputedStyle } from '../../../harness/model/computed.js';
 import type { Box } from '../../../harness/model/geometry.js';
-import type { ComputedStyle, Override, PageStyles, Readings, Watched } from '../../../harness/model/styles.js';
+import type { Override, PageStyles, Readings, Watched } from '../../../harness/model/styles.js';
 
 /** What `readNodes` leaves in the isolated world for the functions after it. */
-interface Kept {
+export interface Kept {
   fidelityNodes: { elements: Element[]; words: [Text, number, number][]; area: Box };
 }
 
@@ -57,7 +58,7 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
     const live = getComputedStyle(element);
     if (live.display === 'none' || live.opacity === '0' || read.nodes.length >= MAX_NODES) return;
     const style = Object.fromEntries(properties.map((name) => [name, live.getPropertyValue(name)])) as ComputedStyle;
-    if (style['background-image'] !== 'none') style['background-image'] = 'image';
+    style['background-image'] = style['background-image'].replace(/url\("(?:[^"\\]|\\.)*"\)/g, 'url()');
     const key = Object.values(style).join(';');
     if (!known.has(key)) known.set(key, read.computed.push(style) - 1);
     const [tag, handle] = [CSS.escape(element.localName), handleOf(element)];

@@ -1,10 +1,6 @@
+import { COMPUTED_PROPERTIES } from '../../../harness/model/computed.js';
 import type { Box } from '../../../harness/model/geometry.js';
-import {
-  COMPUTED_PROPERTIES,
-  type PageStyles,
-  type StyleLab,
-  TRIED_PROPERTIES,
-} from '../../../harness/model/styles.js';
+import { type PageStyles, type StyleLab, TRIED_PROPERTIES } from '../../../harness/model/styles.js';
 import { editableText } from '../../../harness/system/editable-text.js';
 import { matchRules, measureTrials, readNodes } from '../in-page/styles.js';
 import type { Tab } from '../tab.js';

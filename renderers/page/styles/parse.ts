@@ -29,7 +29,7 @@ export interface ParsedSheet {
 type Context = Pick<ParsedRule, 'selector' | 'selectors' | 'media' | 'supports' | 'layer' | 'isUnknown'>;
 
 const EXPLAINED =
-  /^(--|margin|padding|font|line-height|letter-spacing|color$|background(-color)?$|(grid-)?(row-|column-)?gap$|grid-template-columns|(m..-)?(width|height)$|flex(-direction|-basis)?$|top$|left$|right$|bottom$)/;
+  /^(--|margin|padding|font|line-height|letter-spacing|color$|background|border|box-shadow$|opacity$|object-|text-(align|transform|decoration)|(justify|align|place)-|grid-column|(grid-)?(row-|column-)?gap$|grid-template-columns|(m..-)?(width|height)$|flex(-direction|-basis)?$|top$|left$|right$|bottom$)/;
 const KEPT_SHEETS = 16;
 const sheets = new Map<string, ParsedSheet>();
 
