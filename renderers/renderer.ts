@@ -72,6 +72,19 @@ export interface RenderOptions {
   css?: string;
   /** By absolute path: what a page is served in place of these files. Fixes are tried with it. */
   replaced?: Record<string, Uint8Array>;
+  /** The same for what a build or a server made from edited files. */
+  rewrites?: Rewrite[];
+  /** The project's folder, where the sources of a page's styles are looked for. It changes no picture. */
+  project?: string;
+}
+
+/** Replaces the text of a stylesheet, or a list of classes in quotes, in what a page is served. */
+export interface Rewrite {
+  from: string;
+  to: string;
+  isClassList?: true;
+  /** Only in the answer for this path of a URL. */
+  at?: string;
 }
 
 /** The families that a deck or design asks for and does not embed. */

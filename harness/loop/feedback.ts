@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Cause } from '../model/causes.js';
 import type { Report, Result } from '../model/results.js';
-import { causeDetails, SPACING_KEY, spacedViews, spacingTable } from '../report/causes.js';
+import { causeDetails, REMAINING_TITLE, SPACING_KEY, spacedViews, spacingTable } from '../report/causes.js';
 import { formatScore, scoreText } from '../report/figures.js';
 import { criticalDefectsOf, defectsOf, doubtedShapesOf, messagesOf, warningsOf, worstFew } from '../report/groups.js';
 import { criticOutcome, findingText, realTextCell, whereText } from '../report/wording.js';
@@ -11,7 +11,7 @@ import { counted } from '../system/text.js';
 import { bullets, code, paragraphs, section, shortened, table } from './markdown.js';
 
 /** How many of each are listed where there is room. */
-const MOST = { critical: 8, causes: 8, fixes: 12, spacingRows: 24, views: 10, defects: 3, problems: 8, warnings: 3 };
+const MOST = { critical: 8, causes: 8, fixes: 12, remaining: 4, spacingRows: 24, views: 10, defects: 3, problems: 8, warnings: 3 };
 const LINE_CHARACTERS = 320;
 const SHARES = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1];
 
@@ -55,6 +55,10 @@ function feedbackAt(report: Report, most: (name: keyof typeof MOST) => number): 
     section('Fix first', list(problemsOf(report), most('problems'), short)),
     ...(leadsWithCauses(report) ? findings.reverse() : findings),
     fixesSection(report, most('fixes')),
+    section(
+      REMAINING_TITLE,
+      list(report.fixes?.remaining ?? [], most('remaining'), ({ hint, cost }) => `${short(hint)} (${formatScore(cost)} points).`),
+    ),
     spacingSection(results, most('spacingRows')),
     section(
       'Where to look',
@@ -108,6 +112,7 @@ export function cropOf({ examples }: Cause, results: Map<string, Result>): strin
 
 function fixesSection({ causes = [], fixes: summary, folder }: Report, most: number): string {
   const fixes = causes.flatMap((cause) => (cause.fix ? causeDetails({ ...cause, examples: [] }) : []));
+  if (summary?.noFix) return section('Fixes that were tried', `No fix is offered. ${summary.noFix.message}.`);
   if (!summary || fixes.length === 0) return '';
   const { before, after, patch, applyIn = '.' } = summary;
   const command = patch && code(`git apply ${shellWord(posix.join(withSlashes(folder), patch))}`);

@@ -71,7 +71,8 @@ export function summaryOf(report: Report, earlier: Map<string, Result>): CheckSu
   const criticalDefects = criticalDefectsOf(results)
     .slice(0, MOST.critical)
     .map((each) => ({ kind: each.kind, ...listedDefect(each) }));
-  const causes = (report.causes ?? []).slice(0, MOST.causes).map((cause) => {
+  // Fixes were tried together, so none may be left out.
+  const causes = (report.causes ?? []).filter(({ fix }, index) => fix || index < MOST.causes).map((cause) => {
     const { examples, views: ids, ...rest } = cause;
     // The first view is that of `source`, so that both can be given to "inspect".
     const views = [...new Set([...examples.map(({ view }) => view), ...ids])].slice(0, MOST.views);
@@ -86,7 +87,7 @@ export function summaryOf(report: Report, earlier: Map<string, Result>): CheckSu
     change: changeSince(earlier, results),
     problems: notes(problemsOf(report)),
     ...(leadsWithCauses(report) ? { causes, criticalDefects } : { criticalDefects, causes }),
-    fixes: fixes && { ...fixes, patch: path(fixes.patch) },
+    fixes: fixes && { ...fixes, patch: path(fixes.patch), remaining: fixes.remaining?.slice(0, MOST.causes) },
     spacing: spaced && { view: spaced.id, rows: (spaced.spacing ?? []).slice(0, MOST.spacingRows) },
     defects: defectsOf(results).slice(0, MOST.defects).map(listedDefect),
     views: views.map((each) => ({

@@ -37,7 +37,9 @@ export type CauseKind =
 
 /** A declaration in the candidate's CSS. */
 export interface CssPlace {
-  /** From the page's root folder. Absent, with `line`, where a script or a server made the rule. */
+  /** The file that it is written in, from the project's folder. Absent, with `line`, where that is not known. */
+  path?: string;
+  /** The same file from the page's root folder. Absent also where a build or a server stands between the two. */
   file?: string;
   line?: number;
   selector: string;
@@ -48,10 +50,19 @@ export interface CssPlace {
   value: string;
 }
 
-/** Sets `property` to `value` in the rule at `line`. Without `file` and `line`, it is a new rule at the end. */
+/** Sets `property` to `value` in the rule at `line`. Without `line`, it is a new rule at the end of `path`. */
 export interface Fix extends CssPlace {
   /** The value that it replaces. Absent where the declaration is new. */
   was?: string;
+  /** The edit is to a list of classes at `line`, and the other fields say what it does. Without `from` it adds one, and without `to` it removes one. */
+  class?: { from?: string; to?: string };
+}
+
+/** Why `--fixes` has none to offer. */
+export interface NoFix {
+  code: 'nothing-wrong' | 'not-tried' | 'not-a-value' | 'no-source' | 'no-gain' | 'not-finished' | 'other-fixes';
+  /** It ends without a full stop. */
+  message: string;
 }
 
 /** A shape of a deck, a node of a design or an object of a PDF, in its source's terms. With a cause's feature, what it says of that. */
@@ -107,6 +118,10 @@ interface Explanation extends Partial<BlamedFeature> {
   /** The declarations in force, the likeliest first. There are several where any of them could be the wrong one. */
   declarations?: CssPlace[];
   font?: FontDifference;
+  /** With `--fixes`. The fixes of all causes were tried together, and are meant to be applied together. */
+  fix?: Fix | Fix[];
+  /** With `--fixes`, where there is no `fix`. */
+  noFix?: NoFix;
 }
 
 /** A view lists its costliest causes, and no more than this. */
@@ -125,7 +140,6 @@ export interface ViewCause extends Explanation {
   /** The same piece in the candidate. Where only one side has it, the other's box is where it would be. */
   candidateBox?: Box;
   source?: SourcePlace;
-  fix?: Fix;
 }
 
 export interface CauseExample extends Pick<ViewCause, 'cost' | 'region' | 'box' | 'candidateBox' | 'source'> {
@@ -141,8 +155,6 @@ export interface Cause extends Explanation {
   views: string[];
   /** The costliest few. */
   examples: CauseExample[];
-  /** With `--fixes`. The fixes of all causes were tried together, and are meant to be applied together. */
-  fix?: Fix | Fix[];
 }
 
 /** One block's own errors, candidate minus original, in px. What is right, or not known, is left out. */
@@ -190,6 +202,8 @@ export interface Breakdown {
 export interface FixSummary {
   /** How many fixes the causes hold. */
   count: number;
+  /** Where that is 0. */
+  noFix?: NoFix;
   /** The run's mean score as it is, and as measured with all fixes applied. */
   before: number;
   after: number;

@@ -12,6 +12,8 @@ export interface PageNode extends Box {
   style: number;
   /** How many of the page's words come before it. */
   wordsBefore: number;
+  /** Its classes, and how many elements before it, and in all, have the very same. */
+  classes?: { text: string; index: number; count: number };
 }
 
 export interface PageWord extends Box {
@@ -25,8 +27,9 @@ export interface Declaration {
   value: string;
   important?: boolean;
   line?: number;
-  /** Where its value starts and ends. */
+  /** Where its value starts and ends in its rule's `path`, and in the sheet that a tool made from that. */
   span?: [number, number];
+  servedSpan?: [number, number];
 }
 
 /** A rule or a `style` attribute that matches at least one node. */
@@ -34,12 +37,15 @@ export interface StyleRule {
   /** The same at every width, and after a value is edited. */
   id: string;
   selector: string;
-  /** From the page's root folder. */
+  /** The file that it is written in, from the project's folder and, if the page loads it as it is, from the page's root. */
+  path?: string;
   file?: string;
   /** Absent from a rule that no file holds, or that does not exist yet. */
   line?: number;
-  /** The offset after its last declaration. */
+  /** The offset after its last declaration. Absent where it must not be edited, as in built output. */
   end?: number;
+  /** Where a tool made it from `path`: the digest of the sheet that the page got, and its `end` in that. */
+  served?: { sheet: string; end: number };
   media?: string;
   isAttribute?: true;
   /** `off`: its media query does not hold. `unknown`: it is under `@container` or `@scope`. */
@@ -57,9 +63,8 @@ export interface PageStyles {
   words: PageWord[];
   /** In the order of the cascade. An original has none. */
   rules: StyleRule[];
-  /** The folder that files are named from, and the end of the last stylesheet in it. */
-  root?: string;
-  end?: { file: string; offset: number };
+  /** The end of the last stylesheet that someone writes. `sheet` starts its rules' ids, and `served` is as in a rule. */
+  end?: { sheet: string; path: string; offset: number; served?: string };
 }
 
 /** Gives a longhand or custom property this value on these nodes, whatever the cascade says. */
@@ -73,20 +78,11 @@ export interface Override {
 export interface Watched {
   words: number[];
   nodes: number[];
-  /** Nodes whose `TRIED_PROPERTIES` are read. */
-  styled: number[];
+  /** Computed values, by node and property. */
+  styled: [number, string][];
 }
 
-export const TRIED_PROPERTIES = [
-  'font-size',
-  'font-weight',
-  'font-style',
-  'line-height',
-  'color',
-  'background-color',
-] as const;
-
-/** In the order of `Watched`, and flat: x, y, width and height of each word and node, and each of the properties. */
+/** In the order of `Watched`, and flat: x, y, width and height of each word and node, and each value. */
 export interface Readings {
   words: number[];
   nodes: number[];
@@ -96,6 +92,8 @@ export interface Readings {
 /** The live page, for trying values. It is left as it was. */
 export interface StyleLab {
   /** An empty rule at the end for each selector, under each media query. */
-  newRules(selectors: string[], media: (string | undefined)[], file?: string): Promise<StyleRule[]>;
+  newRules(selectors: string[], media: (string | undefined)[], sheet?: string): Promise<StyleRule[]>;
   measure(trials: Override[][], watched: Watched): Promise<Readings[]>;
+  /** The texts of its stylesheets, the paths of its own origin that it asked for, and whether that is on this machine. */
+  served(): Promise<{ sheets: string[]; paths: string[]; isLocal: boolean }>;
 }

@@ -66,7 +66,7 @@ export function faultOf(error: unknown): Fault {
 }
 
 /** While fixes are tried, the candidate alone is drawn with edits. */
-export type TrialSettings = Settings & { trial?: Pick<RenderOptions, 'replaced' | 'css'> };
+export type TrialSettings = Settings & { trial?: Pick<RenderOptions, 'replaced' | 'rewrites' | 'css'> };
 
 /** Selectors are resolved on the original only, so that a candidate cannot hide itself. */
 export function optionsFor(
@@ -76,5 +76,5 @@ export function optionsFor(
   if (source.side === 'candidate')
     return { ...render, ...drawnAs, ...trial, viewSelector, deckFonts, ...(confined && { network: 'local' }) };
   const selectors = ignore.flatMap((rule) => rule.selector ?? []);
-  return { ...render, viewSelector, selectors, waitFor: undefined, hiddenFolders: [] };
+  return { ...render, viewSelector, selectors, waitFor: undefined, project: undefined, hiddenFolders: [] };
 }

@@ -47,6 +47,7 @@ export function resolveSettings(layers: SettingsInput[], folder: string, hiddenF
       root: given.root?.startsWith('{out}') ? given.root : given.root && pathFrom(folder, given.root),
       allowOrigins: (given.allowOrigins ?? []).map((url) => new URL(url).origin),
       hiddenFolders,
+      project: folder,
     },
   };
 }

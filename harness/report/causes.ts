@@ -30,6 +30,7 @@ export function causesOf({ causes = [], results, gate }: Report): ListedCause[] 
 export function causeDetails({
   kind,
   fix = [],
+  noFix,
   declarations = [],
   font,
   evidence,
@@ -57,17 +58,25 @@ export function causeDetails({
   return [
     ...blame,
     ...(fixes.length > 0 ? fixes : inForce),
+    ...(noFix ? [`No fix. ${noFix.message}`] : []),
     ...(source ? [`Such as ${sourceText(source)}`, ...featureLines(source)] : []),
   ];
 }
 
-function declarationText({ file, line, selector, media, property, value }: CssPlace): string {
+function placeText({ file, path = file, line }: CssPlace): string {
+  return path ? `${path}${line ? `:${line}` : ''}: ` : '';
+}
+
+function declarationText(place: CssPlace): string {
+  const { selector, media, property, value } = place;
   const rule = `${selector} { ${property}: ${value} }`;
-  return `${file ? `${file}${line ? `:${line}` : ''}: ` : ''}${media ? `@media ${media} { ${rule} }` : rule}`;
+  return `${placeText(place)}${media ? `@media ${media} { ${rule} }` : rule}`;
 }
 
 function fixText(fix: Fix): string {
-  const note = fix.was !== undefined ? `was ${fix.was}` : fix.file ? 'a new declaration' : 'a new rule at the end';
+  const { from, to } = fix.class ?? {};
+  if (fix.class) return placeText(fix) + (from && to ? `${from} → ${to}` : `${to ? 'add' : 'remove'} the class ${from ?? to}`);
+  const note = !fix.line ? 'a new rule at the end' : fix.was === undefined ? 'a new declaration' : `was ${fix.was}`;
   return `${declarationText(fix)} (${note})`;
 }
 
@@ -104,16 +113,23 @@ export function breakdownText({ breakdown }: Report): string {
 /** What the search for fixes gained and cost. `pathOf` words a path below the report's folder. */
 export function fixesText({ fixes }: Report, pathOf = (path: string): string => path): string {
   if (!fixes) return '';
-  const { count, before, after, patch, applyIn, trials, renders, seconds, exhausted } = fixes;
+  const { count, noFix, before, after, patch, applyIn, trials, renders, seconds, exhausted } = fixes;
   const gain = `${counted(count, 'fix takes', 'fixes together take')} the mean from ${formatScore(before)} to ${formatScore(after)}.`;
   return [
-    count > 0 ? gain : 'No fix that was tried lowers the score.',
+    count > 0 ? gain : `No fix is offered.${noFix ? ` ${noFix.message}.` : ''}`,
     patch && `"git apply" takes ${pathOf(patch)}${applyIn && applyIn !== '.' ? `, in the folder ${applyIn}` : ''}.`,
-    `The search tried ${counted(trials, 'value')} and drew ${counted(renders, 'view')} in ${seconds.toFixed(1)} s.`,
+    renders > 0 && `The search tried ${counted(trials, 'value')} and drew ${counted(renders, 'view')} in ${seconds.toFixed(1)} s.`,
     exhausted && 'It ended at its limit, so another run may find more.',
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+export const REMAINING_TITLE = 'Still wrong with the fixes applied';
+
+/** Each cause that the fixes leave, with its part of the mean that is left. */
+export function remainingLines({ fixes }: Report): string[] {
+  return fixes?.remaining?.map(({ cost, hint }) => `${formatScore(cost)}  ${hint}`) ?? [];
 }
 
 /** The worst views that have a spacing table. */

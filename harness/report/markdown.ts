@@ -5,6 +5,8 @@ import {
   causeDetails,
   causesOf,
   fixesText,
+  REMAINING_TITLE,
+  remainingLines,
   SPACING_FIGURES,
   SPACING_KEY,
   spacedViews,
@@ -155,7 +157,7 @@ function causeBlocks(report: Report): string[] {
       ...causeDetails(cause).map(code),
     ].join('\n  - '),
   );
-  return [causes, causes && code(breakdownText(report)), code(fixesText(report))];
+  return [causes, causes && code(breakdownText(report)), code(fixesText(report)), list(REMAINING_TITLE, remainingLines(report), code)];
 }
 
 function spacingBlock({ id, spacing = [] }: Result): string {

@@ -32,7 +32,7 @@ export async function digestOfSettings(
 /** Ceilings hold a digest of this, so a new setting must be undefined by default. */
 export function scoredSettings({ metric, threshold, tolerance, render: all }: Settings, cwd: string) {
   const { timeout: _timeout, hiddenFolders: _hidden, waitFor: _waitFor, fonts, root, ...rest } = all;
-  const { credentials: _credentials, replaced: _replaced, ...render } = rest;
+  const { credentials: _credentials, replaced: _replaced, rewrites: _rewrites, project: _project, ...render } = rest;
   const paths = { fonts: fonts.map((path) => portable(path, cwd)), root: root && portable(root, cwd) };
   return { metric, threshold, tolerance, render, paths };
 }
@@ -61,7 +61,7 @@ export function pageFiles({ kind, location }: Source, loaded: LoadedFiles = {}, 
 
 export function digestOfCase(subject: Case): string {
   const { cwd, settings, convert, server, inputs, remote } = subject;
-  const { hiddenFolders: _hidden, credentials: _credentials, ...render } = settings.render;
+  const { hiddenFolders: _hidden, credentials: _credentials, project: _project, ...render } = settings.render;
   const text = JSON.stringify({ convert, server, inputs, remote, settings: { ...settings, render } });
   const paths = [subject.original, subject.candidate].map((path) => portable(path, cwd));
   return digestOfData([paths, JSON.parse(text.replaceAll(JSON.stringify(cwd).slice(1, -1), '.'))]);

@@ -4,6 +4,7 @@ import { digestOf } from '../../harness/system/digest.js';
 import { isInside, shown, statOrNothing, withSlashes } from '../../harness/system/files.js';
 import { MAX_FILE_BYTES } from '../limits.js';
 import type { LoadedFiles, RenderOptions } from '../renderer.js';
+import { rewritten } from './rewrites.js';
 
 /** Every local page has this origin, on every run. Browsers trust `*.localhost` as they trust https. */
 export const SITE_ORIGIN = 'http://fidelity.localhost';
@@ -22,7 +23,7 @@ export class Site {
 
   constructor(
     readonly page: string,
-    private readonly options: Pick<RenderOptions, 'root' | 'hiddenFolders' | 'replaced' | 'route' | 'credentials'>,
+    private readonly options: Pick<RenderOptions, 'root' | 'hiddenFolders' | 'replaced' | 'rewrites' | 'route' | 'credentials'>,
   ) {
     this.root = options.root && isInside(options.root, page) ? options.root : dirname(page);
     const file = `${SITE_ORIGIN}/${relative(this.root, page).split(sep).map(encodeURIComponent).join('/')}`;
@@ -52,7 +53,8 @@ export class Site {
     if (stats?.isDirectory() && !pathname.endsWith('/')) return { status: 301 };
     const isServed = stats?.isFile() && stats.size <= MAX_FILE_BYTES && (await this.mayBeRead(path));
     const edited = this.options.replaced?.[path];
-    const bytes = isServed ? (edited ? Buffer.from(edited) : await readFile(path).catch(() => undefined)) : undefined;
+    const stored = isServed ? (edited ? Buffer.from(edited) : await readFile(path).catch(() => undefined)) : undefined;
+    const bytes = stored && rewritten(stored, pathname, this.options.rewrites);
     const digest = bytes ? digestOf(bytes) : null;
     const isRefused = !bytes && stats?.isFile();
     if (isRefused || (path in this.loaded && this.loaded[path] !== digest)) this.hasUnrecorded = true;
@@ -90,7 +92,7 @@ function isDotted(folder: string, path: string): boolean {
     .some((name) => name.startsWith('.') && name !== '..');
 }
 
-function decodePath(pathname: string): string {
+export function decodePath(pathname: string): string {
   try {
     return decodeURIComponent(pathname);
   } catch {

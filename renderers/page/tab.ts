@@ -7,6 +7,7 @@ import type { Browser } from './browser.js';
 import { contextOptions } from './emulation.js';
 import { HELPERS } from './in-page/shared.js';
 import { LAYOUT_HELPERS } from './layout/helpers.js';
+import { rewriteResponses } from './rewrites.js';
 import { proxySettings, usersProxy } from './routes.js';
 import { SCROLL_HELPERS } from './scroll/helpers.js';
 import { WALK_HELPERS } from './scroll/reveals.js';
@@ -47,6 +48,7 @@ export class Tab {
     readonly mainFrameId: string,
     readonly url: string,
     readonly site: Site | undefined,
+    readonly options: RenderOptions,
     private readonly gateway: Gateway,
   ) {
     this.traffic = new Traffic(session, () => this.changes.emit('change'));
@@ -69,9 +71,10 @@ export class Tab {
       const settings = { ...contextOptions(browser, options), proxy: proxySettings(url, options, gateway.port) };
       const context = await signedInContext(browser, settings, options.credentials);
       const page = await context.newPage();
+      if (!site && options.rewrites?.length) await rewriteResponses(page, options.rewrites);
       const session = new Session(browser, page, await context.newCDPSession(page));
       const { targetInfo } = await session.send('Target.getTargetInfo');
-      tab = new Tab(browser, page, session, targetInfo.targetId, url, site, gateway);
+      tab = new Tab(browser, page, session, targetInfo.targetId, url, site, options, gateway);
       return tab;
     } catch (error) {
       gateway.close();

@@ -103,9 +103,9 @@ export function partsIn(declaration: Declaration): Map<string, Part> {
 }
 
 export function placeOf({ rule, declaration }: Pick<InForce, 'rule' | 'declaration'>): CssPlace {
-  const { selector, media, file } = rule;
+  const { selector, media, file, path } = rule;
   const { property, value, line } = declaration;
-  return { ...(line !== undefined && { file, line }), selector, ...(media && { media }), property, value };
+  return { ...(line !== undefined && { file, path, line }), selector, ...(media && { media }), property, value };
 }
 
 export function idOf(place: InForce | undefined): string | undefined {

@@ -1,13 +1,24 @@
 import type { Declaration, StyleRule } from '../../model/styles.js';
 import { groupBy } from '../causes/numbers.js';
-import type { Knob } from './knobs.js';
+import { longhandsOf } from '../css/longhands.js';
+import type { ClassList } from './classes/class-lists.js';
+import type { Utility } from './classes/utilities.js';
+import type { Knob } from './knob.js';
 
-/** A new value for a declaration, or a new declaration. */
+/** Puts one class in place of another in these lists. Without `from` it is added, and a `to` without a name removes `from`. */
+export interface Swap {
+  lists: ClassList[];
+  from?: Utility;
+  to: Utility;
+}
+
+/** A new value for a declaration, a new declaration, or another class. Then `rule` tells only where the class holds. */
 export interface Edit {
   rule: StyleRule;
   declaration?: Declaration;
   property: string;
   value: string;
+  swap?: Swap;
 }
 
 export interface Setting {
@@ -15,18 +26,38 @@ export interface Setting {
   text: string;
 }
 
-export function keyOf({ rule, property }: Pick<Edit, 'rule' | 'property'>): string {
-  return `${rule.id}|${property}`;
+export function keyOf({ rule, property, swap }: Omit<Edit, 'value'>): string {
+  return (swap ? [swap.lists.map(({ id }) => id), swap.to.family, swap.to.variant] : [rule.id, property]).join('|');
 }
 
 /** Knobs in one shorthand make one edit. */
 export function editsOf(settings: Setting[]): (Edit & { settings: Setting[] })[] {
   return [...groupBy(settings, ({ knob }) => keyOf(knob)).values()].map((together) => {
-    const { rule, declaration, property } = together[0].knob;
+    const { rule, declaration, property, swap } = together[0].knob;
+    const edit = { rule, declaration, property, settings: together };
+    if (swap) return { ...edit, value: together[0].text, swap: { ...swap, to: classFor(together[0], swap) } };
     let value = declaration?.value ?? '';
-    for (const { knob, text } of together.toSorted((a, b) => b.knob.span[0] - a.knob.span[0])) {
+    const inPlace = together.filter(({ knob }) => !knob.sides).sort((a, b) => b.knob.span[0] - a.knob.span[0]);
+    for (const [index, { knob, text }] of inPlace.entries()) {
+      if (index > 0 && (!declaration || knob.span[1] > inPlace[index - 1].knob.span[0])) continue;
       value = value.slice(0, knob.span[0]) + text + value.slice(knob.span[1]);
     }
-    return { rule, declaration, property, value, settings: together };
+    return { ...edit, value: together.reduce((whole, setting) => withSides(property, whole, setting), value) };
   });
+}
+
+/** A value that no class has is a probe, which only the live page sees. */
+function classFor({ knob, text }: Setting, { from, to }: Swap): Utility {
+  const isProbed = ({ property }: Declaration): boolean =>
+    !property.startsWith('--') && (property !== 'line-height' || knob.longhand === property);
+  const declarations = (from ?? to).declarations.map((each) => (isProbed(each) ? { ...each, value: text } : each));
+  return knob.scale?.get(text) ?? { ...to, declarations };
+}
+
+/** Written as shortly as CSS allows. */
+function withSides(property: string, value: string, { knob: { sides }, text }: Setting): string {
+  if (!sides) return value;
+  const all = [...longhandsOf(property, value).values()].map((part, side) => (sides.includes(side) ? text : part.value));
+  while (all.length > 1 && all.at(-1) === all[Math.max(0, all.length - 3)]) all.pop();
+  return all.join(' ');
 }

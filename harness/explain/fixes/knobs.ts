@@ -1,32 +1,14 @@
 import { distance, hexOf, parseColour } from '../../model/colours.js';
-import type { Declaration, StyleRule } from '../../model/styles.js';
-import type { Finding } from '../causes/finding.js';
+import type { StyleRule } from '../../model/styles.js';
 import type { PageAnalysis } from '../causes/page.js';
-import type { Cascade, InForce } from '../css/cascade.js';
+import { type InForce, partsIn } from '../css/cascade.js';
 import type { Dom } from '../css/dom.js';
+import { addedClassKnobs, swapKnobs } from './classes/class-knobs.js';
+import { type Knob, PRICES } from './knob.js';
 import type { Term } from './misfit.js';
+import type { TrialView } from './trial-view.js';
 
-/** One value in a declaration that the search may turn, or a declaration that it may add. */
-export interface Knob {
-  id: string;
-  rule: StyleRule;
-  property: string;
-  /** Absent where it is new. `span` is the part of its value that is replaced. */
-  declaration?: Declaration;
-  span: [number, number];
-  /** The longhand that it was picked for. */
-  longhand: string;
-  /** Of a number: where it stands, and how many px one unit is. */
-  number?: { value: number; unit: string; px: number };
-  /** Values that the original suggests. */
-  choices: string[];
-  /** The misfit that an edit must remove to be worth offering. */
-  price: number;
-}
-
-const PRICES = { existing: 0.7, added: 1.3, newRule: 1.8 };
-
-const NUMBER = /(?<![\w#.-])(-?\d*\.?\d+)(px|r?em|%|v[wh]|pt|ch)?(?![\w.(%-])/g;
+const NUMBER = /(?<![\w#.-])(-?\d*\.?\d+)(px|r?em|%|v[wh]|pt|ch|fr)?(?![\w.(%-])/g;
 const DOWNWARD = [
   'margin-top',
   'margin-bottom',
@@ -51,6 +33,8 @@ const SIDEWAYS = [
   'flex',
 ];
 const GLYPHS = ['font-size', 'font-weight', 'letter-spacing'];
+const LENGTHS = new Set([...DOWNWARD, ...SIDEWAYS, 'font-size', 'letter-spacing']);
+const BY_SIDE = /^((margin|padding)(-inline|-block)?|gap)$/;
 const MAX_NEIGHBOURS = 24;
 
 /** The nodes and longhands that can have caused an error. */
@@ -70,74 +54,122 @@ export function suspectsOf({ about, nodes }: Term, dom: Dom): [nodes: number[], 
   return [[holder, ...dom.pathUp(first, second), ...dom.pathUp(second, first), ...between], DOWNWARD];
 }
 
-/** In the declaration in force, and in the custom properties that it comes from. */
-export function knobsAt(page: PageAnalysis, cascade: Cascade, node: number, longhand: string): Knob[] {
-  const choices = isNumeric(longhand) ? [] : choicesFor(page, node, longhand);
-  return cascade.chain(node, longhand).flatMap((place): Knob[] => {
-    const { rule, declaration, part } = place;
-    if (part.at < 0 || (rule.isAttribute && !rule.file)) return [];
-    const knob = (from: number, length: number, number?: Knob['number']): Knob => ({
-      id: [rule.id, declaration.property, part.at + from].join('|'),
+/** In the declaration in force and the custom properties that it comes from, or in the class that sets it. */
+export function knobsAt(view: TrialView, node: number, longhand: string): Knob[] {
+  const { sources, cascade } = view;
+  const chain = cascade.chain(node, longhand);
+  const [first] = chain;
+  if (!first) return [];
+  const choices = choicesFor(view, node, longhand);
+  const utility = sources.utilityOf(first.rule, first.node);
+  if (!utility) return chain.flatMap((place) => knobsIn(view, place, longhand, choices));
+  const start = blankKnob(view, first.rule, first.node, longhand, choices);
+  if (!start) return [];
+  const narrowed = (): Knob[] => addedClassKnobs(view, first.node, start, true);
+  const swaps = swapKnobs(view, first, utility, { ...start, declaration: first.declaration, narrowed });
+  // A scale that the user writes can itself be wrong, but another step of it is likelier.
+  const inScale = sources.isEditable(first.rule) ? knobsIn(view, first, longhand, choices) : [];
+  return [...swaps, ...inScale.map((knob) => ({ ...knob, price: knob.price + 0.3, narrowed: undefined }))];
+}
+
+function knobsIn(view: TrialView, place: InForce, longhand: string, choices: string[]): Knob[] {
+  const { page, sources, cascade } = view;
+  const { rule, declaration, part } = place;
+  const isVariable = declaration.property.startsWith('--');
+  // What no file holds has to be overridden, which would redefine a theme's variable.
+  const isOverridable = !rule.isAttribute && !isVariable && sources.maySelect(rule.selector);
+  if (part.at < 0 || !(sources.isEditable(rule) || isOverridable)) return [];
+  const knob = (from: number, length: number, number?: Knob['number']): Knob => {
+    const own: Knob = {
+      id: [rule.id, declaration.property, part.at + from, !number].join('|'),
       rule,
       property: declaration.property,
       declaration,
       span: [part.at + from, part.at + from + length],
       longhand,
       number,
-      choices,
-      // A zero is seldom a mistyped value, and a rule that no file holds has to be overridden.
-      price: !rule.file
+      choices: number ? [] : choices,
+      // A zero is seldom a mistyped value.
+      price: !sources.isEditable(rule)
         ? PRICES.newRule
         : number?.value === 0 || part.value.includes('var(')
           ? PRICES.added
           : PRICES.existing,
-    });
-    if (!isNumeric(longhand) && (choices.length > 0 || !longhand.startsWith('grid'))) {
-      const isWhole = !declaration.property.startsWith('--') || !/color/.test(longhand) || parseColour(part.value);
-      return choices.length > 0 && isWhole ? [knob(0, part.value.length)] : [];
-    }
-    if (part.value === 'normal' && /line-height|letter-spacing/.test(longhand)) {
-      return [knob(0, part.value.length, startOf(page, place.node, longhand))];
-    }
-    const isPlain = !part.value.includes('(');
-    return [...part.value.matchAll(NUMBER)].flatMap(({ 0: text, 1: digits, 2: unit, index }) => {
-      const value = Number(digits);
-      const isFactor = !unit && (longhand === 'line-height' ? !isPlain : value !== 0 || /^(grid|flex)/.test(longhand));
-      if (isFactor || (value === 100 && (unit === '%' || unit === 'vh'))) return [];
-      const shown = unit ?? (longhand === 'line-height' ? '' : 'px');
-      return knob(index, text.length, { value, unit: shown, px: pxOfUnit(shown, cascade.dom, place, longhand) });
-    });
+    };
+    const selector = rule.matches.find(({ nodes }) => nodes.includes(place.node))?.selector;
+    const property = part.value === declaration.value ? declaration.property : longhand;
+    const isWhole = length === part.value.length && !isVariable && !declaration.important;
+    return isWhole && selector ? { ...own, narrowed: () => narrowedKnobs(view, own, selector, property) } : own;
+  };
+  const isColour = !isVariable || !/color/.test(longhand) || parseColour(part.value);
+  const whole = choices.length > 0 && isColour ? [knob(0, part.value.length)] : [];
+  if (!LENGTHS.has(longhand) || (whole.length > 0 && longhand.startsWith('grid'))) return whole;
+  if (part.value === 'normal' && /line-height|letter-spacing/.test(longhand)) {
+    return [knob(0, part.value.length, startOf(page, place.node, longhand))];
+  }
+  const isPlain = !part.value.includes('(');
+  const numbers = [...part.value.matchAll(NUMBER)].flatMap(({ 0: text, 1: digits, 2: unit, index }) => {
+    const value = Number(digits);
+    const isFactor = !unit && (longhand === 'line-height' ? !isPlain : value !== 0 || /^(grid|flex)/.test(longhand));
+    if (isFactor || (value === 100 && (unit === '%' || unit === 'vh')) || (unit === 'fr' && !isPlain)) return [];
+    const shown = unit ?? (longhand === 'line-height' ? '' : 'px');
+    return knob(index, text.length, { value, unit: shown, px: pxOfUnit(shown, cascade.dom, place, longhand) });
   });
+  // A value that is stated in px should rather come in the author's unit.
+  const stated = whole.map((each) => ({ ...each, price: each.price + (numbers.length > 0 ? 0.5 : 0) }));
+  return [...numbers, ...(isPlain && numbers[0] ? sideKnobs(numbers[0], place) : []), ...stated];
 }
 
-/** A declaration for a finding, in each of the node's closest rules and in each of `newRules`. */
-export function addedKnobs(page: PageAnalysis, cascade: Cascade, { target }: Finding, newRules: StyleRule[]): Knob[] {
-  if (!target) return [];
-  const { node, longhand } = target;
-  const name = cascade.dom.name(node);
-  const existing = cascade
-    .rulesOf(node)
-    .filter((rule) => rule.file && !rule.isAttribute && !rule.selector.includes('*'));
-  const fresh = newRules.filter((rule) => rule.selector === name && rule.state === 'on');
-  const number = isNumeric(longhand) ? startOf(page, node, longhand) : undefined;
-  const choices = number ? [] : choicesFor(page, node, longhand);
-  if (!number && choices.length === 0) return [];
-  return [...existing.slice(0, 2), ...fresh]
-    .filter((rule) => !rule.declarations.some(({ property }) => property === longhand))
+/** Where one value stands for several sides: for this side and its opposite, and for this side alone. */
+function sideKnobs(knob: Knob, { declaration, longhand, part }: InForce): Knob[] {
+  if (!BY_SIDE.test(declaration.property)) return [];
+  const parts = [...partsIn(declaration)];
+  const [side, sharers] = [parts.findIndex(([name]) => name === longhand), parts.filter(([, { at }]) => at === part.at)];
+  return [[side % 2, (side % 2) + 2], [side]]
+    .filter((sides) => sides.length < sharers.length)
+    .map((sides) => ({ ...knob, id: `${knob.id}|${sides}`, sides, price: knob.price + 0.4 / sides.length, narrowed: undefined }));
+}
+
+function narrowedKnobs({ lastRules, sources }: TrialView, knob: Knob, selector: string, property: string): Knob[] {
+  return (lastRules.get(selector) ?? [])
+    .filter((rule) => rule.media && rule.id !== knob.rule.id && !rule.declarations.some((each) => each.property === property))
     .map((rule) => ({
-      id: [rule.id, longhand].join('|'),
-      rule,
-      property: longhand,
+      ...knob,
+      ...{ id: [rule.id, property].join('|'), rule, property, declaration: undefined, narrowed: undefined },
       span: [0, 0],
-      longhand,
-      number,
-      choices,
-      price: (rule.file ? PRICES.added : PRICES.newRule) + (rule.media ? 0.05 : 0),
+      price: (sources.isEditable(rule) ? PRICES.added : PRICES.newRule) + 0.05,
     }));
 }
 
-function isNumeric(longhand: string): boolean {
-  return !/color|font-weight|font-style|font-family|grid-template/.test(longhand);
+/** A new declaration in each of the node's closest rules or in a rule of its own, or else a new class. */
+export function addedKnobs(view: TrialView, node: number, longhand: string): Knob[] {
+  const { cascade, sources, lastRules } = view;
+  const choices = choicesFor(view, node, longhand);
+  const isOwn = (rule: StyleRule): boolean => sources.isEditable(rule) && !sources.utilityOf(rule, node);
+  const existing = cascade.rulesOf(node).filter((rule) => isOwn(rule) && !rule.isAttribute && !rule.selector.includes('*'));
+  const fresh = lastRules.get(cascade.dom.name(node))?.filter(({ media }) => !media) ?? [];
+  const inRules = [...new Set([...existing.slice(0, 2), ...fresh])]
+    .filter((rule) => !rule.declarations.some(({ property }) => property === longhand))
+    .flatMap((rule, index) => {
+      const knob = blankKnob(view, rule, node, longhand, choices);
+      const selector = rule.matches.find(({ nodes }) => nodes.includes(node))?.selector ?? '';
+      const price = (sources.isEditable(rule) ? PRICES.added : PRICES.newRule) + (rule.media ? 0.05 : 0) + index * 0.01;
+      return knob ? { ...knob, price, narrowed: () => narrowedKnobs(view, knob, selector, longhand) } : [];
+    });
+  const setBy = cascade.declared(node, longhand)?.rule;
+  const start = view.variants[0] && blankKnob(view, view.variants[0].rule, node, longhand, choices);
+  // Beside Tailwind, a class is added only where the user has no rule that could take the declaration.
+  if (!start || (setBy && isOwn(setBy)) || (inRules.length > 0 && !sources.utilities.usesTailwind)) return inRules;
+  const narrowed = (): Knob[] => addedClassKnobs(view, node, start, true);
+  return [...inRules, ...addedClassKnobs(view, node, start).map((knob) => ({ ...knob, narrowed }))];
+}
+
+/** With no value yet. Undefined where there is none to try. */
+function blankKnob({ page }: TrialView, rule: StyleRule, node: number, longhand: string, choices: string[]): Knob | undefined {
+  const number = LENGTHS.has(longhand) && !/^(grid|flex$)/.test(longhand) ? startOf(page, node, longhand) : undefined;
+  if (!number && choices.length === 0) return undefined;
+  const id = [rule.id, longhand].join('|');
+  return { id, rule, property: longhand, span: [0, 0], longhand, number, choices, price: PRICES.existing };
 }
 
 function startOf({ evidence: { dom }, looks }: PageAnalysis, node: number, longhand: string): Knob['number'] {
@@ -164,11 +196,15 @@ function pxOfUnit(unit: string, dom: Dom, { node }: InForce, longhand: string): 
     '%': percent,
     vw: dom.nodes[0].width / 100,
     vh: 8,
+    fr: dom.nodes[node].width / 12,
   };
   return units[unit] || 1;
 }
 
-function choicesFor({ looks, findings, evidence }: PageAnalysis, node: number, longhand: string): string[] {
+function choicesFor({ page, wishes }: TrialView, node: number, longhand: string): string[] {
+  const { looks, findings, evidence } = page;
+  const wish = wishes.find((each) => each.node === node && each.longhand === longhand);
+  if (wish) return [/color$/.test(longhand) ? shortHex(wish.value) : wish.value];
   const look = looks.find(({ nodes }) => nodes.includes(node));
   const wanted = findings.find(
     ({ kind, target }) => kind !== 'width' && target?.node === node && target.longhand === longhand,
@@ -182,7 +218,7 @@ function choicesFor({ looks, findings, evidence }: PageAnalysis, node: number, l
     return usual.filter((each) => !weight || each > weight.found === weight.wanted > weight.found).map(String);
   }
   if (longhand === 'font-style') return look?.style ? [look.style.wanted] : [];
-  if (longhand === 'grid-template-columns') return wanted ? [wanted === '1' ? '1fr' : `repeat(${wanted}, 1fr)`] : [];
+  if (longhand === 'grid-template-columns') return Number(wanted) ? [wanted === '1' ? '1fr' : `repeat(${wanted}, 1fr)`] : [];
   const colour = longhand === 'color' ? look?.colour?.wanted : parseColour(wanted)?.rgb;
   if (!colour) return [];
   if (longhand !== 'color' || look?.isExact) return [shortHex(hexOf(colour))];

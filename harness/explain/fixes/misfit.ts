@@ -1,21 +1,20 @@
 import { centreOf } from '../../model/boxes.js';
 import { distance, parseColour, type Rgb } from '../../model/colours.js';
 import type { Box } from '../../model/geometry.js';
-import { type Readings, TRIED_PROPERTIES, type Watched } from '../../model/styles.js';
+import type { Readings, Watched } from '../../model/styles.js';
 import type { TextBlock } from '../causes/blocks.js';
 import type { Mark, WordMark } from '../causes/evidence.js';
 import type { Look } from '../causes/looks.js';
 import { groupBy, unionOf } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
 import { edgeOf } from '../css/dom.js';
-
-type Tried = (typeof TRIED_PROPERTIES)[number];
+import { differenceOf, type Wish } from './wishes.js';
 
 /** One thing that is 0 where the candidate fits the original. Its unit is about a px. */
 export interface Term {
   weight: number;
-  /** What can change it: the space between two nodes, or the place, glyphs or one property of one node. */
-  about: 'between' | 'sideways' | 'glyphs' | 'drift' | Tried;
+  /** What can change it: the space `between` two nodes, or one node's place (`sideways`, `drift`), its `glyphs`, or a property. */
+  about: string;
   nodes: number[];
   of(readings: Readings): number;
 }
@@ -41,6 +40,8 @@ interface Level {
 const WORDS_OF_BLOCK = 8;
 const MAX_WORDS = 800;
 const BETWEEN_BLOCKS = 1.5;
+/** The error of a value that is plainly not the wanted one. */
+const WRONG = 10;
 
 /** It grows slowly, so that one wrong match or one moved word does not outweigh many small errors. */
 export function penalty(error: number): number {
@@ -57,7 +58,7 @@ export class Misfit {
   readonly rewraps: Rewrap[] = [];
   private readonly levels = new Map<unknown, Level>();
 
-  constructor(private readonly page: PageAnalysis) {
+  constructor(private readonly page: PageAnalysis, wishes: Wish[]) {
     const { blocks, looks, evidence } = page;
     const most = Math.max(2, Math.min(WORDS_OF_BLOCK, Math.floor(MAX_WORDS / blocks.length)));
     for (const block of blocks) this.addBlock(block, most);
@@ -66,6 +67,7 @@ export class Misfit {
     this.addChain();
     for (const look of looks) this.addLook(look);
     this.addFills();
+    for (const wish of wishes) this.addWish(wish);
   }
 
   errorsIn(readings: Readings): number[] {
@@ -78,10 +80,30 @@ export class Misfit {
     return ({ [kind]: all }) => ({ x: all[at], y: all[at + 1], width: all[at + 2], height: all[at + 3] });
   }
 
-  private styleReader(node: number, property: Tried): (readings: Readings) => string {
-    const list = this.watched.styled;
-    const row = list.includes(node) ? list.indexOf(node) : list.push(node) - 1;
-    return ({ styled }) => styled[row * TRIED_PROPERTIES.length + TRIED_PROPERTIES.indexOf(property)];
+  private styleReader(node: number, property: string): (readings: Readings) => string {
+    const at = this.watched.styled.push([node, property]) - 1;
+    return ({ styled }) => styled[at];
+  }
+
+  /** A stated value counts whether or not the layout shows it. */
+  private addWish({ node, longhand, found, wanted, bystanders }: Wish): void {
+    const read = this.styleReader(node, longhand);
+    const start = Math.abs(differenceOf(found, wanted));
+    const of = (readings: Readings): number => {
+      const off = differenceOf(read(readings), wanted);
+      return Number.isFinite(off) ? (WRONG * off) / (Number.isFinite(start) ? start : 1) : WRONG;
+    };
+    this.terms.push({ weight: 2, about: longhand, nodes: [node], of });
+    for (const other of bystanders) {
+      const readOther = this.styleReader(other, longhand);
+      let own: string | undefined;
+      // The first readings are those of the page as it is.
+      const changed = (readings: Readings): number => {
+        own ??= readOther(readings);
+        return readOther(readings) === own ? 0 : WRONG;
+      };
+      this.terms.push({ weight: 0.5, about: longhand, nodes: [other], of: changed });
+    }
   }
 
   private addBlock(block: TextBlock, most: number): void {
@@ -193,7 +215,7 @@ export class Misfit {
   private addLook(look: Look): void {
     const { dom } = this.page.evidence;
     const [node] = look.nodes;
-    const add = (about: Tried, weight: number, of: (value: string) => number): void => {
+    const add = (about: string, weight: number, of: (value: string) => number): void => {
       const read = this.styleReader(node, about);
       this.terms.push({ weight, about, nodes: [node], of: (readings) => of(read(readings)) });
     };
@@ -209,7 +231,7 @@ export class Misfit {
       (value) => Math.max(0, Math.abs(Number(value) - weight) - doubt) / (look.isExact ? 40 : 30),
     );
     const { style, lineHeight } = look;
-    if (style) add('font-style', 1.5, (value) => (value === style.wanted ? 0 : 10));
+    if (style) add('font-style', 1.5, (value) => (value === style.wanted ? 0 : WRONG));
     if (look.isExact && lineHeight) {
       add('line-height', 0.4, (value) => (Number.parseFloat(value) || lineHeight.found) - lineHeight.wanted);
     }

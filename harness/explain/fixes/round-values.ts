@@ -1,5 +1,5 @@
 import { rounded } from '../causes/numbers.js';
-import type { Knob } from './knobs.js';
+import type { Knob } from './knob.js';
 
 /** A value to try, with the misfit that it must save over the roundest. */
 export interface Option {
@@ -16,6 +16,7 @@ const STEPS: Record<string, number[]> = {
   ch: [10, 5, 1],
   '%': [25, 10, 5, 1, 0.5],
   vw: [5, 1, 0.5, 0.1],
+  fr: [1, 0.5, 0.25, 0.1],
   vh: [10, 5, 1],
   '': [0.5, 0.25, 0.1, 0.05, 0.025],
   'font-size px': [4, 2, 1, 0.5],
@@ -28,6 +29,11 @@ const PRICE_OF_FINEST = 0.45;
 
 /** For each step, the value nearest to `ideal`, if it is within `reach`. */
 export function roundValuesNear(knob: Knob, ideal: number, reach: number): Option[] {
+  if (knob.scale) {
+    const own = knob.number?.value ?? 0;
+    const room = Math.max(reach, Math.abs(ideal - own) / 3);
+    return stepsIn(knob, ideal - room, ideal + room, 2);
+  }
   const steps = stepsOf(knob);
   return optionsOf(
     knob,
@@ -39,6 +45,7 @@ export function roundValuesNear(knob: Knob, ideal: number, reach: number): Optio
 
 /** The roundest values of a range. */
 export function roundValuesIn(knob: Knob, [from, to]: number[], most: number): Option[] {
+  if (knob.scale) return stepsIn(knob, from, to, most);
   const values = stepsOf(knob).flatMap((step) => {
     const [first, last] = [Math.ceil(from / step), Math.floor(to / step)];
     return Array.from({ length: Math.max(0, Math.min(most, last - first + 1)) }, (_, index) => (first + index) * step);
@@ -48,6 +55,16 @@ export function roundValuesIn(knob: Knob, [from, to]: number[], most: number): O
 
 export function written({ number }: Knob, value: number): string {
   return `${rounded(value, 4)}${number?.unit}`;
+}
+
+/** Of a class's scale, those nearest to the middle of a range. */
+function stepsIn(knob: Knob, from: number, to: number, most: number): Option[] {
+  const offOf = (text: string): number => Math.abs(Number.parseFloat(text) - (from + to) / 2);
+  return [...(knob.scale?.keys() ?? [])]
+    .filter((text) => /^-?[\d.]+px$/.test(text) && offOf(text) <= (to - from) / 2 && isSensible(knob, Number.parseFloat(text)))
+    .sort((a, b) => offOf(a) - offOf(b))
+    .slice(0, most)
+    .map((text) => ({ text, price: 0 }));
 }
 
 function stepsOf({ longhand, number }: Knob): number[] {

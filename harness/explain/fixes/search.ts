@@ -1,10 +1,11 @@
-import type { Readings } from '../../model/styles.js';
-import { highest, median, sum } from '../causes/numbers.js';
+import { highest, sum } from '../causes/numbers.js';
 import { isNudge } from '../css/nudges.js';
-import { type Edit, editsOf, type Setting } from './edits.js';
-import { addedKnobs, type Knob, knobsAt, suspectsOf } from './knobs.js';
+import { type Edit, editsOf, keyOf, type Setting } from './edits.js';
+import { estimatesOf, type Probe, type State, slopesOf } from './estimates.js';
+import type { Knob } from './knob.js';
+import { addedKnobs, knobsAt, suspectsOf } from './knobs.js';
 import { penalty } from './misfit.js';
-import { type Option, roundValuesIn, roundValuesNear, written } from './round-values.js';
+import { type Option, roundValuesNear, written } from './round-values.js';
 import type { TrialView } from './trial-view.js';
 
 export interface Budget {
@@ -19,19 +20,22 @@ export interface Proposal extends Edit {
   subjects: string[];
   /** By view: how much misfit it removes. */
   gains: number[];
-}
-
-/** The page under some settings: by view, what was read and each term's error. */
-interface State {
-  readings: Readings[];
-  errors: number[][];
+  /** What it was chosen with, and how far down the page it starts to count. */
+  group: string;
+  top: number;
 }
 
 /** `text` is undefined for the value that the page has. */
-interface Move {
+interface Change {
   knob: Knob;
   text?: string;
   price: number;
+}
+
+/** The best that `knob` leads to. That may be a change under a media query, or one that leaves a query's widths as they are. */
+interface Move {
+  knob: Knob;
+  changes: Change[];
   gain: number;
   state: State;
 }
@@ -40,18 +44,17 @@ interface Move {
 const TEXT_STYLES = /^(font|line-height|letter-spacing)/;
 const GAPS = /^(margin|padding)-(top|bottom)$/;
 const MAX_KNOBS = 70;
+const MAX_SIDE_KNOBS = 30;
 const MAX_EDITS = 24;
 const NOTICEABLE = 1.2;
 /** In px. A margin that has collapsed into a larger one shows only after a long step. */
 const PROBES = [2, 24];
 /** How far an odd value is moved to try a round one, in px. */
 const ROUNDING = 2;
-/** How much wider than its longest line a box of text may be, in px. */
-const WRAP_ROOM = 56;
 
-/** Edits that bring the layout of all views nearer to the original. They are still to be scored. */
-export async function proposeEdits(views: TrialView[], budget: Budget): Promise<Proposal[]> {
-  return new Search(views, budget).run();
+/** Edits that bring the layout of all views nearer to the original. They are still to be scored. `refused` have been. */
+export async function proposeEdits(views: TrialView[], budget: Budget, refused: Edit[]): Promise<Proposal[]> {
+  return new Search(views, budget, new Set(refused.map((edit) => keyOf(edit) + edit.value))).run();
 }
 
 /**
@@ -59,13 +62,14 @@ export async function proposeEdits(views: TrialView[], budget: Budget): Promise<
  * misfit, and goes on with the rest. At first it takes only edits that break next to nothing.
  */
 class Search {
-  private chosen = new Map<string, Setting & { price: number }>();
+  private chosen = new Map<string, Setting & { price: number; group: string }>();
   private state!: State;
   private countsDrift = true;
 
   constructor(
     private readonly views: TrialView[],
     private readonly budget: Budget,
+    private readonly refused: Set<string>,
   ) {}
 
   async run(): Promise<Proposal[]> {
@@ -137,8 +141,8 @@ class Search {
       for (const { text, price } of near.filter((option) => option.price + knob.price < own.price - 0.1).slice(0, 2)) {
         if (this.budget.isSpent()) return;
         const [chosen, state] = [new Map(this.chosen), this.state];
-        const [rounded] = await this.statesWith(knob, [text]);
-        this.make({ knob, text, price: price + knob.price, gain: 0, state: rounded });
+        const [rounded] = await this.statesWith([[{ knob, text }]]);
+        this.make({ knob, changes: [{ knob, text, price: price + knob.price }], gain: 0, state: rounded });
         await this.retune(knob);
         if (this.isBetterThan(chosen, state)) break;
         [this.chosen, this.state] = [chosen, state];
@@ -146,15 +150,19 @@ class Search {
     }
   }
 
-  private make({ knob, text, price, state }: Move): void {
-    if (text === undefined) this.chosen.delete(knob.id);
-    else this.chosen.set(knob.id, { knob, text, price });
+  private make({ changes, state }: Move): void {
+    for (const { knob, text, price } of changes) {
+      const group = this.chosen.get(knob.id)?.group ?? keyOf(changes[0].knob);
+      if (text === undefined) this.chosen.delete(knob.id);
+      else this.chosen.set(knob.id, { knob, text, price, group });
+    }
     this.state = state;
   }
 
   private suspects(): Knob[] {
     const found = new Map<string, { knob: Knob; blame: number }>();
-    for (const [index, { misfit, page, cascade }] of this.views.entries()) {
+    for (const [index, view] of this.views.entries()) {
+      const { misfit, page, cascade } = view;
       const blames = new Map<string, number>();
       for (const [at, term] of misfit.terms.entries()) {
         const error = this.state.errors[index][at];
@@ -168,138 +176,130 @@ class Search {
         if (kind === 'columns' && target) blames.set(`${target.node} ${target.longhand}`, 100);
       for (const [key, blame] of blames) {
         const [node, longhand] = key.split(' ');
-        for (const knob of knobsAt(page, cascade, Number(node), longhand)) {
+        for (const knob of knobsAt(view, Number(node), longhand)) {
           const known = found.get(knob.id);
           const choices = [...new Set([...(known?.knob.choices ?? []), ...knob.choices])];
           found.set(knob.id, { knob: { ...(known?.knob ?? knob), choices }, blame: (known?.blame ?? 0) + blame });
         }
       }
     }
-    return [...found.values()]
+    const likeliest = [...found.values()]
       .filter(({ knob, blame }) => blame > knob.price)
       .sort((a, b) => a.knob.price - b.knob.price || b.blame - a.blame)
-      .slice(0, MAX_KNOBS)
       .map(({ knob }) => knob);
+    return [
+      ...likeliest.filter(({ sides }) => !sides).slice(0, MAX_KNOBS),
+      ...likeliest.filter(({ sides }) => sides).slice(0, MAX_SIDE_KNOBS),
+    ];
   }
 
-  /** For the findings that still hold. */
-  private additions(kinds = /./): Knob[] {
-    const knobs = this.views.flatMap(({ page, cascade, newRules, misfit }, index) => {
-      const wrong = misfit.terms
-        .filter((_, at) => Math.abs(this.state.errors[index][at]) >= NOTICEABLE)
-        .map((term) => suspectsOf(term, cascade.dom));
+  /** For the findings that still hold, and at both ends of each gap that is still wrong. */
+  private additions(longhands = /./): Knob[] {
+    const knobs = this.views.flatMap((view, index) => {
+      const { page, cascade, misfit } = view;
+      const { dom } = cascade;
+      const errors = this.state.errors[index];
+      const wrong = misfit.terms.filter((_, at) => Math.abs(errors[at]) >= NOTICEABLE).map((term) => suspectsOf(term, dom));
       const holds = (node: number, longhand: string): boolean =>
-        wrong.some(
-          ([nodes, longhands]) => (longhands.includes(longhand) || longhand.startsWith('grid')) && nodes.includes(node),
-        );
-      return page.findings
-        .filter(({ kind, target }) => kinds.test(kind) && target && holds(target.node, target.longhand))
-        .flatMap((finding) => addedKnobs(page, cascade, finding, newRules));
+        wrong.some(([nodes, names]) => (names.includes(longhand) || longhand.startsWith('grid')) && nodes.includes(node));
+      const targets = page.findings.flatMap(({ target }) => (target && holds(target.node, target.longhand) ? target : []));
+      const ends = misfit.terms.flatMap(({ about, nodes }, at) => {
+        const [above, below] = nodes.map((node) => dom.blockOf(node));
+        if (about !== 'between' || Math.abs(errors[at]) < 3 * NOTICEABLE || dom.holds(above, below)) return [];
+        return { node: above, longhand: 'margin-bottom' };
+      });
+      return [...targets, ...ends]
+        .filter(({ longhand }) => longhands.test(longhand))
+        .flatMap(({ node, longhand }) => addedKnobs(view, node, longhand));
     });
     return [...new Map(knobs.map((knob) => [knob.id, knob])).values()].slice(0, MAX_KNOBS);
   }
 
-  private async bestMove(knob: Knob, harm: number): Promise<Move | undefined> {
+  private async bestMove(given: Knob, harm: number): Promise<Move | undefined> {
     if (this.budget.isSpent()) return undefined;
-    const own = this.chosen.get(knob.id);
-    const suggested = knob.number
-      ? await this.estimates(knob)
-      : knob.choices.map((text, index) => ({ text, price: index * 0.01 }));
-    if (own && knob.number)
-      suggested.push(...roundValuesNear(knob, Number.parseFloat(own.text), ROUNDING / knob.number.px));
-    const original = knob.declaration?.value.slice(...knob.span);
-    const isNew = ({ text }: Option): boolean =>
-      text !== own?.text && text !== original && !(knob.declaration && Number.parseFloat(text) === knob.number?.value);
-    const options: (Omit<Option, 'text'> & { text?: string })[] = [
-      ...[...new Map(suggested.map((each) => [each.text, each])).values()]
-        .filter(
-          (option) =>
-            isNew(option) && !editsOf([{ knob, text: option.text }]).some((edit) => isNudge(edit.property, edit.value)),
-        )
-        .map(({ text, price }) => ({ text, price: price + knob.price })),
-      ...(own ? [{ price: 0 }] : []),
-    ];
-    const states = await this.statesWith(
-      knob,
-      options.map(({ text }) => text),
-    );
-    const moves = options.map(({ text, price }, index) => {
+    const own = this.chosen.get(given.id);
+    const knob = own?.knob.scale ? own.knob : await prepared(given);
+    const options = [...(await this.changesOf(knob)), ...(own ? [[{ knob, price: 0 }]] : [])];
+    const states = await this.statesWith(options);
+    const moves = options.map((changes: Change[], index) => {
       const state = states[index];
-      return {
-        knob,
-        text,
-        price,
-        state,
-        gain: sum(this.gains(state.errors, harm), (gain) => gain) - price + (own?.price ?? 0),
-      };
+      const price = sum(changes, (change) => change.price - (this.chosen.get(change.knob.id)?.price ?? 0));
+      return { knob, changes, state, gain: sum(this.gains(state.errors, harm), (gain) => gain) - price };
     });
     return highest(moves, ({ gain }) => gain);
   }
 
-  /** Layout is nearly linear in a length, so one small step tells the value that would remove each error. */
-  private async estimates(knob: Knob): Promise<Option[]> {
+  /** The values worth trying at all widths and, where the widths disagree, on either side of a breakpoint. */
+  private async changesOf(knob: Knob): Promise<Change[][]> {
+    const own = this.chosen.get(knob.id);
+    const narrowed = (knob.narrowed?.() ?? []).filter(({ id }) => !this.chosen.has(id));
+    const holds = ({ rule }: Knob): boolean[] => this.views.map((view) => view.applies(rule));
+    const listed = (each: Knob): Option[] => each.choices.map((text, index) => ({ text, price: index * 0.01 }));
+    if (!knob.number) {
+      const useful = narrowed.filter((each) => holds(each).some((isOn, view) => !isOn && holds(knob)[view]));
+      const ready = await Promise.all(useful.map((each) => prepared(each.swap ? each : { ...each, choices: knob.choices })));
+      return [knob, ...(knob.choices.length <= 2 ? ready : [])].flatMap((each) => this.novel(each, listed(each)));
+    }
+    const probe = await this.probe(knob);
+    const near = own ? roundValuesNear(knob, Number.parseFloat(own.text), ROUNDING / knob.number.px) : [];
+    if (!probe) return this.novel(knob, near);
+    const estimate = (each: Knob, views: boolean[], least: number) => estimatesOf(each, probe, views, least);
+    const isFont = /font-size|letter-spacing/.test(knob.longhand);
+    // Text that comes to wrap otherwise gains more than a straight line can tell.
+    const all = estimate(knob, holds(knob), own ? 0.02 : knob.price * (isFont ? 0.3 : 0.7));
+    const changes = this.novel(knob, [...all.options, ...near, ...(knob.scale ? listed(knob) : [])]);
+    for (const under of narrowed) {
+      const [inside, least] = [holds(under), all.gain + under.price / 2];
+      if (estimate(knob, inside, least).gain >= least) {
+        const ready = await prepared(under);
+        changes.push(...this.novel(ready, estimate(ready, inside, least).options));
+      }
+      const outside = estimate(knob, inside.map((isOn) => !isOn), least);
+      const kept = own?.text ?? knob.declaration?.value.slice(...knob.span);
+      if (outside.gain < least || knob.swap || kept === undefined) continue;
+      const keep = { knob: under, text: kept, price: under.price };
+      changes.push(...this.novel(knob, outside.options).map((some) => [...some, keep]));
+    }
+    return changes;
+  }
+
+  private novel(knob: Knob, options: Option[]): Change[][] {
+    const own = this.chosen.get(knob.id);
+    const original = knob.declaration?.value.slice(...knob.span);
+    const isNew = ({ text }: Option): boolean =>
+      text !== own?.text && text !== original && !(knob.declaration && Number.parseFloat(text) === knob.number?.value);
+    const isAllowed = (edit: Edit): boolean =>
+      !this.refused.has(keyOf(edit) + edit.value) && (edit.swap !== undefined || !isNudge(edit.property, edit.value));
+    return [...new Map(options.map((each) => [each.text, each])).values()]
+      .filter((option) => isNew(option) && editsOf([{ knob, text: option.text }]).every(isAllowed))
+      .map(({ text, price }) => [{ knob, text, price: price + knob.price }]);
+  }
+
+  /** One small step, or a long one if that moves nothing. */
+  private async probe(knob: Knob): Promise<Probe | undefined> {
     const { px, value: start } = knob.number as NonNullable<Knob['number']>;
     const value = Number.parseFloat(this.chosen.get(knob.id)?.text ?? String(start));
     const isFont = /font-size|letter-spacing/.test(knob.longhand);
     for (const length of /margin-(top|bottom)/.test(knob.longhand) ? PROBES : PROBES.slice(0, 1)) {
       const step = ((knob.longhand.startsWith('max-') ? -1 : 1) * length) / px / (isFont ? 2 : 1);
-      const [probe] = await this.statesWith(knob, [written(knob, value + step)]);
-      const slopes = this.views.flatMap(({ misfit }, view) =>
-        misfit.terms.flatMap(({ weight, about }, at) => {
-          if (about === 'drift' && !this.countsDrift) return [];
-          const [error, change] = [this.state.errors[view][at], probe.errors[view][at] - this.state.errors[view][at]];
-          return Math.abs(change) > 0.05 ? { weight, error, slope: change / step } : [];
-        }),
-      );
-      const wraps = this.wrapEstimates(knob, probe, value, step);
-      if (slopes.length === 0 && wraps.length === 0) continue;
-      const gainOf = (shift: number): number =>
-        sum(slopes, ({ weight, error, slope }) => weight * (penalty(error) - penalty(error + slope * shift)));
-      const shifts = slopes
-        .filter(({ error }) => Math.abs(error) >= (this.chosen.has(knob.id) ? 0.3 : 0.7))
-        .map(({ error, slope }) => -error / slope);
-      const spread = shifts.sort((a, b) => a - b).filter((_, index) => index % Math.ceil(shifts.length / 40) === 0);
-      const shift = highest(spread, gainOf);
-      // Text that comes to wrap otherwise gains more than a straight line can tell.
-      const least = this.chosen.has(knob.id) ? 0.02 : knob.price * (isFont ? 0.3 : 0.7);
-      if (shift === undefined || gainOf(shift) < least) return wraps;
-      const reach = Math.max((isFont ? 0.5 : 1.5) / px, Math.abs(shift) / 12);
-      return [...roundValuesNear(knob, value + shift, reach), ...wraps];
+      const [after] = await this.statesWith([[{ knob: { ...knob, scale: undefined }, text: written(knob, value + step) }]]);
+      const misfits = this.views.map(({ misfit }) => misfit);
+      const slopes = slopesOf(misfits, this.state, after, step, this.countsDrift);
+      if (slopes) return { ...slopes, value, isChosen: this.chosen.has(knob.id) };
     }
-    return [];
+    return undefined;
   }
 
-  /** The values that give text which wraps otherwise the room that it has in the original. */
-  private wrapEstimates(knob: Knob, probe: State, value: number, step: number): Option[] {
-    const ranges = this.views.flatMap(({ misfit }, view) =>
-      misfit.rewraps.flatMap(({ node, least, exact, widthIn }) => {
-        const width = widthIn(this.state.readings[view]);
-        const slope = (widthIn(probe.readings[view]) - width) / step;
-        const isWrong = misfit.terms.some(
-          ({ about, nodes }, at) =>
-            about === 'sideways' && nodes[0] === node && Math.abs(this.state.errors[view][at]) > 8,
-        );
-        if (!isWrong || Math.abs(slope * step) < 0.1) return [];
-        const ends = exact === undefined ? [least, least + WRAP_ROOM] : [exact - 1, exact + 1];
-        return { ends: ends.map((end) => value + (end - width) / slope).sort((a, b) => a - b) };
-      }),
-    );
-    if (ranges.length === 0) return [];
-    const usual = [0, 1].map((end) => median(ranges.map(({ ends }) => ends[end])));
-    // Every block must have room for its longest line.
-    const shared = [Math.max(...ranges.map(({ ends }) => ends[0])), Math.min(...ranges.map(({ ends }) => ends[1]))];
-    return roundValuesIn(knob, shared[0] <= shared[1] ? shared : usual, 8);
-  }
-
-  private async statesWith(knob: Knob, texts: (string | undefined)[]): Promise<State[]> {
-    if (texts.length === 0) return [];
-    this.budget.trials += texts.length;
-    const others = [...this.chosen.values()].filter((setting) => setting.knob.id !== knob.id);
-    const trials = texts.map((text) => editsOf(text === undefined ? others : [...others, { knob, text }]));
-    const read = await Promise.all(
-      this.views.map((view) => (view.applies(knob.rule) ? view.measure(trials) : undefined)),
-    );
-    return texts.map((_, trial) => ({
+  private async statesWith(options: Omit<Change, 'price'>[][]): Promise<State[]> {
+    if (options.length === 0) return [];
+    this.budget.trials += options.length;
+    const trials = options.map((changes) => {
+      const others = [...this.chosen.values()].filter(({ knob }) => !changes.some((each) => each.knob.id === knob.id));
+      return editsOf([...others, ...changes.flatMap(({ knob, text }) => (text === undefined ? [] : { knob, text }))]);
+    });
+    const isAffected = (view: TrialView): boolean => options.flat().some(({ knob }) => view.applies(knob.rule));
+    const read = await Promise.all(this.views.map((view) => (isAffected(view) ? view.measure(trials) : undefined)));
+    return options.map((_, trial) => ({
       readings: read.map((all, view) => all?.[trial] ?? this.state.readings[view]),
       errors: read.map((all, view) => (all ? this.views[view].misfit.errorsIn(all[trial]) : this.state.errors[view])),
     }));
@@ -320,13 +320,25 @@ class Search {
     const proposals: Proposal[] = [];
     for (const { settings, ...edit } of editsOf([...this.chosen.values()])) {
       const [{ knob }] = settings;
-      const [without] = await this.statesWith(knob, [undefined]);
+      const [without] = await this.statesWith([settings.map(({ knob }) => ({ knob }))]);
       const gains = this.gains(without.errors, 1).map((gain) => Math.max(0, -gain));
-      const subjects = this.views.flatMap((view) =>
-        view.overridesFor([edit]).flatMap(({ nodes }) => nodes.map((node) => view.cascade.dom.name(node))),
+      const nodes = this.views.flatMap((view) =>
+        view.overridesFor([edit]).flatMap(({ nodes }) => nodes.map((node) => view.cascade.dom.nodes[node])),
       );
-      proposals.push({ ...edit, longhand: knob.longhand, subjects: [...new Set(subjects)], gains });
+      const movesNothing = without.readings.every((each, view) => `${each.words}` === `${this.state.readings[view].words}`);
+      proposals.push({
+        ...edit,
+        longhand: knob.longhand,
+        subjects: [...new Set(nodes.map(({ name }) => name))],
+        gains,
+        group: this.chosen.get(knob.id)?.group as string,
+        top: movesNothing ? -Infinity : Math.min(...nodes.map(({ y }) => y)),
+      });
     }
-    return proposals.sort((a, b) => sum(b.gains, (gain) => gain) - sum(a.gains, (gain) => gain));
+    return proposals;
   }
+}
+
+function prepared(knob: Knob): Promise<Knob> | Knob {
+  return knob.prepare?.(knob) ?? knob;
 }

@@ -1,12 +1,15 @@
+import { shareInside } from '../../model/boxes.js';
 import type { CauseKind, CssPlace, Fix, ViewCause } from '../../model/causes.js';
+import type { Box } from '../../model/geometry.js';
 import { listed } from '../../system/text.js';
-import { highest, rounded, sum } from '../causes/numbers.js';
+import { highest, rounded, sum, unionOf } from '../causes/numbers.js';
+import type { PageAnalysis } from '../causes/page.js';
+import { fixesOf, type SourceEdit } from './edited-files.js';
+import type { Proposal } from './search.js';
 
-/** A fix that applies to a view, and how much nearer it brought the layout. */
+/** An edit that applies to a view, and how much nearer it brought the layout. */
 export interface TriedFix {
-  fix: Fix;
-  longhand: string;
-  subjects: string[];
+  edit: SourceEdit<Proposal>;
   gain: number;
 }
 
@@ -15,60 +18,97 @@ interface Scored {
   causes?: ViewCause[];
 }
 
+/** A view without any edit. */
+interface Unedited extends Scored {
+  regions: Box[];
+  page: PageAnalysis;
+}
+
 const KINDS: [RegExp, CauseKind][] = [
   [/^color$/, 'colour'],
   [/^background/, 'background'],
   [/^padding/, 'padding'],
   [/^margin|gap$/, 'gap'],
-  [/^(m..-)?width$/, 'width'],
+  [/^(m..-)?width$|^flex(-basis)?$/, 'width'],
   [/^(m..-)?height$/, 'height'],
   [/^grid/, 'columns'],
+  [/^(font-(size|weight|style|family)|line-height|letter-spacing)$/, 'style'],
 ];
 
 /**
- * A view's causes once fixes have been tried. The fixes share the points that they were measured to save, and the
- * rest of the score goes to the causes that are left with them applied.
+ * What is wrong in a view now, with the fixes. They share the points that they were measured to save, and stand in for
+ * the causes that they remove. The other causes share the rest.
  */
-export function causesWithFixes(before: Scored, after: Scored, tried: TriedFix[]): ViewCause[] {
+export function causesWithFixes(before: Unedited, after: Scored, tried: TriedFix[]): ViewCause[] {
+  const { causes = [], page } = before;
   const saved = Math.max(0, before.score - after.score);
-  const isAt = (fix: Fix) => (place: CssPlace) =>
-    place.selector === fix.selector && place.media === fix.media && place.property === fix.property;
-  const named = tried.map(({ fix }) =>
-    (before.causes ?? []).filter(({ declarations }) => declarations?.some(isAt(fix))),
-  );
-  const sharers = (cause: ViewCause): number => named.filter((causes) => causes.includes(cause)).length;
-  const known = named.map((causes) => sum(causes, (cause) => cause.cost / sharers(cause)));
+  const gone = causes.filter(({ key }) => !after.causes?.some((each) => each.key === key));
+  const named = tried.map(({ edit }) => gone.filter((cause) => isFixedBy(cause, edit, page)));
+  const sharers = (cause: ViewCause): number => named.filter((some) => some.includes(cause)).length;
+  const known = named.map((some) => sum(some, (cause) => cause.cost / sharers(cause)));
   const unknown = Math.max(saved / 10, saved - sum(known, (cost) => cost));
   const gains = sum(tried, ({ gain }) => gain) || 1;
   const weights = tried.map(({ gain }, index) => known[index] + (unknown * gain) / gains);
   const total = sum(weights, (weight) => weight) || 1;
-  const fixed = tried.map(({ fix, longhand, subjects }, index): ViewCause => {
-    const { was, ...place } = fix;
-    const { region, box } = highest(named[index], ({ cost }) => cost) ?? {};
-    const subject = listed(subjects, 2) || fix.selector;
+  const fixed = tried.map(({ edit }, index): ViewCause => {
+    const fixes = fixesOf(edit);
+    const { region, box, candidateBox } = highest(named[index], ({ cost }) => cost) ?? placeOf(edit, before);
     return {
-      kind: KINDS.find(([pattern]) => pattern.test(longhand))?.[1] ?? (longhand as CauseKind),
-      key: ['fix', fix.file, fix.line, fix.media, fix.selector, fix.property].join('|'),
-      hint:
-        was === undefined
-          ? `${subject} should have ${fix.property}: ${fix.value}`
-          : `The ${fix.property} of ${subject} is ${was}, and should be ${fix.value}`,
-      found: was,
-      wanted: fix.value,
-      declarations: was === undefined ? undefined : [{ ...place, value: was }],
+      kind: kindOf(edit, page),
+      key: `fix|${edit.key}`,
+      ...wordingOf(edit, fixes[0]),
       cost: rounded((saved * weights[index]) / total, 3),
-      region,
-      box,
-      fix,
+      ...{ region, box, candidateBox },
+      fix: fixes.length > 1 ? fixes : fixes[0],
     };
   });
-  // Their regions are those of the fixed page, and a value that a fix has set is not in the user's files.
-  const left = (after.causes ?? [])
-    .filter(({ declarations = [] }) => !tried.some(({ fix }) => declarations.slice(0, 1).some(isAt(fix))))
-    .map(({ region: _region, declarations, ...cause }) => ({
-      ...cause,
-      declarations: declarations?.filter((place) => !tried.some(({ fix }) => isAt(fix)(place))),
-      cost: rounded(cause.cost * Math.min(1, before.score / after.score), 3),
-    }));
+  const others = causes.filter((cause) => sharers(cause) === 0);
+  const share = Math.min(1, after.score / sum(others, ({ cost }) => cost));
+  const left = others.map((cause) => ({ ...cause, cost: rounded(cause.cost * share, 3) })).filter(({ cost }) => cost > 0);
   return [...fixed, ...left].sort((a, b) => b.cost - a.cost);
+}
+
+function isFixedBy({ key, declarations = [] }: ViewCause, edit: SourceEdit<Proposal>, page: PageAnalysis): boolean {
+  const { rule, declaration, longhand, subjects } = edit;
+  const isAt = ({ selector, media, property }: CssPlace): boolean =>
+    selector === rule.selector && media === rule.media && property === declaration?.property;
+  const isAimedAt = page.findings.some(
+    ({ key: own, target }) => own === key && target?.longhand === longhand && subjects.includes(page.evidence.dom.name(target.node)),
+  );
+  return isAimedAt || declarations.some(isAt);
+}
+
+/** That of the findings which ask for the property, so that a new kind of cause needs no line here. */
+function kindOf({ longhand }: Proposal, { findings }: PageAnalysis): CauseKind {
+  const usual = KINDS.find(([pattern]) => pattern.test(longhand))?.[1];
+  if (usual === 'style') return longhand as CauseKind;
+  const asking = findings.find(({ target }) => target?.longhand === longhand && (!usual || target.value));
+  return asking?.kind ?? usual ?? 'style';
+}
+
+function wordingOf(edit: SourceEdit<Proposal>, fix: Fix): Pick<ViewCause, 'hint' | 'found' | 'wanted' | 'declarations'> {
+  const { was, class: swap, ...place } = fix;
+  const { property, value } = fix;
+  const subject = listed(edit.subjects, 2) || fix.selector;
+  if (swap) {
+    const { from, to } = swap;
+    const change = from && to ? `the class ${to} in place of ${from}` : `the class ${from ?? to}`;
+    return { hint: `The ${property} of ${subject} should be ${value}, ${to ? 'with' : 'without'} ${change}`, found: from, wanted: to };
+  }
+  if (was === undefined) return { hint: `${subject} should have ${property}: ${value}${fix.media ? ` at ${fix.media}` : ''}`, wanted: value };
+  const declarations = [{ ...place, path: fix.line === undefined ? undefined : fix.path, value: was }];
+  return { hint: `The ${property} of ${subject} is ${was}, and should be ${value}`, found: was, wanted: value, declarations };
+}
+
+/** The first element that it applies to, and where the original has that one's content. */
+function placeOf({ subjects }: Proposal, { page, regions }: Unedited): Pick<ViewCause, 'region' | 'box' | 'candidateBox'> {
+  const { dom, words, icons } = page.evidence;
+  const node = Math.max(0, dom.nodes.findIndex(({ name }) => subjects.includes(name)));
+  const marks = [...words, ...icons].filter((mark) => dom.holds(node, mark.node));
+  const [box, candidateBox] = (['wanted', 'found'] as const).map((side) => {
+    const { x, y, width, height } = unionOf(marks.length > 0 ? marks.map((mark) => mark[side]) : [dom.nodes[node]]);
+    return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
+  });
+  const region = regions.findIndex((each) => Math.max(shareInside(each, box), shareInside(box, each)) > 0.5);
+  return { box, candidateBox, region: region < 0 ? undefined : region };
 }

@@ -28,9 +28,11 @@ export interface Retake {
   lab?: StyleLab;
 }
 
-const MAX_TRIALS = 4000;
+const MAX_TRIALS = 6000;
 const MAX_RENDERS = 200;
 const MAX_SECONDS = 240;
+/** What has been found by then may take this much longer to check. */
+const OVERTIME = 1.5;
 
 /** Measures views again with edited files, and keeps count of what the search costs. */
 export class Bench implements Budget {
@@ -59,16 +61,21 @@ export class Bench implements Budget {
     return (performance.now() - this.started) / 1000;
   }
 
-  isSpent(): boolean {
+  isSpent({ forChecks = false } = {}): boolean {
     this.signal.throwIfAborted();
-    this.exhausted ||= this.trials >= MAX_TRIALS || this.renders >= MAX_RENDERS || this.seconds >= MAX_SECONDS;
-    return this.exhausted;
+    const used = Math.max(this.renders / MAX_RENDERS, this.seconds / MAX_SECONDS);
+    this.exhausted ||= this.trials >= MAX_TRIALS || used >= 1;
+    return forChecks ? used >= OVERTIME : this.exhausted;
   }
 
-  /** With `keepsOpen`, each view's page stays loaded until the next call. */
-  async retake(views: FixableView[], files: EditedFiles, { keepsOpen = false } = {}): Promise<Retake[]> {
+  /** With `keepsOpen`, each view's page stays loaded until the next call. No view is drawn after one that it `stopsAt`. */
+  async retake(
+    views: FixableView[],
+    files: EditedFiles,
+    { keepsOpen, stopsAt }: { keepsOpen?: boolean; stopsAt?(retake: Retake): boolean } = {},
+  ): Promise<Retake[]> {
     await this.close();
-    const trial = { replaced: files.replaced, css: files.css || undefined };
+    const trial = await files.trial();
     const retakes: Retake[] = [];
     for (const [index, view] of views.entries()) {
       this.signal.throwIfAborted();
@@ -87,6 +94,7 @@ export class Bench implements Budget {
         if (!(error instanceof SourceFault)) throw error;
       }
       retakes.push(retake);
+      if (stopsAt?.(retake)) break;
     }
     return retakes;
   }

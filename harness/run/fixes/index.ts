@@ -1,9 +1,11 @@
 import { dirname } from 'node:path';
 import { Site } from '../../../renderers/page/site.js';
-import { groupBy, rounded, sum } from '../../explain/causes/numbers.js';
-import { keyOf } from '../../explain/fixes/edits.js';
+import { groupBy, highest, rounded, sum } from '../../explain/causes/numbers.js';
+import { explainRun } from '../../explain/causes/rank.js';
+import { EditedFiles, fixesOf } from '../../explain/fixes/edited-files.js';
+import { noFix, whyNoFix } from '../../explain/fixes/no-fix.js';
 import { causesWithFixes, type TriedFix } from '../../explain/fixes/tried-causes.js';
-import type { FixSummary } from '../../model/causes.js';
+import { type FixSummary, MAX_VIEW_CAUSES, type NoFix } from '../../model/causes.js';
 import { type Diagnostic, diagnostic } from '../../model/diagnostics.js';
 import { messageOf } from '../../model/errors.js';
 import type { Measurement } from '../../model/results.js';
@@ -16,7 +18,7 @@ import { hasWrittenCss } from '../explain-view.js';
 import { type Measured, type MeasureOptions, measureInSession } from '../measure.js';
 import type { Session } from '../session.js';
 import { Bench, type FixableView, type Retake } from './bench.js';
-import { type Repair, repairSite } from './site-search.js';
+import { type FoundEdit, repairSite } from './site-search.js';
 
 export interface FoundFixes {
   summary: FixSummary;
@@ -45,12 +47,13 @@ export async function measureWithFixes(
   );
   const views = await fixableViews(written, scored, session);
   const bench = new Bench(session.host, session.signal);
-  const repairs: Repair[] = [];
+  const edited: EditedFiles[] = [];
+  const after = new Map<Measurement, Measurement>();
   const failures: Diagnostic[] = [];
   try {
     for (const site of sitesOf(views)) {
       try {
-        repairs.push(await repairSite(site, bench));
+        edited.push(await fixSite(site, bench, after));
       } catch (error) {
         // The scores stand without fixes.
         session.signal.throwIfAborted();
@@ -61,36 +64,59 @@ export async function measureWithFixes(
   } finally {
     await bench.close();
   }
-  const after = new Map<Measurement, number>();
-  for (const repair of repairs) {
-    for (const retake of repair.retakes.values()) {
-      const { measurement } = retake.view;
-      const before = { score: measurement.score as number, causes: measurement.causes };
-      const tried = triedOn(retake, repair);
-      if (tried.length > 0)
-        measurement.causes = redactedData(causesWithFixes(before, { ...retake.found, score: retake.score }, tried));
-      after.set(measurement, retake.score);
-    }
+  for (const cause of scored.flatMap(({ causes = [] }) => causes)) {
+    if (!cause.fix) cause.noFix ??= noFix(failures.length > 0 ? 'not-finished' : 'not-tried');
   }
-  const meanOf = (scoreOf: (each: Measurement) => number): number =>
-    rounded(sum(scored, scoreOf) / (scored.length || 1));
-  const paths = repairs.flatMap(({ files }) => files.paths);
+  const fixed = scored.map((each) => after.get(each) ?? each);
+  const meanOf = (some: Measurement[]): number => rounded(sum(some, ({ score }) => score as number) / (some.length || 1));
+  const paths = edited.flatMap((files) => files.paths);
   const folder = paths.length > 0 ? patchFolder(cases[0].cwd, paths) : undefined;
+  const count = sum(edited, ({ edits }) => edits.flatMap(fixesOf).length);
   const summary: FixSummary = {
-    count: sum(repairs, ({ files }) => files.fixes.size),
-    before: meanOf(({ score }) => score as number),
-    after: meanOf((each) => after.get(each) ?? (each.score as number)),
+    count,
+    noFix: count > 0 ? undefined : whyNone(scored, views),
+    before: meanOf(scored),
+    after: meanOf(fixed),
+    remaining: count > 0 ? explainRun(fixed).causes?.map(({ examples: _examples, fix: _fix, ...cause }) => cause) : undefined,
     applyIn: folder && (shown(folder) || '.'),
     trials: bench.trials,
     renders: bench.renders,
     seconds: rounded(bench.seconds, 1),
     exhausted: bench.exhausted,
   };
-  const patch = folder === undefined ? undefined : Buffer.concat(repairs.map(({ files }) => files.patch(folder)));
+  const patch = folder === undefined ? undefined : Buffer.concat(edited.map((files) => files.patch(folder)));
   return {
     ...measured,
     fixes: { summary, patch, warnings: [...redactedData(failures), ...warningsOf(scored, views)] },
   };
+}
+
+/** Puts the fixes, or why there is none, into the views' causes, and the views as they are with the fixes into `after`. */
+async function fixSite(views: FixableView[], bench: Bench, after: Map<Measurement, Measurement>): Promise<EditedFiles> {
+  const { files, retakes, sources } = await repairSite(views, bench);
+  for (const retake of retakes) {
+    const { view, found, score } = retake;
+    const { measurement } = view;
+    const tried = triedOn(retake, files.edits);
+    const [{ page }] = tried.length > 0 ? await bench.retake([view], new EditedFiles()) : [{ page: undefined }];
+    const before = page && { ...measurement, score: measurement.score as number, page };
+    if (before) measurement.causes = redactedData(causesWithFixes(before, { ...found, score }, tried));
+    // A view lists only so many, so one that is not among them may still be there.
+    const isComplete = found && (found.causes?.length ?? 0) < MAX_VIEW_CAUSES;
+    for (const cause of measurement.causes?.filter(({ fix }) => !fix) ?? []) {
+      const isGone = isComplete && !found.causes?.some(({ key, kind }) => key === cause.key || kind === cause.kind);
+      cause.noFix = isGone ? noFix('other-fixes') : whyNoFix(cause, sources, !bench.exhausted);
+    }
+    if (found) after.set(measurement, { ...measurement, score, causes: redactedData(found.causes) });
+  }
+  return files;
+}
+
+/** The reason of the costliest cause. */
+function whyNone(scored: Measurement[], views: FixableView[]): NoFix {
+  if (scored.length > 0 && scored.every(({ score }) => score === 0)) return noFix('nothing-wrong');
+  const causes = views.flatMap(({ measurement }) => measurement.causes ?? []);
+  return highest(causes, ({ cost }) => cost)?.noFix ?? noFix(views.length > 0 ? 'no-gain' : 'not-tried');
 }
 
 async function fixableViews(cases: Case[], scored: Measurement[], { host }: Session): Promise<FixableView[]> {
@@ -118,19 +144,16 @@ function sitesOf(views: FixableView[]): FixableView[][] {
   return [...groupBy(views, (view) => outermost(rootOf(view))).values()];
 }
 
-function triedOn({ view, page }: Retake, { files, proposals }: Repair): TriedFix[] {
-  const applying = new Set(page?.evidence.cascade.rules.flatMap(({ id, state }) => (state === 'on' ? id : [])));
-  return [...groupBy(proposals, keyOf)].flatMap(([key, made]) => {
-    const [{ rule, longhand, subjects }] = made;
-    const fix = files.fixes.get(key);
-    const gain = sum(
-      made,
-      ({ gains, views }) =>
-        gains[views.indexOf(view.measurement.id)] ?? (applying.has(rule.id) ? Math.max(...gains) : 0),
-    );
+function triedOn({ view, page }: Retake, edits: FoundEdit[]): TriedFix[] {
+  const { id } = view.measurement;
+  return edits.flatMap((edit) => {
+    const { gains, views, rule, subjects } = edit;
+    const applies = (): boolean | undefined =>
+      page?.evidence.dom.nodes.some(({ name }) => subjects.includes(name)) &&
+      page.evidence.cascade.rules.some(({ media, state }) => media === rule.media && state === 'on');
+    const gain = gains[views.indexOf(id)] ?? (applies() ? Math.max(...gains) : 0);
     // Each fix must be on some view, or the set would be incomplete.
-    const isFirst = made[0].views[made[0].gains.indexOf(Math.max(...made[0].gains))] === view.measurement.id;
-    return fix && (gain > 0.05 || isFirst) ? { fix, longhand, subjects, gain } : [];
+    return gain > 0.05 || views[gains.indexOf(Math.max(...gains))] === id ? { edit, gain } : [];
   });
 }
 

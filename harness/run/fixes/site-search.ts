@@ -1,49 +1,82 @@
+import { Site } from '../../../renderers/page/site.js';
+import { ProjectFiles } from '../../../renderers/page/styles/project-files.js';
 import { groupBy, highest, sum } from '../../explain/causes/numbers.js';
 import type { PageAnalysis } from '../../explain/causes/page.js';
-import { EditedFiles } from '../../explain/fixes/edited-files.js';
+import { ClassLists } from '../../explain/fixes/classes/class-lists.js';
+import { EditedFiles, inSources, type SourceEdit } from '../../explain/fixes/edited-files.js';
 import { type Proposal, proposeEdits } from '../../explain/fixes/search.js';
+import { Sources } from '../../explain/fixes/sources.js';
 import { TrialView } from '../../explain/fixes/trial-view.js';
 import type { StyleLab } from '../../model/styles.js';
+import { isUrl } from '../../system/files.js';
 import type { Bench, FixableView, Retake } from './bench.js';
 
-/** Edits that lower the score of a site, and its views as they are with them. */
+/** `views` are the ids of the views that its `gains` stand for. */
+export type FoundEdit = SourceEdit<Proposal & { views: string[] }>;
+
+/** Some edits, and views as they are with them. */
 export interface Repair {
-  files: EditedFiles;
-  /** In the order in which they were made, each with the ids of the views that its `gains` stand for. */
-  proposals: (Proposal & { views: string[] })[];
-  retakes: Map<FixableView, Retake>;
+  files: EditedFiles<FoundEdit>;
+  retakes: Retake[];
 }
 
-const MAX_ROUNDS = 4;
+/** Draws views with these files. Undefined where that is no improvement on `last`. */
+type Check = (files: Repair['files'], last: Repair) => Promise<Retake[] | undefined>;
+
+const MAX_ROUNDS = 5;
 const SEARCHED_WIDTHS = 4;
 /** A right value can uncover a small error that it had made up for. */
 const SETBACK = { points: 0.1, share: 0.1 };
 
+const totalOf = (retakes: Retake[]): number => sum(retakes, ({ score }) => score);
+
 /** Pages that may share stylesheets are searched one after the other, the worst first, and checked together. */
-export async function repairSite(views: FixableView[], bench: Bench): Promise<Repair> {
-  let repair: Repair = { files: new EditedFiles(), proposals: [], retakes: new Map() };
-  const scoreOf = (view: FixableView): number => repair.retakes.get(view)?.score ?? (view.measurement.score as number);
+export async function repairSite(views: FixableView[], bench: Bench): Promise<Repair & { sources: Sources[] }> {
+  const retakes = views.map((view) => ({ view, score: view.measurement.score as number }));
+  let repair: Repair = { files: new EditedFiles(), retakes };
+  const scoreOf = (view: FixableView): number => repair.retakes[views.indexOf(view)].score;
   const pages = [...groupBy(views, ({ pair }) => pair.candidate.source.location).values()];
+  const all: Sources[] = [];
   for (const page of pages.sort((a, b) => sum(b, scoreOf) - sum(a, scoreOf))) {
     if (sum(page, scoreOf) === 0 || bench.isSpent()) continue;
     const searched = searchedOf(page, scoreOf);
-    const steps = await stepsFrom(repair, searched, bench);
-    // The last step that holds at every width and on every page.
-    for (const step of steps.reverse().slice(0, 2)) {
-      const others = await bench.retake(
-        views.filter((view) => !searched.includes(view)),
-        step.files,
-      );
-      const all = [...step.retakes.values(), ...others];
-      const isWorse = ({ view, score }: Retake): boolean =>
-        score > scoreOf(view) * (1 + SETBACK.share) + SETBACK.points;
-      if (all.some(isWorse) || sum(all, ({ score }) => score) >= sum(views, scoreOf)) continue;
-      repair = { ...step, retakes: new Map(all.map((retake) => [retake.view, retake])) };
-      break;
-    }
+    const unedited = await bench.retake(searched, new EditedFiles(), { keepsOpen: true });
+    if (!unedited.every(({ lab }) => lab)) continue;
+    const sources = await sourcesOf(unedited);
+    all.push(sources);
+    const { files } = repair;
+    const start = files.edits.length > 0 ? await bench.retake(searched, files, { keepsOpen: true }) : unedited;
+    const found = await climb({ files, retakes: start }, sources, bench);
+    const isWorse = ({ view, score }: Retake): boolean => score > scoreOf(view) * (1 + SETBACK.share) + SETBACK.points;
+    const holdsEverywhere: Check = async (edited, last) => {
+      const known = isSame(edited, found.files) ? found.retakes : [];
+      const rest = views.filter((view) => !known.some((each) => each.view === view));
+      const drawn = [...known, ...(known.some(isWorse) ? [] : await bench.retake(rest, edited, { stopsAt: isWorse }))];
+      if (drawn.some(isWorse) || totalOf(drawn) >= totalOf(last.retakes)) return undefined;
+      return drawn.sort((a, b) => views.indexOf(a.view) - views.indexOf(b.view));
+    };
+    const isNew = (edit: FoundEdit): boolean => !files.edits.some(({ key, value }) => key === edit.key && value === edit.value);
+    repair = await sift(repair, found.files.edits.filter(isNew), holdsEverywhere, bench);
     bench.forgetOriginals();
   }
-  return repair;
+  return { ...repair, sources: all };
+}
+
+function sourcesOf(retakes: Retake[]): Promise<Sources> {
+  const { pair, settings } = retakes[0].view;
+  const { location } = pair.candidate.source;
+  const page = isUrl(location) ? undefined : { path: location, root: new Site(location, settings.render).root };
+  const views = openViews(retakes).map(({ page, lab }) => ({ styles: page.evidence.dom.page, lab }));
+  return Sources.of(views, new ProjectFiles(settings.render, page?.root), page);
+}
+
+function openViews(retakes: Retake[]): { page: PageAnalysis; lab: StyleLab }[] {
+  return retakes.map(({ page, lab }) => ({ page: page as PageAnalysis, lab: lab as StyleLab }));
+}
+
+function isSame(a: Repair['files'], b: Repair['files']): boolean {
+  const textOf = ({ edits }: Repair['files']): string => `${edits.map(({ key, value }) => key + value).sort()}`;
+  return textOf(a) === textOf(b);
 }
 
 /** The worst, and others spread from the narrowest to the widest. */
@@ -62,41 +95,58 @@ function searchedOf(views: FixableView[], scoreOf: (view: FixableView) => number
   return picked;
 }
 
-/** Each round matches anew, and so sees what the faults of the last one hid. */
-async function stepsFrom(start: Repair, searched: FixableView[], bench: Bench): Promise<Repair[]> {
-  const steps: Repair[] = [];
-  const totalOf = (retakes: Retake[]): number => sum(retakes, ({ score }) => score);
-  const ids = searched.map(({ measurement }) => measurement.id);
-  let retakes = await bench.retake(searched, start.files, { keepsOpen: true });
-  while (steps.length < MAX_ROUNDS && totalOf(retakes) > 0 && retakes.every(({ lab }) => lab) && !bench.isSpent()) {
-    const [last, before] = [steps.at(-1) ?? start, totalOf(retakes)];
-    const pages = retakes.map(({ page }) => page as PageAnalysis);
-    const names = pages.flatMap(({ findings, evidence }) =>
-      findings.flatMap(({ target }) => (target ? evidence.dom.name(target.node) : [])),
-    );
-    const trialViews = await Promise.all(
-      retakes.map(({ lab }, index) => TrialView.open(pages[index], lab as StyleLab, [...new Set(names)])),
-    );
-    const proposals = await proposeEdits(trialViews, bench);
-    const count = steps.length;
-    for (const some of subsetsOf(proposals)) {
-      const files = last.files.with(some, pages[0].evidence.dom.page);
-      retakes = await bench.retake(searched, files, { keepsOpen: true });
-      if (totalOf(retakes) >= before) continue;
-      steps.push({
-        files,
-        proposals: [...last.proposals, ...some.map((proposal) => ({ ...proposal, views: ids }))],
-        retakes: new Map(retakes.map((retake) => [retake.view, retake])),
-      });
-      break;
-    }
-    if (steps.length === count) break;
+/**
+ * Each round matches anew, and so sees what the faults of the last one hid. It may set one view back, which the next
+ * can make good. `start` has its pages open.
+ */
+async function climb(start: Repair, sources: Sources, bench: Bench): Promise<Repair> {
+  const searched = start.retakes.map(({ view }) => view);
+  const views = searched.map(({ measurement }) => measurement.id);
+  const refused: Proposal[] = [];
+  let [repair, open] = [start, start.retakes];
+  const lowersTotal: Check = async (files, last) => {
+    open = await bench.retake(searched, files, { keepsOpen: true });
+    const isDrawn = (edit: FoundEdit): boolean => edit.sources !== sources || open.some(({ page }) => page && shows(page, edit));
+    if (process.env.DBG) console.error('  ', bench.seconds.toFixed(0), files.edits.length, open.map(r=>r.score).join(' '), files.edits.every(isDrawn));
+    return totalOf(open) < totalOf(last.retakes) && files.edits.every(isDrawn) ? open : undefined;
+  };
+  for (let round = 0; round < MAX_ROUNDS && totalOf(repair.retakes) > 0 && !bench.isSpent(); round++) {
+    if (open !== repair.retakes) open = await bench.retake(searched, repair.files, { keepsOpen: true });
+    if (!open.every(({ lab }) => lab)) break;
+    const { files } = repair;
+    const lists = new ClassLists(sources.lists, (list) => files.textOf(list));
+    const proposals = await proposeEdits(await TrialView.open(openViews(open), sources, lists), bench, refused);
+    if (process.env.DBG) console.error('T', bench.seconds, bench.trials, repair.retakes.map(r=>r.score).join(' '), proposals.map(p=>`${p.rule.media??''} ${p.swap ? `${p.swap.from?.name}>${p.swap.to.name}` : p.rule.selector} ${p.property}: ${p.declaration?.value} -> ${p.value} ${p.gains.map(g=>g.toFixed(1))}`));
+    if (proposals.length === 0) break;
+    const edits = proposals.map((proposal) => inSources({ ...proposal, views }, sources));
+    repair = await sift(repair, edits, lowersTotal, bench);
+    const isKept = (edit: FoundEdit): boolean => repair.files.edits.some(({ key, value }) => key === edit.key && value === edit.value);
+    refused.push(...proposals.filter((_, index) => !isKept(edits[index])));
   }
-  return steps;
+  return repair;
 }
 
-/** All of them, then the better half, then the best alone. */
-function subsetsOf(proposals: Proposal[]): Proposal[][] {
-  const counts = new Set([proposals.length, Math.ceil(proposals.length / 2), 1]);
-  return proposals.length === 0 ? [] : [...counts].map((count) => proposals.slice(0, count));
+/** Takes all the edits if they pass together, and else what passes of each half. So one bad edit costs no good one. */
+async function sift(start: Repair, edits: FoundEdit[], check: Check, bench: Bench): Promise<Repair> {
+  // What moves nothing goes first. The rest goes from the top down, since an error shifts all that lies below it.
+  const groups = [...groupBy(edits, ({ group }) => group).values()].sort((a, b) => a[0].top - b[0].top || 0);
+  const take = async (last: Repair, some: FoundEdit[][]): Promise<Repair> => {
+    if (some.length === 0 || (some !== groups && bench.isSpent({ forChecks: true }))) return last;
+    const files = new EditedFiles<FoundEdit>([...last.files.edits, ...some.flat()]);
+    const retakes = await check(files, last);
+    if (retakes || some.length === 1) return retakes ? { files, retakes } : last;
+    const half = Math.ceil(some.length / 2);
+    return take(await take(last, some.slice(0, half)), some.slice(half));
+  };
+  return take(start, groups);
+}
+
+/** Whether the page was really drawn with an edit. A build may have written its text in a way that was not found. */
+function shows({ evidence: { dom, cascade } }: PageAnalysis, { swap, property, value }: FoundEdit): boolean {
+  if (!swap) return cascade.rules.some((rule) => rule.declarations.some((each) => each.property === property && each.value === value));
+  const { from, to } = swap;
+  return dom.nodes.some(({ classes }) => {
+    const names = classes?.text.split(' ') ?? [];
+    return !names.includes(from?.name ?? '') && (!to.name || names.includes(to.name));
+  });
 }

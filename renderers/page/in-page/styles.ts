@@ -4,13 +4,15 @@ import type { Override, PageStyles, Readings, Watched } from '../../../harness/m
 
 /** What `readNodes` leaves in the isolated world for the functions after it. */
 export interface Kept {
-  fidelityNodes: { elements: Element[]; words: [Text, number, number][]; area: Box };
+  fidelityNodes: { elements: Element[]; words: [Text, number, number][]; area: Box; inRgb(value: string): string };
 }
 
 export interface SheetSource {
   href?: string;
   /** Of a sheet without an address. */
   text?: string;
+  /** The file that Vite made it from. */
+  viteId?: string;
   /** The queries of its `media` attribute and of the imports that led to it. */
   media: string[];
   layer?: string;
@@ -27,7 +29,26 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
   // Scripts without spaces may break a line after any character.
   const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}-]+-*/gu;
   const read: NodesRead = { nodes: [], computed: [], words: [], sheets: [], attributes: [] };
-  const kept: Kept['fidelityNodes'] = { elements: [], words: [], area };
+  // Colours such as oklch() keep their notation when computed, and pictures are measured in sRGB.
+  const colours = new Map<string, string>();
+  let canvas: OffscreenCanvasRenderingContext2D | undefined;
+  const convert = (colour: string): string => {
+    canvas ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
+    const [, opaque, alpha] = /^(.*?)(?: \/ (.*))?\)$/.exec(colour) as RegExpExecArray;
+    canvas.fillStyle = `${opaque})`;
+    canvas.fillRect(0, 0, 1, 1);
+    const levels = canvas.getImageData(0, 0, 1, 1).data.slice(0, 3).join(', ');
+    colours.set(colour, alpha ? `rgba(${levels}, ${alpha})` : `rgb(${levels})`);
+    return colours.get(colour) as string;
+  };
+  const inRgb = (value: string): string =>
+    value.replace(/\b((ok)?l(ab|ch)|color)\([^()]*\)/g, (colour) => colours.get(colour) ?? convert(colour));
+  const kept: Kept['fidelityNodes'] = { elements: [], words: [], area, inRgb };
+  const classesOf = (element: Element): string => [...element.classList].join(' ');
+  const alike = new Map<string, Element[]>();
+  for (const element of document.querySelectorAll('[class]')) {
+    alike.get(classesOf(element))?.push(element) ?? alike.set(classesOf(element), [element]);
+  }
   const known = new Map<string, number>();
   const range = document.createRange();
   const [left, top] = [area.x - scrollX, area.y - scrollY];
@@ -57,7 +78,7 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
   const walk = (element: Element, parent: number, scope: string): void => {
     const live = getComputedStyle(element);
     if (live.display === 'none' || live.opacity === '0' || read.nodes.length >= MAX_NODES) return;
-    const style = Object.fromEntries(properties.map((name) => [name, live.getPropertyValue(name)])) as ComputedStyle;
+    const style = Object.fromEntries(properties.map((name) => [name, inRgb(live.getPropertyValue(name))])) as ComputedStyle;
     style['background-image'] = style['background-image'].replace(/url\("(?:[^"\\]|\\.)*"\)/g, 'url()');
     const key = Object.values(style).join(';');
     if (!known.has(key)) known.set(key, read.computed.push(style) - 1);
@@ -67,6 +88,8 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
     const wordsBefore = read.words.length;
     const index = read.nodes.push({ ...box, parent, tag, name, style: known.get(key) as number, wordsBefore }) - 1;
     kept.elements.push(element);
+    const [text, same = []] = [classesOf(element), alike.get(classesOf(element))];
+    if (text) read.nodes[index].classes = { text, index: same.indexOf(element), count: same.length };
     const attribute = element.getAttribute('style');
     if (attribute) read.attributes.push([index, attribute]);
     if (tag === 'svg') return;
@@ -100,7 +123,8 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
       if (rule instanceof CSSImportRule && rule.styleSheet) addSheet(rule.styleSheet, media, rule.layerName ?? layer);
     }
     const text = sheet.href ? undefined : sheet.ownerNode?.textContent || rules.map((rule) => rule.cssText).join('\n');
-    read.sheets.push({ href: sheet.href ?? undefined, text, media, layer });
+    const viteId = (sheet.ownerNode as HTMLElement | null)?.dataset?.viteDevId;
+    read.sheets.push({ href: sheet.href ?? undefined, text, viteId, media, layer });
   };
   for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) addSheet(sheet, []);
   (globalThis as unknown as Kept).fidelityNodes = kept;
@@ -139,9 +163,9 @@ export function matchRules({ selectors, media, supports }: RuleQuestions): RuleA
   };
 }
 
-/** All in one task, so that the page's scripts never see a trial. Inline styles spare the browser its stylesheets. */
-export function measureTrials(trials: Override[][], watched: Watched, properties: readonly string[]): Readings[] {
-  const { elements, words, area } = (globalThis as unknown as Kept).fidelityNodes;
+/** Each in one task, so that the page's scripts never see a trial. Inline styles spare the browser its stylesheets. */
+export async function measureTrials(trials: Override[][], watched: Watched): Promise<Readings[]> {
+  const { elements, words, area, inRgb } = (globalThis as unknown as Kept).fidelityNodes;
   const range = document.createRange();
   const rectOfWord = (index: number): DOMRect => {
     const [text, start, end] = words[index];
@@ -151,8 +175,7 @@ export function measureTrials(trials: Override[][], watched: Watched, properties
   };
   const still = new CSSStyleSheet();
   still.replaceSync('*, ::before, ::after { transition: none !important }');
-  document.adoptedStyleSheets.push(still);
-  const readings = trials.map((overrides) => {
+  const measure = (overrides: Override[]): Readings => {
     const before = new Map<HTMLElement, string>();
     for (const { property, value, nodes } of overrides) {
       for (const element of nodes.map((node) => elements[node] as HTMLElement)) {
@@ -166,15 +189,22 @@ export function measureTrials(trials: Override[][], watched: Watched, properties
     const reading = {
       words: watched.words.flatMap((word) => numbersOf(rectOfWord(word))),
       nodes: watched.nodes.flatMap((node) => numbersOf(elements[node].getBoundingClientRect())),
-      styled: watched.styled.flatMap((node) => {
-        const style = getComputedStyle(elements[node]);
-        return properties.map((name) => style.getPropertyValue(name));
-      }),
+      styled: watched.styled.map(([node, name]) => inRgb(getComputedStyle(elements[node]).getPropertyValue(name))),
     };
     for (const [element, cssText] of before) element.style.cssText = cssText;
     return reading;
-  });
-  document.documentElement.getBoundingClientRect();
-  document.adoptedStyleSheets.pop();
-  return readings;
+  };
+  const measureAll = (): Readings[] => {
+    document.adoptedStyleSheets.push(still);
+    const readings = trials.map(measure);
+    document.documentElement.getBoundingClientRect();
+    document.adoptedStyleSheets.pop();
+    return readings;
+  };
+  const readings = measureAll();
+  // A weight that the page has not used yet was measured in a fallback font.
+  const loading = [...document.fonts].filter(({ status }) => status === 'loading');
+  if (loading.length === 0) return readings;
+  await Promise.allSettled(loading.map(({ loaded }) => loaded));
+  return measureAll();
 }

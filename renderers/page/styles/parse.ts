@@ -4,6 +4,8 @@ import parse from 'postcss-safe-parser';
 import selectorParser from 'postcss-selector-parser';
 import type { Declaration } from '../../../harness/model/styles.js';
 
+type ParsedDeclaration = Required<Omit<Declaration, 'servedSpan'>> & { column: number };
+
 /** Lines and offsets count from the start of the text that was parsed. */
 export interface ParsedRule {
   /** As written. */
@@ -17,13 +19,15 @@ export interface ParsedRule {
   layer?: string;
   /** It is under a condition that a script cannot ask about. */
   isUnknown: boolean;
-  declarations: Required<Declaration>[];
+  declarations: ParsedDeclaration[];
 }
 
 export interface ParsedSheet {
   rules: ParsedRule[];
   /** In the order of their first mention. */
   layers: string[];
+  /** What it imports, as written. */
+  imports: string[];
 }
 
 type Context = Pick<ParsedRule, 'selector' | 'selectors' | 'media' | 'supports' | 'layer' | 'isUnknown'>;
@@ -44,7 +48,12 @@ export function parseSheet(text: string, { keep = true } = {}): ParsedSheet {
 }
 
 function parseAnew(text: string): ParsedSheet {
-  const sheet: ParsedSheet = { rules: [], layers: [] };
+  // The parser would drop a byte order mark, and every offset would be one too low.
+  return sheetOf(parse(text.replace(/^\ufeff/, ' '), { map: false }) as Container);
+}
+
+export function sheetOf(root: Container): ParsedSheet {
+  const sheet: ParsedSheet = { rules: [], layers: [], imports: [] };
   const visit = (container: Container, context: Context): void => {
     const written = container.nodes?.filter((node) => node.type === 'decl') ?? [];
     const declarations = written.filter(({ prop }) => EXPLAINED.test(prop.toLowerCase())).map(declarationOf);
@@ -60,6 +69,9 @@ function parseAnew(text: string): ParsedSheet {
   const inAtRule = ({ name, params, nodes }: AtRule, context: Context): Context | undefined => {
     const kind = name.toLowerCase();
     if (kind === 'media' || kind === 'supports') return { ...context, [kind]: [...context[kind], params] };
+    // Sass's mixins that take a block are mostly breakpoints.
+    if (kind === 'include') return nodes && { ...context, media: [...context.media, params] };
+    if (/^(import|use|forward)$/.test(kind)) sheet.imports.push(.../(?<=["'])[^"']+/.exec(params) ?? []);
     if (kind === 'container' || kind === 'scope') return { ...context, isUnknown: true };
     if (kind !== 'layer') return undefined;
     const names = params.split(',').map((each) => each.trim() || `anonymous ${sheet.layers.length}`);
@@ -67,8 +79,6 @@ function parseAnew(text: string): ParsedSheet {
     sheet.layers.push(...layers);
     return nodes && { ...context, layer: layers[0] };
   };
-  // The parser would drop a byte order mark, and every offset would be one too low.
-  const root = parse(text.replace(/^\ufeff/, ' '), { map: false }) as Container;
   visit(root, { selector: '', selectors: [], media: [], supports: [], isUnknown: false });
   return sheet;
 }
@@ -83,13 +93,14 @@ function inRule({ selector, selectors }: Rule, context: Context): Context {
   };
 }
 
-function declarationOf({ prop, value, important, raws, source }: Parsed): Required<Declaration> {
+function declarationOf({ prop, value, important, raws, source }: Parsed): ParsedDeclaration {
   const start = (source?.start?.offset ?? 0) + prop.length + (raws.between?.length ?? 0);
   return {
     property: prop.startsWith('--') ? prop : prop.toLowerCase(),
     value: value.trim(),
     important: Boolean(important),
     line: source?.start?.line ?? 1,
+    column: (source?.start?.column ?? 1) - 1,
     span: [start, start + (raws.value?.raw ?? value).trimEnd().length],
   };
 }

@@ -1,41 +1,34 @@
 import type { PageStyles, StyleRule } from '../../../harness/model/styles.js';
 import type { NodesRead, RuleAnswers, RuleQuestions, SheetSource } from '../in-page/styles.js';
-import { type ParsedRule, parseSheet, specificityOf } from './parse.js';
+import { parseSheet, specificityOf } from './parse.js';
+import { locate, placed, placeSheet } from './places.js';
+import type { ProjectFiles } from './project-files.js';
 
-/** `file` is set where the text is that of a file in the page's root folder. */
-export interface SourceText {
+/** A file of a local page. `file` is from the page's root folder, and `path` is absolute. */
+export interface LocalFile {
   text: string;
-  file?: string;
+  file: string;
+  path: string;
 }
 
 export interface RuleSources {
+  files: ProjectFiles;
   /** The page's own markup, where it is a local file. */
-  markup?: SourceText;
-  sheetAt(href: string): Promise<SourceText>;
+  markup?: LocalFile;
+  localFileAt(href: string): Promise<LocalFile | undefined>;
+  loadedText(href: string): Promise<string>;
+  /** The absolute path of the file behind a sheet from a server. */
+  servedFrom(sheet: SheetSource, text: string): string | undefined;
   ask(questions: RuleQuestions): Promise<RuleAnswers>;
 }
-
-/** Where a text starts in a file. */
-interface Origin {
-  file: string;
-  offset: number;
-  linesBefore: number;
-}
-
-type PlacedText = { text: string; origin?: Origin };
 
 const NO_LAYER = 1e6;
 const ATTRIBUTE_LAYER = NO_LAYER + 1;
 const MAX_LOCATED_ATTRIBUTES = 500;
 
-/** The rules that match a page's nodes, each with its place in the files. */
-export async function readRules(read: NodesRead, sources: RuleSources): Promise<Pick<PageStyles, 'rules' | 'end'>> {
-  const sheets = await Promise.all(
-    read.sheets.map(async (sheet) => {
-      const placed = await textOf(sheet, sources);
-      return { ...sheet, ...placed, ...parseSheet(placed.text) };
-    }),
-  );
+/** The rules that match a page's nodes, each with its place in the files, and the texts of its sheets. */
+export async function readRules(read: NodesRead, sources: RuleSources): Promise<Pick<PageStyles, 'rules' | 'end'> & { texts: string[] }> {
+  const sheets = await Promise.all(read.sheets.map(async (sheet) => ({ ...sheet, ...(await placeSheet(sheet, sources)) })));
   const all = sheets.flatMap(({ rules }) => rules);
   const answers = await sources.ask({
     selectors: [...new Set(all.flatMap(({ selectors }) => selectors))].filter((each) => !each.includes('::')),
@@ -52,12 +45,12 @@ export async function readRules(read: NodesRead, sources: RuleSources): Promise<
       if (selectors.length === 0 || !rule.supports.every((each) => answers.supports.includes(each))) continue;
       const queries = [...sheet.media, ...rule.media];
       const media = rule.media.at(-1) ?? sheet.media.at(-1);
-      const id = ruleId(sheet.origin?.file, rule.selector, media);
+      const id = ruleId(sheet.name, rule.selector, media);
       seen.set(id, (seen.get(id) ?? 0) + 1);
       const layer = sheet.layer ?? rule.layer;
       const isOn = queries.every((query) => answers.media.includes(query));
       rules.push({
-        ...placed(rule, sheet.origin),
+        ...sheet.placeOf(rule),
         id: seen.get(id) === 1 ? id : `${id}|${seen.get(id)}`,
         media,
         state: isOn ? (rule.isUnknown ? 'unknown' : 'on') : 'off',
@@ -66,24 +59,24 @@ export async function readRules(read: NodesRead, sources: RuleSources): Promise<
       });
     }
   }
-  const last = sheets.findLast(({ origin, media, layer }) => origin && media.length === 0 && layer === undefined);
   return {
-    rules: [...rules, ...attributeRules(read, sources.markup)],
-    end: last?.origin && { file: last.origin.file, offset: last.origin.offset + last.text.length },
+    rules: [...rules, ...attributeRules(read, sources)],
+    end: sheets.findLast(({ end, media, layer }) => end && media.length === 0 && layer === undefined)?.end,
+    texts: sheets.map(({ text }) => text),
   };
 }
 
-/** Rules that could be added at the end of `file`. */
+/** Rules that could be added at the end of `sheet`. */
 export async function emptyRules(
   { selectors, media }: { selectors: string[]; media: (string | undefined)[] },
-  file: string | undefined,
+  sheet: string | undefined,
   ask: RuleSources['ask'],
 ): Promise<StyleRule[]> {
   const answers = await ask({ selectors, media: media.filter((query) => query !== undefined), supports: [] });
   return media.flatMap((query) =>
     answers.matches.map(
       ([selector, nodes]): StyleRule => ({
-        id: ruleId(file, selector, query),
+        id: ruleId(sheet, selector, query),
         selector,
         media: query,
         state: query === undefined || answers.media.includes(query) ? 'on' : 'off',
@@ -95,56 +88,17 @@ export async function emptyRules(
   );
 }
 
-function ruleId(file: string | undefined, selector: string, media: string | undefined): string {
-  return [file, media, selector].join('|');
+function ruleId(sheet: string | undefined, selector: string, media: string | undefined): string {
+  return [sheet, media, selector].join('|');
 }
 
 function matchOf(selector: string, nodes: number[]): StyleRule['matches'][number] {
   return { selector, specificity: specificityOf(selector), nodes };
 }
 
-async function textOf({ href, text = '' }: SheetSource, { markup, sheetAt }: RuleSources): Promise<PlacedText> {
-  if (href === undefined) return locate(text, markup, ['>', '<']);
-  const sheet = await sheetAt(href);
-  return { text: sheet.text, origin: sheet.file ? { file: sheet.file, offset: 0, linesBefore: 0 } : undefined };
-}
-
-/** Only text that stands exactly once in the markup has a place: a script may have made any other. */
-function locate(text: string, markup: SourceText | undefined, [before, after]: [string, string]): PlacedText {
-  if (!markup?.file) return { text };
-  // The HTML parser turns CRLF into LF.
-  for (const written of new Set([text, text.replaceAll('\n', '\r\n')])) {
-    const at = markup.text.indexOf(before + written + after);
-    if (at < 0 || markup.text.includes(before + written + after, at + 1)) continue;
-    const offset = at + before.length;
-    const linesBefore = markup.text.slice(0, offset).split('\n').length - 1;
-    return { text: written, origin: { file: markup.file, offset, linesBefore } };
-  }
-  return { text };
-}
-
-function placed(
-  { selector, line, end, declarations }: ParsedRule,
-  origin: Origin | undefined,
-): Pick<StyleRule, 'selector' | 'file' | 'line' | 'end' | 'declarations'> {
-  if (!origin) return { selector, declarations: declarations.map(({ line: _line, span: _span, ...rest }) => rest) };
-  const { file, offset, linesBefore } = origin;
-  return {
-    selector,
-    file,
-    line: line + linesBefore,
-    end: end + offset,
-    declarations: declarations.map((each) => ({
-      ...each,
-      line: each.line + linesBefore,
-      span: [each.span[0] + offset, each.span[1] + offset],
-    })),
-  };
-}
-
-function attributeRules({ attributes, nodes }: NodesRead, markup: SourceText | undefined): StyleRule[] {
+function attributeRules({ attributes, nodes }: NodesRead, { markup, files }: RuleSources): StyleRule[] {
   return attributes.flatMap(([node, attribute], count): StyleRule[] => {
-    const { text, origin } = locate(attribute, count < MAX_LOCATED_ATTRIBUTES ? markup : undefined, ['style="', '"']);
+    const { text, origin } = locate(attribute, count < MAX_LOCATED_ATTRIBUTES ? markup : undefined, ['style="', '"'], files);
     const [rule] = parseSheet(`a{${text}}`, { keep: false }).rules;
     if (!rule) return [];
     const selector = `${nodes[node].name}[style]`;

@@ -1,0 +1,43 @@
+import type { PageAnalysis } from '../causes/page.js';
+import { highest } from '../causes/numbers.js';
+
+/** A finding's `target.value`, and what the browser computes for its property with and without it. */
+export interface Wish {
+  node: number;
+  longhand: string;
+  value: string;
+  found: string;
+  wanted: string;
+  /** Nodes that an edit could reach too, and that no finding asks it for. */
+  bystanders: number[];
+}
+
+const NUMBER = /-?\d*\.?\d+/g;
+const MAX_BYSTANDERS = 6;
+
+/** `valuesOf` gives a computed value as it is, and with a value set. */
+export async function wishesOf(
+  { findings, evidence: { dom, cascade } }: PageAnalysis,
+  valuesOf: (node: number, longhand: string, value: string) => Promise<string[]>,
+): Promise<Wish[]> {
+  const wishes: Wish[] = [];
+  for (const { target } of findings) {
+    if (target?.value === undefined) continue;
+    const { node, longhand, value } = target;
+    if (wishes.some((each) => each.node === node && each.longhand === longhand)) continue;
+    const [found, wanted] = await valuesOf(node, longhand, value);
+    const kindOf = (each: number): string => `${dom.name(each)} ${dom.nodes[each].style}`;
+    const asked = new Set(findings.flatMap((each) => (each.target?.longhand === longhand ? [each.target.node, ...each.nodes].map(kindOf) : [])));
+    const reached = cascade.rulesOf(node).flatMap(({ selector, matches }) => (selector.includes('*') ? [] : matches.flatMap(({ nodes }) => nodes)));
+    const others = new Map(reached.filter((each) => !asked.has(kindOf(each))).map((each) => [kindOf(each), each]));
+    if (found !== wanted) wishes.push({ node, longhand, value, found, wanted, bystanders: [...others.values()].slice(0, MAX_BYSTANDERS) });
+  }
+  return wishes;
+}
+
+/** The largest difference between the numbers of two computed values. Infinite where more than numbers differ. */
+export function differenceOf(value: string, other: string): number {
+  if (value.replace(NUMBER, '') !== other.replace(NUMBER, '')) return Infinity;
+  const [own, others] = [value, other].map((each) => each.match(NUMBER)?.map(Number) ?? []);
+  return highest(own.map((number, index) => number - others[index]), Math.abs) ?? 0;
+}
