@@ -28,4 +28,4 @@ export interface Knob {
   scale?: Map<string, Utility>;
 }
 
-export const PRICES = { existing: 0.7, added: 1.3, newRule: 1.8 };
+export const PRICES = { existing: 0.7, added: 1.3, newRule: 1.8, oneElement: 1 };

@@ -6,6 +6,7 @@ import type { Dom } from '../css/dom.js';
 import { addedClassKnobs, swapKnobs } from './classes/class-knobs.js';
 import { type Knob, PRICES } from './knob.js';
 import type { Term } from './misfit.js';
+import { narrowSelectorOf } from './selectors.js';
 import type { TrialView } from './trial-view.js';
 
 const NUMBER = /(?<![\w#.-])(-?\d*\.?\d+)(px|r?em|%|v[wh]|pt|ch|fr)?(?![\w.(%-])/g;
@@ -130,14 +131,14 @@ function sideKnobs(knob: Knob, { declaration, longhand, part }: InForce): Knob[]
     .map((sides) => ({ ...knob, id: `${knob.id}|${sides}`, sides, price: knob.price + 0.4 / sides.length, narrowed: undefined }));
 }
 
-function narrowedKnobs({ lastRules, sources }: TrialView, knob: Knob, selector: string, property: string): Knob[] {
+function narrowedKnobs({ lastRules, sources }: TrialView, knob: Knob, selector: string, property: string, extra = 0): Knob[] {
   return (lastRules.get(selector) ?? [])
     .filter((rule) => rule.media && rule.id !== knob.rule.id && !rule.declarations.some((each) => each.property === property))
     .map((rule) => ({
       ...knob,
       ...{ id: [rule.id, property].join('|'), rule, property, declaration: undefined, narrowed: undefined },
       span: [0, 0],
-      price: (sources.isEditable(rule) ? PRICES.added : PRICES.newRule) + 0.05,
+      price: (sources.isEditable(rule) ? PRICES.added : PRICES.newRule) + 0.05 + extra,
     }));
 }
 
@@ -147,14 +148,17 @@ export function addedKnobs(view: TrialView, node: number, longhand: string): Kno
   const choices = choicesFor(view, node, longhand);
   const isOwn = (rule: StyleRule): boolean => sources.isEditable(rule) && !sources.utilityOf(rule, node);
   const existing = cascade.rulesOf(node).filter((rule) => isOwn(rule) && !rule.isAttribute && !rule.selector.includes('*'));
-  const fresh = lastRules.get(cascade.dom.name(node))?.filter(({ media }) => !media) ?? [];
+  const narrow = narrowSelectorOf(cascade.dom, node);
+  const fresh = [cascade.dom.name(node), narrow].flatMap((selector) => lastRules.get(selector ?? '')?.filter(({ media }) => !media) ?? []);
   const inRules = [...new Set([...existing.slice(0, 2), ...fresh])]
     .filter((rule) => !rule.declarations.some(({ property }) => property === longhand))
     .flatMap((rule, index) => {
       const knob = blankKnob(view, rule, node, longhand, choices);
-      const selector = rule.matches.find(({ nodes }) => nodes.includes(node))?.selector ?? '';
-      const price = (sources.isEditable(rule) ? PRICES.added : PRICES.newRule) + (rule.media ? 0.05 : 0) + index * 0.01;
-      return knob ? { ...knob, price, narrowed: () => narrowedKnobs(view, knob, selector, longhand) } : [];
+      const selector = rule.matches.find(({ nodes }) => nodes.includes(node))?.selector;
+      if (!knob || !selector) return [];
+      const extra = (selector === narrow ? PRICES.oneElement : 0) + index * 0.01;
+      const price = (sources.isEditable(rule) ? PRICES.added : PRICES.newRule) + (rule.media ? 0.05 : 0) + extra;
+      return { ...knob, price, narrowed: () => narrowedKnobs(view, knob, selector, longhand, extra) };
     });
   const setBy = cascade.declared(node, longhand)?.rule;
   const start = view.variants[0] && blankKnob(view, view.variants[0].rule, node, longhand, choices);

@@ -40,8 +40,6 @@ interface Move {
   state: State;
 }
 
-/** These are measured on the text itself, so a margin must not get the chance to make up for them. */
-const TEXT_STYLES = /^(font|line-height|letter-spacing)/;
 const GAPS = /^(margin|padding)-(top|bottom)$/;
 const MAX_KNOBS = 70;
 const MAX_SIDE_KNOBS = 30;
@@ -75,7 +73,7 @@ class Search {
   async run(): Promise<Proposal[]> {
     const readings = await Promise.all(this.views.map(async (view) => (await view.measure([[]]))[0]));
     this.state = { readings, errors: this.views.map((view, index) => view.misfit.errorsIn(readings[index])) };
-    if (await this.sweep([...this.suspects(), ...this.additions(TEXT_STYLES)], 2)) await this.retune();
+    if (await this.sweep([...this.suspects(), ...this.additions()], 2)) await this.retune();
     for (let sweeps = 0; sweeps < 2; sweeps++) {
       if (!(await this.sweep([...this.suspects(), ...this.additions()], 1))) break;
       await this.retune();
@@ -194,7 +192,7 @@ class Search {
   }
 
   /** For the findings that still hold, and at both ends of each gap that is still wrong. */
-  private additions(longhands = /./): Knob[] {
+  private additions(): Knob[] {
     const knobs = this.views.flatMap((view, index) => {
       const { page, cascade, misfit } = view;
       const { dom } = cascade;
@@ -209,7 +207,6 @@ class Search {
         return { node: above, longhand: 'margin-bottom' };
       });
       return [...targets, ...ends]
-        .filter(({ longhand }) => longhands.test(longhand))
         .flatMap(({ node, longhand }) => addedKnobs(view, node, longhand));
     });
     return [...new Map(knobs.map((knob) => [knob.id, knob])).values()].slice(0, MAX_KNOBS);

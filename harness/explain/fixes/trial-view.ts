@@ -6,6 +6,7 @@ import { variantsIn } from './classes/class-knobs.js';
 import type { ClassLists } from './classes/class-lists.js';
 import { type Edit, keyOf, type Swap } from './edits.js';
 import { Misfit } from './misfit.js';
+import { narrowSelectorOf } from './selectors.js';
 import type { Sources } from './sources.js';
 import { type Wish, wishesOf } from './wishes.js';
 
@@ -42,6 +43,9 @@ export class TrialView {
     const written = styles.flatMap(({ rules }) => rules).filter((rule) => rule.path === sources.end?.path && !rule.isAttribute);
     const selectors = [
       ...styles.flatMap(({ nodes }) => nodes.map(({ name }) => name)),
+      ...views.flatMap(({ page: { findings, evidence: { dom } } }) =>
+        findings.flatMap(({ nodes }) => nodes.slice(0, 2).flatMap((node) => narrowSelectorOf(dom, dom.blockOf(node)) ?? [])),
+      ),
       ...written.flatMap(({ matches }) => matches.map(({ selector }) => selector)),
     ];
     const usable = [...new Set(selectors)].filter((selector) => sources.maySelect(selector));
