@@ -48,9 +48,9 @@ export function editsOf(settings: Setting[]): (Edit & { settings: Setting[] })[]
 
 /** A value that no class has is a probe, which only the live page sees. */
 function classFor({ knob, text }: Setting, { from, to }: Swap): Utility {
-  const isProbed = ({ property }: Declaration): boolean =>
-    !property.startsWith('--') && (property !== 'line-height' || knob.longhand === property);
-  const declarations = (from ?? to).declarations.map((each) => (isProbed(each) ? { ...each, value: text } : each));
+  const own = (from ?? to).declarations;
+  const probed = (from && knob.declaration) ?? own.find(({ property }) => !property.startsWith('--'));
+  const declarations = own.map((each) => (each.value === probed?.value ? { ...each, value: text } : each));
   return knob.scale?.get(text) ?? { ...to, declarations };
 }
 

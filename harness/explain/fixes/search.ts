@@ -206,7 +206,7 @@ class Search {
         if (about !== 'between' || Math.abs(errors[at]) < 3 * NOTICEABLE || dom.holds(above, below)) return [];
         return { node: above, longhand: 'margin-bottom' };
       });
-      return [...targets, ...ends]
+      return [...ends.slice(0, MAX_SIDE_KNOBS), ...targets]
         .flatMap(({ node, longhand }) => addedKnobs(view, node, longhand));
     });
     return [...new Map(knobs.map((knob) => [knob.id, knob])).values()].slice(0, MAX_KNOBS);

@@ -5,6 +5,7 @@ import { listed } from '../../system/text.js';
 import { highest, rounded, sum, unionOf } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
 import { fixesOf, type SourceEdit } from './edited-files.js';
+import type { Edit } from './edits.js';
 import type { Proposal } from './search.js';
 
 /** An edit that applies to a view, and how much nearer it brought the layout. */
@@ -68,14 +69,17 @@ export function causesWithFixes(before: Unedited, after: Scored, tried: TriedFix
   return [...fixed, ...left].sort((a, b) => b.cost - a.cost);
 }
 
-function isFixedBy({ key, declarations = [] }: ViewCause, edit: SourceEdit<Proposal>, page: PageAnalysis): boolean {
-  const { rule, declaration, longhand, subjects } = edit;
-  const isAt = ({ selector, media, property }: CssPlace): boolean =>
-    selector === rule.selector && media === rule.media && property === declaration?.property;
+/** Whether a cause names the declaration that an edit sets. */
+export function isAt({ selector, media, property }: CssPlace, edit: Edit): boolean {
+  return selector === edit.rule.selector && media === edit.rule.media && property === (edit.declaration ?? edit).property;
+}
+
+function isFixedBy({ key, declarations = [] }: ViewCause, edit: Proposal, page: PageAnalysis): boolean {
+  const { longhand, subjects } = edit;
   const isAimedAt = page.findings.some(
     ({ key: own, target }) => own === key && target?.longhand === longhand && subjects.includes(page.evidence.dom.name(target.node)),
   );
-  return isAimedAt || declarations.some(isAt);
+  return isAimedAt || declarations.some((place) => isAt(place, edit));
 }
 
 /** That of the findings which ask for the property, so that a new kind of cause needs no line here. */

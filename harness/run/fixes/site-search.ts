@@ -7,6 +7,8 @@ import { EditedFiles, inSources, type SourceEdit } from '../../explain/fixes/edi
 import { type Proposal, proposeEdits } from '../../explain/fixes/search.js';
 import { Sources } from '../../explain/fixes/sources.js';
 import { TrialView } from '../../explain/fixes/trial-view.js';
+import { isAt } from '../../explain/fixes/tried-causes.js';
+import type { ViewCause } from '../../model/causes.js';
 import type { StyleLab } from '../../model/styles.js';
 import { isUrl } from '../../system/files.js';
 import type { Bench, FixableView, Retake } from './bench.js';
@@ -47,8 +49,10 @@ export async function repairSite(views: FixableView[], bench: Bench): Promise<Re
     const { files } = repair;
     const start = files.edits.length > 0 ? await bench.retake(searched, files, { keepsOpen: true }) : unedited;
     const found = await climb({ files, retakes: start }, sources, bench);
-    const isWorse = ({ view, score }: Retake): boolean => score > scoreOf(view) * (1 + SETBACK.share) + SETBACK.points;
     const holdsEverywhere: Check = async (edited, last) => {
+      const isWorse = (retake: Retake): boolean =>
+        retake.score > scoreOf(retake.view) * (1 + SETBACK.share) + SETBACK.points ||
+        (!searched.includes(retake.view) && edited.edits.some((edit) => breaks(edit, retake)));
       const known = isSame(edited, found.files) ? found.retakes : [];
       const rest = views.filter((view) => !known.some((each) => each.view === view));
       const drawn = [...known, ...(known.some(isWorse) ? [] : await bench.retake(rest, edited, { stopsAt: isWorse }))];
@@ -139,6 +143,14 @@ async function sift(start: Repair, edits: FoundEdit[], check: Check, bench: Benc
     return take(await take(last, some.slice(0, half)), some.slice(half));
   };
   return take(start, groups);
+}
+
+/** Whether a value that was right in a view is now blamed there, which the gains of other edits would hide. */
+function breaks(edit: FoundEdit, { view, found }: Retake): boolean {
+  const blames = ({ cost, declarations = [] }: ViewCause): boolean =>
+    cost > SETBACK.points && declarations.length === 1 && isAt(declarations[0], edit);
+  const wasNamed = view.measurement.causes?.some(({ declarations }) => declarations?.some((place) => isAt(place, edit)));
+  return !wasNamed && Boolean(found?.causes?.some(blames));
 }
 
 /** Whether the page was really drawn with an edit. A build may have written its text in a way that was not found. */

@@ -20,8 +20,10 @@ async function cascadeOf(css, { attributes = [], markup, direction = 'ltr' } = {
   const { rules } = await readRules(
     { nodes, attributes, sheets: [sheet] },
     {
-      markup: markup && { file: 'index.html', text: markup },
-      sheetAt: async (file) => ({ file, text: css }),
+      markup: markup && { file: 'index.html', path: '/index.html', text: markup },
+      files: { nameOf: (path) => path },
+      localFileAt: async (file) => ({ file, path: `/${file}`, text: css }),
+      servedFrom: () => undefined,
       ask: async ({ selectors }) => ({
         matches: selectors.filter((each) => matches[each]).map((each) => [each, matches[each]]),
         media: ['(min-width: 600px)'],

@@ -62,7 +62,7 @@ function knobsIn(view: TrialView, of: ListsOfNode | undefined, start: Knob, node
   if (!of || !like?.name) return [];
   const { all, own } = of;
   return [all, ...(own && all.length > 1 ? [[own]] : [])].map((lists, index): Knob => {
-    const id = ['class', lists.map((list) => list.id), like.family, like.variant].join('|');
+    const id = ['class', lists.map((list) => list.id), like.family, like.variant, start.longhand].join('|');
     const swap = { lists, from, to: like };
     const price = start.price + index * 0.5 + Math.min(0.5, 0.1 * (lists.length - 1));
     return { ...start, id, property: start.longhand, price, swap, prepare: (knob) => withScale(view, knob, node, siblings) };
@@ -73,7 +73,7 @@ function knobsIn(view: TrialView, of: ListsOfNode | undefined, start: Knob, node
 async function withScale(view: TrialView, knob: Knob, node: number, siblings: Utility[]): Promise<Knob> {
   const { longhand, rule, choices } = knob;
   const editWith = (to: Utility) => ({ rule, property: longhand, value: '', swap: { ...(knob.swap as Swap), to } });
-  const [own, ...values] = await view.cached(`${knob.id} ${longhand}`, () =>
+  const [own, ...values] = await view.cached(knob.id, () =>
     view.valuesOf(node, longhand, [[], ...siblings.map((to) => view.overridesFor([editWith(to)]))]),
   );
   const scale = new Map(values.map((value, index) => [value, siblings[index]] as const).reverse());

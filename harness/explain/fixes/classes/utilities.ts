@@ -118,7 +118,7 @@ function utilitiesIn(rules: ParsedRule[], isTailwind: boolean): Utility[] {
     const written = all.filter((each) => `${each.media}` === `${media}`).flatMap((each) => each.declarations);
     const declarations = [...new Map(written.map((each) => [each.property, each])).values()];
     const longhands = declarations.flatMap((each) => (each.property.startsWith('--') ? [] : [...partsIn(each).keys()]));
-    const family = [isTailwind ? isOnChildren : name.split('-')[0], longhands.toSorted()].join('|');
+    const family = [isTailwind ? isOnChildren : name.replace(/-[^-]*$/, ''), longhands.toSorted()].join('|');
     return { name, family, variant: isTailwind ? variantOf(name) : media.join(), isOnChildren, declarations, longhands };
   });
 }
