@@ -5,6 +5,7 @@ import type { OutlineItem } from '../harness/model/outline.js';
 import type { Pixels } from '../harness/model/pixels.js';
 import type { Reached, State } from '../harness/model/states.js';
 import type { PageStyles, StyleLab } from '../harness/model/styles.js';
+import type { TryOut } from '../harness/model/trials.js';
 import type { ProgramResult, ProgramSpec } from '../harness/system/programs.js';
 import type { Density } from './image/density.js';
 
@@ -167,6 +168,8 @@ export interface Rendering {
   outline?: OutlineItem[];
   /** The boxes of each of `RenderOptions.selectors`, in px. */
   selected?: Record<string, Box[]>;
+  /** Of a page, once `styles` has been read with its rules, and valid as long as that. */
+  tryOut?: TryOut;
   /** Costs time, so it is asked for only where needed. Valid until the source renders again or closes. */
   layout?(): Promise<Layout>;
   /** The layout's `texts` alone, without their elements, which costs less. Valid as long as `layout`. */

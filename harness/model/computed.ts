@@ -47,4 +47,4 @@ export const COMPUTED_PROPERTIES = [
 ] as const;
 
 /** In `background-image`, every picture is `url()`. */
-export type ComputedStyle = Record<(typeof COMPUTED_PROPERTIES)[number], string>;
+export type ComputedStyle = Record<string, string>;

@@ -21,8 +21,9 @@ export async function explanationOf(
   if (!hasWrittenCss(pair)) return explainView(facts);
   try {
     const own = await candidate.styles?.(true);
-    const styles = own && { original: await original.styles?.(false), candidate: own };
-    const page = analyseView({ ...facts, styles });
+    const { tryOut } = candidate;
+    const styles = own && tryOut && { original: await original.styles?.(false), candidate: own, tryOut };
+    const page = await analyseView({ ...facts, styles });
     if (page && candidate.lab) observe?.(page, candidate.lab);
     return explainView(facts, page);
   } catch (error) {

@@ -29,6 +29,7 @@ import { watchServiceWorkers } from './still/service-workers.js';
 import { labOf, readStyles } from './styles/index.js';
 import type { Tab } from './tab.js';
 import { hasFailed } from './traffic.js';
+import { trialsIn } from './trials.js';
 
 /** These run after the clock's script, since the sensors watch its timers. */
 const FIRST_SCRIPTS = [installSensors, seedRandomness, watchScriptedFaces, watchServiceWorkers];
@@ -43,6 +44,8 @@ export class LoadedPage {
   private readonly diagnosis: Diagnosis;
   private readonly fonts: PageFonts;
   private mayResize = false;
+  /** A trial asked for a font that failed, which the next capture would hold against the page. */
+  private isSpoiled = false;
   /** Of the last steps that were taken in it. */
   private stepper?: Stepper;
   private reached?: Reached;
@@ -116,7 +119,7 @@ export class LoadedPage {
   async reuse(viewport: Viewport, state?: State): Promise<boolean> {
     const { tab, stepper } = this;
     const isAlike = LOADED_WITH.every((key) => viewport[key] === this.viewport[key]);
-    if (tab.session.ended.aborted || !isAlike) return false;
+    if (tab.session.ended.aborted || !isAlike || this.isSpoiled) return false;
     if (stepper && ((state && !isReversible(state)) || !(await stepper.leave()))) return false;
     this.reached = undefined;
     if (viewport.width === this.viewport.width && viewport.height === this.viewport.height) return true;
@@ -204,6 +207,7 @@ export class LoadedPage {
       reached: this.reached && movedReach(this.reached, 1, { x: -corner.x, y: -corner.y }),
       isCut: view === undefined && !options.element && pageState.extent.height > area.height + 1,
       viewportTag: pageState.viewportTag === undefined ? undefined : fitsPhones(pageState.viewportTag),
+      tryOut: (name, ...question) => this.trying(() => trialsIn(tab)(name, ...question)),
       layout: () => this.inTime(async () => layoutOfPage(tab, area, await this.fonts.ofRuns(samples))),
       texts: () => this.inTime(() => textsOfPage(tab, area)),
       styles: frame.state ? undefined : (withRules) => this.inTime(() => readStyles(tab, area, withRules)),
@@ -230,6 +234,16 @@ export class LoadedPage {
   private get scene(): Scene {
     const { tab, settler, options, name, viewport } = this;
     return { tab, settler, options, name, viewport, isScrolled: this.reached?.scroll !== undefined };
+  }
+
+  private async trying<T>(work: () => Promise<T>): Promise<T> {
+    const { traffic } = this.tab;
+    const troubles = (): number =>
+      traffic.exchanges.filter(hasFailed).length + traffic.undecodedFonts.size + traffic.awaited.length;
+    const before = troubles();
+    const answer = await this.inTime(work);
+    this.isSpoiled ||= troubles() > before;
+    return answer;
   }
 
   private isVolatile(): boolean {

@@ -4,7 +4,8 @@ import type { Dom } from '../css/dom.js';
 import { edgeOf } from '../css/dom.js';
 import type { Side } from '../css/longhands.js';
 import type { Evidence, WordMark } from './evidence.js';
-import { type Look, lineErrorOf, lineHeightOf } from './looks.js';
+import { lineErrorOf, lineHeightOf } from './kinds/line-height.js';
+import type { Look } from './looks.js';
 import { highest, unionOf } from './numbers.js';
 
 /** A side of a block of text, or of a painted node, that has a known place in both pictures. */
@@ -18,7 +19,9 @@ export interface Stop {
   slack: number;
   /** In the candidate. */
   box: Box;
+  /** Of text: its block, and the word that was measured. */
   block?: TextBlock;
+  mark?: WordMark;
   /** Of one that is measured from the right: the stop that it mirrors. */
   source?: Stop;
 }
@@ -92,6 +95,7 @@ function levelStops(block: TextBlock, dom: Dom): Stop[] {
       side,
       box,
       block,
+      mark,
       at: centreOf(dom.page.words[mark.word]).y + outward * found,
       error: lineErrorOf(mark, dom, look) + outward * excess,
       slack: doubt + (look.lineHeight ? Math.max(0, look.lineHeight.slack - 1.2) : Math.abs(excess) / 2),
@@ -110,13 +114,14 @@ function uprightStops(block: TextBlock, dom: Dom): Stop[] {
   const { node, marks, box, isOneLine } = block;
   const { direction, 'text-align': align } = dom.style(node);
   const [start, end]: Side[] = direction === 'rtl' ? ['right', 'left'] : ['left', 'right'];
-  const stop = ({ found, wanted }: WordMark, side: Side): Stop => ({
+  const stop = (mark: WordMark, side: Side): Stop => ({
     node,
     side,
     box,
     block,
+    mark,
     at: edgeOf(box, side),
-    error: edgeOf(found, side) - edgeOf(wanted, side),
+    error: edgeOf(mark.found, side) - edgeOf(mark.wanted, side),
     slack: block.look.size || block.look.weight || block.look.isOtherFace ? 1 : 0,
   });
   const [first, last] = [marks[0], marks[marks.length - 1]];

@@ -30,6 +30,10 @@ export function isPainted(dom: Dom, node: number): boolean {
   return hasBorder || isFilled || PICTURE.test(dom.nodes[node].tag);
 }
 
+export function showsEdge(picture: Sampler, box: Box, side: Side): boolean {
+  return stepAt(picture, box, side, Math.round(edgeOf(box, side))) !== undefined;
+}
+
 /**
  * Where the original has the edge that the candidate shows at one side of `box`. `expected` is the place that the
  * content nearby suggests. Gives nothing for an edge that cannot be seen, or that the original lacks.

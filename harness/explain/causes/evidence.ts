@@ -1,14 +1,17 @@
-import { centreOf } from '../../model/boxes.js';
+import { centreOf, mapped } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { isSameThing, type Match, type PairedMatch } from '../../model/matches.js';
 import type { PageStyles } from '../../model/styles.js';
+import type { TryOut } from '../../model/trials.js';
 import { Cascade } from '../css/cascade.js';
 import { Dom, edgeOf } from '../css/dom.js';
 import { SIDES, type Side } from '../css/longhands.js';
-import { findEdge, isPainted } from './edges.js';
+import { findEdge, isPainted, showsEdge } from './edges.js';
 import type { Sampler } from './ink.js';
-import { errorOf } from './numbers.js';
-import { markWords } from './words.js';
+import { errorOf, groupBy, unionOf } from './numbers.js';
+import { findPicture } from './picture-place.js';
+import { type TwinFinder, twinFinder } from './twins.js';
+import { markWords, textOf } from './words.js';
 
 export interface Pictures {
   original: Sampler;
@@ -39,93 +42,163 @@ export interface Edge {
   error: number;
 }
 
+/** Some words of the candidate, and what the score took for them in the original, rightly or not. */
+export interface PairedWords {
+  node: number;
+  text: string;
+  match: PairedMatch;
+}
+
 /** The score's matches, tied to the candidate's nodes. */
 export interface Evidence {
   dom: Dom;
   cascade: Cascade;
   original?: Dom;
+  /** The original page's node for one of the candidate's. */
+  twinOf: TwinFinder;
   pictures: Pictures;
+  tryOut: TryOut;
   /** In document order. */
   words: WordMark[];
+  texts: PairedWords[];
   icons: Mark[];
   edges: Edge[];
-  /** The node that draws each match's candidate piece. */
+  /** Where the original has the picture of each node that is one. */
+  frames: Map<number, Box>;
+  /** The node that draws each match's candidate piece, or would draw one that is lost. */
   owners: Map<Match, number>;
   /** Content of only one side. A gap that holds some says nothing about margins. */
   lost: Box[];
   added: Box[];
 }
 
+export interface OpenPage {
+  original?: PageStyles;
+  candidate: PageStyles;
+  tryOut: TryOut;
+}
+
+type Marked = Omit<Evidence, 'edges' | 'frames' | 'lost' | 'added'>;
+
 /** A shorter page may end where its viewport does. */
 const TALLER_THAN_VIEWPORTS = 1200;
+const PICTURE = /^(img|svg|canvas|video)$/;
+/** In px. A smaller picture is an icon, and is known by its ink. */
+const LEAST_PICTURE = 20;
+const MOST_PICTURES = 60;
 
-export function gatherEvidence(
-  matches: Match[],
-  styles: { original?: PageStyles; candidate: PageStyles },
-  pictures: Pictures,
-): Evidence {
-  const dom = new Dom(styles.candidate);
-  const original = styles.original && new Dom(styles.original);
+export function gatherEvidence(matches: Match[], page: OpenPage, pictures: Pictures): Evidence {
+  const dom = new Dom(page.candidate);
+  const original = page.original && new Dom(page.original);
   const owners = new Map<Match, number>();
   const boxes = new Map<number, Mark>();
-  const [icons, texts]: [Mark[], PairedMatch[]] = [[], []];
+  const [icons, texts]: [Mark[], PairedWords[]] = [[], []];
   for (const match of matches) {
-    const found = match.candidate;
-    if (!found) continue;
-    const isInk = found.kind === 'word' || found.kind === 'icon';
-    const [word] = isInk ? dom.wordsUnder(found) : [];
-    const node = word === undefined ? dom.nodeAround(found) : dom.page.words[word].node;
+    const found = match.type === 'lost' ? match.expected : match.candidate;
+    const { kind } = match.candidate ?? match.original;
+    const isInk = kind === 'word' || kind === 'icon';
+    const under = isInk ? dom.wordsUnder(found) : [];
+    const node = under.length === 0 ? dom.nodeAround(found) : dom.page.words[under[0]].node;
     owners.set(match, node);
-    if (!isSameThing(match)) continue;
+    if (match.type === 'paired' && under.length > 0) texts.push({ node, text: textOf(dom, under), match });
+    if (!isSameThing(match) || under.length > 0) continue;
     const mark = { node, found, wanted: match.original, match };
-    if (word !== undefined) texts.push(match);
-    else if (SIDES.every((side) => Math.abs(edgeOf(found, side) - dom.edge(node, side)) <= 2)) boxes.set(node, mark);
+    const fillsNode = SIDES.every((side) => Math.abs(edgeOf(found, side) - dom.edge(node, side)) <= 2);
+    // The score fits a picture that is cut otherwise to what it shows, and not to its box.
+    if (fillsNode && kind !== 'picture') boxes.set(node, mark);
     else if (isInk) icons.push(mark);
   }
-  const strays = (type: 'lost' | 'added'): Box[] =>
-    matches
-      .flatMap((match) => (match.type === type ? (match.original ?? match.candidate) : []))
-      .filter(({ kind }) => kind !== 'panel');
-  const evidence = {
+  const words = markWords(texts.map(({ match }) => match).filter(isSameThing), dom, original);
+  const twinOf = original ? twinFinder(dom, original, words) : () => undefined;
+  const marked = {
     dom,
     cascade: new Cascade(dom),
     original,
+    twinOf,
     pictures,
-    words: markWords(texts, dom, original),
+    tryOut: page.tryOut,
+    words,
+    texts,
     icons,
     owners,
   };
-  return { ...evidence, edges: findEdges(evidence, boxes), lost: strays('lost'), added: strays('added') };
+  const frames = findFrames(marked);
+  const strays = (type: 'lost' | 'added'): Box[] =>
+    matches
+      .flatMap((match) =>
+        match.type === type && !frames.has(owners.get(match) as number) ? (match.original ?? match.candidate) : [],
+      )
+      .filter(({ kind }) => kind !== 'panel');
+  return {
+    ...marked,
+    icons: icons.filter(({ node }) => !frames.has(node)),
+    frames,
+    edges: findEdges(marked, boxes, frames),
+    lost: strays('lost'),
+    added: strays('added'),
+  };
 }
 
-function findEdges(
-  { dom, pictures, words, icons }: Pick<Evidence, 'dom' | 'pictures' | 'words' | 'icons'>,
-  boxes: Map<number, Mark>,
-): Edge[] {
+/** A node's box, moved as the content in or near it is. */
+export function expectedPlace({ dom, words, icons }: Pick<Evidence, 'dom' | 'words' | 'icons'>, node: number): Box {
+  const marks = [...words, ...icons];
+  const inside = marks.filter((mark) => dom.holds(node, mark.node));
+  return expectedBox(dom.nodes[node], 'top', inside.length > 0 ? inside : marks);
+}
+
+function findFrames(evidence: Marked): Map<number, Box> {
+  const { dom, original, twinOf, pictures, owners } = evidence;
+  const paired = groupBy([...owners.keys()].filter(isSameThing), (match) => owners.get(match));
+  const nodes = [...dom.nodes.keys()].filter((node) => {
+    const { tag, x, y, width, height } = dom.nodes[node];
+    return PICTURE.test(tag) && Math.min(width, height) >= LEAST_PICTURE && pictures.candidate.at(x + width / 2, y + 1);
+  });
+  return new Map(
+    nodes.slice(0, MOST_PICTURES).flatMap((node) => {
+      const [box, twin] = [dom.nodes[node], twinOf(node)];
+      if (original && twin !== undefined && PICTURE.test(original.nodes[twin].tag))
+        return [[node, original.nodes[twin]]];
+      const own = paired.get(node) ?? [];
+      const [found, wanted] = (['candidate', 'original'] as const).map((side) =>
+        unionOf(own.map((match) => match[side])),
+      );
+      const guesses = [expectedPlace(evidence, node), ...(own.length > 0 ? [mapped(box, found, wanted)] : [])];
+      const place = findPicture(pictures, box, guesses);
+      return place ? [[node, place] as const] : [];
+    }),
+  );
+}
+
+function findEdges(evidence: Marked, boxes: Map<number, Mark>, frames: Map<number, Box>): Edge[] {
+  const { dom, original, twinOf, pictures, words, icons } = evidence;
   const edges: Edge[] = [];
   const marks = [...words, ...icons, ...boxes.values()];
   const sizes = [pictures.candidate, pictures.original].map(({ pixels, scale }) => pixels.height / scale);
   const seen = new Set<string>();
   for (const [node, box] of dom.nodes.entries()) {
-    const matched = boxes.get(node);
-    if (!matched && (!isPainted(dom, node) || Math.max(box.width, box.height) < 16)) continue;
+    const [matched, frame] = [boxes.get(node), frames.get(node)];
+    if (!matched && !frame && (!isPainted(dom, node) || Math.max(box.width, box.height) < 16)) continue;
     const inside = marks.filter((mark) => dom.holds(node, mark.node));
+    const twin = twinOf(node);
+    const twinBox = original && twin !== undefined && isPainted(original, twin) ? original.nodes[twin] : undefined;
+    const errorAt = (side: Side): number | undefined => {
+      const own = dom.edge(node, side);
+      const isTwin = twinBox && showsEdge(pictures.candidate, box, side) && showsEdge(pictures.original, twinBox, side);
+      const known = frame ?? (isTwin ? twinBox : undefined);
+      if (known) return own - edgeOf(known, side);
+      const expected = matched?.wanted ?? expectedBox(box, side, inside.length > 0 ? inside : marks);
+      const seenAt = findEdge(pictures, box, side, expected);
+      const matchedAt = matched && edgeOf(matched.wanted, side) + Math.round(own) - edgeOf(matched.found, side);
+      // The score's box is the surer, and the edge itself the more exact.
+      const at = matchedAt === undefined || Math.abs((seenAt ?? Infinity) - matchedAt) <= 4 ? seenAt : matchedAt;
+      return at === undefined ? undefined : Math.round(own) - at;
+    };
     for (const side of SIDES) {
       const key = [side, ...[box.x, box.y, box.width, box.height].map(Math.round)].join();
-      if (seen.has(key)) continue;
-      const seenAt = findEdge(
-        pictures,
-        box,
-        side,
-        matched?.wanted ?? expectedBox(box, side, inside.length > 0 ? inside : marks),
-      );
-      const matchedAt =
-        matched && edgeOf(matched.wanted, side) + Math.round(dom.edge(node, side)) - edgeOf(matched.found, side);
-      // The score's box of a picture is the surer, and the edge itself the more exact.
-      const at = matchedAt === undefined || Math.abs((seenAt ?? Infinity) - matchedAt) <= 4 ? seenAt : matchedAt;
-      if (at === undefined) continue;
+      const error = seen.has(key) && !frame ? undefined : errorAt(side);
+      if (error === undefined) continue;
       seen.add(key);
-      edges.push({ node, side, error: Math.round(dom.edge(node, side)) - at });
+      edges.push({ node, side, error });
     }
   }
   if (dom.nodes.length > 0 && Math.abs(dom.edge(0, 'bottom') - sizes[0]) <= 1 && sizes[1] > TALLER_THAN_VIEWPORTS) {

@@ -1,8 +1,17 @@
 import type { CauseKind } from '../../model/causes.js';
-import type { Point } from '../../model/geometry.js';
-import type { Match } from '../../model/matches.js';
-import type { InForce } from '../css/cascade.js';
+import type { Match, ScoreParts } from '../../model/matches.js';
+import type { Override } from '../../model/styles.js';
+import { type InForce, idOf } from '../css/cascade.js';
+import type { Dom } from '../css/dom.js';
+import type { Stop, TextBlock } from './blocks.js';
+import type { BoxPair } from './boxes.js';
+import type { Evidence } from './evidence.js';
+import type { Gap } from './gaps.js';
+import type { LiveLayout } from './live-layout.js';
+import type { Look } from './looks.js';
 import { rounded } from './numbers.js';
+
+export type Parts = readonly (keyof ScoreParts)[];
 
 /** One place where a cause shows. Findings with one key and a like `wanted` are one cause. */
 export interface Finding {
@@ -18,18 +27,75 @@ export interface Finding {
   nodes: number[];
   /** Where a declaration could put it right. `value` is CSS that was read from the original, or drawn and found to fit. */
   target?: { node: number; longhand: string; value?: string };
-  /** Which of its own errors it explains, for a match that `node` draws. */
-  explains(match: Match, node: number): readonly ('style' | 'position')[];
-  /** By how much it moves what lies below `y` in the candidate. */
-  pushes: { y: number; by: number }[];
-  /** Of a gap: how far it moves what follows it. */
-  moves?: Point;
+  /** What puts the open page's layout right. All that this moves into place counts towards it. */
+  trial: Override[];
+  /** The parts of a match's cost that it explains besides, where `node` draws the match or should. */
+  explains(match: Match, node: number): Parts;
 }
 
-export function px(value: number): string {
-  return `${rounded(value, 1)} px`;
+/** All that is known of a view when a kind of cause is looked for. */
+export interface Scene {
+  evidence: Evidence;
+  looks: Look[];
+  blocks: TextBlock[];
+  stops: Stop[];
+  gaps: Gap[];
+  boxes: BoxPair[];
+  /** Of the kinds before this one. `layout.now()` is the page with their trials applied. */
+  findings: Finding[];
+  layout: LiveLayout;
 }
 
-export function values(found: number, wanted: number): { found: string; wanted: string } {
-  return { found: `${rounded(found, 1)}px`, wanted: `${rounded(wanted, 1)}px` };
+export interface Kind {
+  /** The computed properties that it needs of both pages, besides those of the layout. */
+  reads?: string[];
+  find(scene: Scene): Finding[] | Promise<Finding[]>;
+}
+
+/** One property of one node, with what it is and should be. */
+export function propertyFinding(
+  { dom, cascade }: Evidence,
+  [kind, node, longhand]: [kind: CauseKind, node: number, longhand: string],
+  rest: Pick<Finding, 'say' | 'found' | 'wanted'> & Partial<Finding> & { value?: string },
+): Finding {
+  const { value = rest.wanted, declarations = cascade.chain(node, longhand), ...own } = rest;
+  return {
+    kind,
+    key: [kind, idOf(declarations[0]) ?? dom.name(node), rest.found].join('|'),
+    subject: dom.name(node),
+    declarations,
+    nodes: [node],
+    target: { node, longhand, value },
+    trial: [],
+    explains: () => [],
+    ...own,
+  };
+}
+
+/** A sentence that goes on after its subject with "is" or "has", which become "are" and "have". */
+export function sentence(verb: 'is' | 'has', rest: string): Finding['say'] {
+  return (subjects, isPlural) => `${subjects} ${isPlural ? (verb === 'is' ? 'are' : 'have') : verb} ${rest}`;
+}
+
+export function setOn(nodes: number[], values: Record<string, string>): Override[] {
+  return Object.entries(values).map(([property, value]) => ({ property, value, nodes }));
+}
+
+/** What a box of the wrong size explains of the pieces in it. Its words keep their look. */
+export function partsInside(dom: Dom, node: number, owner: number, { candidate }: Match): Parts {
+  if (!dom.holds(node, owner)) return [];
+  return candidate?.kind === 'word' ? ['position'] : ['style', 'position'];
+}
+
+export function px(value: number, digits = 1): string {
+  return `${rounded(value, digits)} px`;
+}
+
+/** A CSS value as a sentence has it. */
+export function spaced(value: string): string {
+  return value.replaceAll('px', ' px');
+}
+
+export function values(found: number, wanted: number, digits = 1): { found: string; wanted: string } {
+  return { found: `${rounded(found, digits)}px`, wanted: `${rounded(wanted, digits)}px` };
 }

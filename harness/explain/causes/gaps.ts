@@ -1,4 +1,3 @@
-import type { ComputedStyle } from '../../model/computed.js';
 import type { Box } from '../../model/geometry.js';
 import type { InForce } from '../css/cascade.js';
 import type { Side } from '../css/longhands.js';
@@ -10,17 +9,21 @@ import { highest, sum } from './numbers.js';
 export interface Gap {
   before: Stop;
   after: Stop;
+  /** It starts at the last of these, which need not be the same one in each picture. */
+  row: Stop[];
   found: number;
   error: number;
   /** It ends at the far side of the box that holds it. */
   isClosing: boolean;
-  /** The margins, paddings and gaps that make it up. Undefined where they do not add up to it, as in centred content. */
+  /** The margins, paddings and gaps in it, also those of no size. */
+  spacers: Spacer[];
+  /** Those that make it up. Undefined where they do not add up to it, as in centred content. */
   parts?: Spacer[];
 }
 
 export interface Spacer {
   node: number;
-  longhand: keyof ComputedStyle;
+  longhand: string;
   px: number;
   place?: InForce;
 }
@@ -68,10 +71,11 @@ export function measureGaps(evidence: Evidence, all: Stop[], axis: Axis): Gap[] 
     if (!nearest && after.side === end) return [];
     let before = nearest ?? page;
     let wantedBefore = before.at - before.error;
+    const row = [before];
     if (axis === 'y' && before.side === end) {
       // A row ends with its longest column, which may be another one in each picture.
       const holder = dom.commonAncestor(before.node, after.node);
-      const row = earlier.filter(
+      const others = earlier.filter(
         (each) =>
           each.side === end &&
           dom.holds(holder, each.node) &&
@@ -79,8 +83,9 @@ export function measureGaps(evidence: Evidence, all: Stop[], axis: Axis): Gap[] 
           Math.max(each.at - before.at, each.at - each.error - wantedBefore) > 1 &&
           mayPrecede(each, after),
       );
-      wantedBefore = Math.max(wantedBefore, ...row.map((each) => each.at - each.error));
-      before = highest([before, ...row], ({ at }) => at) as Stop;
+      row.push(...others);
+      wantedBefore = Math.max(...row.map((each) => each.at - each.error));
+      before = highest(row, ({ at }) => at) as Stop;
     }
     const found = after.at - before.at;
     const error = found - (after.at - after.error - wantedBefore);
@@ -96,10 +101,11 @@ export function measureGaps(evidence: Evidence, all: Stop[], axis: Axis): Gap[] 
     return {
       before,
       after,
+      row,
       found,
       error,
       isClosing: after.side === end,
-      parts: spacersBetween(evidence, before, after, axis),
+      ...spacersBetween(evidence, before, after, axis),
     };
   });
 }
@@ -123,21 +129,26 @@ function holdsStrays({ dom, lost, added }: Evidence, before: Stop, after: Stop, 
   );
 }
 
-function spacersBetween({ dom, cascade }: Evidence, before: Stop, after: Stop, axis: Axis): Spacer[] | undefined {
+function spacersBetween(
+  { dom, cascade }: Evidence,
+  before: Stop,
+  after: Stop,
+  axis: Axis,
+): Pick<Gap, 'spacers' | 'parts'> {
   const { start, end, gap } = AXES[axis];
   const holder = dom.commonAncestor(before.node, after.node);
-  const inner = (node: number, side: Side): [number, keyof ComputedStyle][] => [
+  const inner = (node: number, side: Side): [number, string][] => [
     [node, `padding-${side}`],
     [node, `border-${side}-width`],
   ];
-  const outward = (stop: Stop): [number, keyof ComputedStyle][] =>
+  const outward = (stop: Stop): [number, string][] =>
     dom
       .pathUp(stop.node, holder)
       .flatMap(
         (node) =>
           [...(stop.block || node !== stop.node ? inner(node, stop.side) : []), [node, `margin-${stop.side}`]] as [
             number,
-            keyof ComputedStyle,
+            string,
           ][],
       );
   const sides = [
@@ -147,12 +158,21 @@ function spacersBetween({ dom, cascade }: Evidence, before: Stop, after: Stop, a
       ? [[holder, gap] as const]
       : []),
   ];
-  const spacers = sides
-    .map(([node, longhand]) => ({ node, longhand, px: dom.px(node, longhand) }))
-    .filter((spacer) => spacer.px !== 0)
-    .map((spacer) => ({ ...spacer, place: cascade.declared(spacer.node, spacer.longhand) }));
+  const spacers = sides.map(([node, longhand]): Spacer => {
+    const px = dom.px(node, longhand);
+    return { node, longhand, px, place: px === 0 ? undefined : cascade.declared(node, longhand) };
+  });
+  return {
+    spacers,
+    parts: partsOf(
+      spacers.filter(({ px }) => px !== 0),
+      after.at - before.at,
+    ),
+  };
+}
+
+function partsOf(spacers: Spacer[], found: number): Spacer[] | undefined {
   if (spacers.some(({ place }) => place?.part.value === 'auto')) return undefined;
-  const found = after.at - before.at;
   const isMargin = ({ longhand, px }: Spacer): boolean => longhand.startsWith('margin') && px > 0;
   const widest = highest(spacers.filter(isMargin), (spacer) => spacer.px);
   const collapsed = spacers.filter((spacer) => !isMargin(spacer) || spacer === widest);

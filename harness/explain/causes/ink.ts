@@ -11,8 +11,9 @@ export interface Ink {
   core: Rgb;
   /** The area that it covers, in units of the core's contrast. */
   mass: number;
-  /** The standard deviation of its ink from top to bottom, which is finer than a height in whole pixels. */
-  spread: number;
+  /** From 0 to 1 for each pixel, in rows of `columns`. */
+  cover: Float32Array;
+  columns: number;
   /** Its ink on a fixed grid, less each row's mean. */
   shape: Float32Array;
 }
@@ -32,6 +33,24 @@ export class Sampler {
     return this.pixel(Math.floor(x * this.scale), Math.floor(y * this.scale));
   }
 
+  /** The grey level at the middle of each cell of a square grid, or -1 outside the picture. */
+  greysIn(box: Box, cells: number): number[] {
+    const { data, width, height, channels } = this.pixels;
+    const greys: number[] = [];
+    const greyAt = (at: number): number => data[at] + data[at + 1] + data[at + 2];
+    for (let row = 0.5; row < cells; row++) {
+      for (let column = 0.5; column < cells; column++) {
+        const x = (box.x + (box.width * column) / cells) * this.scale - 0.5;
+        const y = (box.y + (box.height * row) / cells) * this.scale - 0.5;
+        const [at, right, down] = [(Math.floor(y) * width + Math.floor(x)) * channels, x % 1, y % 1];
+        const across = (from: number): number => greyAt(from) * (1 - right) + greyAt(from + channels) * right;
+        const isInside = x >= 0 && y >= 0 && x + 1 < width && y + 1 < height;
+        greys.push(isInside ? (across(at) * (1 - down) + across(at + width * channels) * down) / 3 : -1);
+      }
+    }
+    return greys;
+  }
+
   inkIn(box: Box): Ink | undefined {
     const { scale } = this;
     const [left, top] = [box.x, box.y].map((px) => Math.floor(px * scale) - 1);
@@ -48,9 +67,9 @@ export class Sampler {
     const peak = readContrasts(this.pixels, left | 0, top | 0, columns | 0, ground, contrasts);
     if (contrasts[peak] < 30) return undefined;
     const isGroundFlat = around.filter((each) => distance(each, ground) <= FLAT).length >= 13;
-    const { mass, spread, shape } = measure(contrasts, columns, contrasts[peak], isGroundFlat ? 0.04 : 0.45);
+    const { mass, shape } = measure(contrasts, columns, contrasts[peak], isGroundFlat ? 0.04 : 0.45);
     const core = this.pixel(left + (peak % columns), top + Math.floor(peak / columns)) as Rgb;
-    return { ground, isGroundFlat, core, mass: mass / scale ** 2, spread: spread / scale, shape };
+    return { ground, isGroundFlat, core, mass: mass / scale ** 2, shape, cover: contrasts, columns };
   }
 
   private pixel(x: number, y: number): Rgb | undefined {
@@ -82,12 +101,7 @@ function readContrasts(
 }
 
 /** Contrast below `floor`, as a share of `peak`, is the ground's own. */
-function measure(
-  contrasts: Float32Array,
-  columns: number,
-  peak: number,
-  floor: number,
-): Pick<Ink, 'mass' | 'spread' | 'shape'> {
+function measure(contrasts: Float32Array, columns: number, peak: number, floor: number): Pick<Ink, 'mass' | 'shape'> {
   const rows = contrasts.length / columns;
   const [byColumn, byRow] = [new Float32Array(columns), new Float32Array(rows)];
   for (let y = 0, index = 0; y < rows; y++) {
@@ -123,7 +137,7 @@ function measure(
     const mean = momentsOf(shape.subarray(start, start + GRID_COLUMNS)).total / GRID_COLUMNS;
     for (let at = start; at < start + GRID_COLUMNS; at++) shape[at] -= mean;
   }
-  return { mass: down.total, spread: down.deviation, shape };
+  return { mass: down.total, shape };
 }
 
 function momentsOf(amounts: Float32Array): { total: number; mean: number; deviation: number } {

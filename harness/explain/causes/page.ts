@@ -1,16 +1,23 @@
 import type { SpacingRow } from '../../model/causes.js';
 import { pageSpacing } from '../spacing.js';
-import { backgroundFindings } from './backgrounds.js';
 import { type Stop, stopsOf, type TextBlock, textBlocksOf } from './blocks.js';
-import { columnFindings, withBreakpoints } from './columns.js';
+import { boxPairsOf } from './boxes.js';
 import type { Evidence } from './evidence.js';
-import type { Finding } from './finding.js';
-import { gapFindings } from './gap-findings.js';
+import type { Finding, Scene } from './finding.js';
 import { type Gap, measureGaps } from './gaps.js';
+import { withBreakpoints } from './kinds/breakpoint.js';
+import { rearrangedNodes } from './kinds/columns.js';
+import { KINDS, TEXT_KINDS } from './kinds/index.js';
+import { inferLineHeights } from './kinds/line-height.js';
+import { type Arrangement, LiveLayout } from './live-layout.js';
 import { type Look, measureLooks } from './looks.js';
-import { inferLineHeights } from './single-lines.js';
-import { textFindings } from './text.js';
-import { sizeFindings } from './widths.js';
+import { alike } from './rank.js';
+
+/** Findings that are one cause, and the page as it is laid out with that alone put right. */
+export interface PageCause {
+  findings: Finding[];
+  layout?: Arrangement;
+}
 
 export interface PageAnalysis {
   evidence: Evidence;
@@ -18,21 +25,45 @@ export interface PageAnalysis {
   blocks: TextBlock[];
   stops: Stop[];
   findings: Finding[];
+  causes: PageCause[];
+  /** With all causes put right. */
+  repaired: Arrangement;
   spacing: SpacingRow[];
 }
 
-/** What is wrong with a candidate page, in the terms of its CSS. */
-export function analysePage(evidence: Evidence): PageAnalysis {
+const MOST_TRIED_CAUSES = 40;
+
+/** What is wrong with a candidate page, in the terms of its CSS. Each kind is looked for in what those before it leave. */
+export async function analysePage(evidence: Evidence): Promise<PageAnalysis> {
   const { dom, pictures } = evidence;
-  const looks = measureLooks(evidence);
+  const looks = await measureLooks(evidence, TEXT_KINDS);
   const blocks = textBlocksOf(evidence, looks);
   const guessed = stopsOf(evidence, blocks);
   const isInferred = !evidence.original && inferLineHeights(evidence, looks, measureGaps(evidence, guessed, 'y'));
   const stops = isInferred ? stopsOf(evidence, blocks) : guessed;
-  const columns = columnFindings(evidence);
-  const rearranged = new Set(columns.map(({ nodes }) => nodes[0]));
-  const sizes = sizeFindings(evidence, blocks, stops, (node) => rearranged.has(node));
-  // Where cells stand in other rows, what comes before one is not what it follows in the original.
+  const gaps = soundGaps(evidence, blocks, stops);
+  const layout = new LiveLayout(evidence, blocks);
+  const scene: Scene = { evidence, looks, blocks, stops, gaps, boxes: boxPairsOf(evidence), layout, findings: [] };
+  for (const kind of KINDS) {
+    const found = await kind.find(scene);
+    scene.findings.push(...found);
+    layout.adopt(found.flatMap(({ trial }) => trial));
+  }
+  const width = Math.round(pictures.original.pixels.width / pictures.original.scale);
+  const findings = withBreakpoints(evidence, scene.findings, width);
+
+  const groups = alike(findings.map((finding) => ({ ...finding, cost: 0 })));
+  const tried = groups.filter((group) => group.some(({ trial }) => trial.length > 0)).slice(0, MOST_TRIED_CAUSES);
+  const layouts = await layout.alone(tried.map((group) => group.flatMap(({ trial }) => trial)));
+  const causes = groups.map((group) => ({ findings: group, layout: layouts[tried.indexOf(group)] }));
+  const repaired = await layout.now();
+  return { evidence, looks, blocks, stops, findings, causes, repaired, spacing: pageSpacing(dom, stops, gaps) };
+}
+
+/** Where cells stand in other rows, what comes before one is not what it follows in the original. */
+function soundGaps(evidence: Evidence, blocks: TextBlock[], stops: Stop[]): Gap[] {
+  const { dom } = evidence;
+  const rearranged = rearrangedNodes(evidence);
   const isSound = ({ before, after }: Gap): boolean =>
     !dom
       .pathUp(before.node, after.node)
@@ -43,29 +74,7 @@ export function analysePage(evidence: Evidence): PageAnalysis {
       dom.pathUp(after.node).some((node) => rearranged.has(node) && !dom.holds(node, before.node))
     );
   const isRightToLeft = blocks.filter(({ node }) => dom.style(node).direction === 'rtl').length * 2 > blocks.length;
-  const [down, across] = (['y', isRightToLeft ? 'rtl' : 'x'] as const).map((axis) =>
+  return (['y', isRightToLeft ? 'rtl' : 'x'] as const).flatMap((axis) =>
     measureGaps(evidence, stops, axis).filter(isSound),
   );
-  const isInWrongBox = ({ before, after }: Gap): boolean =>
-    sizes.some(({ kind, nodes: [node] }) => {
-      const isAlong = (kind === 'width') === (after.side === 'left' || after.side === 'right');
-      const crosses = dom.holds(node, after.node) !== dom.holds(node, before.node);
-      return isAlong && (crosses || (before.side === after.side && [before.node, after.node].includes(node)));
-    });
-  const findings = [
-    ...textFindings(evidence, looks, stops),
-    ...backgroundFindings(evidence, looks),
-    ...columns,
-    ...sizes,
-    ...gapFindings(evidence, [...down, ...across], isInWrongBox),
-  ];
-  const width = Math.round(pictures.original.pixels.width / pictures.original.scale);
-  return {
-    evidence,
-    looks,
-    blocks,
-    stops,
-    findings: withBreakpoints(evidence, findings, width),
-    spacing: pageSpacing(dom, stops, [...down, ...across]),
-  };
 }

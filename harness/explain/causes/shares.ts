@@ -1,89 +1,139 @@
-// How much of a piece's cost would go if one of a page's findings were fixed.
+// How much of a piece's cost would go if one of a page's causes were fixed.
+import { centreOf, distanceBetween } from '../../model/boxes.js';
 import { distance, parseColour } from '../../model/colours.js';
-import type { Point } from '../../model/geometry.js';
-import type { Match, PairedMatch, Piece, ScoreParts } from '../../model/matches.js';
-import type { Dom } from '../css/dom.js';
-import type { Finding } from './finding.js';
-import { groupBy, sum } from './numbers.js';
-import type { PageAnalysis } from './page.js';
+import type { Box, Point } from '../../model/geometry.js';
+import type { Match, PairedMatch, ScoreParts } from '../../model/matches.js';
+import type { Arrangement } from './live-layout.js';
+import { highest, sum } from './numbers.js';
+import type { PageAnalysis, PageCause } from './page.js';
 import { savedShare } from './savings.js';
 
 /** In px: a smaller push redraws no more than an edge of a backdrop. */
 const REDRAWING_PUSH = 16;
 
-type Shares = [Finding, number][];
+type Shares = [PageCause, number][];
 
-/** A piece's own error goes to the findings about it, and what it inherits to those above. A share is below 0 where the finding makes up for another. */
-export function sharesOf(match: Match, part: keyof ScoreParts, { evidence, findings }: PageAnalysis): Shares {
-  const owner = evidence.owners.get(match);
-  if (owner === undefined || !(part === 'style' || part === 'position' || part === 'shift')) return [];
-  const own = findings.filter((finding) =>
-    finding.explains(match, owner).includes(part === 'style' ? part : 'position'),
-  );
-  if (part !== 'shift' && own.length > 0) return ownShares(match, part, own);
-  const follows = followsItsBox(match, evidence.dom, owner);
-  if (part === 'style' && !follows) return [];
-  const piece = match.candidate as Piece;
-  const top = follows ? evidence.dom.edge(owner, 'bottom') : piece.y;
-  const offset = match.type === 'paired' ? match.offset : { x: 0, y: 0 };
-  const moves = findings.flatMap((finding) => {
-    const y = sum(finding.pushes, (each) => (each.y <= top ? each.by : 0));
-    const isSideways =
-      own.includes(finding) && (finding.pushes.length === 0 || !/gap|padding|line-height/.test(finding.kind));
-    const x = isSideways ? within(offset.x, finding.moves?.x) : 0;
-    return x || y ? { finding, x, y, length: Math.abs(x) + Math.abs(y) } : [];
-  });
-  if (part === 'shift') {
-    // One declaration pushes wherever it applies, and is fixed everywhere at once.
-    return [...groupBy(moves, ({ finding }) => finding.key).values()].flatMap((some) => {
-      const by = {
-        x: within(
-          offset.x,
-          sum(some, ({ x }) => x),
-        ),
-        y: sum(some, ({ y }) => y),
-      };
-      const share = savedShare(offset, by, ['shift']) / sum(some, ({ length }) => length);
-      return some.map(({ finding, length }): Shares[number] => [finding, share * length]);
+const lengthOf = ({ x, y }: Point): number => Math.hypot(x, y);
+const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
+
+export class Attribution {
+  private readonly paired: PairedMatch[];
+  private readonly tried: (PageCause & { layout: Arrangement })[];
+  private readonly neighbours = new Map<Match, PairedMatch | undefined>();
+  private readonly words = new Map<Match, number | undefined>();
+
+  constructor(private readonly page: PageAnalysis) {
+    this.paired = [...page.evidence.owners.keys()].filter((match) => match.type === 'paired');
+    this.tried = page.causes.filter((cause): cause is (typeof this.tried)[number] => cause.layout !== undefined);
+  }
+
+  /**
+   * A place goes to the causes whose trials move the piece back, and all else to those that are about the piece. A share
+   * is below 0 where the cause makes up for another.
+   */
+  sharesOf(match: Match, part: keyof ScoreParts): Shares {
+    const owner = this.page.evidence.owners.get(match) as number;
+    const own = this.page.causes.filter(({ findings }) =>
+      findings.some((each) => each.explains(match, owner).includes(part)),
+    );
+    const isPlace = match.type === 'paired' && (part === 'shift' || part === 'position');
+    const moving = isPlace
+      ? this.savings(match, part)
+      : own.length === 0 && this.isRedrawn(match, owner)
+        ? this.redrawings(match, owner)
+        : [];
+    const taken = sum(moving, ([, share]) => Math.max(0, share));
+    const shares = moving.map(([cause, share]): Shares[number] => [cause, share / Math.max(1, taken)]);
+    return taken >= 1 ? shares : [...shares, ...own.map((cause): Shares[number] => [cause, (1 - taken) / own.length])];
+  }
+
+  /** How far a piece is from where its neighbours put it, with all causes put right. */
+  errorLeft(match: PairedMatch): Point {
+    return minus(match.ownOffset, this.ownMove(match, this.page.repaired));
+  }
+
+  /** A backdrop is cropped otherwise when its box grows, and scraps of ground differ wherever things have moved. */
+  isRedrawn(match: Match, owner: number): boolean {
+    const { dom, frames } = this.page.evidence;
+    const { type, original, candidate, faults, isSure } = match;
+    const piece = candidate ?? original;
+    const isBackdrop = dom.pathUp(owner).some((node) => dom.style(node)['background-image'] !== 'none');
+    if (piece.kind === 'word') return isBackdrop && type === 'paired' && (!isSure || !faults.garbled);
+    if (frames.has(owner) || (!isSure && type !== 'paired')) return true;
+    if (!original || !candidate) return isBackdrop && Math.min(piece.width, piece.height) <= 4;
+    if (candidate.kind !== 'ground') return faults.size > 0 || (isBackdrop && !(isSure && faults.garbled));
+    const wanted = parseColour(original.colour)?.rgb;
+    const isOwnFill = dom.page.computed.some((style) => {
+      const fill = parseColour(style['background-color']);
+      return wanted && fill?.alpha === 1 && distance(fill.rgb, wanted) <= 1;
+    });
+    return isBackdrop || isOwnFill || Math.min(candidate.width, candidate.height) <= 16;
+  }
+
+  private savings(match: PairedMatch, part: 'shift' | 'position'): Shares {
+    const isOwn = part === 'position' && match.faults.own > 0;
+    return this.tried.flatMap((cause): Shares => {
+      const by = isOwn ? this.ownMove(match, cause.layout) : this.moveBack(match, cause.layout);
+      const share =
+        lengthOf(by) < 0.3
+          ? 0
+          : savedShare(isOwn ? match.ownOffset : match.offset, by, [part === 'shift' ? part : 'own']);
+      return share > 0 || (share < 0 && part === 'shift') ? [[cause, Math.max(-1, share)]] : [];
     });
   }
-  const least = part === 'position' ? Math.abs(offset.x) : Math.min(REDRAWING_PUSH, piece.width, piece.height);
-  const pushed = sum(moves, ({ length }) => length);
-  const total = Math.max(pushed, Math.abs(offset.y), least);
-  return pushed >= total / 2 ? moves.map(({ finding, length }) => [finding, length / total]) : [];
-}
 
-/** A gap accounts for no more of an error than it is off itself. The other findings divide the rest. */
-function ownShares(match: Match, part: 'style' | 'position', own: Finding[]): Shares {
-  const gaps = part === 'position' && match.type === 'paired' ? own.filter(({ moves }) => moves) : [];
-  const ofGaps = gaps.map((finding): Shares[number] => {
-    const [{ ownOffset, offset, faults }, { x, y }] = [match as PairedMatch, finding.moves as Point];
-    const error = faults.own > 0 ? ownOffset : offset;
-    return [
-      finding,
-      savedShare(error, { x: within(error.x, x), y: error.y * y > 0 ? within(error.y, y) : 0 }, ['own']),
-    ];
-  });
-  const taken = sum(ofGaps, ([, share]) => share);
-  const others = own.filter((finding) => !gaps.includes(finding));
-  return [
-    ...ofGaps.map(([finding, share]): Shares[number] => [finding, share / Math.max(1, taken)]),
-    ...others.map((finding): Shares[number] => [finding, (1 - taken) / others.length]),
-  ].filter(([, share]) => share > 0);
-}
+  /** To the causes that move or resize its box, by how far each does. */
+  private redrawings(match: Match, owner: number): Shares {
+    const { dom } = this.page.evidence;
+    const piece = match.type === 'lost' ? match.expected : match.candidate;
+    const changes = this.tried.map((cause): Shares[number] => {
+      const [from, to] = [dom.nodes[owner], cause.layout.boxOf(owner)];
+      return [
+        cause,
+        lengthOf(this.moveBack(match, cause.layout)) +
+          Math.abs(to.width - from.width) +
+          Math.abs(to.height - from.height),
+      ];
+    });
+    const changed = sum(changes, ([, length]) => length);
+    const offset = match.type === 'paired' && piece.width * piece.height < 1e4 ? lengthOf(match.offset) : 0;
+    const total = Math.max(
+      changed,
+      offset,
+      match.type === 'area' ? Math.min(REDRAWING_PUSH, piece.width, piece.height) : 1,
+    );
+    return changed >= total / 2
+      ? changes.filter(([, length]) => length > 0.3).map(([cause, length]) => [cause, length / total])
+      : [];
+  }
 
-const within = (value: number, most = Infinity): number => Math.sign(value) * Math.min(Math.abs(value), Math.abs(most));
+  /** By how much a layout takes a piece's offset down. */
+  private moveBack(match: Match, layout: Arrangement): Point {
+    const { dom, owners } = this.page.evidence;
+    const piece: Box = match.type === 'lost' ? match.expected : match.candidate;
+    if (!this.words.has(match))
+      this.words.set(match, /word|icon/.test(match.candidate?.kind ?? '') ? dom.wordsUnder(piece)[0] : undefined);
+    return minus(centreOf(piece), centreOf(layout.moved(piece, owners.get(match) as number, this.words.get(match))));
+  }
 
-/** A backdrop is cropped otherwise when its box grows, and scraps of ground differ wherever things have moved. */
-function followsItsBox({ type, original, candidate, faults, isSure }: Match, dom: Dom, owner: number): boolean {
-  if (!original || !candidate || candidate.kind === 'word') return false;
-  const isBackdrop = dom.pathUp(owner).some((node) => dom.style(node)['background-image'] !== 'none');
-  if (candidate.kind !== 'ground')
-    return (type === 'area' && !isSure) || (isBackdrop && candidate.kind === 'picture' && !faults.garbled);
-  const wanted = parseColour(original.colour)?.rgb;
-  const isOwnFill = dom.page.computed.some((style) => {
-    const fill = parseColour(style['background-color']);
-    return wanted && fill?.alpha === 1 && distance(fill.rgb, wanted) <= 1;
-  });
-  return isBackdrop || isOwnFill || Math.min(candidate.width, candidate.height) <= 16;
+  /** The same, against the neighbour that the score measured it from: the nearest with the offset that it inherits. */
+  private ownMove(match: PairedMatch, layout: Arrangement): Point {
+    if (!this.neighbours.has(match)) {
+      const inherited = minus(match.offset, match.ownOffset);
+      const alike = this.paired.filter(
+        (other) =>
+          other !== match &&
+          lengthOf(minus(other.offset, inherited)) <= 1.5 &&
+          other.original.y <= match.original.y + match.original.height,
+      );
+      const nearest = highest(alike, ({ original }) => -distanceBetween(original, match.original));
+      this.neighbours.set(match, lengthOf(inherited) <= 1.5 ? undefined : nearest);
+    }
+    const [neighbour, move] = [this.neighbours.get(match), this.moveBack(match, layout)];
+    if (neighbour) return minus(move, this.moveBack(neighbour, layout));
+    // Without one, a move counts where it goes the way of the error, and no further.
+    const toward = (by: number, error: number): number =>
+      by * error > 0 ? Math.sign(by) * Math.min(Math.abs(by), Math.abs(error)) : 0;
+    return { x: toward(move.x, match.ownOffset.x), y: toward(move.y, match.ownOffset.y) };
+  }
 }

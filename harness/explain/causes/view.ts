@@ -3,7 +3,6 @@ import type { Box } from '../../model/geometry.js';
 import type { Layouts } from '../../model/layout.js';
 import type { Match, Piece, ScoreParts } from '../../model/matches.js';
 import type { Pixels } from '../../model/pixels.js';
-import type { PageStyles } from '../../model/styles.js';
 import { PARTS } from '../../score/cost.js';
 import { listed } from '../../system/text.js';
 import { type InForce, idOf, placeOf } from '../css/cascade.js';
@@ -20,14 +19,13 @@ import {
   subjectOf,
   symptomOf,
 } from './content.js';
-import { gatherEvidence, type Pictures } from './evidence.js';
-import type { Finding } from './finding.js';
+import { gatherEvidence, type OpenPage, type Pictures } from './evidence.js';
 import { type FontCharge, fontChargesOf } from './fonts.js';
 import { Sampler } from './ink.js';
 import { groupBy, highest, rounded, sharesColumns, sum } from './numbers.js';
-import { analysePage, type PageAnalysis } from './page.js';
-import { alike } from './rank.js';
-import { sharesOf } from './shares.js';
+import { analysePage, type PageAnalysis, type PageCause } from './page.js';
+import { pageSymptomOf } from './page-symptoms.js';
+import { Attribution } from './shares.js';
 
 /** A scored view. */
 export interface ViewFacts {
@@ -36,7 +34,7 @@ export interface ViewFacts {
   regions: Box[];
   layouts: Layouts;
   /** Where the candidate is a page, and its CSS is what someone writes. */
-  styles?: { original?: PageStyles; candidate: PageStyles };
+  styles?: OpenPage;
   pixels: { original: Pixels; candidate: Pixels; scale: number };
   /** What the ignore rules cover. Nothing there is known to be right. */
   ignored?: { areas: Box[]; text: boolean };
@@ -53,7 +51,7 @@ interface Charge<T> {
 const MAX_DECLARATIONS = 3;
 const LEAST_COST = 0.0005;
 
-export function analyseView({ matches, styles, pixels }: ViewFacts): PageAnalysis | undefined {
+export async function analyseView({ matches, styles, pixels }: ViewFacts): Promise<PageAnalysis | undefined> {
   return styles?.candidate.nodes.length ? analysePage(gatherEvidence(matches, styles, picturesOf(pixels))) : undefined;
 }
 
@@ -65,10 +63,11 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
   const subjects = new Map(matches.map((match) => [match, subjectOf(match, shapeUnder)]));
   const gone = goneShapes(subjects, pictures);
   blameGoneShapes(subjects, gone, layouts.original);
-  const [explained, ofFonts, open]: [Charge<Finding>[], Charge<Symptom>[], OpenCharge[]] = [[], [], []];
+  const [explained, ofFonts, open]: [Charge<PageCause>[], Charge<Symptom>[], OpenCharge[]] = [[], [], []];
   const byContent: Record<string, number> = {};
   const fonts = fontChargesOf(matches, layouts);
-  const standsForFont = page ? findingsOfFonts(fonts, page) : new Map<Finding, Symptom>();
+  const standsForFont = page ? findingsOfFonts(fonts, page) : new Map<PageCause, Symptom>();
+  const attribution = page && new Attribution(page);
   for (const match of matches) {
     const parts = PARTS.filter((part) => match.cost[part] > 0);
     if (parts.length === 0) continue;
@@ -82,9 +81,9 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
           part,
           cost,
         });
-      const shares = page ? sharesOf(match, part, page) : [];
+      const shares = attribution?.sharesOf(match, part) ?? [];
       // Between two pages, the styles tell exactly what else is wrong with the text.
-      const isShared = page?.evidence.original && shares.some(([finding]) => standsForFont.has(finding));
+      const isShared = page?.evidence.original && shares.some(([cause]) => standsForFont.has(cause));
       const font = isShared ? undefined : fonts.get(match);
       const ofFont = match.cost[part] * (font?.shares[part] ?? 0);
       if (font && ofFont > 0) chargeFont(font.symptom, ofFont);
@@ -95,18 +94,18 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
         if (symptom) chargeFont(symptom, cost * share);
         else explained.push({ to, match, part, cost: cost * share });
       }
-      // On a page, a shift is the effect of something else, even where that is not known.
       const left = 1 - sum(shares, ([, share]) => share);
-      if (left <= 0.5 || (page && part === 'shift')) continue;
-      const named = page && !subject.shape ? namedInPage(match, subject, page) : subject;
-      open.push({ to: symptomOf(match, part, named, gone.has(subject.shape)), match, part, cost: cost * left });
+      if (left <= 0.5) continue;
+      const symptom = symptomOf(match, part, subject, gone.has(subject.shape));
+      const to = page && attribution ? pageSymptomOf(symptom, match, part, subject, page, attribution) : symptom;
+      if (to) open.push({ to, match, part, cost: cost * left });
     }
   }
   const causesOf = (charges: Charge<Symptom>[]): ViewCause[] => causesOfSymptoms(charges, facts, page);
   const view = { ...facts, subjects, gone, inOtherFont: fonts, pictures, causesOf };
   const sampled = !page && layouts.original?.features ? sampleView(view, open) : undefined;
   const causes = [
-    ...causesOfFindings(explained, facts, subjects, page?.evidence.owners),
+    ...(page ? causesOfFindings(explained, facts, subjects, page) : []),
     ...causesOf([...ofFonts, ...(sampled?.rest ?? open)]),
   ]
     .filter(({ cost }) => cost >= LEAST_COST)
@@ -121,15 +120,14 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
 }
 
 /** A page's findings of another font, each with the cause that the sources give for its words. */
-function findingsOfFonts(fonts: Map<Match, FontCharge>, { evidence, findings }: PageAnalysis): Map<Finding, Symptom> {
+function findingsOfFonts(fonts: Map<Match, FontCharge>, { evidence, causes }: PageAnalysis): Map<PageCause, Symptom> {
   const ofNodes = new Map([...fonts].map(([match, { symptom }]) => [evidence.owners.get(match), symptom]));
   return new Map(
-    findings
-      .filter(({ kind }) => kind === 'font-family')
-      .flatMap((finding) => {
-        const symptom = finding.nodes.map((node) => ofNodes.get(node)).find(Boolean);
-        return symptom ? [[finding, symptom] as const] : [];
-      }),
+    causes.flatMap((cause) => {
+      const nodes = cause.findings.flatMap(({ kind, nodes }) => (kind === 'font-family' ? nodes : []));
+      const symptom = nodes.map((node) => ofNodes.get(node)).find(Boolean);
+      return symptom ? [[cause, symptom] as const] : [];
+    }),
   );
 }
 
@@ -137,37 +135,22 @@ function picturesOf({ original, candidate, scale }: ViewFacts['pixels']): Pictur
   return { original: new Sampler(original, scale), candidate: new Sampler(candidate, scale) };
 }
 
-function namedInPage(match: Match, subject: Subject, { evidence }: PageAnalysis): Subject {
-  const { dom, owners, original } = evidence;
-  const owner = owners.get(match);
-  if (owner !== undefined) return owner > 1 ? { ...subject, name: dom.name(owner), isPlural: false } : subject;
-  const lost = original && match.original?.kind !== 'word' ? original.nodeAround(match.original as Piece) : 0;
-  const fills = (box: Piece): boolean =>
-    box.width * box.height * 2 > (original?.nodes[lost].width ?? 0) * (original?.nodes[lost].height ?? 0);
-  return original && lost > 1 && fills(match.original as Piece)
-    ? { ...subject, name: `The original's ${original.name(lost)}`, isPlural: false }
-    : subject;
-}
-
 function causesOfFindings(
-  charges: Charge<Finding>[],
+  charges: Charge<PageCause>[],
   facts: ViewFacts,
   fallsOn: Map<Match, Subject>,
-  owners?: Map<Match, number>,
+  { evidence: { dom, owners } }: PageAnalysis,
 ): ViewCause[] {
-  const costed = [...groupBy(charges, ({ to }) => to)].map(([finding, own]) => ({
-    ...finding,
-    own,
-    cost: savingOf(own),
-  }));
-  return alike(costed).map((group) => {
-    const [{ kind, key, say, found, wanted, declarations }] = group;
-    const subjects = [...new Set(group.map(({ subject }) => subject))];
+  return [...groupBy(charges, ({ to }) => to)].map(([{ findings }, all]) => {
+    const [{ kind, key, say, found, wanted, declarations }] = findings;
+    const subjects = [...new Set(findings.map(({ subject }) => subject))];
     const places = [...new Map(declarations.map((each): [unknown, InForce] => [idOf(each), each])).values()];
-    const all = group.flatMap(({ own }) => own);
     // What it only pushes along is a poor example.
-    const isOnIt = ({ match }: Charge<Finding>): boolean => group[0].nodes.includes(owners?.get(match) ?? -1);
-    const example = exampleIn(group[0].own.some(isOnIt) ? group[0].own.filter(isOnIt) : group[0].own);
+    const nodes = findings.flatMap((finding) => finding.nodes);
+    const [on, within] = [(node: number, owner: number) => node === owner, dom.holds.bind(dom)].map((isAt) =>
+      all.filter(({ match }) => nodes.some((node) => isAt(node, owners.get(match) as number))),
+    );
+    const example = exampleIn([on, within].find(({ length }) => length > 0) ?? all);
     const { shape } = fallsOn.get(example) as Subject;
     return {
       kind,
@@ -184,7 +167,7 @@ function causesOfFindings(
 }
 
 /** An error that makes up for another is still one, so it keeps what it costs where it is, and a little of its push. */
-function savingOf(charges: Charge<Finding>[]): number {
+function savingOf(charges: Charge<PageCause>[]): number {
   const [shift, own] = [true, false].map((isShift) =>
     sum(charges, ({ part, cost }) => ((part === 'shift') === isShift ? cost : 0)),
   );

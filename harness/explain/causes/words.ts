@@ -1,4 +1,5 @@
 // Where the original has each of the candidate's words, as the match list says.
+import { rightOf } from '../../model/boxes.js';
 import type { PairedMatch } from '../../model/matches.js';
 import type { Dom } from '../css/dom.js';
 import type { WordMark } from './evidence.js';
@@ -32,4 +33,10 @@ export function markWords(matches: PairedMatch[], dom: Dom, original: Dom | unde
     marks.set(under[0], { node, word: Math.min(...under), last: Math.max(...under), found, wanted, match: faulty });
   }
   return [...marks.values()].sort((a, b) => a.word - b.word);
+}
+
+/** Of words that stand side by side. */
+export function textOf(dom: Dom, words: number[]): string {
+  const boxes = words.map((word) => dom.page.words[word]);
+  return boxes.map(({ text, x }, at) => (at > 0 && x - rightOf(boxes[at - 1]) > 1 ? ` ${text}` : text)).join('');
 }

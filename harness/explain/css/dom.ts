@@ -11,15 +11,19 @@ export class Dom {
   readonly children: number[][];
   /** The last node of each subtree. */
   private readonly ends: number[];
+  private readonly wordCounts: number[];
   private readonly wordRows = new Map<number, number[]>();
 
   constructor(readonly page: PageStyles) {
     this.nodes = page.nodes;
     this.children = page.nodes.map(() => []);
     this.ends = page.nodes.map((_, node) => node);
+    this.wordCounts = page.nodes.map(() => 0);
+    for (const { node } of page.words) this.wordCounts[node]++;
     for (let node = page.nodes.length - 1; node > 0; node--) {
       const { parent } = page.nodes[node];
       this.children[parent].unshift(node);
+      this.wordCounts[parent] += this.wordCounts[node];
       this.ends[parent] = Math.max(this.ends[parent], this.ends[node]);
     }
     for (const [index, { y, height }] of page.words.entries()) {
@@ -34,7 +38,7 @@ export class Dom {
   }
 
   /** 0 for a keyword such as `normal`. */
-  px(node: number, property: keyof ComputedStyle): number {
+  px(node: number, property: string): number {
     return Number.parseFloat(this.style(node)[property]) || 0;
   }
 
@@ -44,6 +48,16 @@ export class Dom {
 
   holds(ancestor: number, node: number): boolean {
     return ancestor <= node && node <= this.ends[ancestor];
+  }
+
+  /** All nodes below one. */
+  inside(node: number): number[] {
+    return Array.from({ length: this.ends[node] - node }, (_, index) => node + 1 + index);
+  }
+
+  /** With those of the nodes below it. */
+  wordCount(node: number): number {
+    return this.wordCounts[node];
   }
 
   /** From the node itself up to, and without, the first one that holds `other`. */

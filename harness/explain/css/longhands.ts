@@ -10,11 +10,15 @@ export type Side = (typeof SIDES)[number];
 const NOT_A_COLOUR =
   /^(url|[\w-]*gradient|image-set)\(|^[\d./-]|^(none|center|top|left|right|bottom|cover|contain|auto|fixed|scroll|local|space|round|(no-)?repeat.*|.*-box|text)$/i;
 
+const BORDER_STYLE = /^(solid|dashed|dotted|double|groove|ridge|inset|outset|hidden|thin|medium|thick)$/;
+
 /** What a declaration sets, by longhand. Logical sides keep their names, since they depend on the node. */
 export function longhandsOf(property: string, value: string): Map<string, Part> {
   const whole = { value, at: 0 };
+  const paint = paintLonghands(property, value);
+  if (paint) return paint;
   const box = /^(margin|padding)(?:-(inline|block))?$/.exec(property);
-  if (!box && !/^((grid-)?gap|font|background)$/.test(property)) {
+  if (!box && !/^((grid-)?gap|font)$/.test(property)) {
     return new Map([[property.replace(/^grid-(?=(row|column)-gap)/, ''), whole]]);
   }
   const [first = whole, second = first, third = first, fourth = second] = partsOf(value);
@@ -26,9 +30,41 @@ export function longhandsOf(property: string, value: string): Map<string, Part> 
     );
   }
   if (property === 'font') return fontLonghands(value);
-  if (property !== 'background') return paired(['row-gap', 'column-gap'], [first, second]);
-  const colour = partsOf(value).findLast((part) => !NOT_A_COLOUR.test(part.value));
-  return paired(['background-color'], [colour ?? { value: 'transparent', at: -1 }]);
+  return paired(['row-gap', 'column-gap'], [first, second]);
+}
+
+function paintLonghands(property: string, value: string): Map<string, Part> | undefined {
+  const parts = partsOf(value);
+  const partLike = (pattern: RegExp, implied: string): Part =>
+    parts.find((part) => pattern.test(part.value)) ?? { value: implied, at: -1 };
+  if (property === 'text-decoration')
+    return paired(
+      ['text-decoration-line'],
+      [partLike(/^(none|underline|overline|line-through|inherit|var\()/, 'none')],
+    );
+  if (property === 'background') {
+    const colour = parts.findLast((part) => !NOT_A_COLOUR.test(part.value)) ?? { value: 'transparent', at: -1 };
+    const size = parts.find((_, index) => parts[index - 1]?.value === '/') ?? { value: 'auto', at: -1 };
+    return paired(
+      ['background-color', 'background-image', 'background-size'],
+      [colour, partLike(/^(url|[\w-]*gradient)\(/, 'none'), size],
+    );
+  }
+  const [isBorder, side, aspect] = /^border(?:-(top|right|bottom|left))?(?:-(width|color))?$/.exec(property) ?? [];
+  if (!isBorder || (side && aspect)) return undefined;
+  const sides = side ? [side] : SIDES;
+  const [first, second = first, third = first, fourth = second] = parts;
+  if (aspect)
+    return paired(
+      sides.map((each) => `border-${each}-${aspect}`),
+      [first, second, third, fourth].map((part) => part ?? { value, at: 0 }),
+    );
+  const colour = parts.findLast((part) => !NOT_A_COLOUR.test(part.value) && !BORDER_STYLE.test(part.value));
+  const own = [partLike(/^([\d.]|thin$|medium$|thick$)/, 'medium'), colour ?? { value: 'currentcolor', at: -1 }];
+  return new Map([
+    [property, { value, at: 0 }],
+    ...sides.flatMap((each) => [...paired([`border-${each}-width`, `border-${each}-color`], own)]),
+  ]);
 }
 
 /** The logical longhand that stands for a margin or padding, in horizontal writing. */

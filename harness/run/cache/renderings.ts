@@ -2,10 +2,11 @@ import { pictureOfPng } from '../../../renderers/picture.js';
 import type { Rendering } from '../../../renderers/renderer.js';
 import type { Layout, TextRun } from '../../model/layout.js';
 import type { PageStyles } from '../../model/styles.js';
+import type { TryOut } from '../../model/trials.js';
 import { FileDigests } from './file-digests.js';
 import type { CacheStore } from './store.js';
 
-interface Stored extends Omit<Rendering, 'picture' | 'layout' | 'texts' | 'styles' | 'lab'> {
+interface Stored extends Omit<Rendering, 'picture' | 'layout' | 'texts' | 'styles' | 'tryOut' | 'lab'> {
   scale: number;
   layout?: Layout;
   /** Where they were asked for, and the layout was not. */
@@ -43,15 +44,24 @@ export class RenderingCache {
         layout ?? (await (await redraw()).layout?.()) ?? { elements: [], texts: [] };
       const loadTexts = async (): Promise<TextRun[]> =>
         layout?.texts ?? texts ?? (await (await redraw()).texts?.()) ?? [];
+      const tryOut: TryOut = async (name, ...question) => ((await redraw()).tryOut as TryOut)(name, ...question);
       const picture = pictureOfPng(hit.files.png, scale);
-      return { ...facts, picture, layout: loadLayout, texts: loadTexts, styles: loadStyles };
+      return { ...facts, picture, layout: loadLayout, texts: loadTexts, styles: loadStyles, tryOut };
     }
     return this.kept(key, await live(), withLayout);
   }
 
   /** Stores a rendering, and again if its layout or texts are asked for later. */
   private async kept(key: unknown, rendering: Rendering, withLayout: boolean): Promise<Rendering> {
-    const { picture, layout: loadLayout, texts: loadTexts, styles: loadStyles, lab: _lab, ...facts } = rendering;
+    const {
+      picture,
+      layout: loadLayout,
+      texts: loadTexts,
+      styles: loadStyles,
+      tryOut: _tryOut,
+      lab: _lab,
+      ...facts
+    } = rendering;
     if (!facts.loaded || facts.volatile || facts.unstable || !picture.png) return rendering;
     const files = { png: picture.png };
     let layout = withLayout ? await loadLayout?.() : undefined;

@@ -9,7 +9,7 @@ import type { Pixels } from '../../model/pixels.js';
 import { ProgramMissing } from '../../system/programs.js';
 
 const ERRORS = [ProgramCrash, ProgramMissing, SourceFault];
-const READERS = ['layout', 'texts', 'styles'] as const;
+const READERS = ['layout', 'texts', 'styles', 'tryOut'] as const;
 
 type Reader = (typeof READERS)[number];
 type Calls = ReturnType<typeof callsOn>;
@@ -60,11 +60,20 @@ function callsOn(host: Host) {
     async render(id: number, ...args: Parameters<PageSource['render']>): Promise<Sent> {
       const rendering = await at(id).page.render(...args);
       at(id).last = rendering;
-      const { picture, layout: _layout, texts: _texts, styles: _styles, lab: _lab, ...facts } = rendering;
+      const {
+        picture,
+        layout: _layout,
+        texts: _texts,
+        styles: _styles,
+        tryOut: _tryOut,
+        lab: _lab,
+        ...facts
+      } = rendering;
       const readers = READERS.filter((name) => rendering[name]);
       return { ...facts, image: picture.png ?? (await picture.decode()), scale: picture.scale, readers };
     },
-    read: async (id: number, reader: Reader, withRules = false): Promise<unknown> => at(id).last?.[reader]?.(withRules),
+    read: async (id: number, reader: Reader, args: unknown[]): Promise<unknown> =>
+      (at(id).last?.[reader] as ((...args: unknown[]) => unknown) | undefined)?.(...args),
     countViews: async (id: number, selector: string) => at(id).page.countViews(selector),
     breakpoints: async (id: number) => at(id).page.breakpoints(),
     loadedAtFault: async (id: number) => at(id).page.loadedAtFault(),
@@ -95,7 +104,7 @@ export function borrowHost(port: MessagePort, folders: HostFolders): Host {
   const received = (id: number, { image, scale, readers, ...facts }: Sent): Rendering => ({
     ...facts,
     picture: image instanceof Uint8Array ? pictureOfPng(image, scale) : pictureOfPixels(image, scale),
-    ...Object.fromEntries(readers.map((name) => [name, (withRules?: boolean) => ask('read', id, name, withRules)])),
+    ...Object.fromEntries(readers.map((name) => [name, (...args: unknown[]) => ask('read', id, name, args)])),
   });
   return {
     ...createHost(folders, new AbortController().signal),

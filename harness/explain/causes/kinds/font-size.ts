@@ -1,14 +1,42 @@
-import { type InForce, idOf } from '../css/cascade.js';
-import type { Evidence } from './evidence.js';
-import type { Difference, Look } from './looks.js';
-import { groupBy, median, rounded, sum } from './numbers.js';
+import { type InForce, idOf } from '../../css/cascade.js';
+import type { Evidence } from '../evidence.js';
+import { px, sentence, setOn, values } from '../finding.js';
+import type { Difference, Look } from '../looks.js';
+import { groupBy, median, rounded, sum } from '../numbers.js';
+import { aboutOf, type TextKind, textFinding } from './text-kind.js';
 
-export interface BaseSize extends Difference<number> {
+interface BaseSize extends Difference<number> {
   place: InForce;
 }
 
+export const fontSize: TextKind = {
+  longhand: 'font-size',
+  compare: ({ own, other }) =>
+    Math.abs(Number.parseFloat(own['font-size']) - Number.parseFloat(other['font-size'])) >= 0.1 && other['font-size'],
+  find(scene) {
+    const { dom, cascade } = scene.evidence;
+    const bases = wrongBaseSizes(scene.evidence, scene.looks);
+    return scene.looks.flatMap((look) => {
+      const base = bases.get(look);
+      const size = base ?? look.size;
+      if (!size) return [];
+      const shown = values(size.found, size.wanted);
+      return textFinding(scene, look, ['font-size', 'font-size'], {
+        ...shown,
+        ...(base && {
+          declarations: cascade.chain(base.place.node, 'font-size'),
+          subject: dom.name(base.place.node),
+          target: { node: base.place.node, longhand: 'font-size', value: shown.wanted },
+          trial: setOn([base.place.node], { 'font-size': shown.wanted }),
+        }),
+        say: sentence('is', `set in ${px(size.found)} type, and should be ${aboutOf(look)}${px(size.wanted)}`),
+      });
+    });
+  },
+};
+
 /** Where most of the text whose size follows one declaration, by `em` or `rem`, is off by one factor, it is that one. */
-export function wrongBaseSizes(evidence: Evidence, looks: Look[]): Map<Look, BaseSize> {
+function wrongBaseSizes(evidence: Evidence, looks: Look[]): Map<Look, BaseSize> {
   const { dom } = evidence;
   const wrong = new Map<Look, BaseSize>();
   const based = looks.flatMap((look) => {

@@ -1,19 +1,23 @@
-import { distance, hexOf, parseColour, type Rgb } from '../../model/colours.js';
-import type { Piece } from '../../model/matches.js';
-import { idOf } from '../css/cascade.js';
-import type { Dom } from '../css/dom.js';
-import type { Evidence } from './evidence.js';
-import type { Finding } from './finding.js';
-import { type Look, SAME_COLOUR } from './looks.js';
-import { groupBy, highest } from './numbers.js';
+import { distance, hexOf, parseColour, type Rgb } from '../../../model/colours.js';
+import type { Piece } from '../../../model/matches.js';
+import type { Dom } from '../../css/dom.js';
+import type { Evidence } from '../evidence.js';
+import { type Finding, type Kind, propertyFinding, type Scene } from '../finding.js';
+import type { Look } from '../looks.js';
+import { groupBy, highest } from '../numbers.js';
+import { SAME_COLOUR } from './colour.js';
+import { isVeiled } from './opacity.js';
 
 const GRID = [0.1, 0.3, 0.5, 0.7, 0.9];
 /** A thinner patch of ground is the edge of something that has moved. */
 const LEAST_PATCH = 24;
 
 /** Boxes with the wrong fill. */
-export function backgroundFindings(evidence: Evidence, looks: Look[]): Finding[] {
-  const { dom, cascade } = evidence;
+export const background: Kind = { find: backgroundFindings };
+
+function backgroundFindings(scene: Scene): Finding[] {
+  const { evidence, looks, findings } = scene;
+  const { dom } = evidence;
   const wantedFills = new Map([
     ...fillsOfPatches(evidence),
     ...fillsBehindText(dom, looks),
@@ -21,18 +25,12 @@ export function backgroundFindings(evidence: Evidence, looks: Look[]): Finding[]
   ]);
   return [...wantedFills].flatMap(([node, wanted]): Finding | [] => {
     const found = fillOf(dom, node) as Rgb;
-    if (distance(found, wanted) <= SAME_COLOUR) return [];
-    const declarations = cascade.chain(node, 'background-color');
-    return {
-      kind: 'background',
-      declarations,
+    const isNamed =
+      isVeiled(scene, node) || findings.some(({ kind, nodes }) => kind === 'gradient' && nodes[0] === node);
+    if (distance(found, wanted) <= SAME_COLOUR || isNamed) return [];
+    return propertyFinding(evidence, ['background', node, 'background-color'], {
       found: hexOf(found),
       wanted: hexOf(wanted),
-      subject: dom.name(node),
-      nodes: [node],
-      target: { node, longhand: 'background-color' },
-      pushes: [],
-      key: ['background', idOf(declarations[0]) ?? dom.name(node), hexOf(found)].join('|'),
       say: (subjects) => `The background of ${subjects} is ${hexOf(found)}, and should be ${hexOf(wanted)}`,
       explains: ({ original, candidate }, owner) => {
         const has = (piece: Piece | undefined, fill: Rgb): boolean => {
@@ -42,7 +40,7 @@ export function backgroundFindings(evidence: Evidence, looks: Look[]): Finding[]
         const isFill = has(candidate, found) || (has(original, wanted) && dom.holds(owner, node));
         return isFill || painterOf(dom, owner) === node ? ['style'] : [];
       },
-    };
+    });
   });
 }
 

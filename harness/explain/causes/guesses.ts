@@ -1,0 +1,202 @@
+// Many declarations can put a word in one wrong place. A guess is stated only where the open page, laid out with it,
+// has what it moves where the original does, and no rival does better.
+import type { Override } from '../../model/styles.js';
+import type { Dom } from '../css/dom.js';
+import type { Finding, Kind, Scene } from './finding.js';
+import type { Arrangement } from './live-layout.js';
+import { groupBy, highest, sum } from './numbers.js';
+
+export interface Guess {
+  /** The same in every pass. */
+  id: string;
+  /** The errors that decide. */
+  axis: 'x' | 'y';
+  /** Values to try as they are. */
+  rivals?: string[];
+  /** A length in px to solve for, from where it stands. Any one error can be met that way, so it takes two. */
+  length?: { start: number; least: number; most?: number };
+  trial(value: string): Override[];
+  findings(value: string): Finding[];
+}
+
+export interface GuessedKind extends Pick<Kind, 'reads'> {
+  /** `errorsIn` gives by how much the things in a node are still out of place on an axis. */
+  guess(scene: Scene, errorsIn: (node: number, axis: Guess['axis']) => number[], now: Arrangement): Guess[];
+}
+
+/** Something that is 0 where the candidate fits. Terms with one `witness` are not independent. */
+interface Term {
+  axis: Guess['axis'];
+  node: number;
+  witness: unknown;
+  weight: number;
+  of(layout: Arrangement): number;
+}
+
+interface Tried {
+  guess: Guess;
+  value: string;
+  errors: number[];
+}
+
+const PASSES = 3;
+/** Of each kind, in one pass. */
+const MOST_GUESSES = 12;
+const NOTICEABLE = 2;
+const PROBE = -6;
+/** Of the misfit of what a guess moves, at most this share may be left. */
+const LEFT = 0.4;
+
+/** It grows slowly, so that one wrong match does not outweigh many small errors. */
+export function penalty(error: number): number {
+  return Math.log1p((error / 1.5) ** 2) / 2;
+}
+
+/** Kinds whose guesses are each other's rivals. Of two that fit alike, the earlier wins. */
+export function rivalKinds(...kinds: GuessedKind[]): Kind {
+  return {
+    reads: kinds.flatMap(({ reads = [] }) => reads),
+    find: (scene) => tryGuesses(scene, kinds),
+  };
+}
+
+/** Nodes that have one name, style and width go wrong together, and are tried together. */
+export function alikeNodes(dom: Dom, nodes: number[]): number[][] {
+  return [
+    ...groupBy(
+      nodes,
+      (node) => `${dom.name(node)}|${dom.nodes[node].style}|${Math.round(dom.nodes[node].width)}`,
+    ).values(),
+  ];
+}
+
+async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]> {
+  const { layout, evidence } = scene;
+  const terms = termsOf(scene);
+  const errorsOf = (arrangement: Arrangement): number[] => terms.map((term) => term.of(arrangement));
+  const findings: Finding[] = [];
+  /** By guess: the terms that it moved, as long as none of them has changed since. */
+  const settled = new Map<string, number[]>();
+  for (let pass = 0; pass < PASSES; pass++) {
+    const arrangement = await layout.now();
+    const now = errorsOf(arrangement);
+    const off = new Map<string, number[]>();
+    for (const [at, { node, axis }] of terms.entries()) {
+      if (Math.abs(now[at]) < NOTICEABLE) continue;
+      for (const key of evidence.dom.pathUp(node).map((each) => axis + each))
+        off.get(key)?.push(now[at]) ?? off.set(key, [now[at]]);
+    }
+    if (off.size === 0) break;
+    const guesses = kinds.flatMap((kind) =>
+      kind
+        .guess(scene, (node, axis) => off.get(axis + node) ?? [], arrangement)
+        .filter(({ id }) => !settled.has(id))
+        .slice(0, MOST_GUESSES),
+    );
+    const tryAll = async (options: Omit<Tried, 'errors'>[]): Promise<Tried[]> => {
+      const arrangements = await layout.next(options.map(({ guess, value }) => guess.trial(value)));
+      return options.map((option, at) => ({ ...option, errors: errorsOf(arrangements[at]) }));
+    };
+    const movedBy = ({ guess, errors }: Tried): number[] =>
+      [...terms.keys()].filter((at) => terms[at].axis === guess.axis && Math.abs(errors[at] - now[at]) > 0.7);
+
+    const probes = await tryAll(
+      guesses.flatMap((guess) => (guess.length ? { guess, value: `${guess.length.start + stepOf(guess)}px` } : [])),
+    );
+    const tried = await tryAll(
+      guesses.flatMap((guess) => {
+        const probe = probes.find((each) => each.guess === guess);
+        const solved = probe ? solve(probe, movedBy(probe), terms, now) : [];
+        return [...new Set([...(guess.rivals ?? []), ...solved])].map((value) => ({ guess, value }));
+      }),
+    );
+    for (const { id } of guesses)
+      settled.set(
+        id,
+        [...probes, ...tried].flatMap((each) => (each.guess.id === id ? movedBy(each) : [])),
+      );
+
+    const fitting = tried.flatMap((each) => {
+      const moved = movedBy(each);
+      const [before, after] = [now, each.errors].map((errors) =>
+        sum(moved, (at) => terms[at].weight * penalty(errors[at])),
+      );
+      const met = moved.filter((at) => Math.abs(now[at]) >= NOTICEABLE && Math.abs(each.errors[at]) < NOTICEABLE);
+      const isBorneOut = new Set(met.map((at) => terms[at].witness)).size >= (each.guess.length ? 2 : 1);
+      return isBorneOut && after <= LEFT * before ? { ...each, moved, gain: before - after } : [];
+    });
+    const taken = new Set<number>();
+    const made: Finding[] = [];
+    while (fitting.length > 0) {
+      const most = Math.max(...fitting.map(({ gain }) => gain));
+      const [best] = fitting.splice(
+        fitting.findIndex(({ gain }) => gain >= 0.93 * most),
+        1,
+      );
+      if (best.moved.some((at) => taken.has(at))) continue;
+      for (const at of best.moved) taken.add(at);
+      made.push(...best.guess.findings(best.value));
+      settled.set(best.guess.id, []);
+    }
+    if (made.length === 0) break;
+    findings.push(...made);
+    layout.adopt(made.flatMap(({ trial }) => trial));
+    for (const [id, moved] of settled) if (moved.some((at) => taken.has(at))) settled.delete(id);
+  }
+  return findings;
+}
+
+const stepOf = ({ length }: Guess): number => (length && length.start + PROBE >= length.least ? PROBE : -PROBE);
+
+/** Layout is nearly linear in a length, so one small step tells the value that removes most error. A round one comes first. */
+function solve({ guess, errors }: Tried, moved: number[], terms: Term[], now: number[]): string[] {
+  const { start, least, most = Infinity } = guess.length as NonNullable<Guess['length']>;
+  const slopes = moved
+    .map((at) => ({ ...terms[at], error: now[at], slope: (errors[at] - now[at]) / stepOf(guess) }))
+    // What moves further than the step has gone to another line.
+    .filter(({ slope }) => Math.abs(slope) <= 12);
+  const misfitOf = (shift: number): number =>
+    sum(slopes, ({ weight, error, slope }) => weight * penalty(error + slope * shift));
+  const shifts = new Set(slopes.map(({ error, slope }) => Math.round(start - error / slope) - start));
+  const shift = highest(shifts, (each) => -misfitOf(each));
+  if (shift === undefined || Math.abs(shift) < NOTICEABLE || start + shift < least || start + shift > most) return [];
+  if (misfitOf(shift) > 0.75 * misfitOf(0)) return [];
+  const round = Math.round((start + shift) / 4) * 4;
+  return [...(Math.abs(round - start - shift) <= 1.5 && round >= least ? [round] : []), start + shift].map(
+    (each) => `${each}px`,
+  );
+}
+
+function termsOf({ evidence, blocks, stops, gaps, layout }: Scene): Term[] {
+  const watched = new Set(layout.marks);
+  const words = blocks.flatMap((block) => {
+    // In another font, only the first word has a known place.
+    const marks = block.marks.filter((mark) => watched.has(mark)).slice(0, block.look.isOtherFace ? 1 : undefined);
+    return marks.map(
+      (mark, index): Term => ({
+        axis: 'x',
+        node: mark.node,
+        witness: block.wrapsOtherwise && index > 1 ? mark : block,
+        weight: 1 / Math.sqrt(marks.length),
+        of: (each) => each.errorOf(mark).x,
+      }),
+    );
+  });
+  const term = (axis: Term['axis'], node: number, witness: unknown, of: Term['of']): Term => ({
+    axis,
+    node,
+    witness,
+    weight: 1,
+    of,
+  });
+  return [
+    ...words,
+    ...evidence.icons.map((icon) => term('x', icon.node, icon.node, (each) => each.errorOf(icon).x)),
+    ...stops
+      .filter(({ block, side }) => !block && (side === 'left' || side === 'right'))
+      .map((stop) => term('x', stop.node, stop, (each) => each.errorAt(stop))),
+    ...gaps
+      .filter(({ after }) => after.side === 'top' || after.side === 'bottom')
+      .map((gap) => term('y', gap.after.node, gap, (each) => each.errorIn(gap))),
+  ];
+}

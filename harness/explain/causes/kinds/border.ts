@@ -1,0 +1,120 @@
+import { grown, shareInside } from '../../../model/boxes.js';
+import { distance, hexOf, mixed, parseColour, type Rgb } from '../../../model/colours.js';
+import type { Box } from '../../../model/geometry.js';
+import type { Match } from '../../../model/matches.js';
+import { type Dom, edgeOf } from '../../css/dom.js';
+import { SIDES, type Side } from '../../css/longhands.js';
+import { type BoxPair, colourAt, frames, stripOf } from '../boxes.js';
+import type { Evidence } from '../evidence.js';
+import { type Kind, propertyFinding, sentence, setOn, spaced } from '../finding.js';
+import type { Sampler } from '../ink.js';
+import { groupBy } from '../numbers.js';
+
+interface Line {
+  width: number;
+  colour: Rgb;
+}
+
+const WIDEST = 12;
+/** In levels. */
+const SAME = 4;
+
+export const border: Kind = {
+  reads: SIDES.map((side) => `border-${side}-color`),
+  find({ evidence, boxes }) {
+    const { dom, cascade } = evidence;
+    // Two boxes that touch have one line between them.
+    const named = new Set<string>();
+    return boxes.flatMap((pair) => {
+      const { node } = pair;
+      const wrong = SIDES.flatMap((side) => {
+        const id = Object.values(stripOf(pair.found, side, 0))
+          .map(Math.round)
+          .join();
+        const lines = named.has(id) ? undefined : compare(evidence, pair, side);
+        if (lines) named.add(id);
+        return lines ? { side, found: cssOf(lines[0]), wanted: cssOf(lines[1]) } : [];
+      });
+      return [...groupBy(wrong, ({ found, wanted }) => `${found}|${wanted}`).values()].flatMap((alike) =>
+        (alike.length > 2 ? [{ ...alike[0], side: undefined }] : alike).map(({ side, found, wanted }) => {
+          const longhand = side ? `border-${side}` : 'border';
+          const said = (css: string): string => spaced(css).replace(' solid', '');
+          const [name, should] = [
+            side ? `${side} border` : 'border',
+            wanted === 'none' ? wanted : `one of ${said(wanted)}`,
+          ];
+          const isRecoloured = Number.parseFloat(found) === Number.parseFloat(wanted);
+          return propertyFinding(evidence, ['border', node, longhand], {
+            found,
+            wanted,
+            declarations: cascade.chain(node, `border-${side ?? 'top'}-${isRecoloured ? 'color' : 'width'}`),
+            key: `border|${dom.name(node)}|${longhand}|${found}`,
+            trial: isRecoloured ? [] : setOn([node], { [longhand]: wanted }),
+            say: sentence(
+              'has',
+              `${found === 'none' ? `no ${name}` : `a ${name} of ${said(found)}`}, and should have ${should}`,
+            ),
+            explains: frames(evidence, pair, WIDEST / 2),
+          });
+        }),
+      );
+    });
+  },
+};
+
+const cssOf = (line?: Line): string => (line ? `${line.width}px solid ${hexOf(line.colour)}` : 'none');
+
+const areAlike = (a?: Line, b?: Line): boolean =>
+  a && b ? Math.abs(a.width - b.width) < 0.9 && distance(a.colour, b.colour) <= SAME : a === b;
+
+/** The two lines of one side, where they differ and that shows. */
+function compare(
+  { dom, original, pictures, owners }: Evidence,
+  pair: BoxPair,
+  side: Side,
+): (Line | undefined)[] | undefined {
+  const [own, other] = [lineAt(pictures.candidate, pair.found, side), lineAt(pictures.original, pair.wanted, side)];
+  const declared = declaredAt(dom, pair.node, side, colourAt(pictures.candidate, pair.found, side, WIDEST / 2));
+  if (original && pair.twin !== undefined) {
+    const read = declaredAt(original, pair.twin, side, colourAt(pictures.original, pair.wanted, side, WIDEST / 2));
+    return areAlike(declared, read) || areAlike(own, other) ? undefined : [declared, read];
+  }
+  // The candidate shows whether a line can be read there at all.
+  const isReadable = own
+    ? own.width === declared?.width
+    : !declared || !showsOn(pictures.candidate, pair.found, side, declared);
+  if (areAlike(own, other) || !isReadable || !colourAt(pictures.original, pair.wanted, side, 0)) return undefined;
+  const isThere = ({ type, candidate }: Match): boolean =>
+    type === 'added' && shareInside(grown(stripOf(pair.found, side, 0), 0.5), grown(candidate, 3)) > 0.5;
+  return pair.seen.includes(side) || [...owners.keys()].some(isThere) ? [declared, other] : undefined;
+}
+
+function declaredAt(dom: Dom, node: number, side: Side, fill: Rgb = [255, 255, 255]): Line | undefined {
+  const [width, colour] = [dom.px(node, `border-${side}-width`), parseColour(dom.style(node)[`border-${side}-color`])];
+  return width > 0 && colour?.alpha ? { width, colour: mixed(fill, colour.rgb, colour.alpha) } : undefined;
+}
+
+function showsOn(picture: Sampler, box: Box, side: Side, { width, colour }: Line): boolean {
+  return distance(colourAt(picture, box, side, width + 1) ?? colour, colour) > SAME;
+}
+
+/** A band of one colour between the outside and an even inside. */
+function lineAt(picture: Sampler, box: Box, side: Side): Line | undefined {
+  const depth = Math.min(WIDEST, Math.abs(edgeOf(box, side) - edgeOf(box, SIDES[(SIDES.indexOf(side) + 2) % 4])) / 3);
+  const at = (inward: number): Rgb | undefined => colourAt(picture, box, side, inward);
+  const [outside, colour] = [at(-1), at(0)];
+  if (!colour || (outside && distance(outside, colour) <= SAME)) return undefined;
+  let width = 1;
+  while (width < depth && distance(at(width) ?? colour, colour) <= 2) width++;
+  const [inside, further] = [at(width), at(width + 2)];
+  if (width >= depth || !inside || !further || distance(inside, colour) <= SAME + 2 * distance(inside, further))
+    return undefined;
+  // An edge that lies within a pixel is a mix of its two sides.
+  const share = outside && distance(outside, colour) / distance(outside, inside);
+  return outside &&
+    width === 1 &&
+    (share as number) < 1 &&
+    distance(mixed(outside, inside, share as number), colour) <= 3
+    ? undefined
+    : { width, colour };
+}

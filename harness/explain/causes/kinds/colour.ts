@@ -1,0 +1,64 @@
+import { distance, hexOf, mixed, parseColour, type Rgb } from '../../../model/colours.js';
+import type { Kind } from '../finding.js';
+import type { Ink } from '../ink.js';
+import type { Look, Sample } from '../looks.js';
+import { highest } from '../numbers.js';
+import { isVeiled } from './opacity.js';
+import { textFinding } from './text-kind.js';
+
+/** The score's own tolerance for a flat colour. */
+export const SAME_COLOUR = 4;
+
+export const colour: Kind = {
+  reads: ['color'],
+  find: (scene) =>
+    scene.looks.flatMap((look) => {
+      if (!look.colour || isVeiled(scene, look.nodes[0])) return [];
+      const [found, wanted] = [look.colour.found, look.colour.wanted].map(hexOf);
+      const say = (subjects: string): string =>
+        `The text of ${subjects} is ${found}, and should be ${look.isExact ? '' : 'about '}${wanted}`;
+      const target = { node: look.nodes[0], longhand: 'color', value: look.isExact ? wanted : undefined };
+      return textFinding(scene, look, ['colour', 'color'], { found, wanted, say, target }, ['style']);
+    }),
+};
+
+/** As it shows on its ground, since either side may be translucent. */
+export function colourFromStyles(own: string, other: string, samples: Sample[]): Look['colour'] {
+  if (own === other || samples.length === 0) return undefined;
+  const [found, wanted] = [own, other].map(parseColour);
+  if (!found || !wanted) return colourFromPixels(own, samples, false);
+  const [sample] = samples;
+  const colour = {
+    found: mixed(sample.found.ground, found.rgb, found.alpha),
+    wanted: mixed(sample.wanted.ground, wanted.rgb, wanted.alpha),
+  };
+  // The opacity of an ancestor can make two colours look alike.
+  const isSeen = samples.some((each) => distance(each.found.core, each.wanted.core) > 2);
+  return isSeen && distance(colour.found, colour.wanted) > SAME_COLOUR ? colour : undefined;
+}
+
+/** Thin strokes never reach their colour. The candidate, whose colour is known, shows by how much they fall short. */
+export function colourFromPixels(own: string, samples: Sample[], isOtherStroke: boolean): Look['colour'] {
+  const strongest = (side: 'found' | 'wanted'): Ink | undefined =>
+    highest(
+      samples.map((sample) => sample[side]),
+      ({ core, ground }) => distance(core, ground),
+    );
+  const [found, wanted] = [strongest('found'), strongest('wanted')];
+  if (!found || !wanted) return undefined;
+  const declared = parseColour(own);
+  const full = declared ? mixed(found.ground, declared.rgb, declared.alpha) : found.core;
+  const reach = Math.min(1, distance(found.core, found.ground) / distance(full, found.ground));
+  // An icon font, a gradient or an ancestor's opacity decides, and not `color`.
+  if (!(reach > 0.55) || distance(mixed(found.ground, full, reach), found.core) > 24) return undefined;
+  const stretched = mixed(wanted.ground, wanted.core, 1 / reach);
+  const estimate = stretched.map((level) => Math.max(0, Math.min(255, level))) as Rgb;
+  const contrast = distance(full, found.ground);
+  const doubt = (isOtherStroke ? 0.3 : 0) * contrast + (1 - reach) * 0.3 * contrast;
+  // Another stroke changes how far the colour is reached, but not its hue.
+  const alongOwn = mixed(found.ground, full, distance(estimate, found.ground) / contrast);
+  const differs = distance(estimate, full) > SAME_COLOUR + doubt || distance(estimate, alongOwn) > 20 + doubt / 4;
+  return differs && distance(estimate, full) > SAME_COLOUR && distance(found.core, wanted.core) > 2
+    ? { found: full, wanted: estimate }
+    : undefined;
+}

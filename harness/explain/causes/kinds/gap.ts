@@ -1,0 +1,222 @@
+import { type InForce, idOf } from '../../css/cascade.js';
+import type { Dom } from '../../css/dom.js';
+import type { Evidence } from '../evidence.js';
+import { type Finding, type Kind, px, setOn, values } from '../finding.js';
+import { type Gap, LEAST_ERROR, type Spacer } from '../gaps.js';
+import type { Guess, GuessedKind } from '../guesses.js';
+import type { Arrangement } from '../live-layout.js';
+import { groupBy, sum } from '../numbers.js';
+
+/** Gaps that margins, paddings and a container's gap add up to. */
+export const gap: Kind = {
+  async find({ evidence, gaps, layout }) {
+    const now = await layout.now();
+    const left = gaps.flatMap((each) => (each.parts ? { ...each, error: errorLeft(each, now), source: each } : []));
+    const found = gapFindings(evidence, left);
+    if (found.length === 0) return [];
+    // The far side of a stretched box, for one, does not follow its padding.
+    const [tried] = await layout.next([found.flatMap(({ finding }) => finding.trial)]);
+    return found.flatMap(({ finding, gap: { source, error } }) =>
+      Math.abs(tried.errorIn(source)) <= Math.abs(error) / 2 + slackOf(source) ? finding : [],
+    );
+  },
+};
+
+/** Gaps that also hold something else, such as an icon that CSS draws. Any of their margins and paddings is a guess. */
+export const looseGap: GuessedKind = {
+  guess({ evidence, gaps }, errorsIn, now) {
+    const { dom, cascade, original, twinOf } = evidence;
+    return gaps.flatMap((each, index) => {
+      const { before, after, parts, spacers } = each;
+      const error =
+        parts || !isLevel(each) || errorsIn(after.node, 'y').length === 0 ? 0 : Math.round(now.errorIn(each));
+      if (Math.abs(error) < 2 * LEAST_ERROR + slackOf(each)) return [];
+      const isKnown = ({ node, longhand, px: length }: Spacer): boolean => {
+        const twin = twinOf(node);
+        return twin !== undefined && Math.abs(length - error - (original as Dom).px(twin, longhand)) < LEAST_ERROR;
+      };
+      const rankOf = (spacer: Spacer): number =>
+        4 * Number(isKnown(spacer)) + 2 * Number(spacer.px === error) + Number(spacer.px > 0);
+      const able = spacers.filter(
+        (spacer) => spacer.px >= error && rankOf(spacer) > 0 && /^(margin|padding)/.test(spacer.longhand),
+      );
+      return able
+        .sort((a, b) => rankOf(b) - rankOf(a))
+        .slice(0, 2)
+        .map(({ node, longhand, px: length }): Guess => {
+          const trial = (value: string): Finding['trial'] => setOn([node], { [longhand]: value });
+          const name = nameOf(each, dom);
+          const found = Math.round(each.found - each.error) + error;
+          return {
+            id: `gap ${index} ${node} ${longhand}`,
+            axis: 'y',
+            rivals: [`${length - error}px`],
+            trial,
+            findings: (value) => [
+              {
+                kind: longhand.startsWith('padding') ? 'padding' : 'gap',
+                key: `gap|${name}|${found}`,
+                ...values(found, found - error),
+                subject: name,
+                say: () => `${name} is ${px(Math.abs(error))} too ${error > 0 ? 'large' : 'small'}`,
+                declarations: cascade.chain(node, longhand),
+                nodes: [before.node, after.node],
+                target: { node, longhand },
+                trial: trial(value),
+                explains: () => [],
+              },
+            ],
+          };
+        });
+    });
+  },
+};
+
+type LeftGap = Gap & { source: Gap };
+
+const isLevel = ({ after }: Gap): boolean => after.side === 'top' || after.side === 'bottom';
+const slackOf = ({ before, after }: Gap): number => before.slack + after.slack;
+
+/** A gap is wrong only as far as the causes that were found before leave it so. */
+function errorLeft(measured: Gap, now: Arrangement): number {
+  const left = now.errorIn(measured);
+  return left * measured.error > 0 ? Math.sign(left) * Math.min(Math.abs(left), Math.abs(measured.error)) : 0;
+}
+
+function gapFindings(evidence: Evidence, gaps: LeftGap[]): { finding: Finding; gap: LeftGap }[] {
+  const { dom, cascade } = evidence;
+  const keyOf = ({ place, longhand }: Spacer): string => `${idOf(place)}|${longhand}`;
+  const uses = groupBy(
+    gaps.flatMap((gap) => (gap.parts ?? []).map((spacer) => ({ spacer, gap }))),
+    ({ spacer }) => keyOf(spacer),
+  );
+  const partOf = ({ place }: Spacer): string => `${idOf(place)}|${place?.part.at}`;
+  const alikeOf = (spacer: Spacer, error: number): { gap: Gap }[] =>
+    (uses.get(keyOf(spacer)) ?? []).filter(({ gap }) => Math.abs(gap.error - error) <= LEAST_ERROR);
+  const shareOf = (spacer: Spacer, error: number): number =>
+    alikeOf(spacer, error).length / (uses.get(keyOf(spacer))?.length ?? 1);
+  const wrong = gaps.filter((gap) => Math.abs(gap.error) >= LEAST_ERROR + slackOf(gap));
+  return wrong.flatMap((gap) => {
+    const { before, after, found, error } = gap;
+    // A wrong declaration is wrong by as much wherever it applies.
+    const ranked = (gap.parts as Spacer[])
+      .filter(({ place }) => place)
+      .map((spacer) => {
+        const contexts = new Set(alikeOf(spacer, error).map(({ gap: other }) => nameOf(other, dom))).size;
+        const share = spacer.px - error < -1 ? 0 : shareOf(spacer, error);
+        return { ...spacer, share, contexts };
+      })
+      .sort((a, b) => b.share - a.share || b.contexts - a.contexts || b.px - a.px);
+    const [first] = ranked;
+    const likely = ranked.filter(({ share }) => share >= 0.5 || first.share < 0.5);
+    if (isSlack(gap, first?.share ?? 1, gaps)) return [];
+    // One line of a screenshot does not show its height, which may be what is wrong.
+    const lineHeights = [before, after].flatMap(({ block }) =>
+      isLevel(gap) && block && !block.look.lineHeight ? (cascade.inForce(block.node, 'line-height') ?? []) : [],
+    );
+    const isPadding = before.side === after.side;
+    const holder = dom.commonAncestor(before.node, after.node);
+    const moved = dom.pathUp(after.node, before.node).at(-1) ?? after.node;
+    const added = isPadding
+      ? { node: holder, longhand: `padding-${after.side}` }
+      : { node: moved, longhand: `margin-${after.side}` };
+    const rivals = ranked.filter((spacer) => partOf(spacer) !== partOf(first));
+    // A container's gap is in all of its gaps.
+    const isOwn = first && (first.share >= 0.8 || !first.longhand.endsWith('gap'));
+    const takers = isOwn
+      ? ranked.filter((spacer) => !rivals.includes(spacer))
+      : [{ ...added, px: dom.px(added.node, added.longhand) }];
+    const trial = trialOf(gap, takers);
+    if (!trial) return [];
+    const shared = {
+      kind: isPadding ? ('padding' as const) : ('gap' as const),
+      declarations: [...likely.map(({ place }) => place as InForce), ...lineHeights],
+      nodes: [before.node, after.node],
+      target: first ? { node: first.node, longhand: first.longhand } : added,
+      trial,
+      explains: (_: unknown, node: number) => (isPadding && node === holder ? (['style', 'position'] as const) : []),
+    };
+    const tooMuch = (by: number): string => `${px(Math.abs(Math.round(by)))} too ${error > 0 ? 'large' : 'small'}`;
+    const each = error / takers.length;
+    if (
+      first?.place &&
+      first.share >= 0.8 &&
+      Math.round(each) <= first.px &&
+      first.contexts > 1 &&
+      !rivals.some(({ contexts }) => contexts === first.contexts)
+    ) {
+      // One value of a shorthand may set two sides.
+      const sides = new Set(
+        wrong.flatMap(({ parts = [] }) =>
+          parts.flatMap((part) => (partOf(part) === partOf(first) && shareOf(part, error) >= 0.8 ? part.longhand : [])),
+        ),
+      );
+      const property = sides.size > 1 ? first.place.declaration.property : first.longhand;
+      const finding: Finding = {
+        ...shared,
+        key: `gap|${partOf(first)}|${property}|${first.px}`,
+        ...values(first.px, first.px - Math.round(each)),
+        subject: dom.name(first.node),
+        say: (subjects) => `The space that ${property} makes at ${subjects} is ${tooMuch(each)}`,
+      };
+      return { finding, gap };
+    }
+    // The browser rounds a line's place, so the declared lengths are the truer figure.
+    const declared = sum(gap.parts as Spacer[], (spacer) => spacer.px);
+    const own = Math.round(Math.abs(declared - found) <= 1.5 ? declared : found);
+    const wanted = own < 0 ? own - Math.round(error) : Math.max(0, own - Math.round(error));
+    const name = nameOf(gap, dom);
+    const finding: Finding = {
+      ...shared,
+      key: `gap|${name}|${own}`,
+      ...(wanted >= 0 && own >= 0 && values(own, wanted)),
+      subject: name,
+      say: () =>
+        wanted >= 0 && own >= 0 ? `${name} is ${px(own)}, and should be ${px(wanted)}` : `${name} is ${tooMuch(error)}`,
+    };
+    return { finding, gap };
+  });
+}
+
+/** `takers` share the error, and the other parts give what those cannot. Undefined where only a negative space would do. */
+function trialOf({ error, parts = [], spacers }: Gap, takers: Spacer[]): Finding['trial'] | undefined {
+  const isIn = (some: Spacer[], { node, longhand }: Spacer): boolean =>
+    some.some((each) => each.node === node && each.longhand === longhand);
+  const givers = [...takers, ...parts.filter((part) => !isIn(takers, part) && !part.longhand.startsWith('border'))];
+  let left = error;
+  const lengths = givers.map((spacer, index) => {
+    const cut = Math.min(Math.max(0, spacer.px), left / Math.max(1, takers.length - index));
+    left -= cut;
+    return { ...spacer, px: spacer.px - cut, cut };
+  });
+  if (left >= LEAST_ERROR) return undefined;
+  // A margin that had collapsed into a larger one must not show instead.
+  const most = Math.max(0, ...lengths.flatMap(({ longhand, px }) => (longhand.startsWith('margin') ? px : [])));
+  const hidden = spacers.filter(
+    (spacer) => spacer.longhand.startsWith('margin') && spacer.px > most && !isIn(givers, spacer),
+  );
+  return [...lengths.filter(({ cut }) => cut !== 0), ...hidden.map((spacer) => ({ ...spacer, px: most }))].flatMap(
+    ({ node, longhand, px }) => setOn([node], { [longhand]: `${px}px` }),
+  );
+}
+
+/** The far side of a box takes up what its content leaves, as when a grid stretches it. That is no wrong padding. */
+function isSlack({ after, error, isClosing }: Gap, share: number, gaps: Gap[]): boolean {
+  if (after.side === 'bottom') return share < 0.5 && error < 0;
+  const isWrongAtStart = ({ before, error: own }: Gap): boolean =>
+    before.node === after.node &&
+    before.side === (after.side === 'left' ? 'right' : 'left') &&
+    Math.abs(own - error) <= LEAST_ERROR;
+  return isClosing && !gaps.some(isWrongAtStart);
+}
+
+function nameOf({ before, after, isClosing }: Gap, dom: Dom): string {
+  const [first, second] = [before, after].map(({ node }) => (node === 0 ? 'the page' : dom.name(node)));
+  if (before.side !== after.side) {
+    return `The ${after.side === 'top' ? '' : 'horizontal '}gap between ${first} and ${first === second ? 'the next' : second}`;
+  }
+  const [outer, inner] = isClosing ? [second, first] : [first, second];
+  return before.node === after.node
+    ? `The padding at the ${after.side} of ${outer}`
+    : `The space between the ${after.side} of ${outer} and ${inner}`;
+}

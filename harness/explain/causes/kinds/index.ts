@@ -1,0 +1,51 @@
+import type { Kind } from '../finding.js';
+import { rivalKinds } from '../guesses.js';
+import { alignment } from './alignment.js';
+import { background } from './background.js';
+import { border } from './border.js';
+import { colour } from './colour.js';
+import { columnGap } from './column-gap.js';
+import { columns } from './columns.js';
+import { fontFamily } from './font-family.js';
+import { fontSize } from './font-size.js';
+import { fontStyle } from './font-style.js';
+import { fontWeight } from './font-weight.js';
+import { gap, looseGap } from './gap.js';
+import { gradient } from './gradient.js';
+import { height } from './height.js';
+import { letterSpacing } from './letter-spacing.js';
+import { lineHeight } from './line-height.js';
+import { opacity } from './opacity.js';
+import { pictureFit } from './picture-fit.js';
+import { ownPictureSize, pictureSize } from './picture-size.js';
+import { radius } from './radius.js';
+import { shadow } from './shadow.js';
+import { textDecoration } from './text-decoration.js';
+import { textTransform } from './text-transform.js';
+import { tracks } from './tracks.js';
+import { width } from './width.js';
+
+/** What decides the shapes of letters. */
+export const TEXT_KINDS = [fontSize, fontWeight, fontStyle, textTransform, letterSpacing, fontFamily];
+
+/** In the order in which they are looked for: what shows on the thing itself, then what only shows in its place. */
+export const KINDS: Kind[] = [
+  ...TEXT_KINDS,
+  lineHeight,
+  textDecoration,
+  opacity,
+  colour,
+  gradient,
+  background,
+  border,
+  radius,
+  shadow,
+  pictureFit,
+  ownPictureSize,
+  columns,
+  rivalKinds(alignment, columnGap, width, tracks),
+  pictureSize,
+  height,
+  gap,
+  rivalKinds(looseGap),
+];

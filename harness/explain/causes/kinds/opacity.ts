@@ -1,0 +1,63 @@
+import { distance, mixed, type Rgb } from '../../../model/colours.js';
+import type { Dom } from '../../css/dom.js';
+import { type BoxPair, colourAt } from '../boxes.js';
+import { type Kind, propertyFinding, type Scene, sentence } from '../finding.js';
+import { median, rounded } from '../numbers.js';
+
+/** In levels: a colour nearer to the ground says nothing of how much shows through. */
+const LEAST_CONTRAST = 24;
+
+export const opacity: Kind = {
+  reads: ['opacity'],
+  find(scene) {
+    const { evidence, boxes } = scene;
+    const { dom, original } = evidence;
+    const wrong: number[] = [];
+    return boxes.flatMap((pair) => {
+      const { node, twin } = pair;
+      if (wrong.some((outer) => dom.holds(outer, node))) return [];
+      const found = dom.px(node, 'opacity');
+      const seen = strengthsOf(scene, pair);
+      const usual = median(seen);
+      // Other colours may look like another opacity, but hardly a fill and its text at once.
+      const isEven = seen.length >= (found < 1 ? 1 : 2) && seen.every((each) => Math.abs(each - usual) < 0.1);
+      const read = original && twin !== undefined ? totalOf(original, twin) / totalOf(dom, node) : undefined;
+      const factor = read ?? (isEven ? usual : 1);
+      const wanted = read ? rounded(found * read) : rounded(Math.round(20 * found * factor) / 20);
+      if (Math.abs(factor - 1) < (read ? 0.02 : 0.1) || Math.abs(usual - 1) < 0.015 || wanted > 1 || wanted <= 0)
+        return [];
+      wrong.push(node);
+      return propertyFinding(evidence, ['opacity', node, 'opacity'], {
+        found: String(found),
+        wanted: String(wanted),
+        say: sentence('has', `the opacity ${found}, and should have ${read ? '' : 'about '}${wanted}`),
+        explains: (_, owner) => (dom.holds(node, owner) ? ['style'] : []),
+      });
+    });
+  },
+};
+
+/** Whether an opacity that was found wrong accounts for a node's colours. */
+export function isVeiled({ findings, evidence }: Scene, node: number): boolean {
+  return findings.some(({ kind, nodes }) => kind === 'opacity' && evidence.dom.holds(nodes[0], node));
+}
+
+function totalOf(dom: Dom, node: number): number {
+  return dom.pathUp(node).reduce((total, each) => total * dom.px(each, 'opacity'), 1);
+}
+
+/** For its fill and its text: how far the original's colour is from the ground, over the candidate's. NaN where its hue is another. */
+function strengthsOf({ evidence: { dom, pictures }, looks }: Scene, { node, found, wanted }: BoxPair): number[] {
+  const [ground, fill] = [-3, 4].map((depth) => [
+    colourAt(pictures.candidate, found, 'left', depth),
+    colourAt(pictures.original, wanted, 'left', depth),
+  ]);
+  const [own, other] = ground;
+  if (!own || !other || distance(own, other) > 6) return [];
+  const text = looks.find(({ nodes, samples }) => samples.length > 0 && dom.holds(node, nodes[0]))?.samples[0];
+  return [fill, [text?.found.core, text?.wanted.core]].flatMap(([from, to]) => {
+    if (!from || !to || distance(from, own) < LEAST_CONTRAST) return [];
+    const strength = distance(to, other) / distance(from, own);
+    return distance(mixed(other, from, strength) as Rgb, to) <= 8 ? strength : Number.NaN;
+  });
+}

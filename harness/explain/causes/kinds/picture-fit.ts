@@ -1,0 +1,101 @@
+import type { Box } from '../../../model/geometry.js';
+import type { Dom } from '../../css/dom.js';
+import { paints } from '../boxes.js';
+import { type Finding, type Kind, propertyFinding, sentence, spaced } from '../finding.js';
+import type { Sampler } from '../ink.js';
+import { highest, sum } from '../numbers.js';
+
+const CELLS = 24;
+const MOST_PICTURES = 6;
+const PROPERTIES = { img: ['object-fit', 'object-position'], other: ['background-size', 'background-position'] };
+const FITS = { img: ['cover', 'contain', 'fill', 'none'], other: ['cover', 'contain', '100% 100%', 'auto'] };
+const POSITIONS = ['50% 50%', '50% 0%', '0% 0%', '50% 100%'];
+
+export const pictureFit: Kind = {
+  reads: Object.values(PROPERTIES).flat(),
+  async find({ evidence, boxes }) {
+    const { dom, original, pictures, owners, frames, tryOut } = evidence;
+    const suspects = boxes.filter(({ node, found }) => {
+      const isPicture = dom.nodes[node].tag === 'img' || dom.style(node)['background-image'].includes('url(');
+      const isRedrawn = [...owners].some(
+        ([{ cost, candidate }, owner]) =>
+          cost.style > 0 &&
+          candidate &&
+          (owner === node || dom.holds(node, owner) || dom.holds(owner, node)) &&
+          candidate.width * candidate.height * 8 > found.width * found.height,
+      );
+      return isPicture && isRedrawn && (original || !frames.has(node));
+    });
+    const findings = suspects
+      .slice(0, MOST_PICTURES)
+      .map(async ({ node, twin, found: box, wanted: place }): Promise<Finding[]> => {
+        const type = typeOf(dom, node);
+        const own = fitOf(dom, node);
+        const read =
+          original && twin !== undefined && typeOf(original, twin) === type ? fitOf(original, twin) : undefined;
+        const guessed = [own[0], ...FITS[type]].flatMap((fit) =>
+          [own[1], ...POSITIONS].map((position): [string, string] => [fit, position]),
+        );
+        const rivals = [own, ...(read ? [read] : guessed)];
+        const [[control], drawn] = await tryOut(
+          'pictures',
+          [
+            { ...box, node, rivals: [own] },
+            { ...place, node, rivals },
+          ],
+          CELLS,
+        );
+        if (!control) return [];
+        const seen = greysOf(pictures.original, place);
+        const likenesses = drawn.map((greys) => correlation(greys, seen));
+        const best = highest(rivals.keys(), (at) => likenesses[at] - at / 1e4) as number;
+        // Text and overlays hide some of it, and the candidate shows how much.
+        const most = correlation(control, greysOf(pictures.candidate, box));
+        const [misfit, before] = [best, 0].map((at) => Math.max(0, most - likenesses[at]));
+        if (!(most > 0.4 && before > 0.03 && misfit < (read ? 0.5 : 0.25) * before)) return [];
+        return PROPERTIES[type].flatMap((longhand, at) => {
+          const [found, wanted] = [own[at], rivals[best][at]];
+          const say = sentence('has', `the ${longhand} ${spaced(found)}, and should have ${spaced(wanted)}`);
+          return found === wanted
+            ? []
+            : propertyFinding(evidence, ['picture-fit', node, longhand], {
+                found,
+                wanted,
+                say,
+                explains: paints(evidence, node),
+              });
+        });
+      });
+    return (await Promise.all(findings)).flat();
+  },
+};
+
+const typeOf = (dom: Dom, node: number): 'img' | 'other' => (dom.nodes[node].tag === 'img' ? 'img' : 'other');
+
+/** Of several layers, the picture is the last. */
+function fitOf(dom: Dom, node: number): [fit: string, position: string] {
+  const [fit, position] = PROPERTIES[typeOf(dom, node)].map(
+    (name) => dom.style(node)[name].split(', ').at(-1) as string,
+  );
+  return [fit, position];
+}
+
+/** Each cell is the mean of nine points. */
+function greysOf(picture: Sampler, box: Box): number[] {
+  const fine = picture.greysIn(box, 3 * CELLS);
+  return Array.from({ length: CELLS ** 2 }, (_, cell) => {
+    const corner = 3 * (cell % CELLS) + 9 * CELLS * Math.floor(cell / CELLS);
+    const points = [0, 1, 2].flatMap((row) => fine.slice(corner + 3 * CELLS * row, corner + 3 * CELLS * row + 3));
+    return points.includes(-1) ? -1 : sum(points, (grey) => grey) / 9;
+  });
+}
+
+function correlation(drawn: number[], seen: number[]): number {
+  const cells = [...seen.keys()].filter((cell) => seen[cell] >= 0);
+  const [a, b] = [drawn, seen].map((greys) => {
+    const mean = sum(cells, (cell) => greys[cell]) / cells.length;
+    return cells.map((cell) => greys[cell] - mean);
+  });
+  const product = (x: number[], y: number[]): number => sum(x.keys(), (at) => x[at] * y[at]);
+  return product(a, b) / Math.sqrt(product(a, a) * product(b, b) || 1);
+}

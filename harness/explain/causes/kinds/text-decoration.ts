@@ -1,0 +1,102 @@
+import { grown } from '../../../model/boxes.js';
+import type { Box } from '../../../model/geometry.js';
+import type { Match } from '../../../model/matches.js';
+import type { Dom } from '../../css/dom.js';
+import { type Kind, sentence } from '../finding.js';
+import type { Ink, Sampler } from '../ink.js';
+import type { Look } from '../looks.js';
+import { groupBy, highest } from '../numbers.js';
+import { textFinding } from './text-kind.js';
+
+const SAID: Record<string, string> = {
+  none: 'no line',
+  underline: 'an underline',
+  'line-through': 'a strike-through',
+  overline: 'a line above',
+};
+const LEAST_LETTERS = 4;
+
+export const textDecoration: Kind = {
+  reads: ['text-decoration-line'],
+  find(scene) {
+    const { dom, original, cascade, pictures, owners } = scene.evidence;
+    const matchesOf = groupBy(owners.keys(), (match) => owners.get(match));
+    return scene.looks.flatMap((look) => {
+      const isMarked = look.nodes.some((node) =>
+        matchesOf.get(node)?.some((match) => match.cost.style > 0 || isLine(match)),
+      );
+      const [holder, found] = decorationOf(dom, look.nodes[0]);
+      if (!isMarked && !look.reread?.size) return [];
+      const [own, other] = (['candidate', 'original'] as const).map((side) => lineOf(look, pictures[side], side, dom));
+      // A line that both show is drawn by other means on one side, such as a border.
+      const wanted =
+        original && look.twin !== undefined ? decorationOf(original, look.twin)[1] : own === found && other;
+      if (!wanted || wanted === found || (own === other && own !== 'none' && own !== undefined)) return [];
+      const finding = textFinding(
+        scene,
+        look,
+        ['text-decoration', 'text-decoration-line'],
+        {
+          found,
+          wanted,
+          declarations: cascade.chain(holder, 'text-decoration-line'),
+          target: { node: holder, longhand: 'text-decoration-line', value: wanted },
+          say: sentence(
+            'has',
+            `${SAID[found] ?? found}, and should have ${wanted === 'none' ? wanted : (SAID[wanted] ?? wanted)}`,
+          ),
+        },
+        ['style'],
+      );
+      const explains: typeof finding.explains = (match, node) =>
+        isLine(match) && look.nodes.some((each) => dom.blockOf(each) === dom.blockOf(node))
+          ? ['lost', 'added', 'style']
+          : finding.explains(match, node);
+      return { ...finding, explains };
+    });
+  },
+};
+
+function isLine({ type, original, candidate }: Match): boolean {
+  const { width, height } = (original ?? candidate) as Box;
+  return (type === 'lost' || type === 'added') && height <= 6 && width >= 2 * height;
+}
+
+/** A line is drawn through all that its element holds, without being inherited. */
+function decorationOf(dom: Dom, node: number): [holder: number, line: string] {
+  const holder = dom.pathUp(node).find((each) => dom.style(each)['text-decoration-line'] !== 'none') ?? node;
+  return [holder, dom.style(holder)['text-decoration-line']];
+}
+
+/** What most of the sampled words show. */
+function lineOf(
+  { samples, nodes }: Look,
+  picture: Sampler,
+  side: 'original' | 'candidate',
+  dom: Dom,
+): string | undefined {
+  const size = dom.px(nodes[0], 'font-size');
+  const seen = samples.flatMap(({ text, match }) => {
+    const box = grown(match[side], -1, 0);
+    const ink = text.length >= LEAST_LETTERS && picture.inkIn({ ...box, height: box.height + size / 4 });
+    if (!ink) return [];
+    const [row] = linesIn(ink);
+    return row === undefined
+      ? 'none'
+      : row / picture.scale < 0.62 * Math.min(box.height, 0.85 * size) + 1
+        ? 'line-through'
+        : 'underline';
+  });
+  return highest(groupBy(seen, String).values(), ({ length }) => length)?.[0];
+}
+
+/** The rows of a word's ink that run on between its letters. */
+export function linesIn({ cover, columns }: Ink): number[] {
+  const rows = Array.from({ length: cover.length / columns }, (_, row) => row);
+  const isLong = columns > 1.5 * rows.length;
+  return rows.filter(
+    (row) =>
+      isLong &&
+      cover.subarray(row * columns, (row + 1) * columns).filter((share) => share > 0.3).length >= 0.86 * columns,
+  );
+}

@@ -1,0 +1,51 @@
+// Which element of an original page stands for each of the candidate's, however else the two are marked up.
+import { centreOf, mapped } from '../../model/boxes.js';
+import type { Box } from '../../model/geometry.js';
+import type { Dom } from '../css/dom.js';
+import { isPainted } from './edges.js';
+import type { WordMark } from './evidence.js';
+import { highest } from './numbers.js';
+
+export type TwinFinder = (node: number) => number | undefined;
+
+const MOST_UNLIKE = 1.2;
+
+export function twinFinder(dom: Dom, original: Dom, words: WordMark[]): TwinFinder {
+  const ends = new Map<number, number[]>();
+  for (const { node, twin } of words) {
+    if (twin === undefined) continue;
+    const other = original.page.words[twin].node;
+    for (const each of dom.pathUp(node)) ends.set(each, [ends.get(each)?.[0] ?? other, other]);
+  }
+  const unlikeness = (node: number, other: number, place?: Box): number => {
+    const [a, b] = [dom.nodes[node], original.nodes[other]];
+    const size =
+      Math.abs(Math.log((a.width + 8) / (b.width + 8))) + Math.abs(Math.log((a.height + 8) / (b.height + 8)));
+    const [from, to] = [centreOf(place ?? b), centreOf(b)];
+    const away = Math.hypot(from.x - to.x, from.y - to.y) / (80 + Math.min(a.width, a.height));
+    const markup = 0.15 * Number(a.tag !== b.tag) + 0.15 * Number(a.name !== b.name);
+    return size / 2 + away + markup + 0.4 * Number(isPainted(dom, node) !== isPainted(original, other));
+  };
+  const find = (node: number): number | undefined => {
+    const [first, last] = ends.get(node) ?? [];
+    let [pool, place]: [number[], Box | undefined] = [[], undefined];
+    if (first !== undefined) {
+      const most = dom.wordCount(node) * 1.25 + 1;
+      pool = original.pathUp(original.commonAncestor(first, last)).filter((each) => original.wordCount(each) <= most);
+    } else if (dom.wordCount(node) === 0 && node > 0) {
+      const holder = dom.pathUp(dom.nodes[node].parent).find((each) => twinOf(each) !== undefined);
+      if (holder === undefined) return undefined;
+      const around = twinOf(holder) as number;
+      pool = original.inside(around).filter((each) => original.wordCount(each) === 0);
+      place = mapped(dom.nodes[node], dom.nodes[holder], original.nodes[around]);
+    }
+    const best = highest(pool, (other) => -unlikeness(node, other, place));
+    return best !== undefined && unlikeness(node, best, place) <= MOST_UNLIKE ? best : undefined;
+  };
+  const known = new Map<number, number | undefined>();
+  const twinOf: TwinFinder = (node) => {
+    if (!known.has(node)) known.set(node, find(node));
+    return known.get(node);
+  };
+  return twinOf;
+}
