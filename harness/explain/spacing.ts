@@ -1,24 +1,35 @@
+import { between, bottomOf, rightOf } from '../model/boxes.js';
 import type { SpacingRow } from '../model/causes.js';
 import { hexOf, parseColour } from '../model/colours.js';
+import type { Box } from '../model/geometry.js';
 import type { Layout } from '../model/layout.js';
 import { isSameThing, type Match } from '../model/matches.js';
+import type { PlacedSpacingRow } from '../model/spacing.js';
 import type { Stop } from './causes/blocks.js';
 import { shapeFinder, subjectOf } from './causes/content.js';
 import type { Gap } from './causes/gaps.js';
-import { groupBy, highest, median, rounded, sum } from './causes/numbers.js';
+import { groupBy, highest, median, rounded, sum, unionOf } from './causes/numbers.js';
 import type { Dom } from './css/dom.js';
+import { roundedBox } from './inspection.js';
+
+/** A row, with its block in the original and in the candidate. */
+interface Block {
+  row: SpacingRow;
+  wanted: Box;
+  found: Box;
+}
 
 const MAX_ROWS = 30;
 const QUOTED_CHARACTERS = 24;
 
 /** Of a candidate page: a row for each block of text and each painted box, and for the end of a box. */
-export function pageSpacing(dom: Dom, stops: Stop[], gaps: Gap[]): SpacingRow[] {
+export function pageSpacing(dom: Dom, stops: Stop[], gaps: Gap[]): PlacedSpacingRow[] {
   const gapAt = new Map(gaps.map((gap) => [gap.after.source ?? gap.after, gap]));
   const errorOf = (stop?: Stop): number | undefined => {
     const gap = stop && gapAt.get(stop);
     return gap && whole(gap.error, gap.before.slack + gap.after.slack);
   };
-  const rows = [...groupBy(stops, ({ block, node }) => block ?? node).values()].flatMap((sides): SpacingRow[] => {
+  const rows = [...groupBy(stops, ({ block, node }) => block ?? node).values()].flatMap((sides): Block[] => {
     const [{ node, block, box }] = sides;
     const [top, right, bottom, left] = ['top', 'right', 'bottom', 'left'].map((name) =>
       sides.find(({ side }) => side === name),
@@ -37,14 +48,29 @@ export function pageSpacing(dom: Dom, stops: Stop[], gaps: Gap[]): SpacingRow[] 
       fontSize: size && { found: rounded(size.found, 1), wanted: rounded(size.wanted, 1) },
       colour: colour && { found: hexOf(colour.found), wanted: hexOf(colour.wanted) },
     };
-    if (!bottom || isLeaf) return [row];
-    return [row, { block: `end of ${dom.name(node)}`, y: Math.round(bottom.at - bottom.error), gap: errorOf(bottom) }];
+    const found = block ? unionOf(block.marks.map((mark) => mark.found)) : box;
+    // An edge that was not seen is taken to be as far off as the one across from it.
+    const wanted = block
+      ? unionOf(block.marks.map((mark) => mark.wanted))
+      : between(
+          box.x - ((left ?? right)?.error ?? 0),
+          box.y - ((top ?? bottom)?.error ?? 0),
+          rightOf(box) - ((right ?? left)?.error ?? 0),
+          bottomOf(box) - ((bottom ?? top)?.error ?? 0),
+        );
+    if (!bottom || isLeaf) return [{ row, wanted, found }];
+    const end = { block: `end of ${dom.name(node)}`, y: Math.round(bottom.at - bottom.error), gap: errorOf(bottom) };
+    const lastLine = (each: Box): Box => ({ ...each, y: bottomOf(each) - 1, height: 1 });
+    return [
+      { row, wanted, found },
+      { row: end, wanted: lastLine(wanted), found: lastLine(found) },
+    ];
   });
   return tableOf(rows);
 }
 
 /** Of any other candidate: a row for each shape of the original, or else for each line of words and each other piece. */
-export function pieceSpacing(matches: Match[], layout: Layout | undefined): SpacingRow[] {
+export function pieceSpacing(matches: Match[], layout: Layout | undefined): PlacedSpacingRow[] {
   const shapeUnder = shapeFinder(layout);
   const paired = matches
     .filter(isSameThing)
@@ -55,7 +81,7 @@ export function pieceSpacing(matches: Match[], layout: Layout | undefined): Spac
       ? (subject.shape ?? Math.round((original.y + original.height / 2) / 12))
       : (subject.shape ?? original),
   );
-  const rows = [...blocks.values()].map((pieces): SpacingRow => {
+  const rows = [...blocks.values()].map((pieces): Block => {
     const first = highest(
       pieces,
       ({ original }) => -(original.y + original.height / 2) - original.x / 50,
@@ -66,7 +92,7 @@ export function pieceSpacing(matches: Match[], layout: Layout | undefined): Spac
     const isRecoloured = first.faults.colour > 0 && wanted && found;
     const growth = (length: 'width' | 'height'): number[] =>
       pieces.map((each) => each.candidate[length] - each.original[length]);
-    return {
+    const row = {
       block: subject.shape?.selector ?? subject.kind,
       text: quoted(subject.shape?.source?.text?.split(/\s+/) ?? words.flatMap((each) => each.original.text ?? [])),
       y: Math.round(original.y),
@@ -78,6 +104,11 @@ export function pieceSpacing(matches: Match[], layout: Layout | undefined): Spac
       ),
       height: whole(median(growth('height')), 1),
       colour: isRecoloured ? { found: hexOf(found), wanted: hexOf(wanted) } : undefined,
+    };
+    return {
+      row,
+      wanted: unionOf(pieces.map((each) => each.original)),
+      found: unionOf(pieces.map((each) => each.candidate)),
     };
   });
   return tableOf(rows);
@@ -94,19 +125,24 @@ function quoted(words: string[]): string | undefined {
 }
 
 /** Where there are too many, the largest errors stay. */
-function tableOf(rows: SpacingRow[]): SpacingRow[] {
+function tableOf(blocks: Block[]): PlacedSpacingRow[] {
   const weightOf = ({ gap = 0, x = 0, width = 0, height = 0, fontSize, colour }: SpacingRow): number =>
     2 * Math.abs(gap) + Math.abs(x) + Math.abs(height) + Math.abs(width) / 4 + (fontSize ? 6 : 0) + (colour ? 4 : 0);
   const seen = new Map<string, number>();
-  const ranked = rows
-    .filter((row) => weightOf(row) > 0)
-    .sort((a, b) => a.y - b.y)
-    .map((row) => {
+  const ranked = blocks
+    .filter(({ row }) => weightOf(row) > 0)
+    .sort((a, b) => a.row.y - b.row.y)
+    .map((block) => {
+      const { row } = block;
       // The twentieth row that says the same says little.
       const key = JSON.stringify({ ...row, y: 0, text: '' });
       seen.set(key, (seen.get(key) ?? 0) + 1);
-      return { row, weight: weightOf(row) / (seen.get(key) as number) ** 2 };
+      return { ...block, weight: weightOf(row) / (seen.get(key) as number) ** 2 };
     });
   const kept = new Set(ranked.toSorted((a, b) => b.weight - a.weight).slice(0, MAX_ROWS));
-  return ranked.filter((each) => kept.has(each)).map(({ row }) => row);
+  const listed = ranked.filter((each) => kept.has(each));
+  return [...groupBy(listed, ({ row }) => JSON.stringify({ ...row, text: '' })).values()].flatMap((alike) => {
+    const boxOn = (side: 'wanted' | 'found'): Box => roundedBox(unionOf(alike.map((block) => block[side])));
+    return alike.map(({ row }) => ({ ...row, box: boxOn('wanted'), candidateBox: boxOn('found') }));
+  });
 }

@@ -1,5 +1,4 @@
 import { regionOfCritical } from '../judge/critical-defects.js';
-import type { CauseExample } from '../model/causes.js';
 import type { CriticalKind } from '../model/defects.js';
 import type { Box, Size } from '../model/geometry.js';
 import {
@@ -11,7 +10,6 @@ import {
   type ViewChange,
 } from '../model/results.js';
 import { counted } from '../system/text.js';
-import { breakdownText, causeDetails, causesOf, featureLines, fixesText, sourceText, spacingTable } from './causes.js';
 import { setAgainst } from './changes.js';
 import {
   criticalDefectsOf,
@@ -28,6 +26,7 @@ import {
   worstFew,
 } from './groups.js';
 import type { History } from './history.js';
+import { type PageCauses, type PageSpacingRow, pageCauses, pageSpacingRows } from './html-causes.js';
 import type { Background } from './markdown.js';
 import { meanLines } from './mean.js';
 import { supportTable } from './support.js';
@@ -87,7 +86,7 @@ export interface PageView
   regionCount: number;
   pictures: PagePictures;
   facts: [name: string, value: string][];
-  spacing?: { head: string[]; rows: string[][] };
+  spacing: PageSpacingRow[];
   change?: Pick<ViewChange, 'direction' | 'before' | 'by'> & { run: string; picture?: PagePicture };
   /** Its score in each run of its suite, or one number where that never changed. */
   trend?: (number | null)[] | number;
@@ -102,14 +101,6 @@ export interface PageNote {
   crop?: string;
 }
 
-export interface PageCause {
-  hint: string;
-  cost: number;
-  where: string;
-  details: string[];
-  examples: (Omit<CauseExample, 'source'> & { source?: string; details: string[] })[];
-}
-
 export interface PageData {
   status: Status;
   verdict: string;
@@ -117,7 +108,9 @@ export interface PageData {
   mean: string;
   facts: string[];
   banners: string[];
-  causes: { list: PageCause[]; unlisted: number; notes: string[] };
+  causes: PageCauses;
+  /** The address of the fixes' patch. */
+  patch?: string;
   support: { head: string[]; rows: string[][] };
   /** Worst first. */
   views: PageView[];
@@ -160,7 +153,8 @@ export function pageData(run: Report, { previous, history }: Background): PageDa
       results.length > 0 && `score version ${scoreVersionOf(report)}`,
     ].filter(isText),
     banners: [report.message, ...scopeNotes(report), listed.length < results.length && cut].filter(isText),
-    causes: pageCauses(report),
+    causes: pageCauses(report, places, MOST.notes),
+    patch: report.fixes?.patch && urlOf(report.fixes.patch),
     support: supportTable(report),
     views: listed.map((result) => ({
       ...pageView(result, mostRegions),
@@ -201,23 +195,6 @@ function capped<T>(items: T[], describe: (item: T) => PageNote): PageNote[] {
   return [...items.slice(0, MOST.notes).map(describe), ...(rest > 0 ? [{ text: `And ${rest} more.` }] : [])];
 }
 
-function pageCauses(report: Report): PageData['causes'] {
-  const causes = causesOf(report);
-  const list = causes.slice(0, MOST.notes).map(({ cause, results }) => ({
-    hint: cause.hint,
-    cost: cause.cost,
-    where: whereText(results),
-    details: causeDetails(cause),
-    examples: cause.examples.map(({ source, ...example }) => ({
-      ...example,
-      source: source && [sourceText(source), source.error].filter(Boolean).join(' '),
-      details: source ? featureLines(source) : [],
-    })),
-  }));
-  const notes = [causes.length > 0 && breakdownText(report), fixesText(report)].filter(isText);
-  return { list, unlisted: causes.length - list.length, notes };
-}
-
 /** A stored report repeats a region where it is a new defect. */
 function isSameRegion(a: ReportedRegion, b: ReportedRegion): boolean {
   return a.x === b.x && a.y === b.y && a.hint === b.hint;
@@ -233,8 +210,7 @@ function regionsOf({ regions, newDefects = [], criticalDefects = [] }: Result, m
 
 /** `most` bounds its regions, and the rows of its spacing table. */
 function pageView(result: Result, most: number): Omit<PageView, 'place'> {
-  const { id, suite, view, state, status, score, parts, pass, ceiling, knownFailure, message, warnings, spacing } =
-    result;
+  const { id, suite, view, state, status, score, parts, pass, ceiling, knownFailure, message, warnings } = result;
   const all = regionsOf(result, most);
   const indexOf = (defect: ReportedRegion): number => all.findIndex((region) => isSameRegion(region, defect));
   const critical = new Map<number, CriticalKind>();
@@ -253,7 +229,7 @@ function pageView(result: Result, most: number): Omit<PageView, 'place'> {
     regionCount: regionCount(result),
     pictures: picturesOf(result),
     facts: factsOf(result),
-    spacing: spacing?.length ? spacingTable(spacing, most) : undefined,
+    spacing: pageSpacingRows(result, most),
   };
   return {
     id,

@@ -7,7 +7,8 @@ import { groupBy, rounded, sum } from './numbers.js';
 export function explainState(state: State, regions: Region[], score: number): ViewExplanation {
   const keyOf = ({ kind, colours }: Region): string => `state|${state.name}|${colours ? colours.original : kind}`;
   const causes = [...groupBy(regions, keyOf)].map(([key, alike]) => {
-    const [{ x, y, width, height, hint }] = alike;
+    const [{ x, y, width, height, hint, boxes }] = alike;
+    const box = boxes?.original ?? boxes?.candidate ?? { x, y, width, height };
     return {
       kind: 'state' as const,
       key,
@@ -17,7 +18,8 @@ export function explainState(state: State, regions: Region[], score: number): Vi
         3,
       ),
       region: regions.indexOf(alike[0]),
-      box: { x, y, width, height },
+      box,
+      candidateBox: boxes?.candidate ?? box,
     };
   });
   return { causes: causes.sort((a, b) => b.cost - a.cost).slice(0, MAX_VIEW_CAUSES), byContent: { state: score } };

@@ -8,10 +8,16 @@ export interface Address {
   /** The numbers of the open causes, with commas between them. */
   causes?: string;
   view?: string;
-  /** From 1. */
+  /** These count from 1. A region or a row of the spacing table is chosen before a cause's example. */
   region?: string;
+  row?: string;
+  cause?: string;
+  example?: string;
   mode?: string;
 }
+
+const NOTHING_CHOSEN: Address = { region: undefined, row: undefined, cause: undefined, example: undefined };
+export const NO_VIEW: Address = { ...NOTHING_CHOSEN, view: undefined, mode: undefined };
 
 /** Marks a history entry that opened a view from this page, and that closing the view takes back. */
 const OPENED_VIEW = 'opened view';
@@ -29,7 +35,11 @@ export function hashOf(changes: Address): string {
 }
 
 export function viewAddress(id: string, region?: number): Address {
-  return { view: id, region: region === undefined ? undefined : String(region + 1) };
+  return { ...NOTHING_CHOSEN, view: id, region: region === undefined ? undefined : String(region + 1) };
+}
+
+export function exampleAddress(id: string, cause: number, example: number): Address {
+  return { ...viewAddress(id), cause: String(cause + 1), example: String(example + 1) };
 }
 
 /** Notes what the page shows already, with no new history entry. */
@@ -53,7 +63,7 @@ function isViewOpen(): boolean {
 export function leaveView(): void {
   if (history.state === OPENED_VIEW) history.back();
   else {
-    record({ view: undefined, region: undefined, mode: undefined });
+    record(NO_VIEW);
     onAddress();
   }
 }

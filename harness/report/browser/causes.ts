@@ -1,73 +1,107 @@
 import { formatScore } from '../figures.js';
-import type { PageCause, PageView } from '../html-data.js';
-import { address, record, viewAddress } from './address.js';
-import { type Child, data, el, link, plural, viewsById } from './dom.js';
-import { closeUps } from './pieces.js';
+import type { PageCause, PageExample } from '../html-causes.js';
+import { type Address, address, exampleAddress, record } from './address.js';
+import { byId, type Child, data, el, link, plural, viewsById } from './dom.js';
+import { noteList } from './notes.js';
+import { closeUps, FRAMES } from './pieces.js';
+import { causeSearch, isNoteFound, nothingFound } from './search.js';
 
-/** The ranked causes. Each opens its examples. */
+/** More would push the causes off the first screen. Their own tab lists all. */
+const MOST_CRITICAL = 3;
+
+/** The gravest critical defects, the ranked causes, and what the fixes leave. */
 export function drawCauses(): Child[] {
-  const { list, notes, unlisted } = data.causes;
-  const opened = address().causes?.split(',') ?? [];
-  const items = list.map((cause, index) => causeItem(cause, opened.includes(String(index + 1))));
-  for (const item of items) {
-    item.addEventListener('toggle', () => {
-      record({ causes: items.flatMap(({ open }, index) => (open ? index + 1 : [])).join() });
-    });
-  }
+  const { list, unlisted, breakdown, fixes } = data.causes;
+  const isFound = causeSearch();
+  const items = list.flatMap((cause, index) =>
+    isFound(cause) ? causeItem(cause, list, ...examplesOf(cause, index)) : [],
+  );
   return [
-    el('div', 'lead', ...notes.map((note) => el('p', 'text', note))),
-    items.length > 0 && el('p', 'aside lead', 'Each cause with its part of the mean score. Open one for examples.'),
-    items.length > 0 && el('div', 'notes', ...items),
+    ...criticalPart(),
+    el('h2', '', 'Causes ', el('small', '', 'each with its part of the mean score')),
+    fixes && el('p', 'text lead', fixes, ' ', patchLink()),
+    items.length > 0 ? el('ul', 'notes causes', ...items) : list.length > 0 && nothingFound('cause'),
     unlisted > 0 && el('p', 'aside', `And ${plural(unlisted, 'more cause')} in report.json.`),
+    breakdown && el('p', 'text absent', breakdown),
+    ...remainingPart(isFound),
   ];
 }
 
-function causeItem(cause: PageCause, isOpen: boolean): HTMLDetailsElement {
-  const bar = el('i');
-  bar.style.width = `${(100 * cause.cost) / (data.causes.list[0].cost || 1)}%`;
-  const summary = el(
-    'summary',
-    '',
-    el('span', 'cost', el('b', '', formatScore(cause.cost)), bar),
-    el(
-      'span',
-      '',
-      el('span', 'text', cause.hint),
-      el('span', 'where', cause.where),
-      ...cause.details.map((detail) => el('code', 'text', detail)),
-    ),
-  );
-  const item = Object.assign(el('details', 'cause', summary), { open: isOpen });
-  // The pictures load only when they are wanted.
-  const addExamples = (): void => item.append(el('div', 'examples', ...cause.examples.map(exampleItem)));
-  if (isOpen) addExamples();
-  else item.addEventListener('toggle', addExamples, { once: true });
-  return item;
+function criticalPart(): Child[] {
+  const all = data.criticalDefects.filter(({ view }) => view);
+  // Close-ups, since a crop's three panels would be too small here.
+  const shown = all
+    .filter(isNoteFound)
+    .slice(0, MOST_CRITICAL)
+    .map((note) => ({ ...note, crop: undefined }));
+  if (shown.length === 0) return [];
+  const more = all.length > shown.length && link('action', { tab: 'critical defects' }, 'Show all');
+  return [el('h2', '', 'Critical defects ', more), noteList(shown, 'critical')];
 }
 
-function exampleItem({ view: id, region, box, source, details, cost }: PageCause['examples'][number]): Child {
+function remainingPart(isFound: (cause: PageCause) => boolean): Child[] {
+  const { list = [], mean = 0 } = data.causes.remaining ?? {};
+  if (mean === 0) return [];
+  const items = list.filter(isFound).map((cause) => causeItem(cause, list));
+  const none = list.length > 0 ? nothingFound('cause') : el('p', 'absent', 'No cause was found for it.');
+  return [
+    el('h2', '', 'Still wrong after the fixes ', el('small', '', `the mean is then ${formatScore(mean)}`)),
+    items.length > 0 ? el('ul', 'notes remaining', ...items) : none,
+  ];
+}
+
+function patchLink(): Child {
+  return data.patch && Object.assign(el('a', 'action', 'Open the patch'), { href: data.patch, target: '_blank' });
+}
+
+export function detailLines(details: string[]): Child[] {
+  return details.map((detail) => el('code', 'text detail', detail));
+}
+
+/** What to change. */
+export function fixOf({ details, hasFix }: PageCause): Child[] {
+  return [...detailLines(details), hasFix && patchLink()];
+}
+
+function causeItem(cause: PageCause, [costliest]: PageCause[], ...examples: Child[]): HTMLElement {
+  const bar = el('i');
+  bar.style.width = `${(100 * cause.cost) / (costliest.cost || 1)}%`;
+  return el(
+    'li',
+    'cause',
+    el('span', 'cost', el('b', '', formatScore(cause.cost)), bar),
+    el('div', '', el('span', 'text', cause.hint), el('span', 'where', cause.where), ...fixOf(cause)),
+    ...examples,
+  );
+}
+
+/** The first is always in sight, and the others fold away. */
+function examplesOf({ examples }: PageCause, index: number): Child[] {
+  const item = (example: PageExample, at: number): Child =>
+    exampleItem(example, exampleAddress(example.view, index, at), at > 0);
+  if (examples.length < 2) return examples.map(item);
+  const others = el('details', '', el('summary', '', plural(examples.length - 1, 'more example')));
+  others.dataset.cause = String(index + 1);
+  // The pictures load only when they are wanted.
+  const addOthers = (): void => others.append(el('div', 'examples', ...examples.map(item).slice(1)));
+  others.addEventListener('toggle', addOthers, { once: true });
+  others.ontoggle = () => {
+    const open = byId('panel').querySelectorAll<HTMLElement>('[data-cause][open]');
+    record({ causes: [...open].map(({ dataset }) => dataset.cause).join() });
+  };
+  others.open = address().causes?.split(',').includes(others.dataset.cause) ?? false;
+  return [item(examples[0], 0), others];
+}
+
+function exampleItem(example: PageExample, to: Address, hasCaption: boolean): Child {
+  const { view: id, pieces, isCopied, source, details, cost } = example;
   const view = viewsById.get(id);
   if (!view) return false;
-  const matched = view.regions[region ?? -1];
-  const caption = [`costs ${formatScore(cost)} there`, source].filter(Boolean).join(' · ');
-  return link(
-    'example',
-    viewAddress(id, region),
+  const pictures = pieces && closeUps(view, pieces, FRAMES.wide, isCopied ? 'Candidate: the same place' : undefined);
+  const caption = [
     el('b', 'text', id),
-    el('span', 'where', caption),
-    ...details.map((detail) => el('code', 'text', detail)),
-    matched ? closeUps(view, matched) : box && closeUps(view, { ...box, boxes: { original: box } }, 'the same place'),
-  );
-}
-
-export function spacingOf({ spacing }: PageView): Child {
-  if (!spacing) return false;
-  const { head, rows } = spacing;
-  // A table of eight columns does not fit beside the pictures, so each block lists its own errors.
-  const items = rows.map(([y, block, ...cells]) => {
-    const errors = cells.flatMap((cell, index) => (cell ? `${head[index + 2]} ${cell}` : []));
-    return el('tr', '', el('td', 'aside', y), el('td', 'text', el('span', 'where', block), errors.join(' · ')));
-  });
-  const titles = el('tr', 'aside', el('th', '', 'y'), el('th', '', 'candidate minus original, in px'));
-  return el('table', 'spacing', titles, ...items);
+    el('span', 'where', [`costs ${formatScore(cost)} there`, source].filter(Boolean).join(' · ')),
+    ...detailLines(details),
+  ];
+  return Object.assign(link('example', to, ...(hasCaption || !pictures ? caption : []), pictures), { title: id });
 }

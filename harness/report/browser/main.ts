@@ -1,7 +1,8 @@
-import { address, followAddress, go, leaveView, record } from './address.js';
+import { address, followAddress, go, leaveView, NO_VIEW, record } from './address.js';
 import { button, byId, data, el, fill } from './dom.js';
 import { type Panel, panelsOfRun } from './panels.js';
 import { applyFilters, focusCard, layOutSheet, onSheetKey, shownViews, startSheet } from './sheet.js';
+import { restoreTheme, toggleTheme } from './theme.js';
 import { closeViewer, onViewerKey, openView, showView, startViewer, viewer } from './viewer.js';
 
 const panels = panelsOfRun();
@@ -32,31 +33,23 @@ function drawHeader(): void {
 function showPanel(panel: Panel): void {
   openPanel = panel;
   for (const [index, tab] of [...byId('tabs').children].entries()) tab.ariaPressed = String(panels[index] === panel);
-  byId('filters').hidden = !panel.filtered;
+  Object.assign(byId('filters'), { hidden: !panel.filters, className: panel.filters ?? '' });
   byId('views').hidden = panel.draw !== undefined;
   fill(byId('panel'), ...(panel.draw?.() ?? [])).hidden = panel.draw === undefined;
   layOutSheet();
   scrollTo(0, 0);
 }
 
-function toggleTheme(): void {
-  const root = document.documentElement;
-  const isDark = root.dataset.theme
-    ? root.dataset.theme === 'dark'
-    : matchMedia('(prefers-color-scheme: dark)').matches;
-  root.dataset.theme = isDark ? 'light' : 'dark';
-}
-
 /** The address holds the tab, the filters and the open view, so that links, reloads and the back button work. */
 function showAddress(): void {
-  const { tab, view: id, region, mode } = address();
+  const { tab, view: id } = address();
   const panel = panels.find((each) => tabOf(each) === tab) ?? panels[0];
   if (applyFilters() || panel !== openPanel) showPanel(panel);
   const view = data.views.find((each) => each.id === id);
   const isGone = id !== undefined && !view;
   fill(byId('gone'), isGone && `The link leads to ${id}, which is not in this report.`).hidden = !isGone;
-  if (isGone) record({ view: undefined, region: undefined, mode: undefined });
-  if (view) showView(view, Number(region) - 1, mode);
+  if (isGone) record(NO_VIEW);
+  if (view) showView(view);
   else if (openView) {
     const place = shownViews.indexOf(openView);
     closeViewer();
@@ -68,7 +61,8 @@ function showAddress(): void {
 function onKey({ key, shiftKey, target }: KeyboardEvent): boolean {
   if (target === byId('search')) {
     if (key !== 'Enter' && key !== 'ArrowDown') return false;
-    focusCard(0);
+    if (openPanel?.draw) byId('panel').querySelector<HTMLElement>('a, summary')?.focus();
+    else focusCard(0);
     return true;
   }
   const usesArrows = target instanceof HTMLInputElement && key.startsWith('Arrow');
@@ -78,13 +72,14 @@ function onKey({ key, shiftKey, target }: KeyboardEvent): boolean {
   else if (viewer.open) return onViewerKey(key, shiftKey);
   else if (key !== '/') return onSheetKey(key);
   else {
-    if (!openPanel?.filtered) go({ tab: 'views' });
+    if (!openPanel?.filters) go({ tab: 'views' });
     byId('search').focus();
   }
   return true;
 }
 
 history.scrollRestoration = 'manual';
+restoreTheme();
 drawHeader();
 startSheet(showAddress);
 startViewer();

@@ -1,8 +1,8 @@
 import type { Size } from '../../model/geometry.js';
 import { scoreText } from '../figures.js';
 import type { PagePicture, PageView } from '../html-data.js';
-import { button, data, el, fill, image } from './dom.js';
-import { pieceOf, type Side } from './pieces.js';
+import { button, type Child, data, el, fill, image } from './dom.js';
+import { piecesOf, type Side } from './pieces.js';
 import { type Pane, placed, stage } from './stage.js';
 
 export interface Mode {
@@ -18,24 +18,40 @@ const NOT_HERE = 'This picture is not beside the report. Keep the whole folder t
 let split = 50;
 let blinker: number | undefined;
 
-function layer(picture: PagePicture | undefined, name: string, ifMissing = NOT_HERE): HTMLElement {
-  if (!picture) return el('div', `layer ${name}`, el('p', 'absent', ifMissing));
+function layer(picture: PagePicture | undefined, name: string, outlines?: Child, ifMissing = NOT_HERE): HTMLElement {
+  if (!picture) return el('div', `layer ${name}`, el('p', 'absent', ifMissing), outlines);
   const loaded = Object.assign(image(picture.url, name.split(' ')[0], ifMissing), { loading: 'eager' });
-  return el('div', `layer ${name}`, placed(loaded, picture));
+  return el('div', `layer ${name}`, placed(loaded, picture), outlines);
 }
 
-/** A pane's layers with the regions' outlines on top: of one side's pieces, or else of all that a region covers. */
-function outlined({ regions }: PageView, layers: HTMLElement[], side?: Side): Pick<Pane, 'layers' | 'regions'> {
-  const boxes = regions.map((region) => (side ? pieceOf(region, side) : region));
-  const outlines = boxes.map((box, index) => {
+/** Around one side's pieces, or in the diff around all that a region covers. */
+function outlinesOf({ regions }: PageView, side: Side | 'diff'): HTMLElement {
+  const outlines = regions.map((region, index) => {
+    const box = side === 'diff' ? region : piecesOf(region)[side];
     if (!box) return false;
     const outline = placed(el('div', 'outline'), box);
     outline.dataset.region = String(index);
     // A small region stays within reach inside a large one.
     outline.style.zIndex = String(Math.max(1, 100_000 - Math.round(Math.sqrt(box.width * box.height))));
-    return Object.assign(outline, { title: `${index + 1}. ${regions[index].hint}` });
+    return Object.assign(outline, { title: `${index + 1}. ${region.hint}` });
   });
-  return { layers: [...layers, el('div', 'outlines', ...outlines)], regions: boxes };
+  const all = el('div', 'outlines', ...outlines);
+  all.dataset.side = side;
+  return all;
+}
+
+function sidePane(view: PageView, side: Side, label: string): Pane {
+  const regions = view.regions.map((region) => ({ [side]: piecesOf(region)[side] }));
+  return { label, layers: [layer(view.pictures[side], side, outlinesOf(view, side))], regions };
+}
+
+/** The candidate lies on the original, and `className` says how much of it shows. */
+function overlaidPane(view: PageView, label: Child, className: string): Pane {
+  const layers = [
+    layer(view.pictures.original, 'original', outlinesOf(view, 'original')),
+    layer(view.pictures.candidate, `candidate ${className}`, outlinesOf(view, 'candidate')),
+  ];
+  return { label, layers, regions: view.regions.map(piecesOf) };
 }
 
 export function extentOf(view: PageView, mode: Mode): Size {
@@ -49,7 +65,8 @@ function diffPane(view: PageView): Pane {
   const { pictures, score } = view;
   const isSame = score === 0 && !pictures.diff;
   const label = isSame ? 'Diff: nothing differs, so this is the candidate' : 'Diff';
-  return { label, ...outlined(view, [layer(isSame ? pictures.candidate : pictures.diff, 'diff')]) };
+  const layers = [layer(isSame ? pictures.candidate : pictures.diff, 'diff', outlinesOf(view, 'diff'))];
+  return { label, layers, regions: view.regions.map((original) => ({ original })), isDiff: true };
 }
 
 export function moveSplit(by: number): void {
@@ -84,13 +101,13 @@ const BEFORE_AND_AFTER: Mode = {
   id: 'before',
   name: 'Before and after',
   panes(view) {
-    const { change, pictures } = view;
+    const { change } = view;
     const score = change ? change.before : view.score;
-    const earlier = layer(change?.picture, 'before', change?.picture ? NOT_HERE : whyNoEarlierPicture(view));
+    const earlier = layer(change?.picture, 'before', undefined, change?.picture ? NOT_HERE : whyNoEarlierPicture(view));
     return [
-      { label: 'Original', ...outlined(view, [layer(pictures.original, 'original')], 'original') },
+      sidePane(view, 'original', 'Original'),
       { label: score === undefined ? 'Before' : `Before: ${scoreText({ score })}`, layers: [earlier] },
-      { label: `After: ${scoreText(view)}`, ...outlined(view, [layer(pictures.candidate, 'after')], 'candidate') },
+      sidePane(view, 'candidate', `After: ${scoreText(view)}`),
     ];
   },
 };
@@ -100,11 +117,11 @@ export const MODES: Mode[] = [
     id: 'side',
     name: 'Side by side',
     panes(view) {
-      const { original, candidate, diff } = view.pictures;
+      const { diff } = view.pictures;
       const hasRoomForDiff = diff !== undefined && stage.clientWidth / 3 >= diff.width * 0.6;
       return [
-        { label: 'Original', ...outlined(view, [layer(original, 'original')], 'original') },
-        { label: 'Candidate', ...outlined(view, [layer(candidate, 'candidate')], 'candidate') },
+        sidePane(view, 'original', 'Original'),
+        sidePane(view, 'candidate', 'Candidate'),
         ...(hasRoomForDiff ? [diffPane(view)] : []),
       ];
     },
@@ -120,12 +137,8 @@ export const MODES: Mode[] = [
         ariaLabel: 'Slider',
       });
       range.oninput = () => moveSplit(Number(range.value) - split);
-      const layers = [
-        layer(view.pictures.original, 'original'),
-        layer(view.pictures.candidate, 'candidate right-part'),
-      ];
       const label = el('span', 'both-sides', el('span', '', 'Original'), el('span', '', 'Candidate'));
-      return [{ label, ...outlined(view, layers), overlay: el('div', 'slider', range) }];
+      return [{ ...overlaidPane(view, label, 'right-part'), overlay: el('div', 'slider', range) }];
     },
   },
   {
@@ -134,9 +147,8 @@ export const MODES: Mode[] = [
     panes(view) {
       stage.classList.remove('original-on-top');
       if (!matchMedia('(prefers-reduced-motion: reduce)').matches) blinker = window.setInterval(blinkOnce, BLINK_MS);
-      const layers = [layer(view.pictures.original, 'original'), layer(view.pictures.candidate, 'candidate flashing')];
       const byHand = Object.assign(button('switch', blinkByHand, 'Switch'), { title: 'Show the other side (b)' });
-      return [{ label: el('span', '', el('span', 'blinking', 'Candidate'), byHand), ...outlined(view, layers) }];
+      return [overlaidPane(view, el('span', '', el('span', 'blinking', 'Candidate'), byHand), 'flashing')];
     },
   },
   { id: 'diff', name: 'Diff', panes: (view) => [diffPane(view)] },

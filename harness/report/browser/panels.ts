@@ -1,33 +1,22 @@
 import { formatChange, scoreText } from '../figures.js';
-import type { PageNote } from '../html-data.js';
 import { viewAddress } from './address.js';
 import { drawCauses } from './causes.js';
-import { type Child, data, el, image, link, plural, viewsById } from './dom.js';
+import { type Child, data, el, link, plural } from './dom.js';
+import { noteList } from './notes.js';
 import { casePlot, hasWidths, suitePlot } from './plot.js';
+import { nothingFound } from './search.js';
 import { shownViews } from './sheet.js';
 import { drawSupport } from './support.js';
 
 export interface Panel {
   name: string;
   count?: number;
-  /** Whether the search and the filters apply to it. */
-  filtered?: boolean;
+  /** Which of the filters apply to it. */
+  filters?: 'all' | 'search';
   draw?(): Child[];
 }
 
 const MOST_PLOTS = 120;
-
-function noteList(notes: PageNote[]): HTMLElement {
-  const items = notes.map(({ where = '', text, view, region, crop }) => {
-    const parts = [
-      el('div', '', el('span', 'where', where), el('span', 'text', text)),
-      crop && image(crop, 'Original, candidate and diff'),
-    ];
-    const leadsOn = view !== undefined && viewsById.has(view);
-    return el('li', '', leadsOn ? link('note', viewAddress(view, region), ...parts) : el('div', 'note', ...parts));
-  });
-  return el('ul', 'notes', ...items);
-}
 
 function drawWidths(): Child[] {
   const suitesOfPages = new Set(data.views.filter(({ caseId }) => hasWidths(caseId)).map(({ suite }) => suite));
@@ -36,6 +25,7 @@ function drawWidths(): Child[] {
     ({ caseId, view, suite }) => hasWidths(caseId) || (!view && suitesOfPages.has(suite)),
   );
   const cases = [...new Map(pages.map((view) => [view.caseId, view])).values()];
+  if (cases.length === 0) return [nothingFound('page')];
   const figures = cases.slice(0, MOST_PLOTS).map(({ id, caseId, message = '' }) => {
     const plot = casePlot(caseId) ?? link('absent', viewAddress(id), `No score at any width. ${message}`);
     return el('figure', '', el('figcaption', '', caseId), plot);
@@ -77,12 +67,18 @@ export function panelsOfRun(): Panel[] {
   const notes = data.sections.reduce((sum, section) => sum + section.notes.length, 0);
   const drawNotes = (): Child[] =>
     data.sections.flatMap((section) => [el('h2', '', section.title), noteList(section.notes)]);
-  const { list, unlisted, notes: causeNotes } = data.causes;
+  const { list, unlisted, fixes } = data.causes;
   const panels: (Panel | false)[] = [
     data.newDefects.length > 0 && {
       name: 'New defects',
       count: data.newDefects.filter(({ view }) => view).length,
       draw: () => [el('p', 'aside lead', 'What is wrong now, and was right before.'), noteList(data.newDefects)],
+    },
+    (list.length > 0 || fixes !== '') && {
+      name: 'Causes',
+      count: list.length + unlisted,
+      filters: 'search',
+      draw: drawCauses,
     },
     data.criticalDefects.length > 0 && {
       name: 'Critical defects',
@@ -92,15 +88,14 @@ export function panelsOfRun(): Panel[] {
         noteList(data.criticalDefects),
       ],
     },
-    list.length + causeNotes.length > 0 && { name: 'Causes', count: list.length + unlisted, draw: drawCauses },
     data.support.rows.length > 0 && { name: 'Features', count: data.support.rows.length, draw: drawSupport },
-    { name: 'Views', count: data.views.length, filtered: true },
+    { name: 'Views', count: data.views.length, filters: 'all' },
     data.defects.length > 0 && {
       name: 'Defects',
       count: data.defects.filter(({ view }) => view).length,
       draw: () => [noteList(data.defects)],
     },
-    data.views.some(({ caseId }) => hasWidths(caseId)) && { name: 'Widths', filtered: true, draw: drawWidths },
+    data.views.some(({ caseId }) => hasWidths(caseId)) && { name: 'Widths', filters: 'all', draw: drawWidths },
     data.trends !== undefined && { name: 'Trend', draw: drawTrends },
     notes > 0 && { name: 'Notes', count: notes, draw: drawNotes },
   ];

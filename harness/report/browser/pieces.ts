@@ -1,15 +1,18 @@
 import type { Box, Size } from '../../model/geometry.js';
+import type { Pieces } from '../html-causes.js';
 import type { PagePicture, PageRegion, PageView } from '../html-data.js';
 import { type Child, el, image } from './dom.js';
 
-export type Side = 'original' | 'candidate';
+export type Side = keyof Pieces;
 
 /** In px of the picture. */
-const CLOSE_UP = { margin: 12, nearby: 48, leastWidth: 150, mostWidth: 640, leastAspect: 1.6, mostAspect: 4 };
+const CLOSE_UP = { margin: 12, nearby: 48, mostWidth: 640, leastAspect: 1.6 };
+/** The least that a close-up shows. A cause is often about the space around its piece. */
+export const FRAMES = { tight: { width: 150, aspect: 4 }, wide: { width: 260, aspect: 2.8 } };
 
-/** Where a region's content is on one side. Lost content has no place in the candidate, and added none in the original. */
-export function pieceOf(region: Pick<PageRegion, keyof Box | 'boxes'>, side: Side): Box | undefined {
-  return region.boxes ? region.boxes[side] : region;
+/** Lost content has no place in the candidate, and added none in the original. */
+export function piecesOf(region: PageRegion): Pieces {
+  return region.boxes ?? { original: region, candidate: region };
 }
 
 export function around(a: Box, b: Box): Box {
@@ -18,37 +21,38 @@ export function around(a: Box, b: Box): Box {
   return { x, y, width: right - x, height: bottom - y };
 }
 
-/** Both sides of a region at one scale. Pieces that lie close share one frame, so that a small move shows. */
+/** Both pieces at one scale. Those that lie close share one frame, so that a small move shows. */
 export function closeUps(
   { pictures }: PageView,
-  region: Pick<PageRegion, keyof Box | 'boxes'>,
-  ifNoPiece = 'not there',
+  boxes: Pieces,
+  frame = FRAMES.tight,
+  candidateName = 'Candidate',
 ): Child {
   const { original, candidate } = pictures;
-  if (!original || !candidate) return false;
-  const pieces = [pieceOf(region, 'original'), pieceOf(region, 'candidate')];
-  const [first = region, second = first] = pieces.filter((piece) => piece !== undefined);
+  const pieces = [boxes.original, boxes.candidate];
+  const [first, second = first] = pieces.filter((piece) => piece !== undefined);
+  if (!original || !candidate || !first) return false;
   const areClose = Math.hypot(first.x - second.x, first.y - second.y) <= CLOSE_UP.nearby;
   const subjects = pieces.map((piece) => (areClose || !piece ? around(first, second) : piece));
   const [wide, tall] = (['width', 'height'] as const).map(
     (length) => Math.max(...subjects.map((subject) => subject[length])) + 2 * CLOSE_UP.margin,
   );
-  const width = Math.min(CLOSE_UP.mostWidth, Math.max(CLOSE_UP.leastWidth, wide, tall * CLOSE_UP.leastAspect));
-  const height = Math.min(width / CLOSE_UP.leastAspect, Math.max(width / CLOSE_UP.mostAspect, tall));
+  const width = Math.min(CLOSE_UP.mostWidth, Math.max(frame.width, wide, tall * CLOSE_UP.leastAspect));
+  const height = Math.min(width / CLOSE_UP.leastAspect, Math.max(width / frame.aspect, tall));
   const side = (name: string, picture: PagePicture, at: number): HTMLElement =>
     el(
       'span',
       '',
-      el('small', '', pieces[at] ? name : `${name}: ${ifNoPiece}`),
+      el('small', '', pieces[at] ? name : `${name}: not there`),
       closeUp(picture, name, subjects[at], { width, height }, pieces[at]),
     );
-  return el('span', 'close-ups', side('Original', original, 0), side('Candidate', candidate, 1));
+  return el('span', 'close-ups', side('Original', original, 0), side(candidateName, candidate, 1));
 }
 
 function closeUp(picture: PagePicture, name: string, subject: Box, frame: Size, piece?: Box): HTMLElement {
-  // A subject that is larger than the frame shows its start.
-  const x = subject.x - Math.max(CLOSE_UP.margin, (frame.width - subject.width) / 2);
-  const y = subject.y - Math.max(CLOSE_UP.margin, (frame.height - subject.height) / 2);
+  // A subject that is larger than the frame shows its start, and the frame starts no earlier than the picture.
+  const x = Math.max(0, subject.x - Math.max(CLOSE_UP.margin, (frame.width - subject.width) / 2));
+  const y = Math.max(0, subject.y - Math.max(CLOSE_UP.margin, (frame.height - subject.height) / 2));
   const inFrame = (element: HTMLElement, box: Box): HTMLElement => {
     const shares = {
       left: (box.x - x) / frame.width,

@@ -1,7 +1,9 @@
 import { scoreText, statusText } from '../figures.js';
 import type { PageView } from '../html-data.js';
 import { address, record, viewAddress } from './address.js';
+import { diffKey } from './diff-key.js';
 import { byId, changeBadge, data, el, fill, image, link, plural } from './dom.js';
+import { viewSearch } from './search.js';
 
 const CARD = { leastWidth: 270, height: 248, pictureHeight: 164, gap: 14 };
 const SPARE_ROWS = 2;
@@ -32,7 +34,6 @@ const CONTROLS = { search: 'search', status: 'status-filter', suite: 'suite-filt
 
 const sheet = byId('sheet');
 const cards = new Map<number, HTMLElement>();
-const searchTexts = new Map<PageView, string>();
 let appliedFilters: string | undefined;
 let columns = 1;
 let cardWidth = CARD.leastWidth;
@@ -69,22 +70,9 @@ export function startSheet(onFilter: () => void): void {
     record(Object.fromEntries(chosen));
     onFilter();
   };
+  fill(byId('sheet-key'), ...diffKey(data.views));
   addEventListener('scroll', drawCards, { passive: true });
   addEventListener('resize', layOutSheet);
-}
-
-function searchText(view: PageView): string {
-  if (!searchTexts.has(view)) {
-    const regions = view.regions.map(
-      ({ kind, critical = '', hint, selector = '' }) => `${kind} ${critical} ${hint} ${selector}`,
-    );
-    searchTexts.set(view, folded([view.id, view.message, ...view.warnings, ...regions].join(' ')));
-  }
-  return searchTexts.get(view) as string;
-}
-
-function folded(text: string): string {
-  return text.normalize().toLowerCase();
 }
 
 /** Sets the filters as the address has them, and gives whether that changed them. */
@@ -99,11 +87,11 @@ export function applyFilters(): boolean {
     if (control.selectedIndex < 0) control.selectedIndex = 0;
   }
   const value = (id: string): string => byId<HTMLInputElement>(id).value;
-  const words = folded(value('search')).split(/\s+/).filter(Boolean);
   const suite = value('suite-filter');
   shownViews = data.views
     .filter(STATUS_FILTERS[value('status-filter') || 'All views'])
-    .filter((view) => (!suite || view.suite === suite) && words.every((word) => searchText(view).includes(word)))
+    .filter((view) => !suite || view.suite === suite)
+    .filter(viewSearch())
     .sort(ORDERS[value('order')]);
   const isAll = shownViews.length === data.views.length;
   fill(

@@ -1,6 +1,7 @@
 import type { Box, Point, Size } from '../../model/geometry.js';
+import type { Pieces } from '../html-causes.js';
 import { byId, type Child, el, fill } from './dom.js';
-import { around } from './pieces.js';
+import { around, type Side } from './pieces.js';
 
 /** One window on the pictures. All panes share one zoom and one position. */
 export interface Pane {
@@ -9,10 +10,18 @@ export interface Pane {
   /** Stays in place while the pictures move. */
   overlay?: Child;
   /** The regions' places in this pane, by their index. They are numbered in its margin. */
-  regions?: (Box | undefined)[];
+  regions?: Pieces[];
+  isDiff?: boolean;
 }
 
-const ZOOM = { least: 0.02, most: 32, onRegion: 4 };
+/** A region, a cause's example or a row of the spacing table. */
+export interface Chosen {
+  pieces: Pieces;
+  /** Its index, where it is a region. */
+  region?: number;
+}
+
+const ZOOM = { least: 0.02, most: 32, onRegion: 4, onOther: 2 };
 const DRAG_THRESHOLD = 4;
 /** In px of the screen. A number goes up to `reach` lines from its region, and is left out where those are taken. */
 const NUMBERS = { height: 16, reach: 3 };
@@ -26,11 +35,14 @@ const WHOLE_FIT = 0.66;
 export const stage = byId('stage');
 let panesShown: Pane[] = [];
 let ports: HTMLElement[] = [];
-let slides: Point[] = [];
-let chosenNumber = -1;
+let chosen: Chosen | undefined;
+let isLiningUp = true;
+/** How far the candidate is moved, so that its chosen piece lies on the original's. */
+let slide: Point = { x: 0, y: 0 };
 let extent: Size = { width: 1, height: 1 };
 let zoom = 1;
-let isFitted = true;
+/** What sets the zoom and position again for other panes or another window, until the reader takes over. */
+let framing: (() => void) | undefined;
 
 /** Sets a box's place in the pictures' px, at whatever zoom. */
 export function placed<T extends HTMLElement>(element: T, { x = 0, y = 0, width, height }: Size & Partial<Point>): T {
@@ -41,10 +53,12 @@ export function placed<T extends HTMLElement>(element: T, { x = 0, y = 0, width,
 }
 
 export function showPanes(panes: Pane[], size: Size, keepPlace: boolean): void {
-  const middle = keepPlace && ports[0] ? pointAt(middleOfPort()) : undefined;
+  const middle = keepPlace && ports[0] && panes[0] ? pointAt(middleOfPort()) : undefined;
   extent = size;
   panesShown = panes;
-  slides = panes.map(() => ({ x: 0, y: 0 }));
+  if (!keepPlace) [chosen, framing] = [undefined, fitWidth];
+  // Before anything is measured, since its note takes room.
+  lineUp();
   stage.classList.toggle('stacked', shownArea(1, panes.length) > STACKING_GAIN * shownArea(panes.length, 1));
   ports = panes.map(({ layers }) => el('div', 'port', placed(el('div', 'canvas', ...layers), size)));
   fill(
@@ -54,9 +68,9 @@ export function showPanes(panes: Pane[], size: Size, keepPlace: boolean): void {
     ),
   );
   for (const port of ports) listenTo(port);
-  if (isFitted || !keepPlace) fitWidth();
+  outlineChosen();
   if (middle) moveTo(middle, middleOfPort());
-  else syncFrom(ports[0]);
+  framing?.();
 }
 
 /** How much of the screen one picture fills, with the panes in this many columns and rows. */
@@ -66,17 +80,16 @@ function shownArea(across: number, down: number): number {
 }
 
 /** Beside the picture, so that they hide nothing, and the costliest regions first, so that none hides another. */
-export function drawNumbers(chosen = chosenNumber): void {
-  chosenNumber = chosen;
+function drawNumbers(): void {
   for (const [at, { regions = [] }] of panesShown.entries()) {
     const port = ports[at];
     const corner = cornerIn(port);
     const lines = Math.floor(port.clientHeight / NUMBERS.height);
     const taken = new Map<number, HTMLElement>();
-    for (const index of new Set([chosen, ...regions.keys()])) {
-      const box = regions[index];
+    for (const index of new Set([chosen?.region ?? -1, ...regions.keys()])) {
+      const box = regions[index]?.original ?? slid(regions[index]?.candidate);
       if (!box) continue;
-      const [left, top] = [corner.x + (box.x + slides[at].x) * zoom, corner.y + (box.y + slides[at].y) * zoom];
+      const [left, top] = [corner.x + box.x * zoom, corner.y + box.y * zoom];
       if (top + box.height * zoom < 0 || top > port.clientHeight) continue;
       if (left + box.width * zoom < 0 || left > port.clientWidth) continue;
       const wanted = Math.max(0, Math.round(top / NUMBERS.height));
@@ -85,7 +98,7 @@ export function drawNumbers(chosen = chosenNumber): void {
         (_, step) => wanted + Math.ceil(step / 2) * (step % 2 ? 1 : -1),
       ).find((each) => each >= 0 && each < lines && !taken.has(each));
       if (line === undefined) continue;
-      const number = el('span', index === chosen ? 'number chosen' : 'number', String(index + 1));
+      const number = el('span', index === chosen?.region ? 'number chosen' : 'number', String(index + 1));
       number.dataset.region = String(index);
       number.style.cssText = `top:${line * NUMBERS.height}px;left:${Math.max(0, corner.x)}px`;
       taken.set(line, number);
@@ -99,6 +112,7 @@ function listenTo(port: HTMLElement): void {
   port.addEventListener(
     'wheel',
     (event) => {
+      letGo();
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
       const { left, top } = port.getBoundingClientRect();
@@ -110,6 +124,7 @@ function listenTo(port: HTMLElement): void {
     { passive: false },
   );
   port.onpointerdown = (down) => {
+    letGo();
     if (down.pointerType !== 'mouse' || down.button !== 0 || down.target === port) return;
     const start = { x: port.scrollLeft, y: port.scrollTop };
     port.onpointermove = (move) => {
@@ -120,6 +135,11 @@ function listenTo(port: HTMLElement): void {
       else if (Math.hypot(dx, dy) > DRAG_THRESHOLD) port.setPointerCapture(down.pointerId);
     };
   };
+}
+
+/** Scrolling keeps the width fitted, but leaves the chosen piece. */
+function letGo(): void {
+  if (framing === frameChosen) framing = undefined;
 }
 
 function syncFrom(source: HTMLElement | undefined): void {
@@ -150,10 +170,12 @@ function pointAt(spot: Point): Point {
 
 function moveTo(point: Point, spot: Point): void {
   const now = pointAt(spot);
-  panBy((point.x - now.x) * zoom, (point.y - now.y) * zoom);
+  ports[0].scrollBy((point.x - now.x) * zoom, (point.y - now.y) * zoom);
+  syncFrom(ports[0]);
 }
 
 export function panBy(x: number, y: number): void {
+  letGo();
   ports[0]?.scrollBy(x, y);
   syncFrom(ports[0]);
 }
@@ -166,13 +188,12 @@ function setZoom(wanted: number): void {
 }
 
 export function fitWidth(): void {
-  isFitted = true;
+  framing = fitWidth;
   if (!ports[0]) return;
   const middle = pointAt(middleOfPort());
   const isAtTop = ports[0].scrollTop === 0;
   const [byWidth, byHeight] = [ports[0].clientWidth / extent.width, ports[0].clientHeight / extent.height];
   const isWhole = stage.classList.contains('stacked') && byHeight >= WHOLE_FIT * byWidth;
-  lineUp();
   setZoom(Math.min(1, byWidth, isWhole ? byHeight : 1));
   moveTo(isAtTop ? { x: 0, y: 0 } : middle, middleOfPort());
 }
@@ -181,40 +202,66 @@ export function zoomBy(factor: number, centre?: Point): void {
   if (!ports[0]) return;
   const spot = centre ?? middleOfPort();
   const point = pointAt(spot);
-  isFitted = false;
+  framing = undefined;
   setZoom(zoom * factor);
   moveTo(point, spot);
 }
 
-/** Brings a region into sight in every pane. Where its two pieces lie too far apart for that, the panes part ways. */
-export function jumpTo(index: number, region: Box): void {
-  if (!ports[0]) return;
-  const pieces = panesShown.map(({ regions }) => regions?.[index]);
-  const [first = region, second = first] = pieces.filter((piece) => piece !== undefined);
-  const both = around(first, second);
-  const room = { width: ports[0].clientWidth, height: ports[0].clientHeight };
-  const fitting = ({ width, height }: Size): number => Math.min(room.width / (width + 48), room.height / (height + 48));
-  const larger = {
-    ...first,
-    width: Math.max(first.width, second.width),
-    height: Math.max(first.height, second.height),
-  };
-  const areApart = fitting(both) < Math.min(1, 0.7 * fitting(larger));
-  const box = areApart ? larger : both;
-  const wanted = Math.min(ZOOM.onRegion, fitting(box));
-  isFitted = false;
-  lineUp(areApart ? pieces.map((piece) => piece && { x: first.x - piece.x, y: first.y - piece.y }) : []);
-  // Whole steps keep pixels square, and a very tall region is better scrolled than shrunk.
-  setZoom(wanted >= 1 ? Math.floor(wanted) : Math.max(wanted, Math.min(1, room.width / extent.width)));
-  moveTo({ x: box.x + box.width / 2, y: box.y + Math.min(box.height, room.height / zoom - 48) / 2 }, middleOfPort());
+/** Outlines it on each side, and brings it into sight in every pane. */
+export function showChosen(wanted: Chosen): void {
+  chosen = wanted;
+  lineUp();
+  outlineChosen();
+  frameChosen();
 }
 
-/** Moves each pane's pictures by an offset, and says so in its label. */
-function lineUp(offsets: (Point | undefined)[] = []): void {
-  for (const [at, port] of ports.entries()) {
-    const { x = 0, y = 0 } = offsets[at] ?? {};
-    port.style.setProperty('--slide', `calc(${x}px * var(--zoom)) calc(${y}px * var(--zoom))`);
-    port.closest('.pane')?.classList.toggle('lined-up', x !== 0 || y !== 0);
-    slides[at] = { x, y };
+/** Gives whether pieces are lined up from now on. */
+export function toggleLiningUp(): boolean {
+  isLiningUp = !isLiningUp;
+  lineUp();
+  if (framing === frameChosen) frameChosen();
+  else drawNumbers();
+  return isLiningUp;
+}
+
+function slid(box?: Box): Box | undefined {
+  return box && { ...box, x: box.x + slide.x, y: box.y + slide.y };
+}
+
+function lineUp(): void {
+  const { original, candidate } = chosen?.pieces ?? {};
+  const along = (axis: keyof Point): number =>
+    isLiningUp && original && candidate ? Math.round(original[axis] - candidate[axis]) : 0;
+  slide = { x: along('x'), y: along('y') };
+  stage.style.setProperty('--slide', `calc(${slide.x}px * var(--zoom)) calc(${slide.y}px * var(--zoom))`);
+  const way = (px: number, less: string, more: string): string[] =>
+    px ? [`${Math.abs(px)} px ${px < 0 ? less : more}`] : [];
+  const ways = [...way(slide.y, 'above', 'below'), ...way(slide.x, 'left of', 'right of')].join(' and ');
+  const isSeen = ways !== '' && panesShown.some(({ isDiff }) => !isDiff);
+  fill(byId('moved'), isSeen && `To line up, the candidate is shown ${ways} its place.`);
+}
+
+function outlineChosen(): void {
+  stage.classList.toggle('has-chosen', chosen !== undefined);
+  const { original, candidate } = chosen?.pieces ?? {};
+  const boxes = { original, candidate, diff: original ?? candidate };
+  for (const outlines of stage.querySelectorAll<HTMLElement>('.outlines')) {
+    outlines.querySelector('.chosen')?.remove();
+    const box = boxes[outlines.dataset.side as Side | 'diff'];
+    if (box) outlines.append(placed(el('div', 'outline chosen'), box));
   }
+}
+
+function frameChosen(): void {
+  const pieces = [chosen?.pieces.original, slid(chosen?.pieces.candidate)];
+  const [first, second = first] = pieces.filter((piece) => piece !== undefined);
+  if (!ports[0] || !first) return;
+  framing = frameChosen;
+  const box = around(first, second);
+  const room = { width: ports[0].clientWidth, height: ports[0].clientHeight };
+  const most = chosen?.region === undefined ? ZOOM.onOther : ZOOM.onRegion;
+  const wanted = Math.min(most, room.width / (box.width + 48), room.height / (box.height + 48));
+  // Whole steps keep pixels square, and a very tall piece is better scrolled than shrunk.
+  setZoom(wanted >= 1 ? Math.floor(wanted) : Math.max(wanted, Math.min(1, room.width / extent.width)));
+  moveTo({ x: box.x + box.width / 2, y: box.y + Math.min(box.height, room.height / zoom - 48) / 2 }, middleOfPort());
 }
