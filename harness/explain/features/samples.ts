@@ -10,6 +10,7 @@ import { totalOf } from '../../score/cost.js';
 import { type Symptom, sourceOf, subjectFor, symptomOf } from '../causes/content.js';
 import type { FontCharge } from '../causes/fonts.js';
 import { groupBy, highest, sum } from '../causes/numbers.js';
+import { roundedBox } from '../inspection.js';
 import { offsetText, type Verdict } from './faults.js';
 import { type Owner, type Ownership, ownershipOf, type ScoredShapes } from './owners.js';
 import { paintVerdict, shapeFaultsOf } from './paint.js';
@@ -135,7 +136,9 @@ function sampleShape(
       );
       const [{ to }] = highest(symptoms.values(), (alike) => sum(alike, ({ cost }) => cost)) ?? named;
       const [cause] = context.causesOf(some.map((charge) => ({ ...charge, to })));
-      return { kind, amount, detail, cause };
+      // Its pieces are where it was lost or added, and none of them is the shape on both sides.
+      const boxes = kind === 'place' && moved && { box: roundedBox(shape), candidateBox: roundedBox(moved) };
+      return { kind, amount, detail, cause: { ...cause, ...boxes } };
     });
     const shown = [...new Set([...tested, ...faults.map(({ kind }) => kind)])];
     return { shape: index, features, tested: shown, faults, isObscured: isObscured || undefined };

@@ -56,6 +56,8 @@ describe.each(['page', 'screenshots'])('against the original %s', (kind) => {
       { block: 'h1', text: 'Morning tides', gap: 16 },
       { block: 'end of header', gap: 16 },
     ]);
+    const drops = report.results[1].spacing.slice(0, 2).map(({ box, candidateBox }) => candidateBox.y - box.y);
+    expect(drops).toEqual([16, 32]);
   });
 
   test.each([

@@ -192,6 +192,18 @@ describe('text, against what a page computed', () => {
   });
 });
 
+test("a shape that is out of place has its example's box where the candidate drew it", async () => {
+  const [wanted, found] = [60, 220].map((y) => [100, y, 700, 300]);
+  const files = {
+    'corpus/a.pptx': await deckWith([shape('Card', wanted, { paint: solid('C2410C') })]),
+    'out/a-1.html': page([`<div style="${at(found)};background:#c2410c"></div>`]),
+  };
+  const { report } = await fidelity(folderWith({ ...files, 'fidelity.config.json': config() }), ['run', '--json']);
+  const [{ box, candidateBox }] = report.causes[0].examples;
+  expect(box.y).toBeCloseTo(60, -1);
+  expect(candidateBox).toEqual({ x: 100, y: 220, width: 700, height: 300 });
+});
+
 test('white text on a fill that is not drawn is put down to the fill', async () => {
   const [bands, white] = [
     [40, 200, 360].map((y) => [40, y, 600, 120]),

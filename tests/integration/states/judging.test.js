@@ -64,7 +64,9 @@ describe.each([
     const { report, [name]: result } = await check(shop(css, edit), only(name));
     expect(result.status).toBe('fail');
     expect(result.regions.map((region) => region.hint).join('\n')).toMatch(hint);
-    expect(report.causes.find(({ kind }) => kind === 'state').hint).toContain(`In the state "${name}"`);
+    const { hint: said, examples } = report.causes.find(({ kind }) => kind === 'state');
+    expect(said).toContain(`In the state "${name}"`);
+    expect([examples[0].box.width, examples[0].candidateBox.width]).toEqual([expect.any(Number), expect.any(Number)]);
   });
 });
 
