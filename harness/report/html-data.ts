@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { regionOfCritical } from '../judge/critical-defects.js';
-import type { CriticalKind } from '../model/defects.js';
+import type { CriticalDefect, CriticalKind } from '../model/defects.js';
 import type { Box, Size } from '../model/geometry.js';
 import {
   type Report,
@@ -208,18 +209,26 @@ function regionsOf({ regions, newDefects = [], criticalDefects = [] }: Result, m
   return all;
 }
 
+/** A defect has its box in the original. Where that is its region's, the region knows the candidate's too. */
+function piecesOfCritical({ box, region }: CriticalDefect, { regions }: Result): ReportedRegion['boxes'] {
+  const boxes = regions[region]?.boxes;
+  return isDeepStrictEqual(boxes?.original, box) ? boxes : undefined;
+}
+
 /** `most` bounds its regions, and the rows of its spacing table. */
 function pageView(result: Result, most: number): Omit<PageView, 'place'> {
   const { id, suite, view, state, status, score, parts, pass, ceiling, knownFailure, message, warnings } = result;
   const all = regionsOf(result, most);
   const indexOf = (defect: ReportedRegion): number => all.findIndex((region) => isSameRegion(region, defect));
-  const critical = new Map<number, CriticalKind>();
+  const critical = new Map<number, CriticalDefect>();
   for (const defect of result.criticalDefects ?? []) {
     const index = indexOf(regionOfCritical(defect, result.regions));
-    if (!critical.has(index)) critical.set(index, defect.kind);
+    if (!critical.has(index)) critical.set(index, defect);
   }
   const regions = all.map(({ x, y, width, height, kind, hint, cost, selector, boxes }, index) => {
-    return { x, y, width, height, kind, hint, cost, selector, boxes, critical: critical.get(index) };
+    const defect = critical.get(index);
+    const pieces = boxes ?? (defect && piecesOfCritical(defect, result));
+    return { x, y, width, height, kind, hint, cost, selector, boxes: pieces, critical: defect?.kind };
   });
   const derived = {
     caseId: caseId(result),

@@ -47,6 +47,11 @@ export function cause(hint, cost, views, fields = {}) {
   };
 }
 
+export function fixes(fields = {}) {
+  const search = { trials: 9, renders: 2, seconds: 1, exhausted: false };
+  return { count: 1, before: 7, after: 2, patch: 'fixes.patch', ...search, ...fields };
+}
+
 /** A report with `HOSTILE` wherever users' text can stand. */
 export function hostileReport() {
   const name = HOSTILE.replace('@all', '');
@@ -69,6 +74,7 @@ export function hostileReport() {
     [scored, result('s/crash', null, { message: `${HOSTILE}\n\`\`\`\n# heading\n::error::x\n${HOSTILE}` })],
     {
       causes: [cause(HOSTILE, 1, [scored.id], { fix, examples })],
+      fixes: fixes({ patch: 'javascript:window.pwned=1', remaining: [cause(HOSTILE, 1, [scored.id])] }),
       breakdown: { content: [{ kind: HOSTILE, cost: 1 }], missingFonts: 0 },
       message: HOSTILE,
       warnings: [HOSTILE],

@@ -1,4 +1,4 @@
-import type { Box, Size } from '../../model/geometry.js';
+import type { Box } from '../../model/geometry.js';
 import type { Pieces } from '../html-causes.js';
 import type { PagePicture, PageRegion, PageView } from '../html-data.js';
 import { type Child, el, image } from './dom.js';
@@ -25,7 +25,7 @@ export function around(a: Box, b: Box): Box {
 export function closeUps(
   { pictures }: PageView,
   boxes: Pieces,
-  frame = FRAMES.tight,
+  least = FRAMES.tight,
   candidateName = 'Candidate',
 ): Child {
   const { original, candidate } = pictures;
@@ -37,26 +37,32 @@ export function closeUps(
   const [wide, tall] = (['width', 'height'] as const).map(
     (length) => Math.max(...subjects.map((subject) => subject[length])) + 2 * CLOSE_UP.margin,
   );
-  const width = Math.min(CLOSE_UP.mostWidth, Math.max(frame.width, wide, tall * CLOSE_UP.leastAspect));
-  const height = Math.min(width / CLOSE_UP.leastAspect, Math.max(width / frame.aspect, tall));
+  const width = Math.min(CLOSE_UP.mostWidth, Math.max(least.width, wide, tall * CLOSE_UP.leastAspect));
+  const height = Math.min(width / CLOSE_UP.leastAspect, Math.max(width / least.aspect, tall));
+  // A subject that is larger than the frame shows its start. The frame keeps to the pictures where it can.
+  const start = (at: number, spare: number, last: number): number =>
+    Math.max(0, Math.min(last, at - Math.max(CLOSE_UP.margin, spare / 2)));
+  const frameAround = (subject: Box): Box => ({
+    x: start(subject.x, width - subject.width, Math.max(original.width, candidate.width) - width),
+    y: start(subject.y, height - subject.height, Math.max(original.height, candidate.height) - height),
+    width,
+    height,
+  });
   const side = (name: string, picture: PagePicture, at: number): HTMLElement =>
     el(
       'span',
       '',
       el('small', '', pieces[at] ? name : `${name}: not there`),
-      closeUp(picture, name, subjects[at], { width, height }, pieces[at]),
+      closeUp(picture, name, frameAround(subjects[at]), pieces[at]),
     );
   return el('span', 'close-ups', side('Original', original, 0), side(candidateName, candidate, 1));
 }
 
-function closeUp(picture: PagePicture, name: string, subject: Box, frame: Size, piece?: Box): HTMLElement {
-  // A subject that is larger than the frame shows its start, and the frame starts no earlier than the picture.
-  const x = Math.max(0, subject.x - Math.max(CLOSE_UP.margin, (frame.width - subject.width) / 2));
-  const y = Math.max(0, subject.y - Math.max(CLOSE_UP.margin, (frame.height - subject.height) / 2));
+function closeUp(picture: PagePicture, name: string, frame: Box, piece?: Box): HTMLElement {
   const inFrame = (element: HTMLElement, box: Box): HTMLElement => {
     const shares = {
-      left: (box.x - x) / frame.width,
-      top: (box.y - y) / frame.height,
+      left: (box.x - frame.x) / frame.width,
+      top: (box.y - frame.y) / frame.height,
       width: box.width / frame.width,
       height: box.height / frame.height,
     };

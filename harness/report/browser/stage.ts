@@ -21,7 +21,9 @@ export interface Chosen {
   region?: number;
 }
 
-const ZOOM = { least: 0.02, most: 32, onRegion: 4, onOther: 2 };
+const ZOOM = { least: 0.02, most: 32, onRegion: 4 };
+/** An example or a row is often about the space around it, so zooming in stops while this many px are in sight. */
+const CONTEXT_PX = 400;
 const DRAG_THRESHOLD = 4;
 /** In px of the screen. A number goes up to `reach` lines from its region, and is left out where those are taken. */
 const NUMBERS = { height: 16, reach: 3 };
@@ -259,7 +261,7 @@ function frameChosen(): void {
   framing = frameChosen;
   const box = around(first, second);
   const room = { width: ports[0].clientWidth, height: ports[0].clientHeight };
-  const most = chosen?.region === undefined ? ZOOM.onOther : ZOOM.onRegion;
+  const most = chosen?.region === undefined ? Math.max(1, room.width / CONTEXT_PX) : ZOOM.onRegion;
   const wanted = Math.min(most, room.width / (box.width + 48), room.height / (box.height + 48));
   // Whole steps keep pixels square, and a very tall piece is better scrolled than shrunk.
   setZoom(wanted >= 1 ? Math.floor(wanted) : Math.max(wanted, Math.min(1, room.width / extent.width)));

@@ -1,76 +1,30 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
 import { expect } from '@playwright/test';
-import { afterAll, afterEach, beforeAll, test } from 'vitest';
-import { writeReportFiles } from '#harness/report/files.js';
+import { test } from 'vitest';
 import { recordRun } from '#harness/report/history.js';
+import { scorePictures } from '#harness/score/index.js';
 import { oneLine } from '#harness/system/text.js';
 import { boxesPng } from '../../helpers/pictures.js';
 import { folderWith, writeFiles } from '../../helpers/project.js';
 import { cause, critical, hostileReport, region, report, result } from '../../helpers/reports.js';
-import { launchChromium } from './chromium.js';
+import {
+  BLOG,
+  EARLIER,
+  far,
+  ids,
+  open,
+  PICTURES,
+  page,
+  pictured,
+  press,
+  RUN,
+  SIZE,
+  soon,
+  written,
+} from './open-report.js';
 
-const SIZE = { width: 390, height: 3000 };
-const PICTURES = { original: 'é #1/50% a.png', candidate: 'é #1/b?.png', diff: 'é #1/diff.png' };
-const pictured = { sizes: { original: SIZE, candidate: SIZE }, images: PICTURES };
-const far = region({ x: 200, y: 2500, kind: 'missing', selector: 'footer', hint: 'footer is missing' });
-const RUN = report([
-  result('pages/blog@390', 7, { ...pictured, regions: [region(), far] }),
-  result('pages/blog@768', 0.5, pictured),
-  result('pages/blog@1280', 3, { ...pictured, warnings: ['logo.png did not load.'] }),
-  result('slides/locked', null, { message: 'locked.pptx needs a password.' }),
-]);
-const EARLIER = report([result('pages/blog@390', 1, pictured), result('pages/blog@1280', 4, pictured)], {
-  commit: 'good',
-});
-
-let browser;
-let page;
-let problems;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser.close());
-afterEach(async () => {
-  await page.close();
-  expect(problems).toEqual([]);
-});
-
-/** A reports folder with `latest` and `previous`. */
-async function written(run = RUN, options = {}) {
-  const folder = folderWith();
-  for (const [name, colour] of [
-    ['latest', '#c33'],
-    ['previous', '#27a'],
-  ]) {
-    const png = await boxesPng([[24, 80, 80, 30, colour]], SIZE);
-    writeFiles(join(folder, name), Object.fromEntries(Object.values(PICTURES).map((path) => [path, png])));
-  }
-  await writeReportFiles(run, {
-    into: join(folder, 'latest'),
-    previous: { report: EARLIER, path: '../previous' },
-    ...options,
-  });
-  return folder;
-}
-
-async function open(folder, { hash = '', ...context } = {}) {
-  problems = [];
-  page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...context });
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on('console', (message) => /Content Security/.test(message.text()) && problems.push(message.text()));
-  page.on('request', (request) => /^(file|data):/.test(request.url()) || problems.push(request.url()));
-  await page.goto(pathToFileURL(join(folder, 'latest/index.html')).href + hash);
-  expect(problems).toEqual([]);
-}
-
-const soon = expect.configure({ timeout: 30_000 });
-const BLOG = { hash: '#view=pages/blog@390' };
-const ids = () => page.locator('.card .id');
-const press = async (...keys) => {
-  for (const key of keys) await page.keyboard.press(key);
-};
 const loadedWidths = () =>
   page.locator('#stage img').evaluateAll((images) => images.map((image) => image.naturalWidth));
 
@@ -126,25 +80,6 @@ test('a link keeps the tab, filters and mode, and closing a view leaves no dead 
   await page.goto(`${page.url().split('#')[0]}#view=pages/gone@390&status=Nothing`);
   await soon(page.getByRole('alert')).toContainText('pages/gone@390, which is not in this report');
   await soon(ids()).toHaveCount(4);
-});
-
-test('causes come first and open their examples, which show the piece on both sides', async () => {
-  const box = { x: 24, y: 80, width: 80, height: 30 };
-  const strayed = region({ boxes: { original: box, candidate: { ...box, y: 2600 } } });
-  const spacing = [{ block: 'a.btn', y: 80, gap: 2520 }];
-  const run = report([result('pages/blog@390', 7, { ...pictured, spacing, regions: [strayed] })], {
-    causes: [cause('a.btn has too much room above', 7, ['pages/blog@390'])],
-  });
-  await open(await written(run));
-  await soon(page.locator('#tabs button').first()).toHaveText('Causes 1');
-  await page.getByText('too much room').click();
-  await soon.poll(() => page.url()).toContain('causes=1');
-  await page.reload();
-  await soon(page.locator('.example img')).toHaveCount(2);
-  await page.locator('.example').click();
-  for (const pane of [0, 1]) await soon(page.locator('.outline.chosen').nth(pane)).toBeInViewport({ ratio: 1 });
-  await soon(page.locator('.lined-up .label').first()).toHaveText('Candidate');
-  await soon(page.locator('.spacing')).toContainText('gap above +2520');
 });
 
 test.each([1280, 390])('at %i px, numbers hide nothing, and names, tabs and hints are in sight', async (width) => {
@@ -277,10 +212,49 @@ test('the widths show a page that has no score at all', async () => {
   ]);
 });
 
-test('follows a dark system, and can be switched', async () => {
+test('the widths say so when no page matches', async () => {
+  await open(await written(), { hash: '#tab=widths&search=locked' });
+  await soon(page.locator('#panel')).toHaveText('No page matches.');
+});
+
+test("a link's mode wins over the last one used", async () => {
+  await open(await written(), BLOG);
+  const link = page.url().replace('390', '768');
+  await press('3', 'j');
+  await soon(page.locator('#modes [aria-pressed="true"]')).toHaveText('Blink');
+  await page.goto(link);
+  await soon(page.locator('#name')).toContainText('pages/blog@768');
+  await soon(page.locator('#modes [aria-pressed="true"]')).toHaveText('Side by side');
+});
+
+test("the diff has a key, in the colours of the score's own diff", async () => {
+  const parts = { lost: 7 };
+  await open(await written(report([result('pages/blog@390', 7, { ...pictured, parts })])), {
+    hash: `${BLOG.hash}&mode=diff`,
+  });
+  await soon(page.locator('#stage-key')).toBeInViewport({ ratio: 1 });
+  await soon(page.locator('#stage-key span')).toContainText(['lost, added or wrong', 'restyled', 'only moved']);
+  const styles = await page.locator('#stage-key i').evaluateAll((all) => all.map(({ style }) => style.cssText));
+  const picture = (level) => ({ width: 32, height: 32, channels: 3, data: new Uint8Array(32 * 32 * 3).fill(level) });
+  const { palette } = scorePictures(picture(0), picture(255)).drawDiff();
+  const marks = Array.from(
+    { length: palette.length / 3 },
+    (_, at) => `rgb(${palette.slice(3 * at, 3 * at + 3).join(', ')})`,
+  );
+  expect(styles.filter((style) => !marks.some((mark) => style.includes(mark)))).toEqual([]);
+  await press('2');
+  await soon(page.locator('#stage-key')).toBeEmpty();
+  await press('Escape');
+  await soon(page.locator('#sheet-key')).toContainText('only moved');
+});
+
+test('follows a dark system, and can be switched for good', async () => {
   await open(await written(), { colorScheme: 'dark' });
   await soon(page.locator('body')).toHaveCSS('background-color', 'rgb(17, 20, 25)');
   await press('t');
+  await soon(page.locator('body')).toHaveCSS('background-color', 'rgb(245, 246, 248)');
+  await page.reload();
+  await soon(page.locator('#verdict')).toHaveText('COULD NOT MEASURE');
   await soon(page.locator('body')).toHaveCSS('background-color', 'rgb(245, 246, 248)');
 });
 
@@ -305,6 +279,7 @@ test("users' text stays text in every part, and no picture's name leads off the 
     diff: '{{data}}',
   };
   await open(await written(hostile));
+  await soon(page.getByRole('link', { name: 'Open the patch' }).first()).toHaveJSProperty('protocol', 'file:');
   for (const tab of ['Critical defects', 'Causes', 'Defects', 'Notes', 'Views']) {
     await page
       .locator('#tabs')
@@ -312,7 +287,9 @@ test("users' text stays text in every part, and no picture's name leads off the 
       .click();
     await soon(page.locator('main')).toContainText('<script>window.pwned=1</script>');
   }
-  await page.locator('.card').last().click();
+  await page.getByRole('button', { name: /^Causes/ }).click();
+  await page.locator('.example').click();
+  await soon(page.locator('.cause-card')).toContainText('<script>window.pwned=1</script>');
   await soon(page.locator('#name')).toContainText(oneLine(hostile.results[0].id));
   expect(await page.evaluate(() => [window.pwned, document.scripts.length])).toEqual([undefined, 2]);
 });
