@@ -148,7 +148,7 @@ export function addedKnobs(view: TrialView, node: number, longhand: string): Kno
   const choices = choicesFor(view, node, longhand);
   const isOwn = (rule: StyleRule): boolean => sources.isEditable(rule) && !sources.utilityOf(rule, node);
   const existing = cascade.rulesOf(node).filter((rule) => isOwn(rule) && !rule.isAttribute && !rule.selector.includes('*'));
-  const narrow = narrowSelectorOf(cascade.dom, node);
+  const narrow = longhand === 'margin-bottom' ? narrowSelectorOf(cascade.dom, node) : undefined;
   const fresh = [cascade.dom.name(node), narrow].flatMap((selector) => lastRules.get(selector ?? '')?.filter(({ media }) => !media) ?? []);
   const inRules = [...new Set([...existing.slice(0, 2), ...fresh])]
     .filter((rule) => !rule.declarations.some(({ property }) => property === longhand))

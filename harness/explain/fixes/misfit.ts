@@ -86,14 +86,14 @@ export class Misfit {
   }
 
   /** A stated value counts whether or not the layout shows it. */
-  private addWish({ node, longhand, found, wanted, bystanders }: Wish): void {
+  private addWish({ node, longhand, found, wanted, weight, bystanders }: Wish): void {
     const read = this.styleReader(node, longhand);
     const start = Math.abs(differenceOf(found, wanted));
     const of = (readings: Readings): number => {
       const off = differenceOf(read(readings), wanted);
       return Number.isFinite(off) ? (WRONG * off) / (Number.isFinite(start) ? start : 1) : WRONG;
     };
-    this.terms.push({ weight: 2, about: longhand, nodes: [node], of });
+    this.terms.push({ weight, about: longhand, nodes: [node], of });
     for (const other of bystanders) {
       const readOther = this.styleReader(other, longhand);
       let own: string | undefined;

@@ -42,7 +42,7 @@ interface Move {
 
 const GAPS = /^(margin|padding)-(top|bottom)$/;
 const MAX_KNOBS = 70;
-const MAX_SIDE_KNOBS = 30;
+const MAX_EXTRA_KNOBS = 30;
 const MAX_EDITS = 24;
 const NOTICEABLE = 1.2;
 /** In px. A margin that has collapsed into a larger one shows only after a long step. */
@@ -187,29 +187,34 @@ class Search {
       .map(({ knob }) => knob);
     return [
       ...likeliest.filter(({ sides }) => !sides).slice(0, MAX_KNOBS),
-      ...likeliest.filter(({ sides }) => sides).slice(0, MAX_SIDE_KNOBS),
+      ...likeliest.filter(({ sides }) => sides).slice(0, MAX_EXTRA_KNOBS),
     ];
   }
 
-  /** For the findings that still hold, and at both ends of each gap that is still wrong. */
+  /** Below the block above each gap that is still wrong, the worst first, and for the findings that still hold. */
   private additions(): Knob[] {
-    const knobs = this.views.flatMap((view, index) => {
-      const { page, cascade, misfit } = view;
-      const { dom } = cascade;
-      const errors = this.state.errors[index];
-      const wrong = misfit.terms.filter((_, at) => Math.abs(errors[at]) >= NOTICEABLE).map((term) => suspectsOf(term, dom));
-      const holds = (node: number, longhand: string): boolean =>
-        wrong.some(([nodes, names]) => (names.includes(longhand) || longhand.startsWith('grid')) && nodes.includes(node));
-      const targets = page.findings.flatMap(({ target }) => (target && holds(target.node, target.longhand) ? target : []));
-      const ends = misfit.terms.flatMap(({ about, nodes }, at) => {
-        const [above, below] = nodes.map((node) => dom.blockOf(node));
-        if (about !== 'between' || Math.abs(errors[at]) < 3 * NOTICEABLE || dom.holds(above, below)) return [];
-        return { node: above, longhand: 'margin-bottom' };
+    const wrong = this.views.map(({ misfit }, view) =>
+      misfit.terms.map((term, at) => ({ term, error: Math.abs(this.state.errors[view][at]) })).filter(({ error }) => error >= NOTICEABLE),
+    );
+    const belowBlocks = this.views
+      .flatMap((view, index) => wrong[index].map((each) => ({ ...each, view })))
+      .filter(({ term, error }) => term.about === 'between' && error >= 3 * NOTICEABLE)
+      .sort((a, b) => b.term.weight * penalty(b.error) - a.term.weight * penalty(a.error))
+      .flatMap(({ term, view }) => {
+        const { dom } = view.cascade;
+        const [above, below] = term.nodes.map((node) => dom.blockOf(node));
+        return dom.holds(above, below) ? [] : addedKnobs(view, above, 'margin-bottom');
       });
-      return [...ends.slice(0, MAX_SIDE_KNOBS), ...targets]
-        .flatMap(({ node, longhand }) => addedKnobs(view, node, longhand));
+    const forFindings = this.views.flatMap((view, index) => {
+      const suspects = wrong[index].map(({ term }) => suspectsOf(term, view.cascade.dom));
+      const holds = (node: number, longhand: string): boolean =>
+        suspects.some(([nodes, names]) => (names.includes(longhand) || longhand.startsWith('grid')) && nodes.includes(node));
+      return view.page.findings.flatMap(({ target }) =>
+        target && holds(target.node, target.longhand) ? addedKnobs(view, target.node, target.longhand) : [],
+      );
     });
-    return [...new Map(knobs.map((knob) => [knob.id, knob])).values()].slice(0, MAX_KNOBS);
+    const distinct = (knobs: Knob[]): Knob[] => [...new Map(knobs.map((knob) => [knob.id, knob])).values()];
+    return distinct([...distinct(belowBlocks).slice(0, MAX_EXTRA_KNOBS), ...distinct(forFindings).slice(0, MAX_KNOBS)]);
   }
 
   private async bestMove(given: Knob, harm: number): Promise<Move | undefined> {

@@ -11,6 +11,7 @@ import type { Sources } from './sources.js';
 import { type Wish, wishesOf } from './wishes.js';
 
 const MAX_NEW_MEDIA = 4;
+const MAX_NARROW = 200;
 
 /** The candidate page, open at one width. */
 export class TrialView {
@@ -38,13 +39,13 @@ export class TrialView {
     this.variants = variantsIn(cascade.rules, (rule) => sources.utilityOf(rule));
   }
 
-  static open(views: { page: PageAnalysis; lab: StyleLab }[], sources: Sources, lists: ClassLists): Promise<TrialView[]> {
+  static open(views: { page: PageAnalysis; lab: StyleLab }[], sources: Sources, lists: ClassLists, drawn: Set<string>): Promise<TrialView[]> {
     const styles = views.map(({ page }) => page.evidence.dom.page);
     const written = styles.flatMap(({ rules }) => rules).filter((rule) => rule.path === sources.end?.path && !rule.isAttribute);
     const selectors = [
       ...styles.flatMap(({ nodes }) => nodes.map(({ name }) => name)),
-      ...views.flatMap(({ page: { findings, evidence: { dom } } }) =>
-        findings.flatMap(({ nodes }) => nodes.slice(0, 2).flatMap((node) => narrowSelectorOf(dom, dom.blockOf(node)) ?? [])),
+      ...views.flatMap(({ page: { blocks, evidence } }) =>
+        blocks.slice(0, MAX_NARROW).flatMap(({ node }) => narrowSelectorOf(evidence.dom, node) ?? []),
       ),
       ...written.flatMap(({ matches }) => matches.map(({ selector }) => selector)),
     ];
@@ -54,7 +55,7 @@ export class TrialView {
       views.map(async ({ page, lab }) => {
         const own = new Map(page.evidence.cascade.rules.map((rule) => [rule.id, rule]));
         const last = (await lab.newRules(usable, media, sources.end?.sheet)).map((rule) => own.get(rule.id) ?? rule);
-        const wishes = await wishesOf(page, (node, property, value) =>
+        const wishes = await wishesOf(page, drawn, (node, property, value) =>
           valuesIn(lab, node, property, [[], [{ property, value, nodes: [node] }]]),
         );
         return new TrialView(page, lab, sources, lists, wishes, groupBy(last, ({ selector }) => selector));

@@ -1,3 +1,5 @@
+import type { Finding } from '../causes/finding.js';
+import type { Dom } from '../css/dom.js';
 import type { PageAnalysis } from '../causes/page.js';
 import { highest } from '../causes/numbers.js';
 
@@ -8,6 +10,7 @@ export interface Wish {
   value: string;
   found: string;
   wanted: string;
+  weight: number;
   /** Nodes that an edit could reach too, and that no finding asks it for. */
   bystanders: number[];
 }
@@ -15,14 +18,29 @@ export interface Wish {
 const NUMBER = /-?\d*\.?\d+/g;
 const MAX_BYSTANDERS = 6;
 
-/** `valuesOf` gives a computed value as it is, and with a value set. */
+/** The layout and the words' looks show whether these are right. */
+const MEASURED = /^(font-(size|weight|style)|line-height$|letter-spacing$|color$|background-color$|margin-[trbl]|padding|.*gap$|(m..-)?(width|height)$)/;
+
+/** Whether only a picture can tell that a finding's value is right. */
+export function needsDrawing({ target }: Finding): boolean {
+  return target?.value !== undefined && !MEASURED.test(target.longhand);
+}
+
+/** The same for one finding in every view and round. */
+export function wishKeyOf({ target }: Finding, dom: Dom): string {
+  return [dom.name(target?.node ?? 0), target?.longhand, target?.value].join('|');
+}
+
+/** `drawn` are the keys of those that a picture has borne out. `valuesOf` gives a computed value as it is, and with a value set. */
 export async function wishesOf(
   { findings, evidence: { dom, cascade } }: PageAnalysis,
+  drawn: Set<string>,
   valuesOf: (node: number, longhand: string, value: string) => Promise<string[]>,
 ): Promise<Wish[]> {
   const wishes: Wish[] = [];
-  for (const { target } of findings) {
-    if (target?.value === undefined) continue;
+  for (const finding of findings) {
+    const { target } = finding;
+    if (target?.value === undefined || (needsDrawing(finding) && !drawn.has(wishKeyOf(finding, dom)))) continue;
     const { node, longhand, value } = target;
     if (wishes.some((each) => each.node === node && each.longhand === longhand)) continue;
     const [found, wanted] = await valuesOf(node, longhand, value);
@@ -30,7 +48,9 @@ export async function wishesOf(
     const asked = new Set(findings.flatMap((each) => (each.target?.longhand === longhand ? [each.target.node, ...each.nodes].map(kindOf) : [])));
     const reached = cascade.rulesOf(node).flatMap(({ selector, matches }) => (selector.includes('*') ? [] : matches.flatMap(({ nodes }) => nodes)));
     const others = new Map(reached.filter((each) => !asked.has(kindOf(each))).map((each) => [kindOf(each), each]));
-    if (found !== wanted) wishes.push({ node, longhand, value, found, wanted, bystanders: [...others.values()].slice(0, MAX_BYSTANDERS) });
+    const bystanders = needsDrawing(finding) ? [...others.values()].slice(0, MAX_BYSTANDERS) : [];
+    const weight = needsDrawing(finding) ? 2 : 0.5;
+    if (found !== wanted) wishes.push({ node, longhand, value, found, wanted, weight, bystanders });
   }
   return wishes;
 }

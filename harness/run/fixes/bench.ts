@@ -1,14 +1,17 @@
 import type { Host, Rendering } from '../../../renderers/renderer.js';
+import { groupBy } from '../../explain/causes/numbers.js';
 import type { PageAnalysis } from '../../explain/causes/page.js';
 import type { EditedFiles } from '../../explain/fixes/edited-files.js';
 import type { Budget } from '../../explain/fixes/search.js';
 import { SourceFault } from '../../model/errors.js';
 import type { Measurement } from '../../model/results.js';
-import type { StyleLab } from '../../model/styles.js';
-import type { Pair } from '../../pair/pair.js';
+import type { PageStyles, StyleLab } from '../../model/styles.js';
+import { withPixels } from '../../pair/decode.js';
+import { renderView } from '../../pair/render-state.js';
+import type { Pair, TrialSettings } from '../../pair/pair.js';
 import { OpenSources, type RenderingStore } from '../../pair/sources.js';
 import type { Settings } from '../../plan/case.js';
-import { measureView, type ViewOutcome } from '../measure-view.js';
+import { measureView, scoreRendered, type ViewOutcome } from '../measure-view.js';
 
 /** A view of a page that fixes may change. */
 export interface FixableView {
@@ -23,6 +26,8 @@ export interface Retake {
   view: FixableView;
   /** Infinite where the edits broke the page. */
   score: number;
+  styles?: PageStyles;
+  /** These are absent from a view that was only scored. */
   found?: ViewOutcome['found'];
   page?: PageAnalysis;
   lab?: StyleLab;
@@ -68,35 +73,61 @@ export class Bench implements Budget {
     return forChecks ? used >= OVERTIME : this.exhausted;
   }
 
-  /** With `keepsOpen`, each view's page stays loaded until the next call. No view is drawn after one that it `stopsAt`. */
-  async retake(
-    views: FixableView[],
-    files: EditedFiles,
-    { keepsOpen, stopsAt }: { keepsOpen?: boolean; stopsAt?(retake: Retake): boolean } = {},
-  ): Promise<Retake[]> {
-    await this.close();
+  /** Scores and explains each view. With `keepsOpen`, their pages stay loaded until the next call. */
+  async retake(views: FixableView[], files: EditedFiles, { keepsOpen = false } = {}): Promise<Retake[]> {
     const trial = await files.trial();
     const retakes: Retake[] = [];
     for (const [index, view] of views.entries()) {
-      this.signal.throwIfAborted();
+      if (index === 0 || !keepsOpen) await this.close();
       const settings = { ...view.settings, trial };
-      if (!keepsOpen && view.settings !== views[index - 1]?.settings) await this.close();
-      if (keepsOpen || this.open.length === 0) this.open.push(new OpenSources(settings, this.host, this.store));
-      const retake: Retake = { view, score: Infinity };
-      this.renders++;
-      try {
-        const sources = this.open[this.open.length - 1];
-        const { found } = await measureView(view.pair, settings, sources, (page, lab) =>
-          Object.assign(retake, { page, lab }),
-        );
-        Object.assign(retake, { found, score: found.score });
-      } catch (error) {
-        if (!(error instanceof SourceFault)) throw error;
-      }
-      retakes.push(retake);
-      if (stopsAt?.(retake)) break;
+      const sources = new OpenSources(settings, this.host, this.store);
+      this.open.push(sources);
+      retakes.push(
+        await this.drawn(view, async () => {
+          let seen: Partial<Retake> = {};
+          const { found } = await measureView(view.pair, settings, sources, (page, lab) => {
+            seen = { page, lab, styles: page.evidence.dom.page };
+          });
+          return { ...seen, found, score: found.score as number };
+        }),
+      );
     }
     return retakes;
+  }
+
+  /** Only scores them, which is much quicker, and leaves the open pages alone. No view is drawn after one that it `stopsAt`. */
+  async score(views: FixableView[], trial: TrialSettings['trial'], stopsAt?: (retake: Retake) => boolean): Promise<Retake[]> {
+    const retakes: Retake[] = [];
+    for (const [own, alike] of groupBy(views, ({ settings }) => settings)) {
+      const settings = { ...own, trial };
+      const sources = new OpenSources(settings, this.host, this.store);
+      try {
+        for (const view of alike) {
+          const retake = await this.drawn(view, async () => {
+            const rendered = await renderView(view.pair, settings, sources);
+            const { original, candidate } = rendered.pictures;
+            const { score } = await withPixels(original, candidate, (...pixels) => scoreRendered(view.pair, settings, rendered, pixels));
+            return { score: score.score, styles: await rendered.candidate.styles?.(true) };
+          });
+          retakes.push(retake);
+          if (stopsAt?.(retake)) return retakes;
+        }
+      } finally {
+        await sources.close();
+      }
+    }
+    return retakes;
+  }
+
+  private async drawn(view: FixableView, draw: () => Promise<Omit<Retake, 'view'>>): Promise<Retake> {
+    this.signal.throwIfAborted();
+    this.renders++;
+    try {
+      return { view, ...(await draw()) };
+    } catch (error) {
+      if (!(error instanceof SourceFault)) throw error;
+      return { view, score: Infinity };
+    }
   }
 
   forgetOriginals(): void {

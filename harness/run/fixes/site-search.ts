@@ -9,9 +9,10 @@ import { Sources } from '../../explain/fixes/sources.js';
 import { TrialView } from '../../explain/fixes/trial-view.js';
 import { isAt } from '../../explain/fixes/tried-causes.js';
 import type { ViewCause } from '../../model/causes.js';
-import type { StyleLab } from '../../model/styles.js';
+import type { PageStyles, StyleLab } from '../../model/styles.js';
 import { isUrl } from '../../system/files.js';
 import type { Bench, FixableView, Retake } from './bench.js';
+import { StatedValues } from './stated-values.js';
 
 /** `views` are the ids of the views that its `gains` stand for. */
 export type FoundEdit = SourceEdit<Proposal & { views: string[] }>;
@@ -52,18 +53,22 @@ export async function repairSite(views: FixableView[], bench: Bench): Promise<Re
     const holdsEverywhere: Check = async (edited, last) => {
       const isWorse = (retake: Retake): boolean =>
         retake.score > scoreOf(retake.view) * (1 + SETBACK.share) + SETBACK.points ||
-        (!searched.includes(retake.view) && edited.edits.some((edit) => breaks(edit, retake)));
+        (!page.includes(retake.view) && edited.edits.some((edit) => breaks(edit, retake)));
       const known = isSame(edited, found.files) ? found.retakes : [];
       const rest = views.filter((view) => !known.some((each) => each.view === view));
-      const drawn = [...known, ...(known.some(isWorse) ? [] : await bench.retake(rest, edited, { stopsAt: isWorse }))];
+      const hasOtherPages = pages.length > 1;
+      const drawn = [...known, ...(known.some(isWorse) ? [] : await (hasOtherPages ? bench.retake(rest, edited) : bench.score(rest, await edited.trial(), isWorse)))];
       if (drawn.some(isWorse) || totalOf(drawn) >= totalOf(last.retakes)) return undefined;
       return drawn.sort((a, b) => views.indexOf(a.view) - views.indexOf(b.view));
     };
     const isNew = (edit: FoundEdit): boolean => !files.edits.some(({ key, value }) => key === edit.key && value === edit.value);
     repair = await sift(repair, found.files.edits.filter(isNew), holdsEverywhere, bench);
-    bench.forgetOriginals();
+    if (pages.length > 1) bench.forgetOriginals();
   }
-  return { ...repair, sources: all };
+  const { files } = repair;
+  const unexplained = files.edits.length > 0 ? repair.retakes.filter(({ found }) => !found) : [];
+  const explained = await bench.retake(unexplained.map(({ view }) => view), files);
+  return { files, retakes: repair.retakes.map((each) => explained[unexplained.indexOf(each)] ?? each), sources: all };
 }
 
 function sourcesOf(retakes: Retake[]): Promise<Sources> {
@@ -107,19 +112,22 @@ async function climb(start: Repair, sources: Sources, bench: Bench): Promise<Rep
   const searched = start.retakes.map(({ view }) => view);
   const views = searched.map(({ measurement }) => measurement.id);
   const refused: Proposal[] = [];
-  let [repair, open] = [start, start.retakes];
+  const stated = new StatedValues();
+  let repair = start;
   const lowersTotal: Check = async (files, last) => {
-    open = await bench.retake(searched, files, { keepsOpen: true });
-    const isDrawn = (edit: FoundEdit): boolean => edit.sources !== sources || open.some(({ page }) => page && shows(page, edit));
-    if (process.env.DBG) console.error('  ', bench.seconds.toFixed(0), files.edits.length, open.map(r=>r.score).join(' '), files.edits.every(isDrawn));
-    return totalOf(open) < totalOf(last.retakes) && files.edits.every(isDrawn) ? open : undefined;
+    const drawn = await bench.score(searched, await files.trial());
+    const isDrawn = (edit: FoundEdit): boolean => edit.sources !== sources || drawn.some(({ styles }) => styles && shows(styles, edit));
+    if (process.env.DBG) console.error('  ', bench.seconds.toFixed(0), files.edits.length, drawn.map(r=>r.score).join(' '), files.edits.every(isDrawn));
+    return totalOf(drawn) < totalOf(last.retakes) && files.edits.every(isDrawn) ? drawn : undefined;
   };
   for (let round = 0; round < MAX_ROUNDS && totalOf(repair.retakes) > 0 && !bench.isSpent(); round++) {
-    if (open !== repair.retakes) open = await bench.retake(searched, repair.files, { keepsOpen: true });
+    if (!repair.retakes[0].lab) repair = { ...repair, retakes: await bench.retake(searched, repair.files, { keepsOpen: true }) };
+    const open = repair.retakes;
     if (!open.every(({ lab }) => lab)) break;
+    await stated.draw(open, repair.files, bench);
     const { files } = repair;
     const lists = new ClassLists(sources.lists, (list) => files.textOf(list));
-    const proposals = await proposeEdits(await TrialView.open(openViews(open), sources, lists), bench, refused);
+    const proposals = await proposeEdits(await TrialView.open(openViews(open), sources, lists, stated.borneOut), bench, refused);
     if (process.env.DBG) console.error('T', bench.seconds, bench.trials, repair.retakes.map(r=>r.score).join(' '), proposals.map(p=>`${p.rule.media??''} ${p.swap ? `${p.swap.from?.name}>${p.swap.to.name}` : p.rule.selector} ${p.property}: ${p.declaration?.value} -> ${p.value} ${p.gains.map(g=>g.toFixed(1))}`));
     if (proposals.length === 0) break;
     const edits = proposals.map((proposal) => inSources({ ...proposal, views }, sources));
@@ -154,10 +162,10 @@ function breaks(edit: FoundEdit, { view, found }: Retake): boolean {
 }
 
 /** Whether the page was really drawn with an edit. A build may have written its text in a way that was not found. */
-function shows({ evidence: { dom, cascade } }: PageAnalysis, { swap, property, value }: FoundEdit): boolean {
-  if (!swap) return cascade.rules.some((rule) => rule.declarations.some((each) => each.property === property && each.value === value));
+function shows({ nodes, rules }: PageStyles, { swap, property, value }: FoundEdit): boolean {
+  if (!swap) return rules.some((rule) => rule.declarations.some((each) => each.property === property && each.value === value));
   const { from, to } = swap;
-  return dom.nodes.some(({ classes }) => {
+  return nodes.some(({ classes }) => {
     const names = classes?.text.split(' ') ?? [];
     return !names.includes(from?.name ?? '') && (!to.name || names.includes(to.name));
   });

@@ -60,6 +60,13 @@ test('with Tailwind 3, a built page is fixed in its template, and a class is add
   expect(patched(project, report, files)).toEqual({ ...files, 'src/home.njk': fixed });
 });
 
+test('a class that should not be there is removed', async () => {
+  const draft = changed(BODY, [['"mb-4', '"mb-4 uppercase']]);
+  const files = siteIn('site', draft, await build4(draft));
+  const project = folderWith({ ...siteIn('corpus/home', BODY, await build4(BODY)), ...files });
+  expect(patched(project, await check(project), files)).toEqual(siteIn('site', BODY, files['site/built.css']));
+});
+
 test('without Tailwind installed, only the classes in its built file are offered', async () => {
   const draft = changed(BODY, [['"mb-4', '"mb-8'], ['text-brand', 'text-red-700']]);
   const project = folderWith({ ...siteIn('corpus/home', BODY, await build4(BODY)), ...siteIn('site', draft, await build4(`${draft} mb-4`)) });

@@ -71,6 +71,12 @@ test.each([
   expect([report.fixes.after, fixesIn(report)]).toMatchObject([0, [fix]]);
 });
 
+test.each(['page', 'screenshots'])('against the %s, a value that a cause states is offered, though nothing moves', async (kind) => {
+  const report = await fixed(kind, 'rounded', [['padding: 20px;', 'padding: 20px; border-radius: 24px;']]);
+  expect(report.fixes.after).toBe(0);
+  expect(report.causes).toMatchObject([{ kind: 'radius', fix: { line: 12, property: 'border-radius', was: '24px' } }]);
+});
+
 test('a weight is tried in its web font, though the page has not loaded that', async () => {
   const report = await fixed('screenshots', 'light', [['.note {', 'h1, h2 { font-weight: 400 } .note {']]);
   expect([report.fixes.after, fixesIn(report)]).toMatchObject([0, [{ property: 'font-weight', value: '700' }]]);
