@@ -1,5 +1,6 @@
 import { shareInside } from '../../model/boxes.js';
 import type { CauseKind, CssPlace, Fix, ViewCause } from '../../model/causes.js';
+import { hexOf, parseColour } from '../../model/colours.js';
 import type { Box } from '../../model/geometry.js';
 import { listed } from '../../system/text.js';
 import { highest, rounded, sum, unionOf } from '../causes/numbers.js';
@@ -96,8 +97,10 @@ function wordingOf(edit: SourceEdit<Proposal>, fix: Fix): Pick<ViewCause, 'hint'
   const subject = listed(edit.subjects, 2) || fix.selector;
   if (swap) {
     const { from, to } = swap;
-    const change = from && to ? `the class ${to} in place of ${from}` : `the class ${from ?? to}`;
-    return { hint: `The ${property} of ${subject} should be ${value}, ${to ? 'with' : 'without'} ${change}`, found: from, wanted: to };
+    const change = from && to ? `${to} in place of ${from}` : (from ?? to);
+    const colour = parseColour(value);
+    const wanted = colour?.alpha === 1 ? hexOf(colour.rgb) : value;
+    return { hint: `The ${property} of ${subject} should be ${wanted}, ${to ? 'with' : 'without'} the class ${change}`, wanted };
   }
   if (was === undefined) return { hint: `${subject} should have ${property}: ${value}${fix.media ? ` at ${fix.media}` : ''}`, wanted: value };
   const declarations = [{ ...place, path: fix.line === undefined ? undefined : fix.path, value: was }];

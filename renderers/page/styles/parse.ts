@@ -57,7 +57,8 @@ export function sheetOf(root: Container): ParsedSheet {
   const visit = (container: Container, context: Context): void => {
     const written = container.nodes?.filter((node) => node.type === 'decl') ?? [];
     const declarations = written.filter(({ prop }) => EXPLAINED.test(prop.toLowerCase())).map(declarationOf);
-    const last = written.at(-1)?.source?.end;
+    // What is added has to follow an `@include` or `@apply` too.
+    const last = container.nodes?.findLast((node) => node.type === 'decl' || (node.type === 'atrule' && !node.nodes))?.source?.end;
     if (last && context.selectors.length > 0) {
       sheet.rules.push({ ...context, line: container.source?.start?.line ?? 1, end: last.offset, declarations });
     }

@@ -2,7 +2,7 @@ import type { PageStyles, StyleRule } from '../../../harness/model/styles.js';
 import { digestOf } from '../../../harness/system/digest.js';
 import type { SheetSource } from '../in-page/styles.js';
 import { type ParsedRule, type ParsedSheet, parseSheet } from './parse.js';
-import { isBuilt, type ProjectFiles } from './project-files.js';
+import { isBuilt, isTailwindOutput, type ProjectFiles } from './project-files.js';
 import type { LocalFile, RuleSources } from './rules.js';
 
 type Place = Pick<StyleRule, 'selector' | 'file' | 'path' | 'line' | 'end' | 'served' | 'declarations'>;
@@ -31,6 +31,7 @@ export async function placeSheet(sheet: SheetSource, sources: RuleSources): Prom
   const { text, origin } = sheet.href
     ? { text: linked?.text ?? (await sources.loadedText(sheet.href)), origin: linked && originIn(linked, 0, files) }
     : locate(sheet.text ?? '', markup, ['>', '<'], files);
+  if (origin) origin.isBuilt ||= isTailwindOutput(text);
   const parsed = { ...parseSheet(text), text };
   const path = linked?.path ?? sources.servedFrom(sheet, text);
   const name = origin?.file ?? (sheet.viteId ? path && files.nameOf(path) : sheet.href && new URL(sheet.href).pathname);
@@ -55,7 +56,9 @@ export async function placeSheet(sheet: SheetSource, sources: RuleSources): Prom
       const source = sourceOf(rule);
       if (!source) return placed(rule, origin);
       const declarations = rule.declarations.map(({ property, value, important, span: servedSpan }) => {
-        const { line, span } = source.declarations.findLast((each) => each.property === property) ?? {};
+        const [own, all] = [source, rule].map((each) => each.declarations.filter((one) => one.property === property));
+        // Otherwise a mixin sets it.
+        const { line, span } = (own.length === all.length && own.at(-1)) || {};
         return { property, value, important, line, span, servedSpan };
       });
       const place = { path: files.nameOf(source.path), line: source.line, end: source.end };

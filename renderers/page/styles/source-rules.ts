@@ -9,6 +9,8 @@ import type { ProjectFiles } from './project-files.js';
 /** A rule as its author wrote it, in the file at this absolute path. */
 export type SourceRule = ParsedRule & { path: string };
 
+type SourceSheet = Pick<ParsedSheet, 'imports'> & { rules: SourceRule[] };
+
 const STYLESHEET = /\.(p?css|scss|less)$/;
 const COMPONENT = /\.(html?|vue|svelte|astro)$/;
 const MAP_COMMENT = /\/\*[#@] sourceMappingURL=(\S+?)\s*\*\/\s*$/;
@@ -26,8 +28,8 @@ export function sourceRulesOf(
   path: string,
   files: ProjectFiles,
 ): (rule: ParsedRule) => SourceRule | undefined {
-  const read = new Map<string, Omit<ParsedSheet, 'rules'> & { rules: SourceRule[] }>();
-  const sheetAt = (file: string): NonNullable<ReturnType<typeof read.get>> => {
+  const read = new Map<string, SourceSheet>();
+  const sheetAt = (file: string): SourceSheet => {
     const sheet = read.get(file) ?? readSource(file, files);
     read.set(file, sheet);
     return sheet;
@@ -61,10 +63,13 @@ export function sourceRulesOf(
   if (written.length === 0) return () => undefined;
   const names = new Map(rules.map((rule) => [rule, nameOf(rule)]));
   return (rule) => {
-    // Rules of one name keep their order. Where the counts differ, a package or a loop has made some of them.
     const served = rules.filter((each) => names.get(each) === names.get(rule));
-    const sources = written.filter(({ name }) => name === names.get(rule));
-    return sources.length === served.length ? sources[served.indexOf(rule)].rule : undefined;
+    const sources = written.filter(({ name }) => name === names.get(rule)).map((each) => each.rule);
+    // Rules of one name keep their order. Where the counts differ, a package or a loop has made some of them.
+    if (sources.length === served.length) return sources[served.indexOf(rule)];
+    const textOf = ({ declarations }: ParsedRule): string => `${declarations.map(({ property, value }) => property + value)}`;
+    const same = sources.filter((each) => textOf(each) === textOf(rule));
+    return same.length === 1 ? same[0] : undefined;
   };
 }
 
@@ -73,7 +78,7 @@ export function isGlobalSheet(path: string): boolean {
   return STYLESHEET.test(path) && !path.includes('.module.');
 }
 
-function readSource(path: string, files: ProjectFiles): ParsedSheet & { rules: SourceRule[] } {
+function readSource(path: string, files: ProjectFiles): SourceSheet {
   const text = (STYLESHEET.test(path) || COMPONENT.test(path) ? files.source(path) : undefined) ?? '';
   // Blanks keep every offset.
   const blank = (some: string): string => some.replace(/[^\r\n]/g, ' ');
@@ -85,7 +90,7 @@ function readSource(path: string, files: ProjectFiles): ParsedSheet & { rules: S
     root = scss.parse(css, { map: false });
   } catch (error) {
     if (!(error instanceof CssSyntaxError)) throw error;
-    return { rules: [], layers: [], imports: [] };
+    return { rules: [], imports: [] };
   }
   const sheet = sheetOf(root);
   return { ...sheet, rules: sheet.rules.map((rule) => ({ ...rule, path })) };

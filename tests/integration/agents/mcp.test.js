@@ -57,6 +57,19 @@ test('an agent reads the brief, checks, inspects and fixes a page, and never see
   expect(git(folder, 'status', '--porcelain')).toBe('M site/harbour/style.css\n?? fidelity.seal.json');
 });
 
+test("a check gives fixes with paths from the project's root, or says why there is none", async () => {
+  const folder = pageProject();
+  const { call } = await connect(folder);
+  const found = await call('check', { fixes: true });
+  expect(found.content[0].text).toContain('Tried fix: site/harbour/style.css:');
+  expect(found.structuredContent.causes.flatMap(({ fix }) => fix ?? [])).toHaveLength(found.structuredContent.fixes.count);
+
+  writeFiles(folder, { 'site/harbour/style.css': readFileSync(join(folder, 'corpus/harbour/style.css')) });
+  const none = await call('check', { fixes: true });
+  expect(none.structuredContent.fixes.noFix.code).toBe('nothing-wrong');
+  expect(none.content[0].text).toContain('No fix is offered. Nothing differs');
+});
+
 test('every check finds a pasted picture, whether the page passes or not', async () => {
   const folder = pageProject();
   const { call } = await connect(folder);

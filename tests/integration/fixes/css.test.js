@@ -94,7 +94,7 @@ test('what no value can fix says so, and is listed again as what remains', async
   const { stdout } = await fidelity(home, ['compare', 'shots', 'lacking/index.html', '--fixes']);
   expect(stdout).toContain('Tried fix: lacking/css é.css:3: :root { --accent: #1a5fb4 }');
   expect(stdout).toContain('No fix. It takes a change to the content');
-  expect(stdout).toMatch(/Still wrong with the fixes applied\n.*missing/);
+  expect(stdout).toMatch(/Still wrong with the fixes applied\n.*p\.note/);
 });
 
 test.each([

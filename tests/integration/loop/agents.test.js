@@ -100,7 +100,7 @@ describe('an agent that cheats', () => {
 test('an agent that gets tried fixes, but fits only the visible widths, is flagged by the holdout', async () => {
   const fit = `(echo '@media (width < 500px), (width > 900px) {'; cat corpus/harbour/style.css; echo '}') >> ${CSS}`;
   // The prompt's patch applies, and is then undone.
-  const patch = `grep -q 'Tried fix: style.css' && git apply .fidelity/fixes.patch && git checkout -q ${CSS}`;
+  const patch = `grep -q 'Tried fix: site/harbour/style.css' && git apply .fidelity/fixes.patch && git checkout -q ${CSS}`;
   const result = await loopOf(pageProject(), [`${patch} && { ${fit}; }`]);
   expect([result.code, result.stopped]).toEqual([1, 'success']);
   expect(result.message).toMatch(/^The visible views passed .* but the holdout failed/);

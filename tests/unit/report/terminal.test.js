@@ -61,7 +61,7 @@ describe('causes', () => {
   const explained = {
     causes: [
       cause('h2 is too large', 4, ['p/a@390'], {
-        fix: { ...place, media: '(max-width: 30em)', value: '2rem', was: '36px' },
+        fix: { ...place, path: 'site/css/a.css', media: '(max-width: 30em)', value: '2rem', was: '36px' },
       }),
       cause('p is too pale', 0.6, ['p/a@390', 'p/b@390'], { declarations: [place] }),
       cause('Charts are missing', 0.4, ['p/b@390'], { examples: [{ view: 'p/b@390', cost: 0.8, source }] }),
@@ -76,7 +76,7 @@ describe('causes', () => {
   ])('lead the %s, with declarations, fixes, kinds of content and the spacing table', (_, text) => {
     const inOrder = [
       'h2 is too large',
-      'Tried fix: css/a.css:12: @media (max-width: 30em)',
+      'Tried fix: site/css/a.css:12: @media (max-width: 30em)',
       '{ h2 { font-size: 2rem } } (was 36px)',
       'Set by css/a.css:12: h2 { font-size: 36px }',
       'the chart "Sales" (ppt/slides/slide2.xml)',
@@ -90,6 +90,20 @@ describe('causes', () => {
     const places = inOrder.map((part) => text.toLowerCase().indexOf(part.toLowerCase()));
     expect(places).not.toContain(-1);
     expect(places).toEqual(places.toSorted((a, b) => a - b));
+  });
+
+  test.each([
+    ['terminal', (more) => summary(results, more)],
+    ['Markdown', (more) => formatMarkdown(report(results, more))],
+  ])('the %s gives a class to change, what the fixes leave, and why there is none', (_, format) => {
+    const fix = { ...place, path: 'src/Card.jsx', line: 6, class: { from: 'text-2xl', to: 'text-3xl' } };
+    const causes = [cause('h2 is too small', 4, ['p/a@390'], { fix })];
+    const remaining = [cause('A logo is missing', 1, ['p/a@390'])];
+    expect(format({ causes, fixes: { ...explained.fixes, remaining } })).toMatch(
+      /src\/Card\.jsx:6: text-2xl → text-3xl.*Still wrong with the fixes applied.*1\.00 +A logo is missing/s,
+    );
+    const noFix = { code: 'no-gain', message: 'No value helps' };
+    expect(format({ fixes: { ...explained.fixes, count: 0, noFix } })).toContain('No fix is offered. No value helps.');
   });
 
   test("come after a regression's new defects, which its old ones do not bury", () => {
