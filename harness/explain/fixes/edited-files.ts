@@ -3,6 +3,7 @@ import { relative, resolve } from 'node:path';
 import { formatPatch, structuredPatch } from 'diff';
 import type { RenderOptions, Rewrite } from '../../../renderers/renderer.js';
 import type { Fix } from '../../model/causes.js';
+import type { Declaration, PageStyles } from '../../model/styles.js';
 import { type EditableText, editableText } from '../../system/editable-text.js';
 import { withSlashes } from '../../system/files.js';
 import { groupBy } from '../causes/numbers.js';
@@ -47,6 +48,18 @@ export class EditedFiles<T extends Edit = Edit> {
   textOf(list: ClassList): string {
     const swaps = this.edits.flatMap(({ swap }) => (swap?.lists.some(({ id }) => id === list.id) ? swap : []));
     return swaps.reduce((text, { from, to }) => withClass(text, from?.name, to.name), list.written);
+  }
+
+  /** Whether a page was really drawn with an edit. A build may have written its text in a way that was not found. */
+  isDrawn({ swap, rule, property, value, sources }: SourceEdit, { nodes, rules }: PageStyles): boolean {
+    if (swap) {
+      const names = namesIn(this.textOf(swap.lists[0]));
+      const classes = nodes.map((node) => namesIn(node.classes?.text ?? ''));
+      return classes.some((own) => names.every((name) => own.includes(name)) && !own.includes(swap.from?.name ?? ''));
+    }
+    const isSet = (each: Declaration): boolean => each.property === property && each.value === value;
+    const isPlaced = sources.isEditable(rule) || sources.end !== undefined;
+    return !isPlaced || rules.some(({ selector, declarations }) => selector === rule.selector && declarations.some(isSet));
   }
 
   /** What the browser needs to draw the page. It adds no line, so the page still gives the lines of the user's files. */

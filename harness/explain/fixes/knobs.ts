@@ -160,10 +160,11 @@ export function addedKnobs(view: TrialView, node: number, longhand: string): Kno
       const price = (sources.isEditable(rule) ? PRICES.added : PRICES.newRule) + (rule.media ? 0.05 : 0) + extra;
       return { ...knob, price, narrowed: () => narrowedKnobs(view, knob, selector, longhand, extra) };
     });
-  const setBy = cascade.declared(node, longhand)?.rule;
+  const { usesTailwind } = sources.utilities;
+  const setBy = (usesTailwind ? cascade.declared(node, longhand) : cascade.inForce(node, longhand))?.rule;
   const start = view.variants[0] && blankKnob(view, view.variants[0].rule, node, longhand, choices);
-  // Beside Tailwind, a class is added only where the user has no rule that could take the declaration.
-  if (!start || (setBy && isOwn(setBy)) || (inRules.length > 0 && !sources.utilities.usesTailwind)) return inRules;
+  // Without Tailwind, a class is added only where the user has no rule that could take the declaration.
+  if (!start || (setBy && isOwn(setBy)) || (inRules.length > 0 && !usesTailwind)) return inRules;
   const narrowed = (): Knob[] => addedClassKnobs(view, node, start, true);
   return [...inRules, ...addedClassKnobs(view, node, start).map((knob) => ({ ...knob, narrowed }))];
 }

@@ -9,7 +9,7 @@ import { Sources } from '../../explain/fixes/sources.js';
 import { TrialView } from '../../explain/fixes/trial-view.js';
 import { isAt } from '../../explain/fixes/tried-causes.js';
 import type { ViewCause } from '../../model/causes.js';
-import type { PageStyles, StyleLab } from '../../model/styles.js';
+import type { StyleLab } from '../../model/styles.js';
 import { isUrl } from '../../system/files.js';
 import type { Bench, FixableView, Retake } from './bench.js';
 import { StatedValues } from './stated-values.js';
@@ -54,15 +54,15 @@ export async function repairSite(views: FixableView[], bench: Bench): Promise<Re
       const isWorse = (retake: Retake): boolean =>
         retake.score > scoreOf(retake.view) * (1 + SETBACK.share) + SETBACK.points ||
         (!page.includes(retake.view) && edited.edits.some((edit) => breaks(edit, retake)));
-      const known = isSame(edited, found.files) ? found.retakes : [];
+      const known = found.files.edits.every((edit) => has(edited.edits, edit)) ? found.retakes : [];
       const rest = views.filter((view) => !known.some((each) => each.view === view));
       const hasOtherPages = pages.length > 1;
       const drawn = [...known, ...(known.some(isWorse) ? [] : await (hasOtherPages ? bench.retake(rest, edited) : bench.score(rest, await edited.trial(), isWorse)))];
       if (drawn.some(isWorse) || totalOf(drawn) >= totalOf(last.retakes)) return undefined;
       return drawn.sort((a, b) => views.indexOf(a.view) - views.indexOf(b.view));
     };
-    const isNew = (edit: FoundEdit): boolean => !files.edits.some(({ key, value }) => key === edit.key && value === edit.value);
-    repair = await sift(repair, found.files.edits.filter(isNew), holdsEverywhere, bench);
+    const made = found.files.edits.filter((edit) => !has(files.edits, edit));
+    repair = await sift(repair, made, holdsEverywhere, bench);
     if (pages.length > 1) bench.forgetOriginals();
   }
   const { files } = repair;
@@ -83,9 +83,8 @@ function openViews(retakes: Retake[]): { page: PageAnalysis; lab: StyleLab }[] {
   return retakes.map(({ page, lab }) => ({ page: page as PageAnalysis, lab: lab as StyleLab }));
 }
 
-function isSame(a: Repair['files'], b: Repair['files']): boolean {
-  const textOf = ({ edits }: Repair['files']): string => `${edits.map(({ key, value }) => key + value).sort()}`;
-  return textOf(a) === textOf(b);
+function has(edits: FoundEdit[], edit: FoundEdit): boolean {
+  return edits.some(({ key, value }) => key === edit.key && value === edit.value);
 }
 
 /** The worst, and others spread from the narrowest to the widest. */
@@ -111,12 +110,12 @@ function searchedOf(views: FixableView[], scoreOf: (view: FixableView) => number
 async function climb(start: Repair, sources: Sources, bench: Bench): Promise<Repair> {
   const searched = start.retakes.map(({ view }) => view);
   const views = searched.map(({ measurement }) => measurement.id);
-  const refused: Proposal[] = [];
+  const [failed, refused]: FoundEdit[][] = [[], []];
   const stated = new StatedValues();
   let repair = start;
   const lowersTotal: Check = async (files, last) => {
     const drawn = await bench.score(searched, await files.trial());
-    const isDrawn = (edit: FoundEdit): boolean => edit.sources !== sources || drawn.some(({ styles }) => styles && shows(styles, edit));
+    const isDrawn = (edit: FoundEdit): boolean => edit.sources !== sources || drawn.some(({ styles }) => styles && files.isDrawn(edit, styles));
     if (process.env.DBG) console.error('  ', bench.seconds.toFixed(0), files.edits.length, drawn.map(r=>r.score).join(' '), files.edits.every(isDrawn));
     return totalOf(drawn) < totalOf(last.retakes) && files.edits.every(isDrawn) ? drawn : undefined;
   };
@@ -132,8 +131,10 @@ async function climb(start: Repair, sources: Sources, bench: Bench): Promise<Rep
     if (proposals.length === 0) break;
     const edits = proposals.map((proposal) => inSources({ ...proposal, views }, sources));
     repair = await sift(repair, edits, lowersTotal, bench);
-    const isKept = (edit: FoundEdit): boolean => repair.files.edits.some(({ key, value }) => key === edit.key && value === edit.value);
-    refused.push(...proposals.filter((_, index) => !isKept(edits[index])));
+    // Other faults can hide the gain of a right edit, so it gets a second round once some of those are fixed.
+    for (const edit of edits.filter((each) => !has(repair.files.edits, each))) {
+      (repair.files === files || has(failed, edit) ? refused : failed).push(edit);
+    }
   }
   return repair;
 }
@@ -159,14 +160,4 @@ function breaks(edit: FoundEdit, { view, found }: Retake): boolean {
     cost > SETBACK.points && declarations.length === 1 && isAt(declarations[0], edit);
   const wasNamed = view.measurement.causes?.some(({ declarations }) => declarations?.some((place) => isAt(place, edit)));
   return !wasNamed && Boolean(found?.causes?.some(blames));
-}
-
-/** Whether the page was really drawn with an edit. A build may have written its text in a way that was not found. */
-function shows({ nodes, rules }: PageStyles, { swap, property, value }: FoundEdit): boolean {
-  if (!swap) return rules.some((rule) => rule.declarations.some((each) => each.property === property && each.value === value));
-  const { from, to } = swap;
-  return nodes.some(({ classes }) => {
-    const names = classes?.text.split(' ') ?? [];
-    return !names.includes(from?.name ?? '') && (!to.name || names.includes(to.name));
-  });
 }
