@@ -1,5 +1,5 @@
 // What an open page can be asked, to try a guess before a cause states it. The page is left as it was.
-import type { Size } from './geometry.js';
+import type { Box, Size } from './geometry.js';
 import type { Override, Readings, Watched } from './styles.js';
 
 /** Some words, and the ink that they have in a picture. */
@@ -23,6 +23,8 @@ export interface TextFit {
   height: number;
   /** Of the drawn words, in px. */
   length: number;
+  /** The words' box, as a page would give it, in px from the sample's corner. */
+  box: Box;
 }
 
 /** A node's picture or background picture in a box of this size, under each pair of a size or fit and a position. */
@@ -35,8 +37,8 @@ export interface PageTrials {
   layout(trials: Override[][], watched: Watched): Readings[];
   /** Those that the page defines. */
   families(): string[];
-  /** By question, face and sample. */
-  text(questions: { samples: InkSample[]; faces: Face[] }[], scale: number): TextFit[][][];
+  /** By face and sample. */
+  text(samples: InkSample[], faces: Face[], scale: number): TextFit[][];
   /** By question and rival: the grey levels of a square of `side` cells. None for a picture that cannot be read. */
   pictures(questions: PictureQuestion[], side: number): number[][][];
 }

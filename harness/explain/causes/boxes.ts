@@ -106,11 +106,11 @@ const placeOf = (match: Match): Box => (match.type === 'lost' ? match.expected :
 const isText = ({ original, candidate }: Match): boolean => (original ?? candidate).kind === 'word';
 
 /** For a box's fill: it explains the look of all that is not a box of its own inside it, and the scraps of that. */
-export function paints({ dom }: Evidence, node: number): Finding['explains'] {
+export function paints({ dom }: Evidence, { node, wanted }: BoxPair): Finding['explains'] {
   return (match, owner) => {
     const isOwn = dom.holds(node, owner)
       ? !dom.pathUp(owner, node).some((each) => isPainted(dom, each))
-      : shareInside(placeOf(match), grown(dom.nodes[node], 3)) > 0.8;
+      : shareInside(match.original ?? match.candidate, grown(match.original ? wanted : dom.nodes[node], 3)) > 0.8;
     if (!isOwn) return [];
     return isText(match)
       ? ['style']

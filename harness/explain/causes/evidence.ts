@@ -1,4 +1,4 @@
-import { centreOf, mapped } from '../../model/boxes.js';
+import { centreOf, grown, mapped, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { isSameThing, type Match, type PairedMatch } from '../../model/matches.js';
 import type { PageStyles } from '../../model/styles.js';
@@ -45,6 +45,7 @@ export interface Edge {
 /** Some words of the candidate, and what the score took for them in the original, rightly or not. */
 export interface PairedWords {
   node: number;
+  words: number[];
   text: string;
   match: PairedMatch;
 }
@@ -86,6 +87,7 @@ const PICTURE = /^(img|svg|canvas|video)$/;
 /** In px. A smaller picture is an icon, and is known by its ink. */
 const LEAST_PICTURE = 20;
 const MOST_PICTURES = 60;
+const RIM = 6;
 
 export function gatherEvidence(matches: Match[], page: OpenPage, pictures: Pictures): Evidence {
   const dom = new Dom(page.candidate);
@@ -100,7 +102,8 @@ export function gatherEvidence(matches: Match[], page: OpenPage, pictures: Pictu
     const under = isInk ? dom.wordsUnder(found) : [];
     const node = under.length === 0 ? dom.nodeAround(found) : dom.page.words[under[0]].node;
     owners.set(match, node);
-    if (match.type === 'paired' && under.length > 0) texts.push({ node, text: textOf(dom, under), match });
+    if (match.type === 'paired' && under.length > 0)
+      texts.push({ node, words: under, text: textOf(dom, under), match });
     if (!isSameThing(match) || under.length > 0) continue;
     const mark = { node, found, wanted: match.original, match };
     const fillsNode = SIDES.every((side) => Math.abs(edgeOf(found, side) - dom.edge(node, side)) <= 2);
@@ -123,6 +126,11 @@ export function gatherEvidence(matches: Match[], page: OpenPage, pictures: Pictu
     owners,
   };
   const frames = findFrames(marked);
+  // What the score cuts off a picture's rim, or its shadow, is the picture's.
+  for (const match of matches.filter(({ type, original }) => type === 'lost' && original.kind !== 'word')) {
+    const [node] = [...frames].find(([, frame]) => shareInside(match.original as Box, grown(frame, RIM)) > 0.8) ?? [];
+    if (node !== undefined) owners.set(match, node);
+  }
   const strays = (type: 'lost' | 'added'): Box[] =>
     matches
       .flatMap((match) =>

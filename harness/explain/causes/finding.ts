@@ -1,5 +1,5 @@
 import type { CauseKind } from '../../model/causes.js';
-import type { Match, ScoreParts } from '../../model/matches.js';
+import type { Faults, Match, ScoreParts } from '../../model/matches.js';
 import type { Override } from '../../model/styles.js';
 import { type InForce, idOf } from '../css/cascade.js';
 import type { Dom } from '../css/dom.js';
@@ -31,6 +31,8 @@ export interface Finding {
   trial: Override[];
   /** The parts of a match's cost that it explains besides, where `node` draws the match or should. */
   explains(match: Match, node: number): Parts;
+  /** The faults of a piece's look that it stands for, where that is not all of them. */
+  faults?: (keyof Faults)[];
 }
 
 /** All that is known of a view when a kind of cause is looked for. */
@@ -93,7 +95,7 @@ export function px(value: number, digits = 1): string {
 
 /** A CSS value as a sentence has it. */
 export function spaced(value: string): string {
-  return value.replaceAll('px', ' px');
+  return value.replace(/(?<=\d)(px|em)\b/g, ' $1');
 }
 
 export function values(found: number, wanted: number, digits = 1): { found: string; wanted: string } {

@@ -162,13 +162,29 @@ function spacersBetween(
     const px = dom.px(node, longhand);
     return { node, longhand, px, place: px === 0 ? undefined : cascade.declared(node, longhand) };
   });
-  return {
-    spacers,
-    parts: partsOf(
-      spacers.filter(({ px }) => px !== 0),
-      after.at - before.at,
-    ),
+  // What is centred in a row has room around it that no margin gives.
+  const isAfloat = (node: number): boolean => {
+    const { parent, height } = dom.nodes[node];
+    const { display, 'align-items': align, 'flex-direction': direction } = dom.style(parent);
+    const room =
+      dom.contentEdge(parent, 'bottom') -
+      dom.contentEdge(parent, 'top') -
+      dom.px(node, 'margin-top') -
+      dom.px(node, 'margin-bottom');
+    const isRow = dom.children[parent].every(
+      (child) => dom.nodes[child].y < dom.edge(node, 'bottom') && dom.edge(child, 'bottom') > dom.nodes[node].y,
+    );
+    return (
+      /flex|grid/.test(display) &&
+      direction.startsWith('row') &&
+      align === 'center' &&
+      isRow &&
+      room - height > LEAST_ERROR
+    );
   };
+  const isLoose = axis === 'y' && [before, after].some(({ node }) => dom.pathUp(node, holder).some(isAfloat));
+  const sized = spacers.filter(({ px }) => px !== 0);
+  return { spacers, parts: isLoose ? undefined : partsOf(sized, after.at - before.at) };
 }
 
 function partsOf(spacers: Spacer[], found: number): Spacer[] | undefined {

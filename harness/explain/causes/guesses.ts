@@ -15,6 +15,8 @@ export interface Guess {
   rivals?: string[];
   /** A length in px to solve for, from where it stands. Any one error can be met that way, so it takes two. */
   length?: { start: number; least: number; most?: number };
+  /** Whether one edge of a picture is evidence enough for a value. */
+  isPlain?(length: number): boolean;
   trial(value: string): Override[];
   findings(value: string): Finding[];
 }
@@ -122,7 +124,10 @@ async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]
         sum(moved, (at) => terms[at].weight * penalty(errors[at])),
       );
       const met = moved.filter((at) => Math.abs(now[at]) >= NOTICEABLE && Math.abs(each.errors[at]) < NOTICEABLE);
-      const isBorneOut = new Set(met.map((at) => terms[at].witness)).size >= (each.guess.length ? 2 : 1);
+      const isPlain =
+        each.guess.isPlain?.(Number.parseFloat(each.value)) &&
+        met.some((at) => evidence.frames.has(terms[at].node) && Math.abs(each.errors[at]) < 1);
+      const isBorneOut = new Set(met.map((at) => terms[at].witness)).size >= (each.guess.length && !isPlain ? 2 : 1);
       return isBorneOut && after <= LEFT * before ? { ...each, moved, gain: before - after } : [];
     });
     const taken = new Set<number>();
@@ -171,7 +176,9 @@ function termsOf({ evidence, blocks, stops, gaps, layout }: Scene): Term[] {
   const watched = new Set(layout.marks);
   const words = blocks.flatMap((block) => {
     // In another font, only the first word has a known place.
-    const marks = block.marks.filter((mark) => watched.has(mark)).slice(0, block.look.isOtherFace ? 1 : undefined);
+    const marks = block.marks
+      .filter((mark) => watched.has(mark))
+      .slice(0, block.look.isOtherFace || block.look.family ? 1 : undefined);
     return marks.map(
       (mark, index): Term => ({
         axis: 'x',

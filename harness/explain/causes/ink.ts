@@ -1,5 +1,5 @@
 import { distance, type Rgb } from '../../model/colours.js';
-import type { Box } from '../../model/geometry.js';
+import type { Box, Point } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
 import { median } from './numbers.js';
 
@@ -14,6 +14,8 @@ export interface Ink {
   /** From 0 to 1 for each pixel, in rows of `columns`. */
   cover: Float32Array;
   columns: number;
+  /** Of its first pixel. */
+  corner: Point;
   /** Its ink on a fixed grid, less each row's mean. */
   shape: Float32Array;
 }
@@ -69,7 +71,16 @@ export class Sampler {
     const isGroundFlat = around.filter((each) => distance(each, ground) <= FLAT).length >= 13;
     const { mass, shape } = measure(contrasts, columns, contrasts[peak], isGroundFlat ? 0.04 : 0.45);
     const core = this.pixel(left + (peak % columns), top + Math.floor(peak / columns)) as Rgb;
-    return { ground, isGroundFlat, core, mass: mass / scale ** 2, shape, cover: contrasts, columns };
+    return {
+      ground,
+      isGroundFlat,
+      core,
+      mass: mass / scale ** 2,
+      shape,
+      cover: contrasts,
+      columns,
+      corner: { x: left / scale, y: top / scale },
+    };
   }
 
   private pixel(x: number, y: number): Rgb | undefined {

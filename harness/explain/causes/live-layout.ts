@@ -78,10 +78,13 @@ export class LiveLayout {
   ) {
     const { dom, edges, icons, owners } = evidence;
     const ends = blocks.flatMap(({ marks }) => [marks[0], marks[marks.length - 1]]);
-    const rewrapped = blocks.flatMap(({ marks, wrapsOtherwise }) =>
-      wrapsOtherwise ? spread(marks, WORDS_OF_BLOCK) : [],
-    );
-    this.marks = [...new Set([...ends, ...rewrapped])].slice(0, MOST_WATCHED);
+    const lines = blocks.flatMap(({ marks, wrapsOtherwise, look: { lineHeight } }) => {
+      if (wrapsOtherwise) return spread(marks, WORDS_OF_BLOCK);
+      const startsLine = ({ word }: WordMark, at: number): boolean =>
+        at > 0 && dom.page.words[word].y > dom.page.words[marks[at - 1].word].y;
+      return lineHeight?.found === lineHeight?.wanted ? [] : marks.filter(startsLine);
+    });
+    this.marks = [...new Set([...ends, ...lines])].slice(0, MOST_WATCHED);
     const costly = [...owners].flatMap(([match, node]) => (totalOf(match.cost) > 0 ? node : []));
     const nodes = [...new Set([0, ...[...edges, ...icons].map(({ node }) => node), ...costly])].slice(0, MOST_WATCHED);
     this.watched = { words: this.marks.map(({ word }) => word), nodes, styled: [] };

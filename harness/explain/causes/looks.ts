@@ -1,13 +1,14 @@
 import { distance, type Rgb } from '../../model/colours.js';
 import type { Match } from '../../model/matches.js';
 import type { Face } from '../../model/trials.js';
+import { placeRuns, wholeRunOf } from './drawn-words.js';
 import type { Evidence, PairedWords, WordMark } from './evidence.js';
-import { type Ink, likeness } from './ink.js';
+import { likeness } from './ink.js';
 import { colourFromPixels, colourFromStyles, SAME_COLOUR } from './kinds/colour.js';
 import { lineHeightFromPixels, lineHeightOf } from './kinds/line-height.js';
 import type { TextKind } from './kinds/text-kind.js';
 import { groupBy, median, sum } from './numbers.js';
-import { type DrawnFit, fitFace } from './text-rivals.js';
+import { fitFace, fitsOf, type InkPair } from './text-rivals.js';
 
 export interface Difference<T> {
   found: T;
@@ -15,7 +16,7 @@ export interface Difference<T> {
 }
 
 /** How the original sets the text of some nodes that the candidate sets alike. Only differences are given. */
-export interface Look extends Partial<DrawnFit> {
+export interface Look {
   nodes: number[];
   marks: WordMark[];
   samples: Sample[];
@@ -24,6 +25,13 @@ export interface Look extends Partial<DrawnFit> {
   isExact: boolean;
   /** By longhand, where it is not the candidate's. */
   wanted: Face;
+  /** Words drawn so give the screenshot's very pixels. */
+  isSure?: boolean;
+  /** No face that the page has fits the screenshot, whose words are `widening` times as wide. */
+  isOtherFace?: boolean;
+  widening?: number;
+  /** The matches that are the same words in the wanted face, whatever the score took them for. */
+  reread?: Set<Match>;
   size?: Difference<number>;
   weight?: Difference<number>;
   spacing?: Difference<number>;
@@ -35,10 +43,7 @@ export interface Look extends Partial<DrawnFit> {
   lineHeight?: Difference<number> & { slack: number };
 }
 
-export interface Sample extends PairedWords {
-  found: Ink;
-  wanted: Ink;
-}
+export type Sample = PairedWords & InkPair;
 
 const SAMPLED_WORDS = 8;
 /** The costliest are drawn with rival faces. */
@@ -61,7 +66,11 @@ export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promi
     const marks = nodes.flatMap((node) => marksOf.get(node) ?? []).sort((a, b) => a.word - b.word);
     const samples = samplesOf(own, evidence);
     const read = fromStyles(evidence, marks, samples, kinds);
-    const cost = read || !isRestyled(own) ? 0 : sum(own, ({ match }) => lookCostOf(match));
+    // On a photo, the score's boxes are too rough to measure by.
+    const isRough = samples.some(({ wanted }) => !wanted.isGroundFlat);
+    const cost = read
+      ? 0
+      : sum(own, ({ match }) => (isRestyled(own) ? lookCostOf(match) : isRough ? match.cost.position / 100 : 0));
     return { nodes, marks, samples, own, read, cost };
   });
   const drawn = drafts
@@ -69,10 +78,10 @@ export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promi
     .sort((a, b) => b.cost - a.cost)
     .slice(0, MOST_DRAWN);
   const families = drawn.length > 0 ? await evidence.tryOut('families') : [];
-  const fits = await Promise.all(drawn.map(({ samples, own }) => fitFace(evidence, samples, own, kinds, families)));
-  return drafts.map((draft): Look => {
-    const { nodes, marks, samples, read, cost } = draft;
-    const { wanted = {}, ...known } = read ?? fits[drawn.indexOf(draft)] ?? {};
+  const fits = await Promise.all(drawn.map((draft) => fromRivals(evidence, draft, kinds, families)));
+  const looks = drafts.map((draft): Look => {
+    const { nodes, samples, own, read } = draft;
+    const { wanted = {}, marks = draft.marks, ...known } = read ?? fits[drawn.indexOf(draft)] ?? {};
     const style: Face = dom.style(nodes[0]);
     const differs = <T>(longhand: string, parse: (value: string) => T): Difference<T> | undefined =>
       wanted[longhand] === undefined ? undefined : { found: parse(style[longhand]), wanted: parse(wanted[longhand]) };
@@ -87,9 +96,49 @@ export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promi
     };
     if (read) return look;
     const isOtherStroke = Boolean(weight || size || look.family || look.isOtherFace);
-    const colour = cost > 0 ? colourFromPixels(style.color, samples, isOtherStroke) : undefined;
+    const colour = isRestyled(own) ? colourFromPixels(style.color, samples, isOtherStroke) : undefined;
     return { ...look, colour, lineHeight: lineHeightFromPixels(marks, dom, look) };
   });
+  // A face that the page has not used yet is not loaded, and trials need it.
+  const unused = looks.filter(({ isExact, weight, style, family }) => isExact && (weight || style || family));
+  await Promise.all(
+    unused.map(({ nodes, samples, wanted }) =>
+      fitsOf(
+        evidence,
+        samples.slice(0, 1).map(({ text, found }) => [text, found]),
+        [{ ...dom.style(nodes[0]), ...wanted }],
+      ),
+    ),
+  );
+  return looks;
+}
+
+async function fromRivals(
+  evidence: Evidence,
+  { nodes, marks, samples, own }: Pick<Look, 'nodes' | 'marks' | 'samples'> & { own: PairedWords[] },
+  kinds: TextKind[],
+  families: string[],
+): Promise<Partial<Look>> {
+  const byWords = await fitFace(evidence, nodes[0], samples, kinds, families);
+  const isGarbled = own.some(({ match }) => match.faults.garbled >= 0.5);
+  const whole = !byWords?.face && isGarbled ? wholeRunOf(evidence, own) : undefined;
+  const fit = whole ? await fitFace(evidence, nodes[0], [whole.pair], kinds, families) : byWords;
+  // Other words do not fit any face either.
+  if (!fit?.face) return fit && !isGarbled ? { isOtherFace: true, widening: fit.widening } : {};
+  const runs = whole
+    ? [whole]
+    : own.map(({ match, ...words }) => ({ ...words, matches: [match], wanted: match.original }));
+  const { marks: placed, tried, reread } = await placeRuns(evidence, runs, fit);
+  // Capitals have their ink elsewhere in the line.
+  const kept = fit.wanted['text-transform']
+    ? []
+    : marks.filter(({ word }) => !tried.some(({ words }) => words.includes(word)));
+  return {
+    wanted: fit.wanted,
+    isSure: fit.isSure,
+    reread,
+    marks: [...placed, ...kept].sort((a, b) => a.word - b.word),
+  };
 }
 
 const lookCostOf = ({ cost }: Match): number => cost.style + cost.wording;

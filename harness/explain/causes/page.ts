@@ -34,9 +34,10 @@ export interface PageAnalysis {
 const MOST_TRIED_CAUSES = 40;
 
 /** What is wrong with a candidate page, in the terms of its CSS. Each kind is looked for in what those before it leave. */
-export async function analysePage(evidence: Evidence): Promise<PageAnalysis> {
-  const { dom, pictures } = evidence;
-  const looks = await measureLooks(evidence, TEXT_KINDS);
+export async function analysePage(scored: Evidence): Promise<PageAnalysis> {
+  const { dom, pictures } = scored;
+  const looks = await measureLooks(scored, TEXT_KINDS);
+  const evidence = { ...scored, words: looks.flatMap(({ marks }) => marks).sort((a, b) => a.word - b.word) };
   const blocks = textBlocksOf(evidence, looks);
   const guessed = stopsOf(evidence, blocks);
   const isInferred = !evidence.original && inferLineHeights(evidence, looks, measureGaps(evidence, guessed, 'y'));

@@ -113,14 +113,20 @@ export function alike<T extends Pick<ViewCause, 'kind' | 'key' | 'found' | 'want
   });
 }
 
-function wantsTheSame(a: Pick<ViewCause, 'kind' | 'found' | 'wanted' | 'font'>, b: Pick<ViewCause, 'wanted'>): boolean {
+function wantsTheSame(
+  a: Pick<ViewCause, 'kind' | 'found' | 'wanted' | 'font'>,
+  b: Pick<ViewCause, 'found' | 'wanted'>,
+): boolean {
   // A font's key holds its family, which sources spell differently.
-  if (a.wanted === b.wanted || a.font) return true;
+  if ((a.wanted === b.wanted && a.found === b.found) || a.font) return true;
   const [first, second] = [a, b].map(({ wanted }) => parseColour(wanted)?.rgb);
   if (first && second) return distance(first, second) <= 6;
-  if (!a.wanted?.endsWith('px') && a.kind !== 'line-height') return false;
-  const [found, wanted, other] = [a.found, a.wanted, b.wanted].map((value) => Number.parseFloat(value ?? ''));
-  return Math.abs(wanted - other) <= Math.max(/gap|padding|width/.test(a.kind) ? 1 : 0, Math.abs(wanted - found) / 4);
+  if (!/^[-\d. px]+px$/.test(a.wanted ?? '') && a.kind !== 'line-height') return a.wanted === b.wanted;
+  // By their errors, since one declaration may come to another length at each width.
+  const [error, other] = [a, b].map(
+    ({ found = '', wanted = '' }) => Number.parseFloat(found) - Number.parseFloat(wanted),
+  );
+  return Math.abs(error - other) <= Math.max(/gap|padding|width/.test(a.kind) ? 1 : 0, Math.abs(error) / 4);
 }
 
 /** " on 14 slides in 6 decks". */

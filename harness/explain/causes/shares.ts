@@ -2,7 +2,8 @@
 import { centreOf, distanceBetween } from '../../model/boxes.js';
 import { distance, parseColour } from '../../model/colours.js';
 import type { Box, Point } from '../../model/geometry.js';
-import type { Match, PairedMatch, ScoreParts } from '../../model/matches.js';
+import type { Faults, Match, PairedMatch, ScoreParts } from '../../model/matches.js';
+import { stylePriceOf } from '../../score/cost.js';
 import type { Arrangement } from './live-layout.js';
 import { highest, sum } from './numbers.js';
 import type { PageAnalysis, PageCause } from './page.js';
@@ -11,10 +12,20 @@ import { savedShare } from './savings.js';
 /** In px: a smaller push redraws no more than an edge of a backdrop. */
 const REDRAWING_PUSH = 16;
 
+const LOOK_FAULTS = ['garbled', 'shape', 'boldness', 'size', 'colour', 'faded'] as const;
+
 type Shares = [PageCause, number][];
 
 const lengthOf = ({ x, y }: Point): number => Math.hypot(x, y);
 const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
+
+/** Each fault of a piece's look is divided among the causes that stand for it. */
+function claimsOn({ faults }: Match, causes: PageCause[]): number[] {
+  const namesOf = ({ findings }: PageCause): readonly (keyof Faults)[] => findings[0].faults ?? LOOK_FAULTS;
+  const claimOn = (name: keyof Faults): number =>
+    stylePriceOf(faults, name) / causes.filter((cause) => namesOf(cause).includes(name)).length;
+  return causes.map((cause) => 1e-3 + sum(namesOf(cause), claimOn));
+}
 
 export class Attribution {
   private readonly paired: PairedMatch[];
@@ -44,12 +55,19 @@ export class Attribution {
         : [];
     const taken = sum(moving, ([, share]) => Math.max(0, share));
     const shares = moving.map(([cause, share]): Shares[number] => [cause, share / Math.max(1, taken)]);
-    return taken >= 1 ? shares : [...shares, ...own.map((cause): Shares[number] => [cause, (1 - taken) / own.length])];
+    const claims = part === 'style' ? claimsOn(match, own) : own.map(() => 1);
+    const total = sum(claims, (claim) => claim);
+    return taken >= 1
+      ? shares
+      : [...shares, ...own.map((cause, at): Shares[number] => [cause, ((1 - taken) * claims[at]) / total])];
   }
 
   /** How far a piece is from where its neighbours put it, with all causes put right. */
   errorLeft(match: PairedMatch): Point {
-    return minus(match.ownOffset, this.ownMove(match, this.page.repaired));
+    const own = minus(match.ownOffset, this.ownMove(match, this.page.repaired));
+    const all = minus(match.offset, this.moveBack(match, this.page.repaired));
+    // One that is in its place is right, whatever its neighbours are.
+    return { x: Math.abs(all.x) < 2 ? 0 : own.x, y: Math.abs(all.y) < 2 ? 0 : own.y };
   }
 
   /** A backdrop is cropped otherwise when its box grows, and scraps of ground differ wherever things have moved. */

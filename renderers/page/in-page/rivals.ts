@@ -6,10 +6,7 @@ export function definedFamilies(): string[] {
   return [...new Set([...document.fonts].map(({ family }) => family.replace(/^"|"$/g, '')))];
 }
 
-export async function fitText(
-  questions: { samples: InkSample[]; faces: Face[] }[],
-  scale: number,
-): Promise<TextFit[][][]> {
+export async function fitText(samples: InkSample[], faces: Face[], scale: number): Promise<TextFit[][]> {
   interface Ink {
     cover: Uint8Array;
     width: number;
@@ -17,10 +14,10 @@ export async function fitText(
   }
   const fontOf = (face: Face, size = face['font-size']): string =>
     `${face['font-style']} ${face['font-weight']} ${size} ${face['font-family']}`;
-  const loads = questions.flatMap(({ samples, faces }) => {
-    const text = samples.map((sample) => sample.text).join('');
-    return [...new Set(faces.map((face) => fontOf(face, '16px')))].map((font) => document.fonts.load(font, text));
-  });
+  const letters = samples.map(({ text }) => text).join('');
+  const loads = [...new Set(faces.map((face) => fontOf(face, '16px')))].map((font) =>
+    document.fonts.load(font, letters),
+  );
   await Promise.race([Promise.allSettled(loads), new Promise((resolve) => setTimeout(resolve, 3000))]);
 
   const canvas = new OffscreenCanvas(1, 1);
@@ -29,23 +26,26 @@ export async function fitText(
     if (transform === 'capitalize') return text.replace(/(?<=^|[\s-])\p{L}/gu, (letter) => letter.toUpperCase());
     return transform === 'uppercase' ? text.toUpperCase() : transform === 'lowercase' ? text.toLowerCase() : text;
   };
-  const draw = ({ text, isLight }: InkSample, face: Face, shift: number): Ink => {
+  const draw = ({ text, isLight }: InkSample, face: Face, shift: number): Ink & { box: number[] } => {
     const size = Number.parseFloat(face['font-size']) * scale;
     const spacing = (Number.parseFloat(face['letter-spacing']) || 0) * scale;
     const style = { font: fontOf(face, `${size}px`), letterSpacing: `${spacing}px`, fontKerning: 'normal' };
     const written = cased(text, face['text-transform']);
-    const width = Math.ceil(Math.abs(Object.assign(pen, style).measureText(written).width) + size) + 2;
+    const metrics = Object.assign(pen, style).measureText(written);
+    const width = Math.ceil(Math.abs(metrics.width) + size) + 2;
     const height = Math.ceil(1.6 * size) + 2;
     if (width > canvas.width || height > canvas.height) {
       Object.assign(canvas, { width: Math.max(width, canvas.width), height: Math.max(height, canvas.height) });
     }
     Object.assign(pen, style, { fillStyle: isLight ? '#000' : '#fff' }).fillRect(0, 0, width, height);
     Object.assign(pen, { fillStyle: isLight ? '#fff' : '#000', textAlign: 'left' });
-    pen.fillText(written, Math.round(size / 2) + shift, Math.round(1.15 * size));
+    const [x, baseline] = [Math.round(size / 2) + shift, Math.round(1.15 * size)];
+    const [ascent, descent] = [metrics.fontBoundingBoxAscent, metrics.fontBoundingBoxDescent];
+    pen.fillText(written, x, baseline);
     const { data } = pen.getImageData(0, 0, width, height);
     const cover = new Uint8Array(width * height);
     for (let at = 0; at < cover.length; at++) cover[at] = isLight ? data[4 * at + 1] : 255 - data[4 * at + 1];
-    return { cover, width, height };
+    return { cover, width, height, box: [x, baseline - ascent, metrics.width, ascent + descent] };
   };
   const momentsOf = ({ cover, width, height }: Ink): Record<'x' | 'y' | 'across' | 'down' | 'energy', number> => {
     let [mass, x, y, xx, yy, energy] = [1e-9, 0, 0, 0, 0, 1e-9];
@@ -73,30 +73,29 @@ export async function fitText(
     }
     return total;
   };
-  return questions.map(({ samples, faces }) => {
-    const targets = samples.map(({ cover, width, height }) => {
-      const ink = { cover: Uint8Array.from(atob(cover), (letter) => letter.charCodeAt(0)), width, height };
-      return { ink, ...momentsOf(ink) };
-    });
-    return faces.map((face) =>
-      targets.map((target, index): TextFit => {
-        const first = momentsOf(draw(samples[index], face, 0));
-        // Text stands at any fraction of a pixel sideways, and on a whole one downwards.
-        const right = Math.round(first.x - target.x);
-        const drawn = draw(samples[index], face, target.x + right - first.x);
-        const down = first.y - target.y;
-        const shared = Math.max(
-          ...[Math.floor(down), Math.ceil(down)].map((by) => overlap(target.ink, drawn, right, by)),
-        );
-        return {
-          misfit: 1 - shared / Math.sqrt(target.energy * momentsOf(drawn).energy),
-          width: target.across / first.across,
-          height: target.down / first.down,
-          length: (first.across * Math.sqrt(12)) / scale,
-        };
-      }),
-    );
+  const targets = samples.map(({ cover, width, height }) => {
+    const ink = { cover: Uint8Array.from(atob(cover), (letter) => letter.charCodeAt(0)), width, height };
+    return { ink, ...momentsOf(ink) };
   });
+  return faces.map((face) =>
+    targets.map((target, index): TextFit => {
+      const first = momentsOf(draw(samples[index], face, 0));
+      // Text stands at any fraction of a pixel sideways, and on a whole one downwards.
+      const right = Math.round(first.x - target.x);
+      const drawn = draw(samples[index], face, target.x + right - first.x);
+      const downs = [Math.floor, Math.ceil].map((round) => round(first.y - target.y));
+      const shared = downs.map((down) => overlap(target.ink, drawn, right, down));
+      const best = Number(shared[1] > shared[0]);
+      const [x, y, width, height] = drawn.box.map((length, at) => (length - ([right, downs[best]][at] ?? 0)) / scale);
+      return {
+        misfit: 1 - shared[best] / Math.sqrt(target.energy * momentsOf(drawn).energy),
+        width: target.across / first.across,
+        height: target.down / first.down,
+        length: (first.across * Math.sqrt(12)) / scale,
+        box: { x, y, width, height },
+      };
+    }),
+  );
 }
 
 export async function drawPictures(questions: PictureQuestion[], side: number): Promise<number[][][]> {

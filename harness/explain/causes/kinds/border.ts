@@ -2,9 +2,9 @@ import { grown, shareInside } from '../../../model/boxes.js';
 import { distance, hexOf, mixed, parseColour, type Rgb } from '../../../model/colours.js';
 import type { Box } from '../../../model/geometry.js';
 import type { Match } from '../../../model/matches.js';
-import { type Dom, edgeOf } from '../../css/dom.js';
+import type { Dom } from '../../css/dom.js';
 import { SIDES, type Side } from '../../css/longhands.js';
-import { type BoxPair, colourAt, frames, stripOf } from '../boxes.js';
+import { type BoxPair, colourAt, frames, pointAt, stripOf } from '../boxes.js';
 import type { Evidence } from '../evidence.js';
 import { type Kind, propertyFinding, sentence, setOn, spaced } from '../finding.js';
 import type { Sampler } from '../ink.js';
@@ -18,6 +18,7 @@ interface Line {
 const WIDEST = 12;
 /** In levels. */
 const SAME = 4;
+const WHITE: Rgb = [255, 255, 255];
 
 export const border: Kind = {
   reads: SIDES.map((side) => `border-${side}-color`),
@@ -73,48 +74,72 @@ function compare(
   pair: BoxPair,
   side: Side,
 ): (Line | undefined)[] | undefined {
-  const [own, other] = [lineAt(pictures.candidate, pair.found, side), lineAt(pictures.original, pair.wanted, side)];
   const declared = declaredAt(dom, pair.node, side, colourAt(pictures.candidate, pair.found, side, WIDEST / 2));
+  const [own, other] = [
+    lineAt(pictures.candidate, pair.found, side, declared),
+    lineAt(pictures.original, pair.wanted, side, declared),
+  ];
   if (original && pair.twin !== undefined) {
     const read = declaredAt(original, pair.twin, side, colourAt(pictures.original, pair.wanted, side, WIDEST / 2));
-    return areAlike(declared, read) || areAlike(own, other) ? undefined : [declared, read];
+    const [from, to] = [
+      [pictures.candidate, pair.found],
+      [pictures.original, pair.wanted],
+    ] as const;
+    const shows = [0, 1, 2].some(
+      (depth) => distance(colourAt(...from, side, depth) ?? WHITE, colourAt(...to, side, depth) ?? WHITE) > SAME,
+    );
+    return areAlike(declared, read) || (areAlike(own, other) && !shows) ? undefined : [declared, read];
   }
   // The candidate shows whether a line can be read there at all.
-  const isReadable = own
-    ? own.width === declared?.width
-    : !declared || !showsOn(pictures.candidate, pair.found, side, declared);
-  if (areAlike(own, other) || !isReadable || !colourAt(pictures.original, pair.wanted, side, 0)) return undefined;
+  const [outside, edge] = [-1, 0].map((depth) => colourAt(pictures.original, pair.wanted, side, depth));
+  if (
+    areAlike(own, other) ||
+    own?.width !== (showsOn(pictures.candidate, pair.found, side, declared) ? declared?.width : undefined)
+  )
+    return undefined;
+  // One in the colour of its fill cannot be seen.
+  if (!edge || !outside || (!other && declared && distance(edge, declared.colour) <= SAME)) return undefined;
+  if (other) return [declared, other];
   const isThere = ({ type, candidate }: Match): boolean =>
-    type === 'added' && shareInside(grown(stripOf(pair.found, side, 0), 0.5), grown(candidate, 3)) > 0.5;
-  return pair.seen.includes(side) || [...owners.keys()].some(isThere) ? [declared, other] : undefined;
+    type === 'added' && shareInside(stripOf(pair.found, side, 0.5), grown(candidate, 3)) > 0.5;
+  return (pair.seen.includes(side) && runsAlong(pictures.original, pair.wanted, side, edge)) ||
+    [...owners.keys()].some(isThere)
+    ? [declared, other]
+    : undefined;
 }
 
-function declaredAt(dom: Dom, node: number, side: Side, fill: Rgb = [255, 255, 255]): Line | undefined {
+function declaredAt(dom: Dom, node: number, side: Side, fill = WHITE): Line | undefined {
   const [width, colour] = [dom.px(node, `border-${side}-width`), parseColour(dom.style(node)[`border-${side}-color`])];
   return width > 0 && colour?.alpha ? { width, colour: mixed(fill, colour.rgb, colour.alpha) } : undefined;
 }
 
-function showsOn(picture: Sampler, box: Box, side: Side, { width, colour }: Line): boolean {
-  return distance(colourAt(picture, box, side, width + 1) ?? colour, colour) > SAME;
+function showsOn(picture: Sampler, box: Box, side: Side, line?: Line): boolean {
+  return (
+    line !== undefined && distance(colourAt(picture, box, side, line.width + 1) ?? line.colour, line.colour) > SAME
+  );
+}
+
+/** Unlike a letter's stem, or a photo. The ends are left to the corners. */
+function runsAlong(picture: Sampler, box: Box, side: Side, colour: Rgb): boolean {
+  const length = side === 'top' || side === 'bottom' ? box.width : box.height;
+  const corner = Math.min(0.3, Math.max(0.06, Math.min(12, box.height / 2) / length));
+  const points = Array.from({ length: 24 }, (_, at) => pointAt(box, side, 0, corner + ((1 - 2 * corner) * at) / 23));
+  return points.filter(({ x, y }) => distance(picture.at(x, y) ?? colour, colour) > 2 * SAME).length <= 2;
 }
 
 /** A band of one colour between the outside and an even inside. */
-function lineAt(picture: Sampler, box: Box, side: Side): Line | undefined {
-  const depth = Math.min(WIDEST, Math.abs(edgeOf(box, side) - edgeOf(box, SIDES[(SIDES.indexOf(side) + 2) % 4])) / 3);
+function lineAt(picture: Sampler, box: Box, side: Side, declared?: Line): Line | undefined {
+  const depth = Math.min(WIDEST, (side === 'top' || side === 'bottom' ? box.height : box.width) / 3);
   const at = (inward: number): Rgb | undefined => colourAt(picture, box, side, inward);
   const [outside, colour] = [at(-1), at(0)];
-  if (!colour || (outside && distance(outside, colour) <= SAME)) return undefined;
+  if (!colour || (outside && distance(outside, colour) <= SAME) || !runsAlong(picture, box, side, colour))
+    return undefined;
   let width = 1;
   while (width < depth && distance(at(width) ?? colour, colour) <= 2) width++;
   const [inside, further] = [at(width), at(width + 2)];
   if (width >= depth || !inside || !further || distance(inside, colour) <= SAME + 2 * distance(inside, further))
     return undefined;
-  // An edge that lies within a pixel is a mix of its two sides.
-  const share = outside && distance(outside, colour) / distance(outside, inside);
-  return outside &&
-    width === 1 &&
-    (share as number) < 1 &&
-    distance(mixed(outside, inside, share as number), colour) <= 3
-    ? undefined
-    : { width, colour };
+  // An edge that lies within a pixel is a mix of its two sides, so such a line counts only where one is expected.
+  const isMix = outside && distance(outside, colour) + distance(colour, inside) <= distance(outside, inside) + SAME;
+  return isMix && width === 1 && !declared ? undefined : { width, colour };
 }

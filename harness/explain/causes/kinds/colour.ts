@@ -18,7 +18,13 @@ export const colour: Kind = {
       const say = (subjects: string): string =>
         `The text of ${subjects} is ${found}, and should be ${look.isExact ? '' : 'about '}${wanted}`;
       const target = { node: look.nodes[0], longhand: 'color', value: look.isExact ? wanted : undefined };
-      return textFinding(scene, look, ['colour', 'color'], { found, wanted, say, target }, ['style']);
+      return textFinding(
+        scene,
+        look,
+        ['colour', 'color'],
+        { found, wanted, say, target, faults: ['colour', 'faded'] },
+        ['style'],
+      );
     }),
 };
 

@@ -6,7 +6,7 @@ import { alikeNodes, type Guess, type GuessedKind } from '../guesses.js';
 export const columnGap: GuessedKind = {
   guess({ evidence }, errorsIn) {
     const { dom } = evidence;
-    const suspects = [...dom.nodes.keys()].filter((node) => hasColumns(dom, node) && errorsIn(node, 'x').length > 1);
+    const suspects = [...dom.nodes.keys()].filter((node) => hasColumns(dom, node) && errorsIn(node, 'x').length > 0);
     return alikeNodes(dom, suspects).flatMap((nodes): Guess | [] => {
       const found = dom.px(nodes[0], 'column-gap');
       // Margins make the space in such a row.
@@ -16,6 +16,7 @@ export const columnGap: GuessedKind = {
         id: `column-gap ${nodes[0]}`,
         axis: 'x',
         length: { start: found, least: 0 },
+        isPlain: (length) => length % 8 === 0,
         trial,
         findings: (value) => [
           propertyFinding(evidence, ['gap', nodes[0], 'column-gap'], {

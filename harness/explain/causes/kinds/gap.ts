@@ -154,7 +154,7 @@ function gapFindings(evidence: Evidence, gaps: LeftGap[]): { finding: Finding; g
       const property = sides.size > 1 ? first.place.declaration.property : first.longhand;
       const finding: Finding = {
         ...shared,
-        key: `gap|${partOf(first)}|${property}|${first.px}`,
+        key: `gap|${partOf(first)}|${property}`,
         ...values(first.px, first.px - Math.round(each)),
         subject: dom.name(first.node),
         say: (subjects) => `The space that ${property} makes at ${subjects} is ${tooMuch(each)}`,

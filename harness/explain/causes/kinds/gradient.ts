@@ -19,7 +19,8 @@ const [EVEN, LEAST_RANGE] = [4, 10];
 export const gradient: Kind = {
   find({ evidence, boxes }) {
     const { dom, original, pictures } = evidence;
-    return boxes.flatMap(({ node, twin, found: box, wanted: place, isSeen }) => {
+    return boxes.flatMap((pair) => {
+      const { node, twin, found: box, wanted: place, isSeen } = pair;
       const image = dom.style(node)['background-image'];
       const [own, other] = [ringOf(pictures.candidate, box), ringOf(pictures.original, place)];
       if (!own || !other || own.filter((colour, at) => distance(colour, other[at]) > EVEN).length < RING.length / 4)
@@ -35,7 +36,7 @@ export const gradient: Kind = {
         wanted,
         say: (subjects) =>
           `The background of ${subjects} is ${said(found, own)}, and should be ${read || wanted === 'none' ? '' : 'about '}${said(wanted, other)}`,
-        explains: paints(evidence, node),
+        explains: paints(evidence, pair),
       });
     });
   },

@@ -1,4 +1,5 @@
-import { px, sentence, values } from '../finding.js';
+import { sentence, spaced } from '../finding.js';
+import { rounded } from '../numbers.js';
 import { textKind } from './text-kind.js';
 
 const lengthOf = (value: string): number => Number.parseFloat(value) || 0;
@@ -9,11 +10,14 @@ export const letterSpacing = textKind('letter-spacing', {
     // One that follows the font size comes right with it.
     return Math.abs(found - wanted) >= 0.1 && Math.abs(found * scale - wanted) >= 0.1 && `${wanted}px`;
   },
-  word(own, other, about) {
-    const [found, wanted] = [own, other].map(lengthOf);
-    return {
-      ...values(found, wanted, 2),
-      say: sentence('has', `a letter spacing of ${px(found, 2)}, and should have ${about}${px(wanted, 2)}`),
-    };
+  word(own, other, about, { dom, cascade }, { nodes: [node], size }) {
+    // One that is written in em is given so, and is then one cause at all sizes.
+    const isInEm = /\dem$/.test(cascade.chain(node, 'letter-spacing').at(-1)?.part.value ?? '');
+    const sizes = [dom.px(node, 'font-size'), size?.wanted ?? dom.px(node, 'font-size')];
+    const [found, wanted] = [own, other].map((value, at) =>
+      isInEm ? `${rounded(lengthOf(value) / sizes[at], 3)}em` : `${rounded(lengthOf(value))}px`,
+    );
+    const say = sentence('has', `a letter spacing of ${spaced(found)}, and should have ${about}${spaced(wanted)}`);
+    return { found, wanted, value: wanted, say };
   },
 });

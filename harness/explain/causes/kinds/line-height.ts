@@ -24,7 +24,13 @@ export const lineHeight: Kind = {
         `a line height of ${spaced(own.found)}, and should have ${about}${spaced(own.wanted)}`,
       );
       const target = { node, longhand: 'line-height' };
-      const finding = textFinding(scene, look, ['line-height', 'line-height'], { ...own, say, target }, ['position']);
+      const finding = textFinding(
+        scene,
+        look,
+        ['line-height', 'line-height'],
+        { ...own, say, target, faults: ['leading'] },
+        ['position'],
+      );
       const explains: typeof finding.explains = (match, owner) =>
         match.faults.leading > 0 && look.nodes.includes(owner) ? ['style', 'position'] : finding.explains(match, owner);
       return { ...finding, explains };

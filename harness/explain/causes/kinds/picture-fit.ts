@@ -26,46 +26,45 @@ export const pictureFit: Kind = {
       );
       return isPicture && isRedrawn && (original || !frames.has(node));
     });
-    const findings = suspects
-      .slice(0, MOST_PICTURES)
-      .map(async ({ node, twin, found: box, wanted: place }): Promise<Finding[]> => {
-        const type = typeOf(dom, node);
-        const own = fitOf(dom, node);
-        const read =
-          original && twin !== undefined && typeOf(original, twin) === type ? fitOf(original, twin) : undefined;
-        const guessed = [own[0], ...FITS[type]].flatMap((fit) =>
-          [own[1], ...POSITIONS].map((position): [string, string] => [fit, position]),
-        );
-        const rivals = [own, ...(read ? [read] : guessed)];
-        const [[control], drawn] = await tryOut(
-          'pictures',
-          [
-            { ...box, node, rivals: [own] },
-            { ...place, node, rivals },
-          ],
-          CELLS,
-        );
-        if (!control) return [];
-        const seen = greysOf(pictures.original, place);
-        const likenesses = drawn.map((greys) => correlation(greys, seen));
-        const best = highest(rivals.keys(), (at) => likenesses[at] - at / 1e4) as number;
-        // Text and overlays hide some of it, and the candidate shows how much.
-        const most = correlation(control, greysOf(pictures.candidate, box));
-        const [misfit, before] = [best, 0].map((at) => Math.max(0, most - likenesses[at]));
-        if (!(most > 0.4 && before > 0.03 && misfit < (read ? 0.5 : 0.25) * before)) return [];
-        return PROPERTIES[type].flatMap((longhand, at) => {
-          const [found, wanted] = [own[at], rivals[best][at]];
-          const say = sentence('has', `the ${longhand} ${spaced(found)}, and should have ${spaced(wanted)}`);
-          return found === wanted
-            ? []
-            : propertyFinding(evidence, ['picture-fit', node, longhand], {
-                found,
-                wanted,
-                say,
-                explains: paints(evidence, node),
-              });
-        });
+    const findings = suspects.slice(0, MOST_PICTURES).map(async (pair): Promise<Finding[]> => {
+      const { node, twin, found: box, wanted: place } = pair;
+      const type = typeOf(dom, node);
+      const own = fitOf(dom, node);
+      const read =
+        original && twin !== undefined && typeOf(original, twin) === type ? fitOf(original, twin) : undefined;
+      const guessed = [own[0], ...FITS[type]].flatMap((fit) =>
+        [own[1], ...POSITIONS].map((position): [string, string] => [fit, position]),
+      );
+      const rivals = [own, ...(read ? [read] : guessed)];
+      const [[control], drawn] = await tryOut(
+        'pictures',
+        [
+          { ...box, node, rivals: [own] },
+          { ...place, node, rivals },
+        ],
+        CELLS,
+      );
+      if (!control) return [];
+      const seen = greysOf(pictures.original, place);
+      const likenesses = drawn.map((greys) => correlation(greys, seen));
+      const best = highest(rivals.keys(), (at) => likenesses[at] - at / 1e4) as number;
+      // Text and overlays hide some of it, and the candidate shows how much.
+      const most = correlation(control, greysOf(pictures.candidate, box));
+      const [misfit, before] = [best, 0].map((at) => Math.max(0, most - likenesses[at]));
+      if (!(most > 0.4 && before > 0.03 && misfit < (read ? 0.5 : 0.25) * before)) return [];
+      return PROPERTIES[type].flatMap((longhand, at) => {
+        const [found, wanted] = [own[at], rivals[best][at]];
+        const say = sentence('has', `the ${longhand} ${spaced(found)}, and should have ${spaced(wanted)}`);
+        return found === wanted
+          ? []
+          : propertyFinding(evidence, ['picture-fit', node, longhand], {
+              found,
+              wanted,
+              say,
+              explains: paints(evidence, pair),
+            });
       });
+    });
     return (await Promise.all(findings)).flat();
   },
 };

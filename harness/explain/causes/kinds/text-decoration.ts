@@ -39,6 +39,7 @@ export const textDecoration: Kind = {
         {
           found,
           wanted,
+          faults: ['mark', 'garbled'],
           declarations: cascade.chain(holder, 'text-decoration-line'),
           target: { node: holder, longhand: 'text-decoration-line', value: wanted },
           say: sentence(

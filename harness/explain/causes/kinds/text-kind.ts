@@ -1,6 +1,7 @@
 // What the kinds of cause that are about text have in common.
 import type { CauseKind } from '../../../model/causes.js';
 import type { Face } from '../../../model/trials.js';
+import type { Evidence } from '../evidence.js';
 import { type Finding, type Kind, type Parts, propertyFinding, type Scene, setOn } from '../finding.js';
 import type { Difference, Look } from '../looks.js';
 
@@ -29,7 +30,9 @@ type Wording = Parameters<typeof propertyFinding>[2];
 /** `word` is given the two values, and "about " where the wanted one is an estimate. */
 export function textKind(
   name: CauseKind,
-  rules: Pick<TextKind, 'compare' | 'rivals'> & { word(found: string, wanted: string, about: string): Wording },
+  rules: Pick<TextKind, 'compare' | 'rivals'> & {
+    word(found: string, wanted: string, about: string, evidence: Evidence, look: Look): Wording;
+  },
 ): TextKind {
   return {
     ...rules,
@@ -39,7 +42,13 @@ export function textKind(
       scene.looks.flatMap((look) => {
         const value = look.wanted[name];
         if (value === undefined) return [];
-        const wording = rules.word(scene.evidence.dom.style(look.nodes[0])[name], value, aboutOf(look));
+        const wording = rules.word(
+          scene.evidence.dom.style(look.nodes[0])[name],
+          value,
+          aboutOf(look),
+          scene.evidence,
+          look,
+        );
         return textFinding(scene, look, [name, name], { value, ...wording });
       }),
   };
@@ -66,6 +75,7 @@ export function textFinding(
   for (const other of looks.flatMap(({ nodes }) => nodes)) if (!look.nodes.includes(other)) like.delete(other);
   return propertyFinding(evidence, [kind, node, longhand], {
     nodes: look.nodes,
+    faults: ['garbled', 'shape', 'boldness', 'size'],
     trial: value !== undefined && parts.includes('position') ? setOn(look.nodes, { [longhand]: value }) : [],
     explains: (match, owner) => {
       const piece = match.candidate ?? match.original;

@@ -13,7 +13,7 @@ export const tracks: GuessedKind = {
   guess({ evidence }, errorsIn) {
     const { dom, cascade } = evidence;
     const suspects = [...dom.nodes.keys()].filter(
-      (node) => dom.style(node).display.includes('grid') && hasColumns(dom, node) && errorsIn(node, 'x').length > 1,
+      (node) => dom.style(node).display.includes('grid') && hasColumns(dom, node) && errorsIn(node, 'x').length > 0,
     );
     return alikeNodes(dom, suspects).flatMap((nodes) => {
       const found = (dom.style(nodes[0])['grid-template-columns'].match(/[\d.]+(?=px)/g) ?? []).map(Number);
@@ -33,6 +33,7 @@ export const tracks: GuessedKind = {
           id: `tracks ${nodes[0]} ${line}`,
           axis: 'x',
           length: { start: found[line], least: NARROWEST, most: found[line] + found[line + 1] - NARROWEST },
+          isPlain: () => true,
           trial,
           findings(value) {
             const [own, other] = [found, widthsAt(value)].map((widths) => widths.map(Math.round));

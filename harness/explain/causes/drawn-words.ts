@@ -1,0 +1,89 @@
+// Words that have been drawn in the original's face have an exact place in it, as those of a page do.
+import { between, bottomOf, centreOf, rightOf, shifted } from '../../model/boxes.js';
+import type { Box } from '../../model/geometry.js';
+import type { Match } from '../../model/matches.js';
+import type { Evidence, PairedWords, WordMark } from './evidence.js';
+import type { Ink } from './ink.js';
+import { unionOf } from './numbers.js';
+import { type DrawnFit, fitsOf, type InkPair } from './text-rivals.js';
+import { textOf } from './words.js';
+
+/** Words of the candidate, and a box of the original that may show them. */
+export interface Run extends Pick<PairedWords, 'node' | 'text' | 'words'> {
+  matches: Match[];
+  wanted: Box;
+}
+
+const MOST_PLACED = 48;
+
+/** The marks of the runs that fit a face, and the matches that these are. The ends of lines come first. */
+export async function placeRuns(
+  evidence: Evidence,
+  runs: Run[],
+  { face, most }: Extract<DrawnFit, { most: number }>,
+): Promise<{ marks: WordMark[]; tried: Run[]; reread: Set<Match> }> {
+  const { dom, pictures } = evidence;
+  const all = dom.page.words;
+  const isEnd = ({ words, matches }: Run): boolean =>
+    matches.some(({ faults }) => faults.garbled > 0) ||
+    [words[0] - 1, Math.max(...words) + 1].some((word) => all[word]?.y !== all[words[0]].y);
+  const tried = runs.toSorted((a, b) => Number(isEnd(b)) - Number(isEnd(a))).slice(0, MOST_PLACED);
+  const inked = tried.flatMap((run) => {
+    const ink = pictures.original.inkIn(run.wanted);
+    return ink ? { run, ink } : [];
+  });
+  const [fits] = await fitsOf(
+    evidence,
+    inked.map(({ run, ink }) => [run.text, ink]),
+    [face],
+  );
+  const fitting = inked.flatMap((each, at) => (fits[at].misfit <= most ? { ...each, box: fits[at].box } : []));
+  const marks = fitting.map(({ run: { node, words, matches }, ink, box }) => ({
+    node,
+    word: Math.min(...words),
+    last: Math.max(...words),
+    found: unionOf(words.map((word) => all[word])),
+    wanted: shifted(box, ink.corner),
+    match: matches[0],
+  }));
+  return { marks, tried, reread: new Set(fitting.flatMap(({ run }) => run.matches)) };
+}
+
+/**
+ * A node's text of one line as a whole, for when the score has cut it up wrongly. The original has it between the words
+ * around it, or else where all its pieces are.
+ */
+export function wholeRunOf(
+  { dom, pictures, words: marks }: Evidence,
+  texts: PairedWords[],
+): (Run & { pair: InkPair }) | undefined {
+  const [{ node }] = texts;
+  const words = [...dom.page.words.keys()].filter((word) => dom.page.words[word].node === node);
+  const matches = texts.filter((each) => each.node === node).map(({ match }) => match);
+  const [found, pieces] = (['candidate', 'original'] as const).map((side) =>
+    unionOf(matches.map((match) => match[side])),
+  );
+  const line = dom.page.words[words[0]];
+  if (words.some((word) => dom.page.words[word].y !== line.y) || pieces.height > 1.5 * line.height) return undefined;
+  const beside = (isIt: (mark: WordMark) => boolean): Box | undefined =>
+    marks.find(
+      (mark) =>
+        isIt(mark) &&
+        dom.blockOf(mark.node) === dom.blockOf(node) &&
+        Math.abs(centreOf(mark.wanted).y - centreOf(pieces).y) < line.height / 2,
+    )?.wanted;
+  const [before, after] = [
+    beside(({ last }) => last === words[0] - 1),
+    beside(({ word }) => word === Math.max(...words) + 1),
+  ];
+  const wanted = between(
+    before ? rightOf(before) + 2 : pieces.x,
+    pieces.y,
+    after ? after.x - 2 : rightOf(pieces),
+    bottomOf(pieces),
+  );
+  const own = between(line.x, found.y, rightOf(dom.page.words[Math.max(...words)]), bottomOf(found));
+  const inks: (Ink | undefined)[] = [pictures.candidate.inkIn(own), pictures.original.inkIn(wanted)];
+  const text = textOf(dom, words);
+  return inks[0] && inks[1] && { node, text, words, matches, wanted, pair: { text, found: inks[0], wanted: inks[1] } };
+}
