@@ -52,11 +52,22 @@ export function boxPairsOf(evidence: Evidence): BoxPair[] {
     const expected = expectedPlace(evidence, node);
     const errorAt = (side: Side): number | undefined => edgesOf.get(node)?.find((edge) => edge.side === side)?.error;
     const [top, right, bottom, left] = SIDES.map((side, index) => {
-      const error = errorAt(side) ?? errorAt(SIDES[(index + 2) % 4]);
+      const isAtRim = side !== 'bottom' && !colourAt(pictures.candidate, found, side, -1);
+      const error = isAtRim ? 0 : (errorAt(side) ?? errorAt(SIDES[(index + 2) % 4]));
       return Math.round(error === undefined ? edgeOf(expected, side) : edgeOf(found, side) - error);
     });
     const guess = between(left, top, right, bottom);
-    const depths = SIDES.map((side) => edgeNear(pictures.original, guess, side));
+    const depths = SIDES.map((side) => {
+      const looksAlike = [-2, -1, 0, 1].every((depth) => {
+        const [own, other] = [
+          colourAt(pictures.candidate, found, side, depth),
+          colourAt(pictures.original, guess, side, depth),
+        ];
+        return own && other && distance(own, other) <= 2;
+      });
+      const depth = colourAt(pictures.original, guess, side, -1) && edgeNear(pictures.original, guess, side);
+      return looksAlike && depth !== undefined ? 0 : depth;
+    });
     const [down = 0, back = 0, up = 0, on = 0] = depths;
     const seen = SIDES.filter((_, index) => depths[index] !== undefined);
     // A side of the page is a side of the box.

@@ -1,5 +1,5 @@
 // Words that have been drawn in the original's face have an exact place in it, as those of a page do.
-import { between, bottomOf, centreOf, rightOf, shifted } from '../../model/boxes.js';
+import { between, bottomOf, centreOf, grown, rightOf, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Match } from '../../model/matches.js';
 import type { Evidence, PairedWords, WordMark } from './evidence.js';
@@ -60,9 +60,7 @@ export function wholeRunOf(
   const [{ node }] = texts;
   const words = [...dom.page.words.keys()].filter((word) => dom.page.words[word].node === node);
   const matches = texts.filter((each) => each.node === node).map(({ match }) => match);
-  const [found, pieces] = (['candidate', 'original'] as const).map((side) =>
-    unionOf(matches.map((match) => match[side])),
-  );
+  const pieces = unionOf(matches.map(({ original }) => original));
   const line = dom.page.words[words[0]];
   if (words.some((word) => dom.page.words[word].y !== line.y) || pieces.height > 1.5 * line.height) return undefined;
   const beside = (isIt: (mark: WordMark) => boolean): Box | undefined =>
@@ -76,13 +74,14 @@ export function wholeRunOf(
     beside(({ last }) => last === words[0] - 1),
     beside(({ word }) => word === Math.max(...words) + 1),
   ];
-  const wanted = between(
-    before ? rightOf(before) + 2 : pieces.x,
-    pieces.y,
-    after ? after.x - 2 : rightOf(pieces),
-    bottomOf(pieces),
+  // Both as high as a line, so that an underline lies well inside.
+  const [left, right] = [before ? rightOf(before) + 2 : pieces.x, after ? after.x - 2 : rightOf(pieces)];
+  const wanted = grown(
+    between(left, pieces.y, right, bottomOf(pieces)),
+    0,
+    Math.max(0, line.height - pieces.height) / 2,
   );
-  const own = between(line.x, found.y, rightOf(dom.page.words[Math.max(...words)]), bottomOf(found));
+  const own = unionOf(words.map((word) => dom.page.words[word]));
   const inks: (Ink | undefined)[] = [pictures.candidate.inkIn(own), pictures.original.inkIn(wanted)];
   const text = textOf(dom, words);
   return inks[0] && inks[1] && { node, text, words, matches, wanted, pair: { text, found: inks[0], wanted: inks[1] } };

@@ -1,7 +1,7 @@
 import { distance, type Rgb } from '../../model/colours.js';
 import type { Box, Point } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
-import { median } from './numbers.js';
+import { median, sum } from './numbers.js';
 
 /** What a word's pixels say, in px. */
 export interface Ink {
@@ -63,14 +63,25 @@ export class Sampler {
       const x = Math.floor(left + ((right - left) * step) / 8);
       around.push(this.pixel(x, top - 1) as Rgb, this.pixel(x, bottom) as Rgb);
     }
-    const ground = [0, 1, 2].map((channel) => median(around.map((each) => each[channel]))) as Rgb;
+    // An underline may run along the row below.
+    const above = around.filter((_, at) => at % 2 === 0);
+    const isEvenAbove = above.every((each) => distance(each, above[0]) <= 1);
+    const ground = [0, 1, 2].map((channel) =>
+      median((isEvenAbove ? above : around).map((each) => each[channel])),
+    ) as Rgb;
     const columns = right - left;
     const contrasts = new Float32Array(columns * (bottom - top));
     const peak = readContrasts(this.pixels, left | 0, top | 0, columns | 0, ground, contrasts);
     if (contrasts[peak] < 30) return undefined;
-    const isGroundFlat = around.filter((each) => distance(each, ground) <= FLAT).length >= 13;
-    const { mass, shape } = measure(contrasts, columns, contrasts[peak], isGroundFlat ? 0.04 : 0.45);
+    const isGroundFlat = isEvenAbove || around.filter((each) => distance(each, ground) <= FLAT).length >= 13;
     const core = this.pixel(left + (peak % columns), top + Math.floor(peak / columns)) as Rgb;
+    // On a photo, what differs from the ground the other way is no ink.
+    const way = Math.sign(sum(core, Number) - sum(ground, Number));
+    for (let at = 0; !isGroundFlat && at < contrasts.length; at++) {
+      const pixel = this.pixel(left + (at % columns), top + Math.floor(at / columns)) as Rgb;
+      if ((pixel[0] + pixel[1] + pixel[2] - ground[0] - ground[1] - ground[2]) * way < 0) contrasts[at] = 0;
+    }
+    const { mass, shape } = measure(contrasts, columns, contrasts[peak], isGroundFlat ? 0.04 : 0.45);
     return {
       ground,
       isGroundFlat,

@@ -1,6 +1,7 @@
 import { distance, type Rgb } from '../../model/colours.js';
 import type { Match } from '../../model/matches.js';
 import type { Face } from '../../model/trials.js';
+import { totalOf } from '../../score/cost.js';
 import { placeRuns, wholeRunOf } from './drawn-words.js';
 import type { Evidence, PairedWords, WordMark } from './evidence.js';
 import { likeness } from './ink.js';
@@ -30,6 +31,12 @@ export interface Look {
   /** No face that the page has fits the screenshot, whose words are `widening` times as wide. */
   isOtherFace?: boolean;
   widening?: number;
+  /** Its words fit no face, so the score may have paired them wrongly. */
+  isUnread?: boolean;
+  /** Its own words could be drawn, so words that do not fit are known to be others. */
+  isDrawn?: boolean;
+  /** It lies on a photo, and its words are known only by their ink. */
+  isRough?: boolean;
   /** The matches that are the same words in the wanted face, whatever the score took them for. */
   reread?: Set<Match>;
   size?: Difference<number>;
@@ -48,6 +55,8 @@ export type Sample = PairedWords & InkPair;
 const SAMPLED_WORDS = 8;
 /** The costliest are drawn with rival faces. */
 const MOST_DRAWN = 16;
+/** As a logarithm: the most that fonts differ in width. */
+const FONTS_DIFFER = 0.35;
 
 export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promise<Look[]> {
   const { dom, original, texts, words } = evidence;
@@ -66,11 +75,11 @@ export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promi
     const marks = nodes.flatMap((node) => marksOf.get(node) ?? []).sort((a, b) => a.word - b.word);
     const samples = samplesOf(own, evidence);
     const read = fromStyles(evidence, marks, samples, kinds);
-    // On a photo, the score's boxes are too rough to measure by.
+    // Words that are only out of place may be of another width, and on a photo the score's boxes are rough.
     const isRough = samples.some(({ wanted }) => !wanted.isGroundFlat);
-    const cost = read
-      ? 0
-      : sum(own, ({ match }) => (isRestyled(own) ? lookCostOf(match) : isRough ? match.cost.position / 100 : 0));
+    const doubtOf = ({ match }: PairedWords): number =>
+      isRough || match.offset.x !== 0 ? totalOf(match.cost) / 100 : 0;
+    const cost = read ? 0 : sum(own, isRestyled(own) ? ({ match }) => lookCostOf(match) : doubtOf);
     return { nodes, marks, samples, own, read, cost };
   });
   const drawn = drafts
@@ -95,6 +104,7 @@ export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promi
       ...known,
     };
     if (read) return look;
+    look.isRough = !look.reread && samples.some(({ wanted }) => !wanted.isGroundFlat);
     const isOtherStroke = Boolean(weight || size || look.family || look.isOtherFace);
     const colour = isRestyled(own) ? colourFromPixels(style.color, samples, isOtherStroke) : undefined;
     return { ...look, colour, lineHeight: lineHeightFromPixels(marks, dom, look) };
@@ -122,9 +132,31 @@ async function fromRivals(
   const byWords = await fitFace(evidence, nodes[0], samples, kinds, families);
   const isGarbled = own.some(({ match }) => match.faults.garbled >= 0.5);
   const whole = !byWords?.face && isGarbled ? wholeRunOf(evidence, own) : undefined;
+  if (process.env.DEBUG_FIT && isGarbled)
+    console.error(
+      'whole',
+      whole?.text,
+      JSON.stringify(whole?.wanted),
+      JSON.stringify(
+        own.map((o) => [
+          o.text,
+          o.match.original.x,
+          o.match.original.y,
+          o.match.original.width,
+          o.match.original.height,
+        ]),
+      ),
+    );
   const fit = whole ? await fitFace(evidence, nodes[0], [whole.pair], kinds, families) : byWords;
   // Other words do not fit any face either.
-  if (!fit?.face) return fit && !isGarbled ? { isOtherFace: true, widening: fit.widening } : {};
+  if (!fit?.face) {
+    const isLoose =
+      !fit || Math.abs(Math.log(fit.widening)) > FONTS_DIFFER || own.some(({ match }) => match.faults.torn > 0);
+    const isUnread = isRestyled(own) && own.length > 2;
+    return isLoose || isGarbled || !isRestyled(own)
+      ? { isUnread, isDrawn: Boolean(fit) }
+      : { isUnread, isOtherFace: true, widening: fit.widening };
+  }
   const runs = whole
     ? [whole]
     : own.map(({ match, ...words }) => ({ ...words, matches: [match], wanted: match.original }));
@@ -136,6 +168,7 @@ async function fromRivals(
   return {
     wanted: fit.wanted,
     isSure: fit.isSure,
+    isDrawn: true,
     reread,
     marks: [...placed, ...kept].sort((a, b) => a.word - b.word),
   };

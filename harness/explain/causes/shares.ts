@@ -33,7 +33,7 @@ export class Attribution {
   private readonly neighbours = new Map<Match, PairedMatch | undefined>();
   private readonly words = new Map<Match, number | undefined>();
 
-  constructor(private readonly page: PageAnalysis) {
+  constructor(readonly page: PageAnalysis) {
     this.paired = [...page.evidence.owners.keys()].filter((match) => match.type === 'paired');
     this.tried = page.causes.filter((cause): cause is (typeof this.tried)[number] => cause.layout !== undefined);
   }
@@ -80,11 +80,13 @@ export class Attribution {
     if (frames.has(owner) || (!isSure && type !== 'paired')) return true;
     if (!original || !candidate) return isBackdrop && Math.min(piece.width, piece.height) <= 4;
     if (candidate.kind !== 'ground') return faults.size > 0 || (isBackdrop && !(isSure && faults.garbled));
-    const wanted = parseColour(original.colour)?.rgb;
-    const isOwnFill = dom.page.computed.some((style) => {
-      const fill = parseColour(style['background-color']);
-      return wanted && fill?.alpha === 1 && distance(fill.rgb, wanted) <= 1;
-    });
+    // Between two of the page's own fills, it is a boundary that has moved.
+    const isOwnFill = [original, candidate].every(({ colour }) =>
+      dom.page.computed.some((style) => {
+        const [seen, fill] = [colour, style['background-color']].map(parseColour);
+        return seen && distance(fill?.alpha === 1 ? fill.rgb : [255, 255, 255], seen.rgb) <= 1;
+      }),
+    );
     return isBackdrop || isOwnFill || Math.min(candidate.width, candidate.height) <= 16;
   }
 

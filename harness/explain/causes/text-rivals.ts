@@ -3,6 +3,7 @@
 import type { Face, InkSample, TextFit } from '../../model/trials.js';
 import type { Evidence } from './evidence.js';
 import type { Ink } from './ink.js';
+import { followsSize } from './kinds/letter-spacing.js';
 import { linesIn } from './kinds/text-decoration.js';
 import type { TextKind } from './kinds/text-kind.js';
 import { highest, median, rounded, sum } from './numbers.js';
@@ -64,7 +65,7 @@ export async function fitFace(
   const chosen = usable.filter((_, at) => controls[at].misfit <= MISFIT.near).slice(0, SAMPLES);
   if (chosen.length === 0) return undefined;
   const floor = median(chosen.map((pair) => controls[usable.indexOf(pair)].misfit));
-  const follows = /\dem$/.test(cascade.chain(node, 'letter-spacing').at(-1)?.part.value ?? '');
+  const follows = followsSize(cascade, node);
 
   const tried = new Map<string, Rival>();
   const draw = async (faces: Face[]): Promise<Rival[]> => {

@@ -97,7 +97,7 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
       const left = 1 - sum(shares, ([, share]) => share);
       if (left <= 0.5) continue;
       const symptom = symptomOf(match, part, subject, gone.has(subject.shape));
-      const to = page && attribution ? pageSymptomOf(symptom, match, part, subject, page, attribution) : symptom;
+      const to = attribution ? pageSymptomOf(symptom, match, part, subject, attribution) : symptom;
       if (to) open.push({ to, match, part, cost: cost * left });
     }
   }

@@ -9,6 +9,7 @@ import type { Evidence } from '../evidence.js';
 import { type Kind, propertyFinding, sentence, setOn, spaced } from '../finding.js';
 import type { Sampler } from '../ink.js';
 import { groupBy } from '../numbers.js';
+import { isVeiled } from './opacity.js';
 
 interface Line {
   width: number;
@@ -16,18 +17,22 @@ interface Line {
 }
 
 const WIDEST = 12;
+/** In px: a box's place is not always known exactly. */
+const NEARBY = Array.from({ length: 2 * WIDEST + 1 }, (_, at) => at - WIDEST);
 /** In levels. */
 const SAME = 4;
 const WHITE: Rgb = [255, 255, 255];
 
 export const border: Kind = {
   reads: SIDES.map((side) => `border-${side}-color`),
-  find({ evidence, boxes }) {
+  find(scene) {
+    const { evidence, boxes } = scene;
     const { dom, cascade } = evidence;
     // Two boxes that touch have one line between them.
     const named = new Set<string>();
     return boxes.flatMap((pair) => {
       const { node } = pair;
+      if (isVeiled(scene, node)) return [];
       const wrong = SIDES.flatMap((side) => {
         const id = Object.values(stripOf(pair.found, side, 0))
           .map(Math.round)
@@ -99,7 +104,11 @@ function compare(
     return undefined;
   // One in the colour of its fill cannot be seen.
   if (!edge || !outside || (!other && declared && distance(edge, declared.colour) <= SAME)) return undefined;
-  if (other) return [declared, other];
+  if (other) return areAlike(declared, other) ? undefined : [declared, other];
+  const isNearby = NEARBY.some((by) =>
+    areAlike(own, lineAt(pictures.original, grown(pair.wanted, by), side, declared)),
+  );
+  if (isNearby) return undefined;
   const isThere = ({ type, candidate }: Match): boolean =>
     type === 'added' && shareInside(stripOf(pair.found, side, 0.5), grown(candidate, 3)) > 0.5;
   return (pair.seen.includes(side) && runsAlong(pictures.original, pair.wanted, side, edge)) ||

@@ -53,6 +53,8 @@ export function colourFromPixels(own: string, samples: Sample[], isOtherStroke: 
   const [found, wanted] = [strongest('found'), strongest('wanted')];
   if (!found || !wanted) return undefined;
   const declared = parseColour(own);
+  // A translucent colour on another part of a photo shows otherwise.
+  if (declared && declared.alpha < 1 && distance(found.ground, wanted.ground) > 3 * SAME_COLOUR) return undefined;
   const full = declared ? mixed(found.ground, declared.rgb, declared.alpha) : found.core;
   const reach = Math.min(1, distance(found.core, found.ground) / distance(full, found.ground));
   // An icon font, a gradient or an ancestor's opacity decides, and not `color`.

@@ -1,6 +1,8 @@
+import { distanceBetween } from '../../../model/boxes.js';
 import { distance, hexOf, type Rgb } from '../../../model/colours.js';
-import type { Box } from '../../../model/geometry.js';
+import type { Box, Point } from '../../../model/geometry.js';
 import { paints, withHexColours } from '../boxes.js';
+import { isPainted } from '../edges.js';
 import { type Kind, propertyFinding } from '../finding.js';
 import type { Sampler } from '../ink.js';
 import { sum } from '../numbers.js';
@@ -22,12 +24,16 @@ export const gradient: Kind = {
     return boxes.flatMap((pair) => {
       const { node, twin, found: box, wanted: place, isSeen } = pair;
       const image = dom.style(node)['background-image'];
-      const [own, other] = [ringOf(pictures.candidate, box), ringOf(pictures.original, place)];
-      if (!own || !other || own.filter((colour, at) => distance(colour, other[at]) > EVEN).length < RING.length / 4)
+      const covers = dom.inside(node).flatMap((each) => (isPainted(dom, each) ? dom.nodes[each] : []));
+      const spots = RING.filter(
+        (spot) => !covers.some((cover) => distanceBetween({ ...pointIn(box, spot), width: 0, height: 0 }, cover) < 2),
+      );
+      const [own, other] = [coloursAt(pictures.candidate, box, spots), coloursAt(pictures.original, place, spots)];
+      if (!own || !other || own.filter((colour, at) => distance(colour, other[at]) > EVEN).length < spots.length / 4)
         return [];
       const read = twin === undefined ? undefined : original?.style(twin)['background-image'];
       const isPlain = own.every((colour) => distance(colour, own[0]) <= EVEN);
-      const value = read ?? (isSeen && (isPlain || image !== 'none') ? fitOf(other, place) : undefined);
+      const value = read ?? (isSeen && (isPlain || image !== 'none') ? fitOf(spots, other, place) : undefined);
       if (value === undefined || value === image || (value + image).includes('url(')) return [];
       const [found, wanted] = [image, value].map(withHexColours);
       const said = (css: string, ring: Rgb[]): string => (css === 'none' ? `plain ${hexOf(ring[0])}` : css);
@@ -42,26 +48,34 @@ export const gradient: Kind = {
   },
 };
 
-function ringOf(picture: Sampler, { x, y, width, height }: Box): Rgb[] | undefined {
-  const ring = RING.flatMap(([u, v]): Rgb[] => {
-    const colour = picture.at(x + width / 2 + u * (width / 2 - INSET), y + height / 2 + v * (height / 2 - INSET));
-    return colour ? [colour] : [];
-  });
-  return ring.length === RING.length && Math.min(width, height) > 4 * INSET ? ring : undefined;
+function pointIn({ x, y, width, height }: Box, [u, v]: number[]): Point {
+  return { x: x + width / 2 + u * (width / 2 - INSET), y: y + height / 2 + v * (height / 2 - INSET) };
 }
 
-/** No gradient, or the straight one of two colours that gives the whole ring. */
-function fitOf(ring: Rgb[], { width, height }: Box): string | undefined {
-  if (ring.every((colour) => distance(colour, ring[0]) <= EVEN)) return 'none';
-  const channels = (weightOf: (point: number[]) => number): Rgb => {
-    const total = sum(RING, (point) => weightOf(point) ** 2);
+function coloursAt(picture: Sampler, box: Box, spots: number[][]): Rgb[] | undefined {
+  const colours = spots.map((spot) => pointIn(box, spot)).map(({ x, y }) => picture.at(x, y));
+  const isEnough = spots.length >= RING.length / 2 && Math.min(box.width, box.height) > 4 * INSET;
+  return isEnough && colours.every((colour) => colour !== undefined) ? colours : undefined;
+}
+
+/** No gradient, or the straight one of two colours that gives all spots. */
+function fitOf(spots: number[][], colours: Rgb[], { width, height }: Box): string | undefined {
+  if (colours.every((colour) => distance(colour, colours[0]) <= EVEN)) return 'none';
+  const middle = [0, 1].map((axis) => sum(spots, (spot) => spot[axis]) / spots.length);
+  const channels = (weightOf: (spot: number[]) => number): Rgb => {
+    const total = sum(spots, (spot) => weightOf(spot) ** 2);
     return [0, 1, 2].map(
-      (channel) => sum(RING.entries(), ([at, point]) => weightOf(point) * ring[at][channel]) / total,
+      (channel) => sum(spots.entries(), ([at, spot]) => weightOf(spot) * colours[at][channel]) / total,
     ) as Rgb;
   };
-  const [mean, across, down] = [channels(() => 1), channels(([u]) => u), channels(([, v]) => v)];
-  const drawn = (u: number, v: number): Rgb => mean.map((level, at) => level + u * across[at] + v * down[at]) as Rgb;
-  if (RING.some(([u, v], at) => distance(drawn(u, v), ring[at]) > EVEN)) return undefined;
+  const [mean, across, down] = [
+    channels(() => 1),
+    channels(([u]) => u - middle[0]),
+    channels(([, v]) => v - middle[1]),
+  ];
+  const drawn = (u: number, v: number): Rgb =>
+    mean.map((level, at) => level + (u - middle[0]) * across[at] + (v - middle[1]) * down[at]) as Rgb;
+  if (spots.some(([u, v], at) => distance(drawn(u, v), colours[at]) > EVEN)) return undefined;
   const [x, y] = [across, down].map((slope) => 2 * distance(slope, [0, 0, 0]));
   if (x + y < LEAST_RANGE) return undefined;
   const sign = Math.sign(sum([0, 1, 2], (at) => across[at] * down[at])) || 1;

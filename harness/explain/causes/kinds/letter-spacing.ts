@@ -1,8 +1,15 @@
+import type { Cascade } from '../../css/cascade.js';
 import { sentence, spaced } from '../finding.js';
 import { rounded } from '../numbers.js';
 import { textKind } from './text-kind.js';
 
 const lengthOf = (value: string): number => Number.parseFloat(value) || 0;
+
+/** An `em` that is inherited has become a length by then. */
+export function followsSize(cascade: Cascade, node: number): boolean {
+  const chain = cascade.chain(node, 'letter-spacing');
+  return chain[0]?.node === node && /\dem$/.test(chain[chain.length - 1].part.value);
+}
 
 export const letterSpacing = textKind('letter-spacing', {
   compare({ own, other, scale }) {
@@ -12,7 +19,7 @@ export const letterSpacing = textKind('letter-spacing', {
   },
   word(own, other, about, { dom, cascade }, { nodes: [node], size }) {
     // One that is written in em is given so, and is then one cause at all sizes.
-    const isInEm = /\dem$/.test(cascade.chain(node, 'letter-spacing').at(-1)?.part.value ?? '');
+    const isInEm = followsSize(cascade, node);
     const sizes = [dom.px(node, 'font-size'), size?.wanted ?? dom.px(node, 'font-size')];
     const [found, wanted] = [own, other].map((value, at) =>
       isInEm ? `${rounded(lengthOf(value) / sizes[at], 3)}em` : `${rounded(lengthOf(value))}px`,

@@ -63,7 +63,11 @@ export function lineErrorOf(mark: WordMark, dom: Dom, look?: Pick<Look, 'size'>)
   return errorOf(mark, 'y') - offCentre * (1 - (look?.size ? look.size.wanted / look.size.found : 1));
 }
 
-export function lineHeightFromPixels(marks: WordMark[], dom: Dom, font: Pick<Look, 'size'>): Look['lineHeight'] {
+export function lineHeightFromPixels(
+  marks: WordMark[],
+  dom: Dom,
+  font: Pick<Look, 'size' | 'isRough'>,
+): Look['lineHeight'] {
   if (marks.length === 0) return undefined;
   const found = lineHeightOf(dom, marks[0].word);
   const pitches = marks.slice(1).flatMap((mark, index) => {
@@ -77,7 +81,7 @@ export function lineHeightFromPixels(marks: WordMark[], dom: Dom, font: Pick<Loo
   if (pitches.length === 0) return undefined;
   const typical = pitches.filter((pitch) => Math.abs(pitch - median(pitches)) <= 1.5);
   const wanted = rounded(sum(typical, (pitch) => pitch) / typical.length, typical.length > 3 ? 1 : 0);
-  const slack = (font.size ? 0.5 : 0) + (typical.length > 3 ? 0.6 : 1.2);
+  const slack = (font.isRough ? found / 7 : font.size ? 0.5 : 0) + (typical.length > 3 ? 0.6 : 1.2);
   return { found, wanted: Math.abs(wanted - found) <= slack && !font.size ? found : wanted, slack };
 }
 

@@ -17,13 +17,19 @@ export const opacity: Kind = {
       const { node, twin } = pair;
       if (wrong.some((outer) => dom.holds(outer, node))) return [];
       const found = dom.px(node, 'opacity');
-      const seen = strengthsOf(scene, pair);
+      const ofText = found < 1 ? contrastsOf(scene, node) : [];
+      const seen = ofText.length > 0 ? [median(ofText)] : strengthsOf(scene, pair);
       const usual = median(seen);
       // Other colours may look like another opacity, but hardly a fill and its text at once.
       const isEven = seen.length >= (found < 1 ? 1 : 2) && seen.every((each) => Math.abs(each - usual) < 0.1);
       const read = original && twin !== undefined ? totalOf(original, twin) / totalOf(dom, node) : undefined;
       const factor = read ?? (isEven ? usual : 1);
-      const wanted = read ? rounded(found * read) : rounded(Math.round(20 * found * factor) / 20);
+      const estimate = found * factor;
+      const wanted = read
+        ? rounded(estimate)
+        : Math.abs(estimate - 1) < 0.12
+          ? 1
+          : rounded(Math.round(20 * estimate) / 20);
       if (Math.abs(factor - 1) < (read ? 0.02 : 0.1) || Math.abs(usual - 1) < 0.015 || wanted > 1 || wanted <= 0)
         return [];
       wrong.push(node);
@@ -44,6 +50,13 @@ export function isVeiled({ findings, evidence }: Scene, node: number): boolean {
 
 function totalOf(dom: Dom, node: number): number {
   return dom.pathUp(node).reduce((total, each) => total * dom.px(each, 'opacity'), 1);
+}
+
+/** For each of its texts: the original's contrast over the candidate's. Opacity scales that, whatever lies behind. */
+function contrastsOf({ evidence: { dom }, looks }: Scene, node: number): number[] {
+  return looks
+    .flatMap(({ samples }) => samples.filter((sample) => dom.holds(node, sample.node)).slice(0, 2))
+    .map(({ found, wanted }) => distance(wanted.core, wanted.ground) / distance(found.core, found.ground));
 }
 
 /** For its fill and its text: how far the original's colour is from the ground, over the candidate's. NaN where its hue is another. */

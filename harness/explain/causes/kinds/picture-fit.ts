@@ -1,12 +1,16 @@
+import { distanceBetween, mapped, shareInside } from '../../../model/boxes.js';
 import type { Box } from '../../../model/geometry.js';
 import type { Dom } from '../../css/dom.js';
 import { paints } from '../boxes.js';
+import { isPainted } from '../edges.js';
 import { type Finding, type Kind, propertyFinding, sentence, spaced } from '../finding.js';
 import type { Sampler } from '../ink.js';
 import { highest, sum } from '../numbers.js';
 
 const CELLS = 24;
 const MOST_PICTURES = 6;
+/** In px: the original has its text a little elsewhere. */
+const MARGIN = 8;
 const PROPERTIES = { img: ['object-fit', 'object-position'], other: ['background-size', 'background-position'] };
 const FITS = { img: ['cover', 'contain', 'fill', 'none'], other: ['cover', 'contain', '100% 100%', 'auto'] };
 const POSITIONS = ['50% 50%', '50% 0%', '0% 0%', '50% 100%'];
@@ -45,13 +49,24 @@ export const pictureFit: Kind = {
         CELLS,
       );
       if (!control) return [];
-      const seen = greysOf(pictures.original, place);
+      const covers = [
+        ...dom.page.words,
+        ...[...dom.nodes.keys()].flatMap((each) =>
+          isPainted(dom, each) && shareInside(box, dom.nodes[each]) < 0.9 ? dom.nodes[each] : [],
+        ),
+      ].filter((cover) => shareInside(cover, box) > 0);
+      const seen = greysOf(
+        pictures.original,
+        place,
+        covers.map((cover) => mapped(cover, box, place)),
+      );
       const likenesses = drawn.map((greys) => correlation(greys, seen));
       const best = highest(rivals.keys(), (at) => likenesses[at] - at / 1e4) as number;
-      // Text and overlays hide some of it, and the candidate shows how much.
-      const most = correlation(control, greysOf(pictures.candidate, box));
+      // An overlay hides some of it, and the candidate shows how much.
+      const most = correlation(control, greysOf(pictures.candidate, box, covers));
       const [misfit, before] = [best, 0].map((at) => Math.max(0, most - likenesses[at]));
-      if (!(most > 0.4 && before > 0.03 && misfit < (read ? 0.5 : 0.25) * before)) return [];
+      const isBorneOut = read ? best > 0 : most > 0.4 && before > 0.03 && misfit < 0.25 * before;
+      if (!isBorneOut) return [];
       return PROPERTIES[type].flatMap((longhand, at) => {
         const [found, wanted] = [own[at], rivals[best][at]];
         const say = sentence('has', `the ${longhand} ${spaced(found)}, and should have ${spaced(wanted)}`);
@@ -79,12 +94,17 @@ function fitOf(dom: Dom, node: number): [fit: string, position: string] {
   return [fit, position];
 }
 
-/** Each cell is the mean of nine points. */
-function greysOf(picture: Sampler, box: Box): number[] {
+/** Each cell is the mean of nine points, or -1 where something covers it. */
+function greysOf(picture: Sampler, box: Box, covers: Box[]): number[] {
   const fine = picture.greysIn(box, 3 * CELLS);
+  const [width, height] = [box.width / CELLS, box.height / CELLS];
   return Array.from({ length: CELLS ** 2 }, (_, cell) => {
-    const corner = 3 * (cell % CELLS) + 9 * CELLS * Math.floor(cell / CELLS);
-    const points = [0, 1, 2].flatMap((row) => fine.slice(corner + 3 * CELLS * row, corner + 3 * CELLS * row + 3));
+    const [column, row] = [cell % CELLS, Math.floor(cell / CELLS)];
+    const place = { x: box.x + column * width, y: box.y + row * height, width, height };
+    if (covers.some((cover) => distanceBetween(place, cover) < MARGIN)) return -1;
+    const points = [0, 1, 2].flatMap((down) =>
+      [0, 1, 2].map((across) => fine[3 * CELLS * (3 * row + down) + 3 * column + across]),
+    );
     return points.includes(-1) ? -1 : sum(points, (grey) => grey) / 9;
   });
 }

@@ -43,7 +43,7 @@ export const shadow: Kind = {
       const read = twin === undefined ? undefined : original?.style(twin)['box-shadow'];
       const isAround = (piece: Box): boolean =>
         shareInside(piece, grown(box, REACH)) > 0.8 && shareInside(piece, box) < 1;
-      if (read === own || (read === undefined && !pair.isSeen) || !costly.some(isAround)) return [];
+      if (read === own || !costly.some(isAround)) return [];
       const samples = samplesOf(evidence, pair, own);
       const error = errorOf(samples, (sample) => sample.own);
       const value = error < 1 ? undefined : (read ?? fitOf(samples, pair.wanted, error));
@@ -104,6 +104,8 @@ function samplesOf({ pictures }: Evidence, { found, wanted }: BoxPair, css: stri
     const [own, seen] = [pictures.candidate.at(from.x, from.y), pictures.original.at(at.x, at.y)];
     if (!own || !seen) return [];
     const covers = layers.map((layer) => Math.min(0.9, layer.alpha * coverOf(layer, found, from)));
+    // Where its own shadow does not show, a neighbour lies over it.
+    if (covers.some((cover) => cover > 0.05) && distance(own, seen) === 0) return [];
     const ground = layers.reduce((colour, { rgb }, index) => mixed(rgb, colour, 1 / (1 - covers[index])), own);
     return { at, seen, own, ground };
   });

@@ -91,13 +91,14 @@ function lineOf(
   return highest(groupBy(seen, String).values(), ({ length }) => length)?.[0];
 }
 
-/** The rows of a word's ink that run on between its letters. */
+/** The rows of a word's ink that run on between its letters. An underline breaks off at each descender. */
 export function linesIn({ cover, columns }: Ink): number[] {
-  const rows = Array.from({ length: cover.length / columns }, (_, row) => row);
-  const isLong = columns > 1.5 * rows.length;
-  return rows.filter(
-    (row) =>
-      isLong &&
-      cover.subarray(row * columns, (row + 1) * columns).filter((share) => share > 0.3).length >= 0.86 * columns,
-  );
+  const height = cover.length / columns;
+  const isLine = (row: number): boolean => {
+    const inked = Array.from(cover.subarray(row * columns, (row + 1) * columns), (share) => (share > 0.3 ? '-' : ' '));
+    const runs = inked.join('').split(' ');
+    const long = runs.filter(({ length }) => length > height && row > 0.6 * height);
+    return runs.join('').length >= 0.86 * columns || long.join('').length >= 0.5 * columns;
+  };
+  return columns > 1.5 * height ? Array.from({ length: height }, (_, row) => row).filter(isLine) : [];
 }

@@ -80,9 +80,10 @@ export function textFinding(
     explains: (match, owner) => {
       const piece = match.candidate ?? match.original;
       if (!like.has(owner) || piece.kind === 'ground') return [];
-      if (look.reread?.has(match)) return [...parts, 'wording'];
+      const isSameText = match.original?.text !== undefined && match.original.text === match.candidate?.text;
       // A word that keeps its line is shifted by something else.
-      return match.faults.rewrapped ? parts : parts.filter((part) => part !== 'shift');
+      const own = match.faults.rewrapped ? parts : parts.filter((part) => part !== 'shift');
+      return isSameText || look.reread?.has(match) ? [...own, 'wording'] : own;
     },
     ...wording,
   });
