@@ -18,7 +18,13 @@ export const colour: Kind = {
       const say = (subjects: string): string =>
         `The text of ${subjects} is ${found}, and should be ${look.isExact ? '' : 'about '}${wanted}`;
       const target = { node: look.nodes[0], longhand: 'color', value: look.isExact ? wanted : undefined };
-      return textFinding(scene, look, ['colour', 'color'], { found, wanted, say, target }, ['style']);
+      return textFinding(
+        scene,
+        look,
+        ['colour', 'color'],
+        { found, wanted, say, target, faults: ['colour', 'faded'] },
+        ['style'],
+      );
     }),
 };
 
@@ -47,6 +53,8 @@ export function colourFromPixels(own: string, samples: Sample[], isOtherStroke: 
   const [found, wanted] = [strongest('found'), strongest('wanted')];
   if (!found || !wanted) return undefined;
   const declared = parseColour(own);
+  // A translucent colour on another part of a photo shows otherwise.
+  if (declared && declared.alpha < 1 && distance(found.ground, wanted.ground) > 3 * SAME_COLOUR) return undefined;
   const full = declared ? mixed(found.ground, declared.rgb, declared.alpha) : found.core;
   const reach = Math.min(1, distance(found.core, found.ground) / distance(full, found.ground));
   // An icon font, a gradient or an ancestor's opacity decides, and not `color`.
