@@ -11,7 +11,17 @@ import { counted } from '../system/text.js';
 import { bullets, code, paragraphs, section, shortened, table } from './markdown.js';
 
 /** How many of each are listed where there is room. */
-const MOST = { critical: 8, causes: 8, fixes: 12, remaining: 4, spacingRows: 24, views: 10, defects: 3, problems: 8, warnings: 3 };
+const MOST = {
+  critical: 8,
+  causes: 8,
+  fixes: 12,
+  remaining: 4,
+  spacingRows: 24,
+  views: 10,
+  defects: 3,
+  problems: 8,
+  warnings: 3,
+};
 const LINE_CHARACTERS = 320;
 const SHARES = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1];
 
@@ -57,7 +67,11 @@ function feedbackAt(report: Report, most: (name: keyof typeof MOST) => number): 
     fixesSection(report, most('fixes')),
     section(
       REMAINING_TITLE,
-      list(report.fixes?.remaining ?? [], most('remaining'), ({ hint, cost }) => `${short(hint)} (${formatScore(cost)} points).`),
+      list(
+        report.fixes?.remaining ?? [],
+        most('remaining'),
+        ({ hint, cost }) => `${short(hint)} (${formatScore(cost)} points).`,
+      ),
     ),
     spacingSection(results, most('spacingRows')),
     section(

@@ -72,12 +72,14 @@ export function summaryOf(report: Report, earlier: Map<string, Result>): CheckSu
     .slice(0, MOST.critical)
     .map((each) => ({ kind: each.kind, ...listedDefect(each) }));
   // Fixes were tried together, so none may be left out.
-  const causes = (report.causes ?? []).filter(({ fix }, index) => fix || index < MOST.causes).map((cause) => {
-    const { examples, views: ids, ...rest } = cause;
-    // The first view is that of `source`, so that both can be given to "inspect".
-    const views = [...new Set([...examples.map(({ view }) => view), ...ids])].slice(0, MOST.views);
-    return { ...rest, views, source: examples[0]?.source, crop: path(cropOf(cause, byId)) };
-  });
+  const causes = (report.causes ?? [])
+    .filter(({ fix }, index) => fix || index < MOST.causes)
+    .map((cause) => {
+      const { examples, views: ids, ...rest } = cause;
+      // The first view is that of `source`, so that both can be given to "inspect".
+      const views = [...new Set([...examples.map(({ view }) => view), ...ids])].slice(0, MOST.views);
+      return { ...rest, views, source: examples[0]?.source, crop: path(cropOf(cause, byId)) };
+    });
   return {
     status,
     code,

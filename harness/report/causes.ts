@@ -75,7 +75,8 @@ function declarationText(place: CssPlace): string {
 
 function fixText(fix: Fix): string {
   const { from, to } = fix.class ?? {};
-  if (fix.class) return placeText(fix) + (from && to ? `${from} → ${to}` : `${to ? 'add' : 'remove'} the class ${from ?? to}`);
+  if (fix.class)
+    return placeText(fix) + (from && to ? `${from} → ${to}` : `${to ? 'add' : 'remove'} the class ${from ?? to}`);
   const note = !fix.line ? 'a new rule at the end' : fix.was === undefined ? 'a new declaration' : `was ${fix.was}`;
   return `${declarationText(fix)} (${note})`;
 }
@@ -118,7 +119,8 @@ export function fixesText({ fixes }: Report, pathOf = (path: string): string => 
   return [
     count > 0 ? gain : `No fix is offered.${noFix ? ` ${noFix.message}.` : ''}`,
     patch && `"git apply" takes ${pathOf(patch)}${applyIn && applyIn !== '.' ? `, in the folder ${applyIn}` : ''}.`,
-    renders > 0 && `The search tried ${counted(trials, 'value')} and drew ${counted(renders, 'view')} in ${seconds.toFixed(1)} s.`,
+    renders > 0 &&
+      `The search tried ${counted(trials, 'value')} and drew ${counted(renders, 'view')} in ${seconds.toFixed(1)} s.`,
     exhausted && 'It ended at its limit, so another run may find more.',
   ]
     .filter(Boolean)

@@ -157,7 +157,12 @@ function causeBlocks(report: Report): string[] {
       ...causeDetails(cause).map(code),
     ].join('\n  - '),
   );
-  return [causes, causes && code(breakdownText(report)), code(fixesText(report)), list(REMAINING_TITLE, remainingLines(report), code)];
+  return [
+    causes,
+    causes && code(breakdownText(report)),
+    code(fixesText(report)),
+    list(REMAINING_TITLE, remainingLines(report), code),
+  ];
 }
 
 function spacingBlock({ id, spacing = [] }: Result): string {

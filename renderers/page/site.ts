@@ -23,7 +23,10 @@ export class Site {
 
   constructor(
     readonly page: string,
-    private readonly options: Pick<RenderOptions, 'root' | 'hiddenFolders' | 'replaced' | 'rewrites' | 'route' | 'credentials'>,
+    private readonly options: Pick<
+      RenderOptions,
+      'root' | 'hiddenFolders' | 'replaced' | 'rewrites' | 'route' | 'credentials'
+    >,
   ) {
     this.root = options.root && isInside(options.root, page) ? options.root : dirname(page);
     const file = `${SITE_ORIGIN}/${relative(this.root, page).split(sep).map(encodeURIComponent).join('/')}`;

@@ -37,7 +37,9 @@ export class EditedFiles<T extends Edit = Edit> {
         const [first, last] = [all[0], all[all.length - 1]];
         return { ...last, declaration: first.declaration, swap: last.swap && { ...last.swap, from: first.swap?.from } };
       })
-      .filter(({ swap, value, declaration }) => (swap ? (swap.from?.name ?? '') !== swap.to.name : value !== declaration?.value));
+      .filter(({ swap, value, declaration }) =>
+        swap ? (swap.from?.name ?? '') !== swap.to.name : value !== declaration?.value,
+      );
   }
 
   /** Absolute. */
@@ -59,7 +61,9 @@ export class EditedFiles<T extends Edit = Edit> {
     }
     const isSet = (each: Declaration): boolean => each.property === property && each.value === value;
     const isPlaced = sources.isEditable(rule) || sources.end !== undefined;
-    return !isPlaced || rules.some(({ selector, declarations }) => selector === rule.selector && declarations.some(isSet));
+    return (
+      !isPlaced || rules.some(({ selector, declarations }) => selector === rule.selector && declarations.some(isSet))
+    );
   }
 
   /** What the browser needs to draw the page. It adds no line, so the page still gives the lines of the user's files. */
@@ -82,7 +86,10 @@ export class EditedFiles<T extends Edit = Edit> {
       const { text, encoding } = read(path);
       const name = withSlashes(relative(folder, path));
       const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
-      const edited = spliced(text, splices.map((each) => ({ ...each, text: each.text.replace(/\r?\n/g, lineEnd) })));
+      const edited = spliced(
+        text,
+        splices.map((each) => ({ ...each, text: each.text.replace(/\r?\n/g, lineEnd) })),
+      );
       const diff = formatPatch(structuredPatch('a', 'b', text, edited, undefined, undefined, { context: 3 }));
       // The tab ends a name that has spaces.
       return [Buffer.from(`--- a/${name}\t\n+++ b/${name}\t\n`), Buffer.from(diff.slice(diff.indexOf('@@')), encoding)];
@@ -165,7 +172,9 @@ export function fixesOf(edit: SourceEdit): Fix[] {
   const { selector, media, file, path } = rule;
   if (swap) return swap.lists.map((list) => classFix(edit, swap, list));
   if (sources.isEditable(rule)) {
-    return [{ file, path, line: declaration?.line ?? rule.line, selector, media, property, value, was: declaration?.value }];
+    return [
+      { file, path, line: declaration?.line ?? rule.line, selector, media, property, value, was: declaration?.value },
+    ];
   }
   const important = declaration?.important ? ' !important' : '';
   return [{ path: sources.end?.path, selector, media, property, value: value + important, was: declaration?.value }];

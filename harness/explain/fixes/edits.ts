@@ -57,7 +57,9 @@ function classFor({ knob, text }: Setting, { from, to }: Swap): Utility {
 /** Written as shortly as CSS allows. */
 function withSides(property: string, value: string, { knob: { sides }, text }: Setting): string {
   if (!sides) return value;
-  const all = [...longhandsOf(property, value).values()].map((part, side) => (sides.includes(side) ? text : part.value));
+  const all = [...longhandsOf(property, value).values()].map((part, side) =>
+    sides.includes(side) ? text : part.value,
+  );
   while (all.length > 1 && all.at(-1) === all[Math.max(0, all.length - 3)]) all.pop();
   return all.join(' ');
 }

@@ -53,7 +53,12 @@ export function slopesOf(
 }
 
 /** The values to try for some of the views, and the most misfit that one is expected to remove there. Less than `least` is not worth a trial. */
-export function estimatesOf(knob: Knob, probe: Probe, views: boolean[], least: number): { gain: number; options: Option[] } {
+export function estimatesOf(
+  knob: Knob,
+  probe: Probe,
+  views: boolean[],
+  least: number,
+): { gain: number; options: Option[] } {
   const slopes = probe.slopes.filter(({ view }) => views[view]);
   const gainOf = (shift: number): number =>
     sum(slopes, ({ weight, error, slope }) => weight * (penalty(error) - penalty(error + slope * shift)));

@@ -125,15 +125,32 @@ function knobsIn(view: TrialView, place: InForce, longhand: string, choices: str
 function sideKnobs(knob: Knob, { declaration, longhand, part }: InForce): Knob[] {
   if (!BY_SIDE.test(declaration.property)) return [];
   const parts = [...partsIn(declaration)];
-  const [side, sharers] = [parts.findIndex(([name]) => name === longhand), parts.filter(([, { at }]) => at === part.at)];
+  const [side, sharers] = [
+    parts.findIndex(([name]) => name === longhand),
+    parts.filter(([, { at }]) => at === part.at),
+  ];
   return [[side % 2, (side % 2) + 2], [side]]
     .filter((sides) => sides.length < sharers.length)
-    .map((sides) => ({ ...knob, id: `${knob.id}|${sides}`, sides, price: knob.price + 0.4 / sides.length, narrowed: undefined }));
+    .map((sides) => ({
+      ...knob,
+      id: `${knob.id}|${sides}`,
+      sides,
+      price: knob.price + 0.4 / sides.length,
+      narrowed: undefined,
+    }));
 }
 
-function narrowedKnobs({ lastRules, sources }: TrialView, knob: Knob, selector: string, property: string, extra = 0): Knob[] {
+function narrowedKnobs(
+  { lastRules, sources }: TrialView,
+  knob: Knob,
+  selector: string,
+  property: string,
+  extra = 0,
+): Knob[] {
   return (lastRules.get(selector) ?? [])
-    .filter((rule) => rule.media && rule.id !== knob.rule.id && !rule.declarations.some((each) => each.property === property))
+    .filter(
+      (rule) => rule.media && rule.id !== knob.rule.id && !rule.declarations.some((each) => each.property === property),
+    )
     .map((rule) => ({
       ...knob,
       ...{ id: [rule.id, property].join('|'), rule, property, declaration: undefined, narrowed: undefined },
@@ -147,9 +164,13 @@ export function addedKnobs(view: TrialView, node: number, longhand: string): Kno
   const { cascade, sources, lastRules } = view;
   const choices = choicesFor(view, node, longhand);
   const isOwn = (rule: StyleRule): boolean => sources.isEditable(rule) && !sources.utilityOf(rule, node);
-  const existing = cascade.rulesOf(node).filter((rule) => isOwn(rule) && !rule.isAttribute && !rule.selector.includes('*'));
+  const existing = cascade
+    .rulesOf(node)
+    .filter((rule) => isOwn(rule) && !rule.isAttribute && !rule.selector.includes('*'));
   const narrow = longhand === 'margin-bottom' ? narrowSelectorOf(cascade.dom, node) : undefined;
-  const fresh = [cascade.dom.name(node), narrow].flatMap((selector) => lastRules.get(selector ?? '')?.filter(({ media }) => !media) ?? []);
+  const fresh = [cascade.dom.name(node), narrow].flatMap(
+    (selector) => lastRules.get(selector ?? '')?.filter(({ media }) => !media) ?? [],
+  );
   const inRules = [...new Set([...existing.slice(0, 2), ...fresh])]
     .filter((rule) => !rule.declarations.some(({ property }) => property === longhand))
     .flatMap((rule, index) => {
@@ -170,7 +191,13 @@ export function addedKnobs(view: TrialView, node: number, longhand: string): Kno
 }
 
 /** With no value yet. Undefined where there is none to try. */
-function blankKnob({ page }: TrialView, rule: StyleRule, node: number, longhand: string, choices: string[]): Knob | undefined {
+function blankKnob(
+  { page }: TrialView,
+  rule: StyleRule,
+  node: number,
+  longhand: string,
+  choices: string[],
+): Knob | undefined {
   const number = LENGTHS.has(longhand) && !/^(grid|flex$)/.test(longhand) ? startOf(page, node, longhand) : undefined;
   if (!number && choices.length === 0) return undefined;
   const id = [rule.id, longhand].join('|');
@@ -223,7 +250,8 @@ function choicesFor({ page, wishes }: TrialView, node: number, longhand: string)
     return usual.filter((each) => !weight || each > weight.found === weight.wanted > weight.found).map(String);
   }
   if (longhand === 'font-style') return look?.style ? [look.style.wanted] : [];
-  if (longhand === 'grid-template-columns') return Number(wanted) ? [wanted === '1' ? '1fr' : `repeat(${wanted}, 1fr)`] : [];
+  if (longhand === 'grid-template-columns')
+    return Number(wanted) ? [wanted === '1' ? '1fr' : `repeat(${wanted}, 1fr)`] : [];
   const colour = longhand === 'color' ? look?.colour?.wanted : parseColour(wanted)?.rgb;
   if (!colour) return [];
   if (longhand !== 'color' || look?.isExact) return [shortHex(hexOf(colour))];

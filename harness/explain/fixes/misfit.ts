@@ -58,7 +58,10 @@ export class Misfit {
   readonly rewraps: Rewrap[] = [];
   private readonly levels = new Map<unknown, Level>();
 
-  constructor(private readonly page: PageAnalysis, wishes: Wish[]) {
+  constructor(
+    private readonly page: PageAnalysis,
+    wishes: Wish[],
+  ) {
     const { blocks, looks, evidence } = page;
     const most = Math.max(2, Math.min(WORDS_OF_BLOCK, Math.floor(MAX_WORDS / blocks.length)));
     for (const block of blocks) this.addBlock(block, most);

@@ -61,7 +61,10 @@ export function written({ number }: Knob, value: number): string {
 function stepsIn(knob: Knob, from: number, to: number, most: number): Option[] {
   const offOf = (text: string): number => Math.abs(Number.parseFloat(text) - (from + to) / 2);
   return [...(knob.scale?.keys() ?? [])]
-    .filter((text) => /^-?[\d.]+px$/.test(text) && offOf(text) <= (to - from) / 2 && isSensible(knob, Number.parseFloat(text)))
+    .filter(
+      (text) =>
+        /^-?[\d.]+px$/.test(text) && offOf(text) <= (to - from) / 2 && isSensible(knob, Number.parseFloat(text)),
+    )
     .sort((a, b) => offOf(a) - offOf(b))
     .slice(0, most)
     .map((text) => ({ text, price: 0 }));

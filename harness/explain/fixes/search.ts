@@ -194,7 +194,9 @@ class Search {
   /** Below the block above each gap that is still wrong, the worst first, and for the findings that still hold. */
   private additions(): Knob[] {
     const wrong = this.views.map(({ misfit }, view) =>
-      misfit.terms.map((term, at) => ({ term, error: Math.abs(this.state.errors[view][at]) })).filter(({ error }) => error >= NOTICEABLE),
+      misfit.terms
+        .map((term, at) => ({ term, error: Math.abs(this.state.errors[view][at]) }))
+        .filter(({ error }) => error >= NOTICEABLE),
     );
     const belowBlocks = this.views
       .flatMap((view, index) => wrong[index].map((each) => ({ ...each, view })))
@@ -208,7 +210,9 @@ class Search {
     const forFindings = this.views.flatMap((view, index) => {
       const suspects = wrong[index].map(({ term }) => suspectsOf(term, view.cascade.dom));
       const holds = (node: number, longhand: string): boolean =>
-        suspects.some(([nodes, names]) => (names.includes(longhand) || longhand.startsWith('grid')) && nodes.includes(node));
+        suspects.some(
+          ([nodes, names]) => (names.includes(longhand) || longhand.startsWith('grid')) && nodes.includes(node),
+        );
       return view.page.findings.flatMap(({ target }) =>
         target && holds(target.node, target.longhand) ? addedKnobs(view, target.node, target.longhand) : [],
       );
@@ -239,7 +243,9 @@ class Search {
     const listed = (each: Knob): Option[] => each.choices.map((text, index) => ({ text, price: index * 0.01 }));
     if (!knob.number) {
       const useful = narrowed.filter((each) => holds(each).some((isOn, view) => !isOn && holds(knob)[view]));
-      const ready = await Promise.all(useful.map((each) => prepared(each.swap ? each : { ...each, choices: knob.choices })));
+      const ready = await Promise.all(
+        useful.map((each) => prepared(each.swap ? each : { ...each, choices: knob.choices })),
+      );
       return [knob, ...(knob.choices.length <= 2 ? ready : [])].flatMap((each) => this.novel(each, listed(each)));
     }
     const probe = await this.probe(knob);
@@ -256,7 +262,11 @@ class Search {
         const ready = await prepared(under);
         changes.push(...this.novel(ready, estimate(ready, inside, least).options));
       }
-      const outside = estimate(knob, inside.map((isOn) => !isOn), least);
+      const outside = estimate(
+        knob,
+        inside.map((isOn) => !isOn),
+        least,
+      );
       const kept = own?.text ?? knob.declaration?.value.slice(...knob.span);
       if (outside.gain < least || knob.swap || kept === undefined) continue;
       const keep = { knob: under, text: kept, price: under.price };
@@ -284,7 +294,9 @@ class Search {
     const isFont = /font-size|letter-spacing/.test(knob.longhand);
     for (const length of /margin-(top|bottom)/.test(knob.longhand) ? PROBES : PROBES.slice(0, 1)) {
       const step = ((knob.longhand.startsWith('max-') ? -1 : 1) * length) / px / (isFont ? 2 : 1);
-      const [after] = await this.statesWith([[{ knob: { ...knob, scale: undefined }, text: written(knob, value + step) }]]);
+      const [after] = await this.statesWith([
+        [{ knob: { ...knob, scale: undefined }, text: written(knob, value + step) }],
+      ]);
       const misfits = this.views.map(({ misfit }) => misfit);
       const slopes = slopesOf(misfits, this.state, after, step, this.countsDrift);
       if (slopes) return { ...slopes, value, isChosen: this.chosen.has(knob.id) };
@@ -327,7 +339,9 @@ class Search {
       const nodes = this.views.flatMap((view) =>
         view.overridesFor([edit]).flatMap(({ nodes }) => nodes.map((node) => view.cascade.dom.nodes[node])),
       );
-      const movesNothing = without.readings.every((each, view) => `${each.words}` === `${this.state.readings[view].words}`);
+      const movesNothing = without.readings.every(
+        (each, view) => `${each.words}` === `${this.state.readings[view].words}`,
+      );
       proposals.push({
         ...edit,
         longhand: knob.longhand,

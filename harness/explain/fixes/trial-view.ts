@@ -39,9 +39,16 @@ export class TrialView {
     this.variants = variantsIn(cascade.rules, (rule) => sources.utilityOf(rule));
   }
 
-  static open(views: { page: PageAnalysis; lab: StyleLab }[], sources: Sources, lists: ClassLists, drawn: Set<string>): Promise<TrialView[]> {
+  static open(
+    views: { page: PageAnalysis; lab: StyleLab }[],
+    sources: Sources,
+    lists: ClassLists,
+    drawn: Set<string>,
+  ): Promise<TrialView[]> {
     const styles = views.map(({ page }) => page.evidence.dom.page);
-    const written = styles.flatMap(({ rules }) => rules).filter((rule) => rule.path === sources.end?.path && !rule.isAttribute);
+    const written = styles
+      .flatMap(({ rules }) => rules)
+      .filter((rule) => rule.path === sources.end?.path && !rule.isAttribute);
     const selectors = [
       ...styles.flatMap(({ nodes }) => nodes.map(({ name }) => name)),
       ...views.flatMap(({ page: { blocks, evidence } }) =>
@@ -58,7 +65,14 @@ export class TrialView {
         const wishes = await wishesOf(page, drawn, (node, property, value) =>
           valuesIn(lab, node, property, [[], [{ property, value, nodes: [node] }]]),
         );
-        return new TrialView(page, lab, sources, lists, wishes, groupBy(last, ({ selector }) => selector));
+        return new TrialView(
+          page,
+          lab,
+          sources,
+          lists,
+          wishes,
+          groupBy(last, ({ selector }) => selector),
+        );
       }),
     );
   }
@@ -120,7 +134,9 @@ export class TrialView {
       });
       return to.isOnChildren ? holders.flatMap((node) => dom.children[node]) : holders;
     });
-    const longhands = new Set([...to.declarations, ...(from?.declarations ?? [])].flatMap((each) => [...partsIn(each).keys()]));
+    const longhands = new Set(
+      [...to.declarations, ...(from?.declarations ?? [])].flatMap((each) => [...partsIn(each).keys()]),
+    );
     return nodes.flatMap((node) => {
       const view = (each: StyleRule): StyleRule =>
         sources.utilityOf(each, node)?.name === from?.name ? { ...each, declarations: to.declarations } : each;
@@ -128,11 +144,14 @@ export class TrialView {
         const now = cascade.declared(node, property);
         if (from) {
           const next = cascade.declared(node, property, view);
-          return next?.declaration === now?.declaration ? [] : { property, value: next?.part.value ?? 'revert', nodes: [node] };
+          return next?.declaration === now?.declaration
+            ? []
+            : { property, value: next?.part.value ?? 'revert', nodes: [node] };
         }
         const added = to.declarations.findLast((each) => partsIn(each).has(property));
         const isLater = now?.rule.media && cascade.rules.indexOf(now.rule) > cascade.rules.indexOf(rule);
-        const loses = now && (isLater || now.rule.layer > rule.layer) && (now.declaration.important || !added?.important);
+        const loses =
+          now && (isLater || now.rule.layer > rule.layer) && (now.declaration.important || !added?.important);
         return added && !loses ? { property, value: partsIn(added).get(property)?.value as string, nodes: [node] } : [];
       });
     });

@@ -66,19 +66,24 @@ export function causesWithFixes(before: Unedited, after: Scored, tried: TriedFix
   });
   const others = causes.filter((cause) => sharers(cause) === 0);
   const share = Math.min(1, after.score / sum(others, ({ cost }) => cost));
-  const left = others.map((cause) => ({ ...cause, cost: rounded(cause.cost * share, 3) })).filter(({ cost }) => cost > 0);
+  const left = others
+    .map((cause) => ({ ...cause, cost: rounded(cause.cost * share, 3) }))
+    .filter(({ cost }) => cost > 0);
   return [...fixed, ...left].sort((a, b) => b.cost - a.cost);
 }
 
 /** Whether a cause names the declaration that an edit sets. */
 export function isAt({ selector, media, property }: CssPlace, edit: Edit): boolean {
-  return selector === edit.rule.selector && media === edit.rule.media && property === (edit.declaration ?? edit).property;
+  return (
+    selector === edit.rule.selector && media === edit.rule.media && property === (edit.declaration ?? edit).property
+  );
 }
 
 function isFixedBy({ key, declarations = [] }: ViewCause, edit: Proposal, page: PageAnalysis): boolean {
   const { longhand, subjects } = edit;
   const isAimedAt = page.findings.some(
-    ({ key: own, target }) => own === key && target?.longhand === longhand && subjects.includes(page.evidence.dom.name(target.node)),
+    ({ key: own, target }) =>
+      own === key && target?.longhand === longhand && subjects.includes(page.evidence.dom.name(target.node)),
   );
   return isAimedAt || declarations.some((place) => isAt(place, edit));
 }
@@ -91,7 +96,10 @@ function kindOf({ longhand }: Proposal, { findings }: PageAnalysis): CauseKind {
   return asking?.kind ?? usual ?? 'style';
 }
 
-function wordingOf(edit: SourceEdit<Proposal>, fix: Fix): Pick<ViewCause, 'hint' | 'found' | 'wanted' | 'declarations'> {
+function wordingOf(
+  edit: SourceEdit<Proposal>,
+  fix: Fix,
+): Pick<ViewCause, 'hint' | 'found' | 'wanted' | 'declarations'> {
   const { was, class: swap, ...place } = fix;
   const { property, value } = fix;
   const subject = listed(edit.subjects, 2) || fix.selector;
@@ -100,17 +108,35 @@ function wordingOf(edit: SourceEdit<Proposal>, fix: Fix): Pick<ViewCause, 'hint'
     const change = from && to ? `${to} in place of ${from}` : (from ?? to);
     const colour = parseColour(value);
     const wanted = colour?.alpha === 1 ? hexOf(colour.rgb) : value;
-    return { hint: `The ${property} of ${subject} should be ${wanted}, ${to ? 'with' : 'without'} the class ${change}`, wanted };
+    return {
+      hint: `The ${property} of ${subject} should be ${wanted}, ${to ? 'with' : 'without'} the class ${change}`,
+      wanted,
+    };
   }
-  if (was === undefined) return { hint: `${subject} should have ${property}: ${value}${fix.media ? ` at ${fix.media}` : ''}`, wanted: value };
+  if (was === undefined)
+    return {
+      hint: `${subject} should have ${property}: ${value}${fix.media ? ` at ${fix.media}` : ''}`,
+      wanted: value,
+    };
   const declarations = [{ ...place, path: fix.line === undefined ? undefined : fix.path, value: was }];
-  return { hint: `The ${property} of ${subject} is ${was}, and should be ${value}`, found: was, wanted: value, declarations };
+  return {
+    hint: `The ${property} of ${subject} is ${was}, and should be ${value}`,
+    found: was,
+    wanted: value,
+    declarations,
+  };
 }
 
 /** The first element that it applies to, and where the original has that one's content. */
-function placeOf({ subjects }: Proposal, { page, regions }: Unedited): Pick<ViewCause, 'region' | 'box' | 'candidateBox'> {
+function placeOf(
+  { subjects }: Proposal,
+  { page, regions }: Unedited,
+): Pick<ViewCause, 'region' | 'box' | 'candidateBox'> {
   const { dom, words, icons } = page.evidence;
-  const node = Math.max(0, dom.nodes.findIndex(({ name }) => subjects.includes(name)));
+  const node = Math.max(
+    0,
+    dom.nodes.findIndex(({ name }) => subjects.includes(name)),
+  );
   const marks = [...words, ...icons].filter((mark) => dom.holds(node, mark.node));
   const [box, candidateBox] = (['wanted', 'found'] as const).map((side) => {
     const { x, y, width, height } = unionOf(marks.length > 0 ? marks.map((mark) => mark[side]) : [dom.nodes[node]]);

@@ -1,7 +1,7 @@
 import type { Finding } from '../causes/finding.js';
-import type { Dom } from '../css/dom.js';
-import type { PageAnalysis } from '../causes/page.js';
 import { highest } from '../causes/numbers.js';
+import type { PageAnalysis } from '../causes/page.js';
+import type { Dom } from '../css/dom.js';
 
 /** A finding's `target.value`, and what the browser computes for its property with and without it. */
 export interface Wish {
@@ -19,7 +19,8 @@ const NUMBER = /-?\d*\.?\d+/g;
 const MAX_BYSTANDERS = 6;
 
 /** The layout and the words' looks show whether these are right. */
-const MEASURED = /^(font-(size|weight|style)|line-height$|letter-spacing$|color$|background-color$|margin-[trbl]|padding|.*gap$|(m..-)?(width|height)$)/;
+const MEASURED =
+  /^(font-(size|weight|style)|line-height$|letter-spacing$|color$|background-color$|margin-[trbl]|padding|.*gap$|(m..-)?(width|height)$)/;
 
 /** Whether only a picture can tell that a finding's value is right. */
 export function needsDrawing({ target }: Finding): boolean {
@@ -45,8 +46,14 @@ export async function wishesOf(
     if (wishes.some((each) => each.node === node && each.longhand === longhand)) continue;
     const [found, wanted] = await valuesOf(node, longhand, value);
     const kindOf = (each: number): string => `${dom.name(each)} ${dom.nodes[each].style}`;
-    const asked = new Set(findings.flatMap((each) => (each.target?.longhand === longhand ? [each.target.node, ...each.nodes].map(kindOf) : [])));
-    const reached = cascade.rulesOf(node).flatMap(({ selector, matches }) => (selector.includes('*') ? [] : matches.flatMap(({ nodes }) => nodes)));
+    const asked = new Set(
+      findings.flatMap((each) =>
+        each.target?.longhand === longhand ? [each.target.node, ...each.nodes].map(kindOf) : [],
+      ),
+    );
+    const reached = cascade
+      .rulesOf(node)
+      .flatMap(({ selector, matches }) => (selector.includes('*') ? [] : matches.flatMap(({ nodes }) => nodes)));
     const others = new Map(reached.filter((each) => !asked.has(kindOf(each))).map((each) => [kindOf(each), each]));
     const bystanders = needsDrawing(finding) ? [...others.values()].slice(0, MAX_BYSTANDERS) : [];
     const weight = needsDrawing(finding) ? 2 : 0.5;
@@ -59,5 +66,10 @@ export async function wishesOf(
 export function differenceOf(value: string, other: string): number {
   if (value.replace(NUMBER, '') !== other.replace(NUMBER, '')) return Infinity;
   const [own, others] = [value, other].map((each) => each.match(NUMBER)?.map(Number) ?? []);
-  return highest(own.map((number, index) => number - others[index]), Math.abs) ?? 0;
+  return (
+    highest(
+      own.map((number, index) => number - others[index]),
+      Math.abs,
+    ) ?? 0
+  );
 }

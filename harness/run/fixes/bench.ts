@@ -7,8 +7,8 @@ import { SourceFault } from '../../model/errors.js';
 import type { Measurement } from '../../model/results.js';
 import type { PageStyles, StyleLab } from '../../model/styles.js';
 import { withPixels } from '../../pair/decode.js';
-import { renderView } from '../../pair/render-state.js';
 import type { Pair, TrialSettings } from '../../pair/pair.js';
+import { renderView } from '../../pair/render-state.js';
 import { OpenSources, type RenderingStore } from '../../pair/sources.js';
 import type { Settings } from '../../plan/case.js';
 import { measureView, scoreRendered, type ViewOutcome } from '../measure-view.js';
@@ -96,7 +96,11 @@ export class Bench implements Budget {
   }
 
   /** Only scores them, which is much quicker, and leaves the open pages alone. No view is drawn after one that it `stopsAt`. */
-  async score(views: FixableView[], trial: TrialSettings['trial'], stopsAt?: (retake: Retake) => boolean): Promise<Retake[]> {
+  async score(
+    views: FixableView[],
+    trial: TrialSettings['trial'],
+    stopsAt?: (retake: Retake) => boolean,
+  ): Promise<Retake[]> {
     const retakes: Retake[] = [];
     for (const [own, alike] of groupBy(views, ({ settings }) => settings)) {
       const settings = { ...own, trial };
@@ -106,7 +110,9 @@ export class Bench implements Budget {
           const retake = await this.drawn(view, async () => {
             const rendered = await renderView(view.pair, settings, sources);
             const { original, candidate } = rendered.pictures;
-            const { score } = await withPixels(original, candidate, (...pixels) => scoreRendered(view.pair, settings, rendered, pixels));
+            const { score } = await withPixels(original, candidate, (...pixels) =>
+              scoreRendered(view.pair, settings, rendered, pixels),
+            );
             return { score: score.score, styles: await rendered.candidate.styles?.(true) };
           });
           retakes.push(retake);

@@ -68,7 +68,8 @@ export async function measureWithFixes(
     if (!cause.fix) cause.noFix ??= noFix(failures.length > 0 ? 'not-finished' : 'not-tried');
   }
   const fixed = scored.map((each) => after.get(each) ?? each);
-  const meanOf = (some: Measurement[]): number => rounded(sum(some, ({ score }) => score as number) / (some.length || 1));
+  const meanOf = (some: Measurement[]): number =>
+    rounded(sum(some, ({ score }) => score as number) / (some.length || 1));
   const paths = edited.flatMap((files) => files.paths);
   const folder = paths.length > 0 ? patchFolder(cases[0].cwd, paths) : undefined;
   const count = sum(edited, ({ edits }) => edits.flatMap(fixesOf).length);
@@ -77,7 +78,8 @@ export async function measureWithFixes(
     noFix: count > 0 ? undefined : whyNone(scored, views),
     before: meanOf(scored),
     after: meanOf(fixed),
-    remaining: count > 0 ? explainRun(fixed).causes?.map(({ examples: _examples, fix: _fix, ...cause }) => cause) : undefined,
+    remaining:
+      count > 0 ? explainRun(fixed).causes?.map(({ examples: _examples, fix: _fix, ...cause }) => cause) : undefined,
     applyIn: folder && (shown(folder) || '.'),
     trials: bench.trials,
     renders: bench.renders,

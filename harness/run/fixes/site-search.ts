@@ -57,7 +57,12 @@ export async function repairSite(views: FixableView[], bench: Bench): Promise<Re
       const known = found.files.edits.every((edit) => has(edited.edits, edit)) ? found.retakes : [];
       const rest = views.filter((view) => !known.some((each) => each.view === view));
       const hasOtherPages = pages.length > 1;
-      const drawn = [...known, ...(known.some(isWorse) ? [] : await (hasOtherPages ? bench.retake(rest, edited) : bench.score(rest, await edited.trial(), isWorse)))];
+      const drawn = [
+        ...known,
+        ...(known.some(isWorse)
+          ? []
+          : await (hasOtherPages ? bench.retake(rest, edited) : bench.score(rest, await edited.trial(), isWorse))),
+      ];
       if (drawn.some(isWorse) || totalOf(drawn) >= totalOf(last.retakes)) return undefined;
       return drawn.sort((a, b) => views.indexOf(a.view) - views.indexOf(b.view));
     };
@@ -67,7 +72,10 @@ export async function repairSite(views: FixableView[], bench: Bench): Promise<Re
   }
   const { files } = repair;
   const unexplained = files.edits.length > 0 ? repair.retakes.filter(({ found }) => !found) : [];
-  const explained = await bench.retake(unexplained.map(({ view }) => view), files);
+  const explained = await bench.retake(
+    unexplained.map(({ view }) => view),
+    files,
+  );
   return { files, retakes: repair.retakes.map((each) => explained[unexplained.indexOf(each)] ?? each), sources: all };
 }
 
@@ -115,19 +123,23 @@ async function climb(start: Repair, sources: Sources, bench: Bench): Promise<Rep
   let repair = start;
   const lowersTotal: Check = async (files, last) => {
     const drawn = await bench.score(searched, await files.trial());
-    const isDrawn = (edit: FoundEdit): boolean => edit.sources !== sources || drawn.some(({ styles }) => styles && files.isDrawn(edit, styles));
-    if (process.env.DBG) console.error('  ', bench.seconds.toFixed(0), files.edits.length, drawn.map(r=>r.score).join(' '), files.edits.every(isDrawn));
+    const isDrawn = (edit: FoundEdit): boolean =>
+      edit.sources !== sources || drawn.some(({ styles }) => styles && files.isDrawn(edit, styles));
     return totalOf(drawn) < totalOf(last.retakes) && files.edits.every(isDrawn) ? drawn : undefined;
   };
   for (let round = 0; round < MAX_ROUNDS && totalOf(repair.retakes) > 0 && !bench.isSpent(); round++) {
-    if (!repair.retakes[0].lab) repair = { ...repair, retakes: await bench.retake(searched, repair.files, { keepsOpen: true }) };
+    if (!repair.retakes[0].lab)
+      repair = { ...repair, retakes: await bench.retake(searched, repair.files, { keepsOpen: true }) };
     const open = repair.retakes;
     if (!open.every(({ lab }) => lab)) break;
     await stated.draw(open, repair.files, bench);
     const { files } = repair;
     const lists = new ClassLists(sources.lists, (list) => files.textOf(list));
-    const proposals = await proposeEdits(await TrialView.open(openViews(open), sources, lists, stated.borneOut), bench, refused);
-    if (process.env.DBG) console.error('T', bench.seconds, bench.trials, repair.retakes.map(r=>r.score).join(' '), proposals.map(p=>`${p.rule.media??''} ${p.swap ? `${p.swap.from?.name}>${p.swap.to.name}` : p.rule.selector} ${p.property}: ${p.declaration?.value} -> ${p.value} ${p.gains.map(g=>g.toFixed(1))}`));
+    const proposals = await proposeEdits(
+      await TrialView.open(openViews(open), sources, lists, stated.borneOut),
+      bench,
+      refused,
+    );
     if (proposals.length === 0) break;
     const edits = proposals.map((proposal) => inSources({ ...proposal, views }, sources));
     repair = await sift(repair, edits, lowersTotal, bench);
@@ -158,6 +170,8 @@ async function sift(start: Repair, edits: FoundEdit[], check: Check, bench: Benc
 function breaks(edit: FoundEdit, { view, found }: Retake): boolean {
   const blames = ({ cost, declarations = [] }: ViewCause): boolean =>
     cost > SETBACK.points && declarations.length === 1 && isAt(declarations[0], edit);
-  const wasNamed = view.measurement.causes?.some(({ declarations }) => declarations?.some((place) => isAt(place, edit)));
+  const wasNamed = view.measurement.causes?.some(({ declarations }) =>
+    declarations?.some((place) => isAt(place, edit)),
+  );
   return !wasNamed && Boolean(found?.causes?.some(blames));
 }

@@ -21,9 +21,15 @@ export class StatedValues {
       const { dom } = page.evidence;
       return page.findings.filter(needsDrawing).map((finding) => {
         const { node = 0, longhand, value } = finding.target ?? {};
-        const classes = dom.nodes[node].classes?.text.split(' ').map((name) => `[class~=${JSON.stringify(name)}]`) ?? [];
+        const classes =
+          dom.nodes[node].classes?.text.split(' ').map((name) => `[class~=${JSON.stringify(name)}]`) ?? [];
         const cost = sum(found?.causes ?? [], (cause) => (cause.key === finding.key ? cause.cost : 0));
-        return { retake, cost, key: wishKeyOf(finding, dom), css: `${dom.name(node)}${classes.join('')} { ${longhand}: ${value} !important }` };
+        return {
+          retake,
+          cost,
+          key: wishKeyOf(finding, dom),
+          css: `${dom.name(node)}${classes.join('')} { ${longhand}: ${value} !important }`,
+        };
       });
     });
     const open = [...groupBy(stated, ({ key }) => key)]
@@ -36,7 +42,6 @@ export class StatedValues {
       if (bench.isSpent()) return;
       this.attempts.set(key, (this.attempts.get(key) ?? 0) + 1);
       const [{ score }] = await bench.score([retake.view], { ...trial, css: (trial.css ?? '') + css });
-      if (process.env.DBG) console.error('  wish', key, cost, retake.score, score);
       if (score < retake.score - cost / 4) this.borneOut.add(key);
     }
   }

@@ -33,7 +33,9 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
   const colours = new Map<string, string>();
   let canvas: OffscreenCanvasRenderingContext2D | undefined;
   const convert = (colour: string): string => {
-    canvas ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
+    canvas ??= new OffscreenCanvas(1, 1).getContext('2d', {
+      willReadFrequently: true,
+    }) as OffscreenCanvasRenderingContext2D;
     const [, opaque, alpha] = /^(.*?)(?: \/ (.*))?\)$/.exec(colour) as RegExpExecArray;
     canvas.fillStyle = `${opaque})`;
     canvas.fillRect(0, 0, 1, 1);
@@ -78,7 +80,9 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
   const walk = (element: Element, parent: number, scope: string): void => {
     const live = getComputedStyle(element);
     if (live.display === 'none' || live.opacity === '0' || read.nodes.length >= MAX_NODES) return;
-    const style = Object.fromEntries(properties.map((name) => [name, inRgb(live.getPropertyValue(name))])) as ComputedStyle;
+    const style = Object.fromEntries(
+      properties.map((name) => [name, inRgb(live.getPropertyValue(name))]),
+    ) as ComputedStyle;
     style['background-image'] = style['background-image'].replace(/url\("(?:[^"\\]|\\.)*"\)/g, 'url()');
     const key = Object.values(style).join(';');
     if (!known.has(key)) known.set(key, read.computed.push(style) - 1);

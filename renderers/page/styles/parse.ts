@@ -58,7 +58,8 @@ export function sheetOf(root: Container): ParsedSheet {
     const written = container.nodes?.filter((node) => node.type === 'decl') ?? [];
     const declarations = written.filter(({ prop }) => EXPLAINED.test(prop.toLowerCase())).map(declarationOf);
     // What is added has to follow an `@include` or `@apply` too.
-    const last = container.nodes?.findLast((node) => node.type === 'decl' || (node.type === 'atrule' && !node.nodes))?.source?.end;
+    const last = container.nodes?.findLast((node) => node.type === 'decl' || (node.type === 'atrule' && !node.nodes))
+      ?.source?.end;
     if (last && context.selectors.length > 0) {
       sheet.rules.push({ ...context, line: container.source?.start?.line ?? 1, end: last.offset, declarations });
     }
@@ -72,7 +73,7 @@ export function sheetOf(root: Container): ParsedSheet {
     if (kind === 'media' || kind === 'supports') return { ...context, [kind]: [...context[kind], params] };
     // Sass's mixins that take a block are mostly breakpoints.
     if (kind === 'include') return nodes && { ...context, media: [...context.media, params] };
-    if (/^(import|use|forward)$/.test(kind)) sheet.imports.push(.../(?<=["'])[^"']+/.exec(params) ?? []);
+    if (/^(import|use|forward)$/.test(kind)) sheet.imports.push(...(/(?<=["'])[^"']+/.exec(params) ?? []));
     if (kind === 'container' || kind === 'scope') return { ...context, isUnknown: true };
     if (kind !== 'layer') return undefined;
     const names = params.split(',').map((each) => each.trim() || `anonymous ${sheet.layers.length}`);

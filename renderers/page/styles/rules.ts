@@ -27,8 +27,13 @@ const ATTRIBUTE_LAYER = NO_LAYER + 1;
 const MAX_LOCATED_ATTRIBUTES = 500;
 
 /** The rules that match a page's nodes, each with its place in the files, and the texts of its sheets. */
-export async function readRules(read: NodesRead, sources: RuleSources): Promise<Pick<PageStyles, 'rules' | 'end'> & { texts: string[] }> {
-  const sheets = await Promise.all(read.sheets.map(async (sheet) => ({ ...sheet, ...(await placeSheet(sheet, sources)) })));
+export async function readRules(
+  read: NodesRead,
+  sources: RuleSources,
+): Promise<Pick<PageStyles, 'rules' | 'end'> & { texts: string[] }> {
+  const sheets = await Promise.all(
+    read.sheets.map(async (sheet) => ({ ...sheet, ...(await placeSheet(sheet, sources)) })),
+  );
   const all = sheets.flatMap(({ rules }) => rules);
   const answers = await sources.ask({
     selectors: [...new Set(all.flatMap(({ selectors }) => selectors))].filter((each) => !each.includes('::')),
@@ -98,7 +103,12 @@ function matchOf(selector: string, nodes: number[]): StyleRule['matches'][number
 
 function attributeRules({ attributes, nodes }: NodesRead, { markup, files }: RuleSources): StyleRule[] {
   return attributes.flatMap(([node, attribute], count): StyleRule[] => {
-    const { text, origin } = locate(attribute, count < MAX_LOCATED_ATTRIBUTES ? markup : undefined, ['style="', '"'], files);
+    const { text, origin } = locate(
+      attribute,
+      count < MAX_LOCATED_ATTRIBUTES ? markup : undefined,
+      ['style="', '"'],
+      files,
+    );
     const [rule] = parseSheet(`a{${text}}`, { keep: false }).rules;
     if (!rule) return [];
     const selector = `${nodes[node].name}[style]`;

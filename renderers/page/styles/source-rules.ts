@@ -67,7 +67,8 @@ export function sourceRulesOf(
     const sources = written.filter(({ name }) => name === names.get(rule)).map((each) => each.rule);
     // Rules of one name keep their order. Where the counts differ, a package or a loop has made some of them.
     if (sources.length === served.length) return sources[served.indexOf(rule)];
-    const textOf = ({ declarations }: ParsedRule): string => `${declarations.map(({ property, value }) => property + value)}`;
+    const textOf = ({ declarations }: ParsedRule): string =>
+      `${declarations.map(({ property, value }) => property + value)}`;
     const same = sources.filter((each) => textOf(each) === textOf(rule));
     return same.length === 1 ? same[0] : undefined;
   };
@@ -103,7 +104,11 @@ function mapOf(text: string, path: string, files: ProjectFiles): TraceMap | unde
   try {
     const inline = /^data:[^,]*?(;base64)?,(.*)/.exec(address);
     const file = inline ? path : resolve(dirname(path), decodeURIComponent(address));
-    const json = inline ? (inline[1] ? Buffer.from(inline[2], 'base64').toString() : decodeURIComponent(inline[2])) : files.read(file);
+    const json = inline
+      ? inline[1]
+        ? Buffer.from(inline[2], 'base64').toString()
+        : decodeURIComponent(inline[2])
+      : files.read(file);
     return json ? new AnyMap(json, pathToFileURL(file).href) : undefined;
   } catch {
     // A damaged map leads nowhere, as in a browser.

@@ -62,7 +62,9 @@ test("a check gives fixes with paths from the project's root, or says why there 
   const { call } = await connect(folder);
   const found = await call('check', { fixes: true });
   expect(found.content[0].text).toContain('Tried fix: site/harbour/style.css:');
-  expect(found.structuredContent.causes.flatMap(({ fix }) => fix ?? [])).toHaveLength(found.structuredContent.fixes.count);
+  expect(found.structuredContent.causes.flatMap(({ fix }) => fix ?? [])).toHaveLength(
+    found.structuredContent.fixes.count,
+  );
 
   writeFiles(folder, { 'site/harbour/style.css': readFileSync(join(folder, 'corpus/harbour/style.css')) });
   const none = await call('check', { fixes: true });

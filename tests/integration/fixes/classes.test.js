@@ -13,13 +13,18 @@ const BODY = `<main class="p-6 font-sans">
   text-brand">Check the forecast twice, and tell someone ashore.</p>
 <ul class="space-y-6"><li>Sheltered anchorage</li><li>Visitor pontoon</li><li>Drying moorings</li></ul>
 </main>`;
-const DRAFT = changed(BODY, [['md:text-5xl', 'md:text-3xl'], ['text-brand', 'text-red-700'], ['space-y-6', 'space-y-2']]);
+const DRAFT = changed(BODY, [
+  ['md:text-5xl', 'md:text-3xl'],
+  ['text-brand', 'text-red-700'],
+  ['space-y-6', 'space-y-2'],
+]);
 const THEME = '@import "tailwindcss" source(none);\n@source "./";\n@theme { --color-brand: #1a5fb4; }\n';
 const CONFIG = { theme: { extend: { colors: { brand: '#1a5fb4' } } } };
 const BASE = '@tailwind base;\n@tailwind utilities;\n';
 
 const build4 = async (html) => (await compile(THEME, { base: ROOT, onDependency() {} })).build(html.split(/["\s]/));
-const build3 = async (raw) => (await postcss([tailwind3({ ...CONFIG, content: [{ raw }] })]).process(BASE, { from: undefined })).css;
+const build3 = async (raw) =>
+  (await postcss([tailwind3({ ...CONFIG, content: [{ raw }] })]).process(BASE, { from: undefined })).css;
 const siteIn = (folder, body, css) => ({ [`${folder}/index.html`]: page(LINK, body), [`${folder}/built.css`]: css });
 const check = (project, candidate = 'site') =>
   reportOf(project, 'compare', 'corpus/home/index.html', `${candidate}/index.html`, '--widths', '400,900', '--fixes');
@@ -31,7 +36,10 @@ test("under Vite, classes of Tailwind 4's theme are set in the component", async
     ...component(DRAFT),
     'fidelity.config.json': VITE_PROJECT,
     'vite.config.mjs': `import tailwind from '@tailwindcss/vite';\nexport default { plugins: [tailwind()] };\n`,
-    'index.html': page('<link rel="stylesheet" href="/src/index.css">', '<script type="module" src="/src/Tides.js"></script>'),
+    'index.html': page(
+      '<link rel="stylesheet" href="/src/index.css">',
+      '<script type="module" src="/src/Tides.js"></script>',
+    ),
     'src/index.css': THEME,
   });
   install(project, { tailwindcss: 'tailwindcss', '@tailwindcss/vite': '@tailwindcss/vite' });
@@ -68,8 +76,14 @@ test('a class that should not be there is removed', async () => {
 });
 
 test('without Tailwind installed, only the classes in its built file are offered', async () => {
-  const draft = changed(BODY, [['"mb-4', '"mb-8'], ['text-brand', 'text-red-700']]);
-  const project = folderWith({ ...siteIn('corpus/home', BODY, await build4(BODY)), ...siteIn('site', draft, await build4(`${draft} mb-4`)) });
+  const draft = changed(BODY, [
+    ['"mb-4', '"mb-8'],
+    ['text-brand', 'text-red-700'],
+  ]);
+  const project = folderWith({
+    ...siteIn('corpus/home', BODY, await build4(BODY)),
+    ...siteIn('site', draft, await build4(`${draft} mb-4`)),
+  });
   const report = await check(project);
   expect(fixesIn(report)).toMatchObject([{ path: 'site/index.html', line: 4, class: { from: 'mb-8', to: 'mb-4' } }]);
   expect(report.causes.find(({ kind }) => kind === 'colour').noFix.code).toBe('no-gain');
@@ -77,7 +91,10 @@ test('without Tailwind installed, only the classes in its built file are offered
 
 test('of elements that are written alike, the wrong one gets another step of the scale', async () => {
   const css = [1, 2, 3, 4].map((step) => `.mb-${step} { margin-bottom: ${step * 12}px !important }`).join('\n');
-  const body = (step) => [1, step, 1, 1].map((each, line) => `<p class="mb-${each}">${['Tide', 'Wind', 'Depth', 'Light'][line]} table</p>`).join('\n');
+  const body = (step) =>
+    [1, step, 1, 1]
+      .map((each, line) => `<p class="mb-${each}">${['Tide', 'Wind', 'Depth', 'Light'][line]} table</p>`)
+      .join('\n');
   const files = siteIn('site', body(1), css);
   const project = folderWith({ ...siteIn('corpus/home', body(4), css), ...files });
   expect(patched(project, await check(project), files)).toEqual(siteIn('site', body(4), css));

@@ -31,7 +31,11 @@ beforeAll(async () => {
 });
 
 test.each([
-  ['screenshots', 'a stylesheet with CRLF and a byte order mark', { saved: (text) => `\ufeff${text.replaceAll('\n', '\r\n')}` }],
+  [
+    'screenshots',
+    'a stylesheet with CRLF and a byte order mark',
+    { saved: (text) => `\ufeff${text.replaceAll('\n', '\r\n')}` },
+  ],
   ['page', 'a style element', { inline: true }],
 ])('against %s, the patch of the fixes restores %s', async (kind, _, options) => {
   const folder = `fixed-${kind}`;
@@ -46,20 +50,34 @@ test.each([
     ...{ file, path, line: options.inline ? 10 : 8 },
     ...{ selector: 'h2', property: 'font-size', value: '1.5rem', was: '1.75rem' },
   });
-  expect(report.causes.flatMap(({ examples }) => examples).every(({ box, candidateBox }) => box && candidateBox)).toBe(true);
+  expect(report.causes.flatMap(({ examples }) => examples).every(({ box, candidateBox }) => box && candidateBox)).toBe(
+    true,
+  );
   expect(patched(home, report, { [path]: draft[path] })[path]).toBe(site(folder, [], options)[path]);
 });
 
 test.each([
-  ['a missing declaration is added to a rule that exists', ['; line-height: 1.25', ''], { line: 7, property: 'line-height', value: '1.25' }],
-  ['a wrong vertical padding leaves the horizontal one alone', ['padding: 20px', 'padding: 32px 20px'], { line: 12, value: '20px 20px' }],
+  [
+    'a missing declaration is added to a rule that exists',
+    ['; line-height: 1.25', ''],
+    { line: 7, property: 'line-height', value: '1.25' },
+  ],
+  [
+    'a wrong vertical padding leaves the horizontal one alone',
+    ['padding: 20px', 'padding: 32px 20px'],
+    { line: 12, value: '20px 20px' },
+  ],
 ])('%s', async (_, change, fix) => {
   const report = await fixed('page', 'one', [change]);
   expect([report.fixes.after, fixesIn(report)]).toMatchObject([0, [fix]]);
 });
 
 test.each([
-  ['one value for all sides is split', ['padding: 20px', 'padding: 36px 20px'], { line: 12, value: '36px 20px', was: '20px' }],
+  [
+    'one value for all sides is split',
+    ['padding: 20px', 'padding: 36px 20px'],
+    { line: 12, value: '36px 20px', was: '20px' },
+  ],
   [
     'a value is set under one of the breakpoints',
     ['  h1 {', '  h2 { font-size: 2rem }\n  h1 {'],
@@ -67,15 +85,28 @@ test.each([
   ],
 ])('where the original needs it, %s', async (_, change, fix) => {
   writeFiles(home, { ...site('richer', [change]), ...site('plain') });
-  const report = await reportOf(home, 'compare', 'richer/index.html', 'plain/index.html', '--widths', '400,900', '--fixes');
+  const report = await reportOf(
+    home,
+    'compare',
+    'richer/index.html',
+    'plain/index.html',
+    '--widths',
+    '400,900',
+    '--fixes',
+  );
   expect([report.fixes.after, fixesIn(report)]).toMatchObject([0, [fix]]);
 });
 
-test.each(['page', 'screenshots'])('against the %s, a value that a cause states is offered, though nothing moves', async (kind) => {
-  const report = await fixed(kind, 'rounded', [['padding: 20px;', 'padding: 20px; border-radius: 24px;']]);
-  expect(report.fixes.after).toBe(0);
-  expect(report.causes).toMatchObject([{ kind: 'radius', fix: { line: 12, property: 'border-radius', was: '24px' } }]);
-});
+test.each(['page', 'screenshots'])(
+  'against the %s, a value that a cause states is offered, though nothing moves',
+  async (kind) => {
+    const report = await fixed(kind, 'rounded', [['padding: 20px;', 'padding: 20px; border-radius: 24px;']]);
+    expect(report.fixes.after).toBe(0);
+    expect(report.causes).toMatchObject([
+      { kind: 'radius', fix: { line: 12, property: 'border-radius', was: '24px' } },
+    ]);
+  },
+);
 
 test('a weight is tried in its web font, though the page has not loaded that', async () => {
   const report = await fixed('screenshots', 'light', [['.note {', 'h1, h2 { font-weight: 400 } .note {']]);

@@ -10,7 +10,8 @@ export const fixesIn = ({ causes }) => causes.flatMap(({ fix }) => fix ?? []);
 
 /** The files that are named, after `git apply`. It checks that the search itself has left them as they were. */
 export function patched(cwd, report, files) {
-  const read = () => Object.fromEntries(Object.keys(files).map((name) => [name, readFileSync(join(cwd, name), 'utf8')]));
+  const read = () =>
+    Object.fromEntries(Object.keys(files).map((name) => [name, readFileSync(join(cwd, name), 'utf8')]));
   expect(read()).toEqual(files);
   execFileSync('git', ['apply', join(report.folder, report.fixes.patch)], { cwd, stdio: 'pipe' });
   return read();

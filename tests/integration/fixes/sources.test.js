@@ -19,7 +19,10 @@ const CARD = `$side: 24px;
   }
 }
 `.replaceAll('\n', '\r\n');
-const WRONG_CARD = changed(CARD, [['32px', '16px'], ['1.5rem', '2rem']]);
+const WRONG_CARD = changed(CARD, [
+  ['32px', '16px'],
+  ['1.5rem', '2rem'],
+]);
 const LINKED = page('<link rel="stylesheet" href="main.css">', BODY);
 
 /** Writes the sources into `from`, and gives the built files. */
@@ -29,28 +32,48 @@ function built(project, from, card, { style, isInline } = {}) {
   const sources = sourceMap.sources.map((url) => encodeURI(relative(join(project, 'site'), fileURLToPath(url))));
   const map = JSON.stringify({ ...sourceMap, sources });
   const address = isInline ? `data:application/json;base64,${btoa(map)}` : 'main.css.map';
-  return { 'site/index.html': LINKED, 'site/main.css': `${css}\n/*# sourceMappingURL=${address} */\n`, 'site/main.css.map': map };
+  return {
+    'site/index.html': LINKED,
+    'site/main.css': `${css}\n/*# sourceMappingURL=${address} */\n`,
+    'site/main.css.map': map,
+  };
 }
 
 function projectWithOriginal() {
   const project = folderWith();
-  writeFiles(project, { 'corpus/home/index.html': LINKED, 'corpus/home/main.css': built(project, 'right', CARD)['site/main.css'] });
+  writeFiles(project, {
+    'corpus/home/index.html': LINKED,
+    'corpus/home/main.css': built(project, 'right', CARD)['site/main.css'],
+  });
   return project;
 }
 
-const check = (project, ...flags) => reportOf(project, 'compare', 'corpus/home/index.html', 'site/index.html', '--widths', '500', ...flags);
+const check = (project, ...flags) =>
+  reportOf(project, 'compare', 'corpus/home/index.html', 'site/index.html', '--widths', '500', ...flags);
 
-test.each([{ style: 'expanded' }, { style: 'compressed', isInline: true }])('a source map leads to the Sass file: %o', async (options) => {
-  const project = projectWithOriginal();
-  const output = built(project, 'my styles', WRONG_CARD, options);
-  writeFiles(project, output);
-  const [place] = (await check(project)).causes.find(({ kind }) => kind === 'font-size').declarations;
-  expect(place).toEqual({ path: 'my styles/_card.scss', line: 8, selector: '.card-title', property: 'font-size', value: '2rem' });
+test.each([{ style: 'expanded' }, { style: 'compressed', isInline: true }])(
+  'a source map leads to the Sass file: %o',
+  async (options) => {
+    const project = projectWithOriginal();
+    const output = built(project, 'my styles', WRONG_CARD, options);
+    writeFiles(project, output);
+    const [place] = (await check(project)).causes.find(({ kind }) => kind === 'font-size').declarations;
+    expect(place).toEqual({
+      path: 'my styles/_card.scss',
+      line: 8,
+      selector: '.card-title',
+      property: 'font-size',
+      value: '2rem',
+    });
 
-  const report = await check(project, '--fixes');
-  expect(report.fixes).toMatchObject({ count: 2, after: 0 });
-  expect(patched(project, report, { ...output, 'my styles/_card.scss': WRONG_CARD })).toEqual({ ...output, 'my styles/_card.scss': CARD });
-});
+    const report = await check(project, '--fixes');
+    expect(report.fixes).toMatchObject({ count: 2, after: 0 });
+    expect(patched(project, report, { ...output, 'my styles/_card.scss': WRONG_CARD })).toEqual({
+      ...output,
+      'my styles/_card.scss': CARD,
+    });
+  },
+);
 
 test.each([
   ['outside the project', (project) => relative(project, folderWith())],
@@ -62,7 +85,9 @@ test.each([
   const report = await check(project, '--fixes');
   expect(JSON.stringify(report)).not.toContain('_card.scss');
   expect(report.fixes).toMatchObject({ count: 2, after: 0 });
-  expect([report.fixes.patch, ...fixesIn(report).flatMap(({ path, line }) => [path, line])].filter(Boolean)).toEqual([]);
+  expect([report.fixes.patch, ...fixesIn(report).flatMap(({ path, line }) => [path, line])].filter(Boolean)).toEqual(
+    [],
+  );
 });
 
 test("Vite's styles are fixed in the files that it made them from", async () => {

@@ -33,7 +33,9 @@ export function addedClassKnobs(view: TrialView, node: number, start: Knob, atBr
   if (!own) return [];
   const has = cascade.dom.nodes[node].classes?.text.split(' ').map((name) => utilities.named(name)) ?? [];
   const twin = logicalTwin(start.longhand, cascade.dom.style(node).direction);
-  const families = utilities.familiesFor([start.longhand, twin]).slice(0, /^(margin|padding)/.test(start.longhand) ? 2 : 1);
+  const families = utilities
+    .familiesFor([start.longhand, twin])
+    .slice(0, /^(margin|padding)/.test(start.longhand) ? 2 : 1);
   return view.variants
     .filter(({ rule }) => Boolean(rule.media) === atBreakpoints)
     .flatMap(({ rule, variant }) =>
@@ -47,7 +49,10 @@ export function addedClassKnobs(view: TrialView, node: number, start: Knob, atBr
 }
 
 /** For each variant of the page's utilities, a rule that shows where it holds. */
-export function variantsIn(rules: StyleRule[], utilityOf: (rule: StyleRule) => Utility | undefined): TrialView['variants'] {
+export function variantsIn(
+  rules: StyleRule[],
+  utilityOf: (rule: StyleRule) => Utility | undefined,
+): TrialView['variants'] {
   const known = rules.flatMap((rule) => {
     const variant = utilityOf(rule)?.variant;
     const isBreakpoint = /width/.test(rule.media ?? '') && !/:.*:/.test(variant ?? '');
@@ -57,7 +62,14 @@ export function variantsIn(rules: StyleRule[], utilityOf: (rule: StyleRule) => U
 }
 
 /** Elements that are written alike are changed alike, unless only one is wrong. */
-function knobsIn(view: TrialView, of: ListsOfNode | undefined, start: Knob, node: number, siblings: Utility[], from?: Utility): Knob[] {
+function knobsIn(
+  view: TrialView,
+  of: ListsOfNode | undefined,
+  start: Knob,
+  node: number,
+  siblings: Utility[],
+  from?: Utility,
+): Knob[] {
   const like = siblings.at(-1);
   if (!of || !like?.name) return [];
   const { all, own } = of;
@@ -65,7 +77,14 @@ function knobsIn(view: TrialView, of: ListsOfNode | undefined, start: Knob, node
     const id = ['class', lists.map((list) => list.id), like.family, like.variant, start.longhand].join('|');
     const swap = { lists, from, to: like };
     const price = start.price + index * 0.5 + Math.min(0.5, 0.1 * (lists.length - 1));
-    return { ...start, id, property: start.longhand, price, swap, prepare: (knob) => withScale(view, knob, node, siblings) };
+    return {
+      ...start,
+      id,
+      property: start.longhand,
+      price,
+      swap,
+      prepare: (knob) => withScale(view, knob, node, siblings),
+    };
   });
 }
 
@@ -78,12 +97,20 @@ async function withScale(view: TrialView, knob: Knob, node: number, siblings: Ut
   );
   const scale = new Map(values.map((value, index) => [value, siblings[index]] as const).reverse());
   scale.delete(own);
-  const wanted = await view.valuesOf(node, longhand, choices.map((value) => [{ property: longhand, value, nodes: [node] }]));
+  const wanted = await view.valuesOf(
+    node,
+    longhand,
+    choices.map((value) => [{ property: longhand, value, nodes: [node] }]),
+  );
   const nearest = wanted.flatMap((target) => {
     const off = (value: string): number => Math.abs(differenceOf(value, target));
     const [colour, isNearer] = [parseColour(target), (value: string) => off(value) === 0 || off(value) < off(own) / 2];
-    const isNear = (value: string): boolean => !colour || distance(colour.rgb, parseColour(value)?.rgb ?? [-99, 0, 0]) <= NEAR_COLOUR;
-    return [...scale.keys()].filter((value) => isNearer(value) && isNear(value)).sort((a, b) => off(a) - off(b)).slice(0, 1);
+    const isNear = (value: string): boolean =>
+      !colour || distance(colour.rgb, parseColour(value)?.rgb ?? [-99, 0, 0]) <= NEAR_COLOUR;
+    return [...scale.keys()]
+      .filter((value) => isNearer(value) && isNear(value))
+      .sort((a, b) => off(a) - off(b))
+      .slice(0, 1);
   });
   const { value = 0, px = 1 } = knob.number ?? {};
   const number = knob.number && { value: own.endsWith('px') ? Number.parseFloat(own) : value * px, unit: 'px', px: 1 };

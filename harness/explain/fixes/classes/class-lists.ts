@@ -24,7 +24,8 @@ export interface ListsOfNode {
   own?: ClassList;
 }
 
-const TEMPLATES = '**/*.{html,htm,js,mjs,jsx,ts,tsx,vue,svelte,astro,mdx,php,erb,twig,liquid,njk,hbs,ejs,jinja,cshtml,heex}';
+const TEMPLATES =
+  '**/*.{html,htm,js,mjs,jsx,ts,tsx,vue,svelte,astro,mdx,php,erb,twig,liquid,njk,hbs,ejs,jinja,cshtml,heex}';
 /** As Tailwind does, this reads any language as plain text. */
 const QUOTED = /(?<=["'`}])[^"'`{}$\\]{1,2000}(?=["'`{$])/g;
 const REACHES = ['built', 'served', 'page'];
@@ -64,10 +65,12 @@ export async function readClassLists(
   };
   const markup = page && files.source(page.path);
   if (page && markup !== undefined) {
-    const scripts = [...new Set(paths)].filter((at) => /\.m?js$/.test(at)).flatMap((at) => {
-      const path = join(page.root, decodePath(at));
-      return listsIn(path, files.source(path) ?? '', 'served', at);
-    });
+    const scripts = [...new Set(paths)]
+      .filter((at) => /\.m?js$/.test(at))
+      .flatMap((at) => {
+        const path = join(page.root, decodePath(at));
+        return listsIn(path, files.source(path) ?? '', 'served', at);
+      });
     return [...listsIn(page.path, markup, 'page'), ...scripts];
   }
   const asked = new Map(paths.map((at) => [decodePath(at).replace(/\/$/, '/index.html'), at]));
@@ -105,7 +108,10 @@ export class ClassLists {
       const fitting = this.groups.filter(
         ({ names }) => names.length > 0 && names.every((each) => has.has(each)) && (!name || names.includes(name)),
       );
-      this.known.set(key, highest(fitting, ({ names, lists }) => names.length + REACHES.indexOf(lists[0].reach) / 4));
+      this.known.set(
+        key,
+        highest(fitting, ({ names, lists }) => names.length + REACHES.indexOf(lists[0].reach) / 4),
+      );
     }
     const { names, lists } = this.known.get(key) ?? {};
     // Of several files that the page may be built from, any could belong to another page.

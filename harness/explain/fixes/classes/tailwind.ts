@@ -21,8 +21,7 @@ const CONFIGS = ['js', 'cjs', 'mjs', 'ts'].map((extension) => `tailwind.config.$
 export async function tailwindOf(files: ProjectFiles): Promise<Tailwind | undefined> {
   const entry = (await sourcesIn(files, '**/*.{css,pcss,scss}')).find(({ text }) => ENTRY.test(text));
   if (!entry) return undefined;
-  const installed = (name: string): string | undefined =>
-    upFrom(entry.path, [`node_modules/${name}/package.json`]);
+  const installed = (name: string): string | undefined => upFrom(entry.path, [`node_modules/${name}/package.json`]);
   const [core, front] = [installed('tailwindcss'), FRONTS.map(installed).find(Boolean)];
   if (core && createRequire(core)(core).version.startsWith('3.')) return version3(entry.path);
   return front ? version4(realpathSync(front), entry.path, entry.text) : undefined;
@@ -37,7 +36,10 @@ async function version4(front: string, path: string, css: string): Promise<Tailw
     async cssFor(classes) {
       const { nodes } = postcss.parse((await compile(css, options)).build(classes));
       const isWanted = /^@(layer (theme|utilities|properties)\b|property )/;
-      return nodes.map(String).filter((text) => isWanted.test(text) && text.endsWith('}')).join('\n');
+      return nodes
+        .map(String)
+        .filter((text) => isWanted.test(text) && text.endsWith('}'))
+        .join('\n');
     },
   };
 }
@@ -46,7 +48,9 @@ function version3(path: string): Tailwind {
   const load = createRequire(path);
   const file = upFrom(path, CONFIGS);
   const config = file ? load('tailwindcss/loadConfig')(file) : {};
-  const context = load('tailwindcss/lib/lib/setupContextUtils').createContext(load('tailwindcss/resolveConfig')(config));
+  const context = load('tailwindcss/lib/lib/setupContextUtils').createContext(
+    load('tailwindcss/resolveConfig')(config),
+  );
   return {
     classes: context.getClassList(),
     async cssFor(classes) {

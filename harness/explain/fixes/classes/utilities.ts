@@ -98,7 +98,8 @@ export function classOf(selector: string): string | undefined {
 
 export function classesIn(selector: string): string[] {
   const names: string[] = [];
-  if (selector.includes('.')) selectorParser((root) => root.walkClasses(({ value }) => void names.push(value))).processSync(selector);
+  if (selector.includes('.'))
+    selectorParser((root) => root.walkClasses(({ value }) => void names.push(value))).processSync(selector);
   return names;
 }
 
@@ -119,14 +120,23 @@ function utilitiesIn(rules: ParsedRule[], isTailwind: boolean): Utility[] {
     const declarations = [...new Map(written.map((each) => [each.property, each])).values()];
     const longhands = declarations.flatMap((each) => (each.property.startsWith('--') ? [] : [...partsIn(each).keys()]));
     const family = [isTailwind ? isOnChildren : name.replace(/-[^-]*$/, ''), longhands.toSorted()].join('|');
-    return { name, family, variant: isTailwind ? variantOf(name) : media.join(), isOnChildren, declarations, longhands };
+    return {
+      name,
+      family,
+      variant: isTailwind ? variantOf(name) : media.join(),
+      isOnChildren,
+      declarations,
+      longhands,
+    };
   });
 }
 
 /** In any other sheet, those that set the same few properties to several values, under names that start alike. */
 function scalesAmong(classes: Utility[]): Utility[] {
   const valuesOf = ({ declarations }: Utility): string => declarations.map(({ value }) => value).join();
-  const plain = classes.filter(({ declarations, longhands }) => longhands.length > 0 && declarations.length <= MOST_DECLARATIONS);
+  const plain = classes.filter(
+    ({ declarations, longhands }) => longhands.length > 0 && declarations.length <= MOST_DECLARATIONS,
+  );
   return [...groupBy(plain, ({ family, variant }) => family + variant).values()]
     .filter((steps) => new Set(steps.map(valuesOf)).size >= LEAST_STEPS)
     .flat();
@@ -139,7 +149,8 @@ function withVariablesResolved(rules: ParsedRule[]): ParsedRule[] {
       .filter(({ selectors }) => selectors.includes(':root'))
       .flatMap(({ declarations }) => declarations.map(({ property, value }) => [property, value])),
   );
-  const resolved = (value: string): string => value.replace(/var\((--[\w-]+)\)/g, (use, name) => variables.get(name) ?? use);
+  const resolved = (value: string): string =>
+    value.replace(/var\((--[\w-]+)\)/g, (use, name) => variables.get(name) ?? use);
   return rules.map((rule) => ({
     ...rule,
     declarations: rule.declarations.map((each) => ({ ...each, value: resolved(each.value) })),

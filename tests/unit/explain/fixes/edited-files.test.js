@@ -10,7 +10,13 @@ import { ProjectFiles } from '#renderers/page/styles/project-files.js';
 import { folderWith } from '../../../helpers/project.js';
 
 function rulesIn(text) {
-  return parseSheet(text).rules.map((rule) => ({ ...rule, id: rule.selector, path: 'a.css', media: undefined, matches: [] }));
+  return parseSheet(text).rules.map((rule) => ({
+    ...rule,
+    id: rule.selector,
+    path: 'a.css',
+    media: undefined,
+    matches: [],
+  }));
 }
 
 it.each([
@@ -62,6 +68,8 @@ it.each([
 it('rewrites a list of classes as compilers write it, and no longer list', () => {
   const script = String.raw`f("w-1/2 p-4", 'w-1/2\n  p-4', "w-1/2 p-4 svelte-1x", "w-1/2 p-4 flex", "w-1/2 p-40")`;
   const rewrite = { from: 'w-1/2 p-4', to: 'x', isClassList: true, at: '/a.js' };
-  expect(`${rewritten(Buffer.from(script), '/a.js', [rewrite])}`).toBe(`f("x", 'x', "x svelte-1x", "w-1/2 p-4 flex", "w-1/2 p-40")`);
+  expect(`${rewritten(Buffer.from(script), '/a.js', [rewrite])}`).toBe(
+    `f("x", 'x', "x svelte-1x", "w-1/2 p-4 flex", "w-1/2 p-40")`,
+  );
   expect(`${rewritten(Buffer.from(script), '/b.js', [rewrite])}`).toBe(script);
 });
