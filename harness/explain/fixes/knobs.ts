@@ -1,16 +1,16 @@
-import { distance, hexOf, parseColour } from '../../model/colours.js';
+import { parseColour } from '../../model/colours.js';
 import type { StyleRule } from '../../model/styles.js';
 import type { PageAnalysis } from '../causes/page.js';
 import { type InForce, partsIn } from '../css/cascade.js';
 import type { Dom } from '../css/dom.js';
+import { choicesFor } from './choices.js';
 import { addedClassKnobs, swapKnobs } from './classes/class-knobs.js';
 import { type Knob, PRICES } from './knob.js';
-import type { Term } from './misfit.js';
 import { narrowSelectorOf } from './selectors.js';
 import type { TrialView } from './trial-view.js';
 
 const NUMBER = /(?<![\w#.-])(-?\d*\.?\d+)(px|r?em|%|v[wh]|pt|ch|fr)?(?![\w.(%-])/g;
-const DOWNWARD = [
+export const DOWNWARD = [
   'margin-top',
   'margin-bottom',
   'padding-top',
@@ -20,7 +20,7 @@ const DOWNWARD = [
   'row-gap',
   'line-height',
 ];
-const SIDEWAYS = [
+export const SIDEWAYS = [
   'margin-left',
   'margin-right',
   'padding-left',
@@ -33,27 +33,8 @@ const SIDEWAYS = [
   'flex-basis',
   'flex',
 ];
-const GLYPHS = ['font-size', 'font-weight', 'letter-spacing'];
 const LENGTHS = new Set([...DOWNWARD, ...SIDEWAYS, 'font-size', 'letter-spacing']);
 const BY_SIDE = /^((margin|padding)(-inline|-block)?|gap)$/;
-const MAX_NEIGHBOURS = 24;
-
-/** The nodes and longhands that can have caused an error. */
-export function suspectsOf({ about, nodes }: Term, dom: Dom): [nodes: number[], longhands: string[]] {
-  const [first, second] = nodes;
-  if (about === 'drift') return [[], []];
-  if (about === 'glyphs') return [nodes, GLYPHS];
-  if (about === 'sideways') {
-    const path = dom.pathUp(first);
-    const rows = path.filter((node) => /flex|grid|table-row/.test(dom.style(node).display));
-    return [[...path, ...rows.flatMap((row) => dom.children[row]).slice(0, MAX_NEIGHBOURS)], SIDEWAYS];
-  }
-  if (about !== 'between') return [nodes, [about]];
-  const holder = dom.commonAncestor(first, second);
-  const count = Math.min(MAX_NEIGHBOURS, Math.abs(second - first));
-  const between = Array.from({ length: count }, (_, index) => Math.max(first, second) - index);
-  return [[holder, ...dom.pathUp(first, second), ...dom.pathUp(second, first), ...between], DOWNWARD];
-}
 
 /** In the declaration in force and the custom properties that it comes from, or in the class that sets it. */
 export function knobsAt(view: TrialView, node: number, longhand: string): Knob[] {
@@ -231,40 +212,4 @@ function pxOfUnit(unit: string, dom: Dom, { node }: InForce, longhand: string): 
     fr: dom.nodes[node].width / 12,
   };
   return units[unit] || 1;
-}
-
-function choicesFor({ page, wishes }: TrialView, node: number, longhand: string): string[] {
-  const { looks, findings, evidence } = page;
-  const wish = wishes.find((each) => each.node === node && each.longhand === longhand);
-  if (wish) return [/color$/.test(longhand) ? shortHex(wish.value) : wish.value];
-  const look = looks.find(({ nodes }) => nodes.includes(node));
-  const wanted = findings.find(
-    ({ kind, target }) => kind !== 'width' && target?.node === node && target.longhand === longhand,
-  )?.wanted;
-  if (longhand === 'font-weight') {
-    const { weight, isExact } = look ?? {};
-    if (isExact) return weight ? [String(weight.wanted)] : [];
-    const usual = [700, 400, 600, 500, 300, 800, 900, 200].filter(
-      (each) => each !== evidence.dom.px(node, 'font-weight'),
-    );
-    return usual.filter((each) => !weight || each > weight.found === weight.wanted > weight.found).map(String);
-  }
-  if (longhand === 'font-style') return look?.style ? [look.style.wanted] : [];
-  if (longhand === 'grid-template-columns')
-    return Number(wanted) ? [wanted === '1' ? '1fr' : `repeat(${wanted}, 1fr)`] : [];
-  const colour = longhand === 'color' ? look?.colour?.wanted : parseColour(wanted)?.rgb;
-  if (!colour) return [];
-  if (longhand !== 'color' || look?.isExact) return [shortHex(hexOf(colour))];
-  // An estimate that is close to a colour of the page's own is that colour.
-  const palette = evidence.cascade.rules.flatMap(({ declarations }) =>
-    declarations.flatMap(({ value }) => parseColour(value) ?? []),
-  );
-  const [known] = palette
-    .filter(({ rgb, alpha }) => alpha === 1 && distance(rgb, colour) <= 3)
-    .sort((a, b) => distance(a.rgb, colour) - distance(b.rgb, colour));
-  return [shortHex(hexOf(known?.rgb ?? colour))];
-}
-
-function shortHex(hex: string): string {
-  return hex.replace(/^#(.)\1(.)\2(.)\3$/, '#$1$2$3');
 }

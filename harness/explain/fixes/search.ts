@@ -3,9 +3,9 @@ import { isNudge } from '../css/nudges.js';
 import { type Edit, editsOf, keyOf, type Setting } from './edits.js';
 import { estimatesOf, type Probe, type State, slopesOf } from './estimates.js';
 import type { Knob } from './knob.js';
-import { addedKnobs, knobsAt, suspectsOf } from './knobs.js';
 import { penalty } from './misfit.js';
 import { type Option, roundValuesNear, written } from './round-values.js';
+import { additions, suspects } from './suspects.js';
 import type { TrialView } from './trial-view.js';
 
 export interface Budget {
@@ -20,8 +20,9 @@ export interface Proposal extends Edit {
   subjects: string[];
   /** By view: how much misfit it removes. */
   gains: number[];
-  /** What it was chosen with, and how far down the page it starts to count. */
+  /** The same for edits that work only together. */
   group: string;
+  /** Of the first node that it applies to, or -Infinity where it moves no word. */
   top: number;
 }
 
@@ -41,10 +42,7 @@ interface Move {
 }
 
 const GAPS = /^(margin|padding)-(top|bottom)$/;
-const MAX_KNOBS = 70;
-const MAX_EXTRA_KNOBS = 30;
 const MAX_EDITS = 24;
-const NOTICEABLE = 1.2;
 /** In px. A margin that has collapsed into a larger one shows only after a long step. */
 const PROBES = [2, 24];
 /** How far an odd value is moved to try a round one, in px. */
@@ -73,9 +71,9 @@ class Search {
   async run(): Promise<Proposal[]> {
     const readings = await Promise.all(this.views.map(async (view) => (await view.measure([[]]))[0]));
     this.state = { readings, errors: this.views.map((view, index) => view.misfit.errorsIn(readings[index])) };
-    if (await this.sweep([...this.suspects(), ...this.additions()], 2)) await this.retune();
+    if (await this.sweep(this.knobs(), 2)) await this.retune();
     for (let sweeps = 0; sweeps < 2; sweeps++) {
-      if (!(await this.sweep([...this.suspects(), ...this.additions()], 1))) break;
+      if (!(await this.sweep(this.knobs(), 1))) break;
       await this.retune();
     }
     await this.untangle();
@@ -106,7 +104,7 @@ class Search {
     const [chosen, state] = [new Map(this.chosen), this.state];
     this.countsDrift = false;
     const hasChanged = await this.sweep(
-      this.suspects().filter(({ longhand }) => GAPS.test(longhand)),
+      suspects(this.views, this.state.errors).filter(({ longhand }) => GAPS.test(longhand)),
       2,
     );
     this.countsDrift = true;
@@ -157,68 +155,8 @@ class Search {
     this.state = state;
   }
 
-  private suspects(): Knob[] {
-    const found = new Map<string, { knob: Knob; blame: number }>();
-    for (const [index, view] of this.views.entries()) {
-      const { misfit, page, cascade } = view;
-      const blames = new Map<string, number>();
-      for (const [at, term] of misfit.terms.entries()) {
-        const error = this.state.errors[index][at];
-        if (Math.abs(error) < NOTICEABLE) continue;
-        const [nodes, longhands] = suspectsOf(term, cascade.dom);
-        for (const key of new Set(nodes.flatMap((node) => longhands.map((longhand) => `${node} ${longhand}`)))) {
-          blames.set(key, (blames.get(key) ?? 0) + term.weight * penalty(error));
-        }
-      }
-      for (const { kind, target } of page.findings)
-        if (kind === 'columns' && target) blames.set(`${target.node} ${target.longhand}`, 100);
-      for (const [key, blame] of blames) {
-        const [node, longhand] = key.split(' ');
-        for (const knob of knobsAt(view, Number(node), longhand)) {
-          const known = found.get(knob.id);
-          const choices = [...new Set([...(known?.knob.choices ?? []), ...knob.choices])];
-          found.set(knob.id, { knob: { ...(known?.knob ?? knob), choices }, blame: (known?.blame ?? 0) + blame });
-        }
-      }
-    }
-    const likeliest = [...found.values()]
-      .filter(({ knob, blame }) => blame > knob.price)
-      .sort((a, b) => a.knob.price - b.knob.price || b.blame - a.blame)
-      .map(({ knob }) => knob);
-    return [
-      ...likeliest.filter(({ sides }) => !sides).slice(0, MAX_KNOBS),
-      ...likeliest.filter(({ sides }) => sides).slice(0, MAX_EXTRA_KNOBS),
-    ];
-  }
-
-  /** Below the block above each gap that is still wrong, the worst first, and for the findings that still hold. */
-  private additions(): Knob[] {
-    const wrong = this.views.map(({ misfit }, view) =>
-      misfit.terms
-        .map((term, at) => ({ term, error: Math.abs(this.state.errors[view][at]) }))
-        .filter(({ error }) => error >= NOTICEABLE),
-    );
-    const belowBlocks = this.views
-      .flatMap((view, index) => wrong[index].map((each) => ({ ...each, view })))
-      .filter(({ term, error }) => term.about === 'between' && error >= 3 * NOTICEABLE)
-      .sort((a, b) => b.term.weight * penalty(b.error) - a.term.weight * penalty(a.error))
-      .flatMap(({ term, view }) => {
-        const { dom } = view.cascade;
-        const [above, below] = term.nodes.map((node) => dom.blockOf(node));
-        return dom.holds(above, below) ? [] : addedKnobs(view, above, 'margin-bottom');
-      });
-    const forFindings = this.views.flatMap((view, index) => {
-      const suspects = wrong[index].map(({ term }) => suspectsOf(term, view.cascade.dom));
-      const holds = (node: number, longhand: string): boolean =>
-        suspects.some(
-          ([nodes, names]) => (names.includes(longhand) || longhand.startsWith('grid')) && nodes.includes(node),
-        );
-      return view.page.findings.flatMap(({ target }) =>
-        target && holds(target.node, target.longhand) ? addedKnobs(view, target.node, target.longhand) : [],
-      );
-    });
-    const distinct = (knobs: Knob[]): Knob[] => [...new Map(knobs.map((knob) => [knob.id, knob])).values()];
-    return distinct([...distinct(belowBlocks).slice(0, MAX_EXTRA_KNOBS), ...distinct(forFindings).slice(0, MAX_KNOBS)]);
+  private knobs(): Knob[] {
+    return [suspects, additions].flatMap((of) => of(this.views, this.state.errors));
   }
 
   private async bestMove(given: Knob, harm: number): Promise<Move | undefined> {

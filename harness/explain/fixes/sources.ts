@@ -1,7 +1,8 @@
+import { resolve } from 'node:path';
 import { isTailwindOutput, type ProjectFiles } from '../../../renderers/page/styles/project-files.js';
 import type { PageStyles, StyleLab, StyleRule } from '../../model/styles.js';
 import { digestOf } from '../../system/digest.js';
-import { type ClassList, readClassLists } from './classes/class-lists.js';
+import { type ClassList, namesIn, readClassLists } from './classes/class-lists.js';
 import { tailwindOf } from './classes/tailwind.js';
 import { classesIn, classOf, Utilities, type Utility } from './classes/utilities.js';
 
@@ -28,26 +29,40 @@ export class Sources {
   ): Promise<Sources> {
     const served = await Promise.all(views.map(({ lab }) => lab.served()));
     const sheets = [...new Set(served.flatMap((each) => each.sheets))];
-    const rules = views.flatMap(({ styles }) => styles.rules).filter(({ end }) => end !== undefined);
+    const paths = new Set(
+      views.flatMap(({ styles }) => [...styles.rules, styles.end].flatMap((each) => (each?.served && each.path) || [])),
+    );
+    const barred = [...paths].filter((path) => files.source(resolve(files.folder, path)) === undefined);
+    const rules = views
+      .flatMap(({ styles }) => styles.rules)
+      .filter(({ end, path }) => end !== undefined && !barred.includes(path as string));
+    const { end } = views[0].styles;
     const own = new Set(rules.flatMap(({ matches }) => matches.flatMap(({ selector }) => classesIn(selector))));
     const { isLocal } = served[0];
     const tailwind = isLocal && sheets.some(isTailwindOutput) ? await tailwindOf(files) : undefined;
     const utilities = await Utilities.of(sheets, own, tailwind);
-    const paths = served.flatMap((each) => each.paths);
+    const asked = served.flatMap((each) => each.paths);
     const hasLists = isLocal && utilities.inSheets.size > 0;
     return new Sources(
       files,
       new Map(rules.map((rule) => [rule.id, rule])),
       new Map(sheets.map((text) => [digestOf(text), text])),
-      views[0].styles.end,
+      end && !barred.includes(end.path) ? end : undefined,
       utilities,
-      hasLists ? await readClassLists(files, page, paths, (name) => utilities.inSheets.has(name)) : [],
+      hasLists ? await readClassLists(files, page, asked, (name) => utilities.inSheets.has(name)) : [],
     );
   }
 
   /** A rule that no file can take is offered only where there is no patch that it would be missing from. */
   get takesNewRules(): boolean {
     return this.end !== undefined || (this.rules.size === 0 && this.lists.length === 0);
+  }
+
+  /** Whether a fix could reach what a rule with this selector sets. */
+  reaches(selector: string): boolean {
+    const name = this.utilities.named(classOf(selector))?.name;
+    const isWritten = [...this.rules.values()].some((rule) => rule.selector === selector);
+    return isWritten || (name ? this.lists.some(({ written }) => namesIn(written).includes(name)) : this.takesNewRules);
   }
 
   isEditable({ id }: StyleRule): boolean {

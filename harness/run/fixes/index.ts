@@ -4,7 +4,7 @@ import { groupBy, highest, rounded, sum } from '../../explain/causes/numbers.js'
 import { explainRun } from '../../explain/causes/rank.js';
 import { EditedFiles, fixesOf } from '../../explain/fixes/edited-files.js';
 import { noFix, whyNoFix } from '../../explain/fixes/no-fix.js';
-import { causesWithFixes, type TriedFix } from '../../explain/fixes/tried-causes.js';
+import { causesWithFixes, isAt, type TriedFix } from '../../explain/fixes/tried-causes.js';
 import { type FixSummary, MAX_VIEW_CAUSES, type NoFix } from '../../model/causes.js';
 import { type Diagnostic, diagnostic } from '../../model/diagnostics.js';
 import { messageOf } from '../../model/errors.js';
@@ -18,7 +18,8 @@ import { hasWrittenCss } from '../explain-view.js';
 import { type Measured, type MeasureOptions, measureInSession } from '../measure.js';
 import type { Session } from '../session.js';
 import { Bench, type FixableView, type Retake } from './bench.js';
-import { type FoundEdit, repairSite } from './site-search.js';
+import type { FoundEdit } from './repair.js';
+import { repairSite } from './site-search.js';
 
 export interface FoundFixes {
   summary: FixSummary;
@@ -109,7 +110,12 @@ async function fixSite(views: FixableView[], bench: Bench, after: Map<Measuremen
       const isGone = isComplete && !found.causes?.some(({ key, kind }) => key === cause.key || kind === cause.kind);
       cause.noFix = isGone ? noFix('other-fixes') : whyNoFix(cause, sources, !bench.exhausted);
     }
-    if (found) after.set(measurement, { ...measurement, score, causes: redactedData(found.causes) });
+    // What a fix has set is not in the user's files yet.
+    const left = found?.causes?.map((cause) => ({
+      ...cause,
+      declarations: cause.declarations?.filter((place) => !files.edits.some((edit) => isAt(place, edit))),
+    }));
+    if (found) after.set(measurement, { ...measurement, score, causes: redactedData(left) });
   }
   return files;
 }

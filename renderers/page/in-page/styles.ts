@@ -80,12 +80,13 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
   const walk = (element: Element, parent: number, scope: string): void => {
     const live = getComputedStyle(element);
     if (live.display === 'none' || live.opacity === '0' || read.nodes.length >= MAX_NODES) return;
-    const style = Object.fromEntries(
-      properties.map((name) => [name, inRgb(live.getPropertyValue(name))]),
-    ) as ComputedStyle;
+    const style = Object.fromEntries(properties.map((name) => [name, live.getPropertyValue(name)])) as ComputedStyle;
     style['background-image'] = style['background-image'].replace(/url\("(?:[^"\\]|\\.)*"\)/g, 'url()');
     const key = Object.values(style).join(';');
-    if (!known.has(key)) known.set(key, read.computed.push(style) - 1);
+    if (!known.has(key)) {
+      for (const name of properties) style[name] = inRgb(style[name]);
+      known.set(key, read.computed.push(style) - 1);
+    }
     const [tag, handle] = [CSS.escape(element.localName), handleOf(element)];
     const name = handle ? tag + handle : `${scope} ${tag}`.trim();
     const box = boxOf(element.getBoundingClientRect());

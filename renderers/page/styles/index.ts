@@ -6,7 +6,7 @@ import { editableText } from '../../../harness/system/editable-text.js';
 import { matchRules, measureTrials, readNodes, type SheetSource } from '../in-page/styles.js';
 import { decodePath } from '../site.js';
 import type { Tab } from '../tab.js';
-import { OUTPUT_FOLDERS, ProjectFiles } from './project-files.js';
+import { isBuilt, OUTPUT_FOLDERS, ProjectFiles } from './project-files.js';
 import type { LocalFile, RuleSources } from './rules.js';
 
 const LOOPBACK = /^(.*\.)?localhost$|^127\.|^\[::1\]$/;
@@ -23,8 +23,8 @@ export async function readStyles(tab: Tab, area: Box, withRules: boolean): Promi
   const files = new ProjectFiles(tab.options, tab.site?.root);
   const sources: RuleSources = {
     files,
-    markup: await localFile(tab, tab.url),
-    localFileAt: (href) => localFile(tab, href),
+    markup: await localFile(tab, tab.url, files),
+    localFileAt: (href) => localFile(tab, href, files),
     loadedText: (href) => loadedText(tab, href),
     servedFrom: (sheet, text) => servedFrom(tab, files, sheet, text),
     ask: (questions) => tab.run('isolated', matchRules, questions),
@@ -72,12 +72,13 @@ function servedFrom(tab: Tab, files: ProjectFiles, { href, viteId }: SheetSource
     .find((path) => isSame(files.read(path)));
 }
 
-async function localFile({ site }: Tab, url: string): Promise<LocalFile | undefined> {
+async function localFile({ site }: Tab, url: string, files: ProjectFiles): Promise<LocalFile | undefined> {
   const file = site?.namesOf(url)?.inRoot;
   if (!site || !file) return undefined;
   const answer = await site.read(new URL(url).pathname);
   const text = answer.status === 200 ? editableText(answer.bytes)?.text : undefined;
-  return text === undefined ? undefined : { file, path: join(site.root, file), text };
+  const path = join(site.root, file);
+  return text === undefined ? undefined : { file, path: files.nameOf(path), text, isBuilt: isBuilt(path, text) };
 }
 
 /** Scripts cannot read a sheet of another origin, so the browser is asked. */

@@ -1,8 +1,9 @@
+import { resolve } from 'node:path';
 import type { PageStyles, StyleRule } from '../../../harness/model/styles.js';
 import { digestOf } from '../../../harness/system/digest.js';
 import type { SheetSource } from '../in-page/styles.js';
 import { type ParsedRule, type ParsedSheet, parseSheet } from './parse.js';
-import { isBuilt, isTailwindOutput, type ProjectFiles } from './project-files.js';
+import { isTailwindOutput } from './project-files.js';
 import type { LocalFile, RuleSources } from './rules.js';
 
 type Place = Pick<StyleRule, 'selector' | 'file' | 'path' | 'line' | 'end' | 'served' | 'declarations'>;
@@ -17,23 +18,17 @@ export interface PlacedSheet extends ParsedSheet {
 }
 
 /** Where a text starts in a local file. */
-export interface Origin {
-  file: string;
-  path: string;
-  offset: number;
-  linesBefore: number;
-  isBuilt: boolean;
-}
+type Origin = Omit<LocalFile, 'text'> & { offset: number; linesBefore: number };
 
 export async function placeSheet(sheet: SheetSource, sources: RuleSources): Promise<PlacedSheet> {
   const { files, markup } = sources;
   const linked = sheet.href === undefined ? undefined : await sources.localFileAt(sheet.href);
   const { text, origin } = sheet.href
-    ? { text: linked?.text ?? (await sources.loadedText(sheet.href)), origin: linked && originIn(linked, 0, files) }
-    : locate(sheet.text ?? '', markup, ['>', '<'], files);
+    ? { text: linked?.text ?? (await sources.loadedText(sheet.href)), origin: linked && originIn(linked, 0) }
+    : locate(sheet.text ?? '', markup, ['>', '<']);
   if (origin) origin.isBuilt ||= isTailwindOutput(text);
   const parsed = { ...parseSheet(text), text };
-  const path = linked?.path ?? sources.servedFrom(sheet, text);
+  const path = linked ? resolve(files.folder, linked.path) : sources.servedFrom(sheet, text);
   const name = origin?.file ?? (sheet.viteId ? path && files.nameOf(path) : sheet.href && new URL(sheet.href).pathname);
   if (origin && !origin.isBuilt) {
     const end = { sheet: origin.file, path: origin.path, offset: origin.offset + text.length };
@@ -72,14 +67,13 @@ export function locate(
   text: string,
   markup: LocalFile | undefined,
   [before, after]: [string, string],
-  files: ProjectFiles,
 ): { text: string; origin?: Origin } {
   if (!markup) return { text };
   // The HTML parser turns CRLF into LF.
   for (const written of new Set([text, text.replaceAll('\n', '\r\n')])) {
     const at = markup.text.indexOf(before + written + after);
     if (at < 0 || markup.text.includes(before + written + after, at + 1)) continue;
-    return { text: written, origin: originIn(markup, at + before.length, files) };
+    return { text: written, origin: originIn(markup, at + before.length) };
   }
   return { text };
 }
@@ -99,7 +93,7 @@ export function placed({ selector, line, end, declarations }: ParsedRule, origin
   };
 }
 
-function originIn({ file, path, text }: LocalFile, offset: number, files: ProjectFiles): Origin {
+function originIn({ text, ...file }: LocalFile, offset: number): Origin {
   const linesBefore = text.slice(0, offset).split('\n').length - 1;
-  return { file, path: files.nameOf(path), offset, linesBefore, isBuilt: isBuilt(path, text) };
+  return { ...file, offset, linesBefore };
 }

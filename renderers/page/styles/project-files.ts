@@ -10,19 +10,21 @@ const MAX_BYTES = 20e6;
 /** The files of a project that a page may lead to. A source map or a server can name any path, so all pass through here. */
 export class ProjectFiles {
   readonly folder: string;
+  private readonly realFolder: string;
   private readonly roots: string[];
   private readonly hidden: string[];
 
   /** `siteRoot` is the folder that a local page is served from, which may lie outside the project. */
   constructor({ project, hiddenFolders }: Pick<RenderOptions, 'project' | 'hiddenFolders'>, siteRoot?: string) {
     this.folder = project ?? process.cwd();
-    this.roots = [this.folder, siteRoot ?? []].flat();
+    this.realFolder = realpathSync(this.folder);
+    this.roots = [this.realFolder, siteRoot ? realpathSync(siteRoot) : []].flat();
     this.hidden = hiddenFolders.filter((folder) => existsSync(folder)).map((folder) => realpathSync(folder));
   }
 
   /** From the project's folder. A file outside it keeps its absolute path. */
   nameOf(path: string): string {
-    const root = [this.folder, realpathSync(this.folder)].find((each) => isInside(each, path));
+    const root = [this.folder, this.realFolder].find((each) => isInside(each, path));
     return root ? withSlashes(relative(root, path)) : path;
   }
 
@@ -36,7 +38,7 @@ export class ProjectFiles {
         .split(sep)
         .some((name) => name.startsWith('.'));
     if (isPackaged(real) || this.hidden.some((folder) => isInside(folder, real))) return undefined;
-    const stats = this.roots.some((root) => isOwn(realpathSync(root))) ? statSync(real) : undefined;
+    const stats = this.roots.some(isOwn) ? statSync(real) : undefined;
     return stats?.isFile() && stats.size <= MAX_BYTES ? editableText(readFileSync(real))?.text : undefined;
   }
 

@@ -4,11 +4,12 @@ import { parseSheet, specificityOf } from './parse.js';
 import { locate, placed, placeSheet } from './places.js';
 import type { ProjectFiles } from './project-files.js';
 
-/** A file of a local page. `file` is from the page's root folder, and `path` is absolute. */
+/** A file of a local page. `file` is from the page's root folder, and `path` from the project's. */
 export interface LocalFile {
   text: string;
   file: string;
   path: string;
+  isBuilt: boolean;
 }
 
 export interface RuleSources {
@@ -65,7 +66,7 @@ export async function readRules(
     }
   }
   return {
-    rules: [...rules, ...attributeRules(read, sources)],
+    rules: [...rules, ...attributeRules(read, sources.markup)],
     end: sheets.findLast(({ end, media, layer }) => end && media.length === 0 && layer === undefined)?.end,
     texts: sheets.map(({ text }) => text),
   };
@@ -101,14 +102,9 @@ function matchOf(selector: string, nodes: number[]): StyleRule['matches'][number
   return { selector, specificity: specificityOf(selector), nodes };
 }
 
-function attributeRules({ attributes, nodes }: NodesRead, { markup, files }: RuleSources): StyleRule[] {
+function attributeRules({ attributes, nodes }: NodesRead, markup: LocalFile | undefined): StyleRule[] {
   return attributes.flatMap(([node, attribute], count): StyleRule[] => {
-    const { text, origin } = locate(
-      attribute,
-      count < MAX_LOCATED_ATTRIBUTES ? markup : undefined,
-      ['style="', '"'],
-      files,
-    );
+    const { text, origin } = locate(attribute, count < MAX_LOCATED_ATTRIBUTES ? markup : undefined, ['style="', '"']);
     const [rule] = parseSheet(`a{${text}}`, { keep: false }).rules;
     if (!rule) return [];
     const selector = `${nodes[node].name}[style]`;

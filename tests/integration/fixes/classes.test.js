@@ -68,6 +68,17 @@ test('with Tailwind 3, a built page is fixed in its template, and a class is add
   expect(patched(project, report, files)).toEqual({ ...files, 'src/home.njk': fixed });
 });
 
+test('a class whose template is not in the project gets no fix, and the original is never taken for it', async () => {
+  const draft = changed(BODY, [['p-6', 'p-6 pt-12']]);
+  const project = folderWith({
+    ...siteIn('corpus/home', BODY, await build4(BODY)),
+    ...siteIn('dist', draft, await build4(draft)),
+    'corpus/home/old.html': draft,
+    'package.json': { scripts: { build: 'eleventy' } },
+  });
+  expect((await check(project, 'dist')).fixes).toMatchObject({ count: 0, noFix: { code: 'no-source' } });
+});
+
 test('a class that should not be there is removed', async () => {
   const draft = changed(BODY, [['"mb-4', '"mb-4 uppercase']]);
   const files = siteIn('site', draft, await build4(draft));

@@ -20,9 +20,9 @@ async function cascadeOf(css, { attributes = [], markup, direction = 'ltr' } = {
   const { rules } = await readRules(
     { nodes, attributes, sheets: [sheet] },
     {
-      markup: markup && { file: 'index.html', path: '/index.html', text: markup },
-      files: { nameOf: (path) => path },
-      localFileAt: async (file) => ({ file, path: `/${file}`, text: css }),
+      markup: markup && { file: 'index.html', path: 'index.html', isBuilt: false, text: markup },
+      files: { folder: '/' },
+      localFileAt: async (file) => ({ file, path: file, isBuilt: false, text: css }),
       servedFrom: () => undefined,
       ask: async ({ selectors }) => ({
         matches: selectors.filter((each) => matches[each]).map((each) => [each, matches[each]]),

@@ -1,0 +1,93 @@
+import type { Dom } from '../css/dom.js';
+import type { Knob } from './knob.js';
+import { addedKnobs, DOWNWARD, knobsAt, SIDEWAYS } from './knobs.js';
+import { penalty, type Term } from './misfit.js';
+import type { TrialView } from './trial-view.js';
+
+const GLYPHS = ['font-size', 'font-weight', 'letter-spacing'];
+const MAX_NEIGHBOURS = 24;
+const MAX_KNOBS = 70;
+const MAX_EXTRA_KNOBS = 30;
+const NOTICEABLE = 1.2;
+
+/** The knobs that can have caused the errors, by view and term, the likeliest first. */
+export function suspects(views: TrialView[], errors: number[][]): Knob[] {
+  const found = new Map<string, { knob: Knob; blame: number }>();
+  for (const [index, view] of views.entries()) {
+    const { misfit, page, cascade } = view;
+    const blames = new Map<string, number>();
+    for (const [at, term] of misfit.terms.entries()) {
+      const error = errors[index][at];
+      if (Math.abs(error) < NOTICEABLE) continue;
+      const [nodes, longhands] = suspectsOf(term, cascade.dom);
+      for (const key of new Set(nodes.flatMap((node) => longhands.map((longhand) => `${node} ${longhand}`)))) {
+        blames.set(key, (blames.get(key) ?? 0) + term.weight * penalty(error));
+      }
+    }
+    for (const { kind, target } of page.findings)
+      if (kind === 'columns' && target) blames.set(`${target.node} ${target.longhand}`, 100);
+    for (const [key, blame] of blames) {
+      const [node, longhand] = key.split(' ');
+      for (const knob of knobsAt(view, Number(node), longhand)) {
+        const known = found.get(knob.id);
+        const choices = [...new Set([...(known?.knob.choices ?? []), ...knob.choices])];
+        found.set(knob.id, { knob: { ...(known?.knob ?? knob), choices }, blame: (known?.blame ?? 0) + blame });
+      }
+    }
+  }
+  const likeliest = [...found.values()]
+    .filter(({ knob, blame }) => blame > knob.price)
+    .sort((a, b) => a.knob.price - b.knob.price || b.blame - a.blame)
+    .map(({ knob }) => knob);
+  return [
+    ...likeliest.filter(({ sides }) => !sides).slice(0, MAX_KNOBS),
+    ...likeliest.filter(({ sides }) => sides).slice(0, MAX_EXTRA_KNOBS),
+  ];
+}
+
+/** Below the block above each gap that is still wrong, the worst first, and for the findings that still hold. */
+export function additions(views: TrialView[], errors: number[][]): Knob[] {
+  const wrong = views.map(({ misfit }, view) =>
+    misfit.terms
+      .map((term, at) => ({ term, error: Math.abs(errors[view][at]) }))
+      .filter(({ error }) => error >= NOTICEABLE),
+  );
+  const belowBlocks = views
+    .flatMap((view, index) => wrong[index].map((each) => ({ ...each, view })))
+    .filter(({ term, error }) => term.about === 'between' && error >= 3 * NOTICEABLE)
+    .sort((a, b) => b.term.weight * penalty(b.error) - a.term.weight * penalty(a.error))
+    .flatMap(({ term, view }) => {
+      const { dom } = view.cascade;
+      const [above, below] = term.nodes.map((node) => dom.blockOf(node));
+      return dom.holds(above, below) ? [] : addedKnobs(view, above, 'margin-bottom');
+    });
+  const forFindings = views.flatMap((view, index) => {
+    const suspects = wrong[index].map(({ term }) => suspectsOf(term, view.cascade.dom));
+    const holds = (node: number, longhand: string): boolean =>
+      suspects.some(
+        ([nodes, names]) => (names.includes(longhand) || longhand.startsWith('grid')) && nodes.includes(node),
+      );
+    return view.page.findings.flatMap(({ target }) =>
+      target && holds(target.node, target.longhand) ? addedKnobs(view, target.node, target.longhand) : [],
+    );
+  });
+  const distinct = (knobs: Knob[]): Knob[] => [...new Map(knobs.map((knob) => [knob.id, knob])).values()];
+  return distinct([...distinct(belowBlocks).slice(0, MAX_EXTRA_KNOBS), ...distinct(forFindings).slice(0, MAX_KNOBS)]);
+}
+
+/** The nodes and longhands that can have caused an error. */
+function suspectsOf({ about, nodes }: Term, dom: Dom): [nodes: number[], longhands: string[]] {
+  const [first, second] = nodes;
+  if (about === 'drift') return [[], []];
+  if (about === 'glyphs') return [nodes, GLYPHS];
+  if (about === 'sideways') {
+    const path = dom.pathUp(first);
+    const rows = path.filter((node) => /flex|grid|table-row/.test(dom.style(node).display));
+    return [[...path, ...rows.flatMap((row) => dom.children[row]).slice(0, MAX_NEIGHBOURS)], SIDEWAYS];
+  }
+  if (about !== 'between') return [nodes, [about]];
+  const holder = dom.commonAncestor(first, second);
+  const count = Math.min(MAX_NEIGHBOURS, Math.abs(second - first));
+  const between = Array.from({ length: count }, (_, index) => Math.max(first, second) - index);
+  return [[holder, ...dom.pathUp(first, second), ...dom.pathUp(second, first), ...between], DOWNWARD];
+}
