@@ -28,11 +28,11 @@ export function slopesOf(
   before: State,
   after: State,
   step: number,
-  countsDrift: boolean,
+  counted: RegExp,
 ): Pick<Probe, 'slopes' | 'wraps'> | undefined {
   const slopes = misfits.flatMap(({ terms }, view) =>
     terms.flatMap(({ weight, about }, at) => {
-      if (about === 'drift' && !countsDrift) return [];
+      if (!counted.test(about)) return [];
       const [error, change] = [before.errors[view][at], after.errors[view][at] - before.errors[view][at]];
       return Math.abs(change) > 0.05 ? { view, weight, error, slope: change / step } : [];
     }),

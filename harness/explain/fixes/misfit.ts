@@ -236,7 +236,7 @@ export class Misfit {
     const { style, lineHeight } = look;
     if (style) add('font-style', 1.5, (value) => (value === style.wanted ? 0 : WRONG));
     if (look.isExact && lineHeight) {
-      add('line-height', 0.4, (value) => (Number.parseFloat(value) || lineHeight.found) - lineHeight.wanted);
+      add('line-height', 1, (value) => 3 * ((Number.parseFloat(value) || lineHeight.found) - lineHeight.wanted));
     }
   }
 

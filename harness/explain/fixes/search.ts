@@ -41,8 +41,10 @@ interface Move {
   state: State;
 }
 
+const [ALL, ALL_BUT_DRIFT] = [/./, /^(?!drift)/];
+const TYPE = /^(font-|line-height|letter-spacing|glyphs)/;
 const GAPS = /^(margin|padding)-(top|bottom)$/;
-const MAX_EDITS = 24;
+const MAX_EDITS = 40;
 /** In px. A margin that has collapsed into a larger one shows only after a long step. */
 const PROBES = [2, 24];
 /** How far an odd value is moved to try a round one, in px. */
@@ -59,8 +61,10 @@ export async function proposeEdits(views: TrialView[], budget: Budget, refused: 
  */
 class Search {
   private chosen = new Map<string, Setting & { price: number; group: string }>();
+  private readonly settled = new Set<string>();
   private state!: State;
-  private countsDrift = true;
+  /** Which terms count, by what they are about. */
+  private counted = ALL;
 
   constructor(
     private readonly views: TrialView[],
@@ -71,6 +75,7 @@ class Search {
   async run(): Promise<Proposal[]> {
     const readings = await Promise.all(this.views.map(async (view) => (await view.measure([[]]))[0]));
     this.state = { readings, errors: this.views.map((view, index) => view.misfit.errorsIn(readings[index])) };
+    if (this.views.every(({ page }) => page.evidence.original)) await this.setType();
     if (await this.sweep(this.knobs(), 2)) await this.retune();
     for (let sweeps = 0; sweeps < 2; sweeps++) {
       if (!(await this.sweep(this.knobs(), 1))) break;
@@ -79,6 +84,18 @@ class Search {
     await this.untangle();
     await this.roundOff();
     return this.proposals();
+  }
+
+  /** An original page tells how its text is set, so no margin gets the chance to make up for that. */
+  private async setType(): Promise<void> {
+    this.counted = TYPE;
+    for (let sweeps = 0; sweeps < 2; sweeps++)
+      await this.sweep(
+        this.knobs().filter(({ longhand }) => TYPE.test(longhand)),
+        2,
+      );
+    this.counted = ALL;
+    for (const id of this.chosen.keys()) this.settled.add(id);
   }
 
   /** A gain is worked out again only for the knob that leads, since most do not touch each other. */
@@ -102,12 +119,12 @@ class Search {
   /** Where two gaps make up for each other, fixing either alone shifts the page. So this lets it drift, and judges the end. */
   private async untangle(): Promise<void> {
     const [chosen, state] = [new Map(this.chosen), this.state];
-    this.countsDrift = false;
+    this.counted = ALL_BUT_DRIFT;
     const hasChanged = await this.sweep(
       suspects(this.views, this.state.errors).filter(({ longhand }) => GAPS.test(longhand)),
       2,
     );
-    this.countsDrift = true;
+    this.counted = ALL;
     if (!hasChanged) return;
     await this.retune();
     if (!this.isBetterThan(chosen, state)) [this.chosen, this.state] = [chosen, state];
@@ -131,7 +148,7 @@ class Search {
   private async roundOff(): Promise<void> {
     for (const id of [...this.chosen.keys()]) {
       const own = this.chosen.get(id);
-      if (!own?.knob.number || this.chosen.size < 2) continue;
+      if (!own?.knob.number || this.chosen.size < 2 || this.settled.has(id)) continue;
       const { knob } = own;
       const near = roundValuesNear(knob, Number.parseFloat(own.text), ROUNDING / own.knob.number.px);
       for (const { text, price } of near.filter((option) => option.price + knob.price < own.price - 0.1).slice(0, 2)) {
@@ -160,7 +177,7 @@ class Search {
   }
 
   private async bestMove(given: Knob, harm: number): Promise<Move | undefined> {
-    if (this.budget.isSpent()) return undefined;
+    if (this.budget.isSpent() || this.settled.has(given.id)) return undefined;
     const own = this.chosen.get(given.id);
     const knob = own?.knob.scale ? own.knob : await prepared(given);
     const options = [...(await this.changesOf(knob)), ...(own ? [[{ knob, price: 0 }]] : [])];
@@ -236,7 +253,7 @@ class Search {
         [{ knob: { ...knob, scale: undefined }, text: written(knob, value + step) }],
       ]);
       const misfits = this.views.map(({ misfit }) => misfit);
-      const slopes = slopesOf(misfits, this.state, after, step, this.countsDrift);
+      const slopes = slopesOf(misfits, this.state, after, step, this.counted);
       if (slopes) return { ...slopes, value, isChosen: this.chosen.has(knob.id) };
     }
     return undefined;
@@ -261,7 +278,7 @@ class Search {
   private gains(errors: number[][], harm: number): number[] {
     return this.views.map(({ misfit }, view) =>
       sum(misfit.terms.entries(), ([at, { weight, about }]) => {
-        if (about === 'drift' && !this.countsDrift) return 0;
+        if (!this.counted.test(about)) return 0;
         const gain = weight * (penalty(this.state.errors[view][at]) - penalty(errors[view][at]));
         return gain < 0 && about !== 'drift' ? gain * harm : gain;
       }),

@@ -56,7 +56,8 @@ export async function wishesOf(
       .flatMap(({ selector, matches }) => (selector.includes('*') ? [] : matches.flatMap(({ nodes }) => nodes)));
     const others = new Map(reached.filter((each) => !asked.has(kindOf(each))).map((each) => [kindOf(each), each]));
     const bystanders = needsDrawing(finding) ? [...others.values()].slice(0, MAX_BYSTANDERS) : [];
-    const weight = needsDrawing(finding) ? 2 : 0.5;
+    // What a line height comes to changes with the font size.
+    const weight = needsDrawing(finding) ? 2 : longhand === 'line-height' ? 0 : 0.5;
     if (found !== wanted) wishes.push({ node, longhand, value, found, wanted, weight, bystanders });
   }
   return wishes;
