@@ -15,6 +15,8 @@ export interface Symptom {
   kind: CauseKind;
   key: string;
   hint: string;
+  /** The hint for all matches that have it, where one of them does not stand for the others. */
+  hintOf?(matches: Match[]): string;
   found?: string;
   wanted?: string;
   source?: SourcePlace;

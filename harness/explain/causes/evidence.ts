@@ -1,4 +1,4 @@
-import { centreOf, grown, mapped, shareInside } from '../../model/boxes.js';
+import { bottomOf, centreOf, grown, mapped, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { isSameThing, type Match, type PairedMatch } from '../../model/matches.js';
 import type { PageStyles } from '../../model/styles.js';
@@ -102,7 +102,11 @@ export function gatherEvidence(matches: Match[], page: OpenPage, pictures: Pictu
     const under = isInk ? dom.wordsUnder(found) : [];
     const node = under.length === 0 ? dom.nodeAround(found) : dom.page.words[under[0]].node;
     owners.set(match, node);
-    if (match.type === 'paired' && under.length > 0)
+    // A word that a picture's end cuts off has no known place.
+    const isCut =
+      !pictures.candidate.at(found.x, bottomOf(found) + 2) ||
+      !pictures.original.at(0, bottomOf(match.original ?? found) + 2);
+    if (match.type === 'paired' && under.length > 0 && !isCut)
       texts.push({ node, words: under, text: textOf(dom, under), match });
     if (!isSameThing(match) || under.length > 0) continue;
     const mark = { node, found, wanted: match.original, match };

@@ -175,10 +175,9 @@ function solve({ guess, errors }: Tried, moved: number[], terms: Term[], now: nu
 function termsOf({ evidence, blocks, stops, gaps, layout }: Scene): Term[] {
   const watched = new Set(layout.marks);
   const words = blocks.flatMap((block) => {
-    // In another font, only the first word has a known place.
-    const marks = block.marks
-      .filter((mark) => watched.has(mark))
-      .slice(0, block.look.isOtherFace || block.look.family ? 1 : undefined);
+    const { isOtherFace, isUnread, family } = block.look;
+    // In another font, a word's width is not known, nor then its middle.
+    const marks = isOtherFace || isUnread || family ? [] : block.marks.filter((mark) => watched.has(mark));
     return marks.map(
       (mark, index): Term => ({
         axis: 'x',

@@ -132,21 +132,6 @@ async function fromRivals(
   const byWords = await fitFace(evidence, nodes[0], samples, kinds, families);
   const isGarbled = own.some(({ match }) => match.faults.garbled >= 0.5);
   const whole = !byWords?.face && isGarbled ? wholeRunOf(evidence, own) : undefined;
-  if (process.env.DEBUG_FIT && isGarbled)
-    console.error(
-      'whole',
-      whole?.text,
-      JSON.stringify(whole?.wanted),
-      JSON.stringify(
-        own.map((o) => [
-          o.text,
-          o.match.original.x,
-          o.match.original.y,
-          o.match.original.width,
-          o.match.original.height,
-        ]),
-      ),
-    );
   const fit = whole ? await fitFace(evidence, nodes[0], [whole.pair], kinds, families) : byWords;
   // Other words do not fit any face either.
   if (!fit?.face) {
@@ -157,6 +142,12 @@ async function fromRivals(
       ? { isUnread, isDrawn: Boolean(fit) }
       : { isUnread, isOtherFace: true, widening: fit.widening };
   }
+  // The score's boxes of the same letters on a flat ground are exact already.
+  const isAsScored =
+    Object.keys(fit.wanted).length === 0 &&
+    samples.every(({ wanted }) => wanted.isGroundFlat) &&
+    own.every(({ match }) => !match.faults.garbled);
+  if (isAsScored) return { isSure: fit.isSure, isDrawn: true };
   const runs = whole
     ? [whole]
     : own.map(({ match, ...words }) => ({ ...words, matches: [match], wanted: match.original }));

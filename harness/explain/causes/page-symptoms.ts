@@ -1,14 +1,17 @@
 // What no cause in a page's CSS explains. It is listed only where it has a direction and an amount.
+import { gapBetween } from '../../model/boxes.js';
 import type { Match, PairedMatch, Piece, ScoreParts } from '../../model/matches.js';
-import { oneLine } from '../../system/text.js';
+import { counted, oneLine } from '../../system/text.js';
 import type { Subject, Symptom } from './content.js';
 import { px } from './finding.js';
+import { unionOf } from './numbers.js';
 import type { PageAnalysis } from './page.js';
 import type { Attribution } from './shares.js';
 
-type Said = Pick<Symptom, 'key' | 'hint' | 'found' | 'wanted'>;
+type Said = Pick<Symptom, 'key' | 'hint' | 'hintOf' | 'found' | 'wanted'>;
 
 const LEAST_MOVE = 2;
+const QUOTED_WORDS = 6;
 
 /** `symptom` is what would be said of any other candidate. */
 export function pageSymptomOf(
@@ -32,7 +35,10 @@ export function pageSymptomOf(
       match.type === 'paired' ? placeOf(match, name ? `${name} is` : `${subject.name} are`, attribution) : undefined;
   else if (part === 'style')
     said = symptom.kind === 'colour' ? colourOf(match, `The ${subject.kind}${name ? ` in ${name}` : ''}`) : undefined;
-  else if (!isMisread(match, page)) said = contentOf(match, name ?? 'The page', subject.kind);
+  else if (!isMisread(match, page)) {
+    const hintOf = (matches: Match[]): string => contentHint(matches, name ?? 'The page', subject.kind);
+    said = { key: '', hint: hintOf([match]), hintOf };
+  }
   return (
     said && {
       ...said,
@@ -67,27 +73,26 @@ function colourOf({ original, candidate }: Match, who: string): Said | undefined
     : undefined;
 }
 
-function contentOf({ type, original, candidate }: Match, holder: string, kind: string): Said {
-  const quoted = ({ text }: Piece): string | undefined => text && `"${oneLine(text)}"`;
-  const piece = (original ?? candidate) as Piece;
-  const thing =
-    kind === 'text' && type === 'lost'
-      ? kind
-      : kind === 'text'
-        ? 'a shape'
-        : `${/^[aeiou]/.test(kind) ? 'an' : 'a'} ${kind}`;
-  const what = piece.text
-    ? `the text ${quoted(piece)}`
-    : `${thing} of ${Math.round(piece.width)} × ${Math.round(piece.height)} px`;
-  if (type === 'lost') return { key: '', hint: `${holder} lacks ${what}` };
-  if (type === 'added') return { key: '', hint: `${holder} has ${what}, which the original lacks` };
-  const own = candidate.text ? `says ${quoted(candidate)}` : 'has some words';
-  return {
-    key: '',
-    hint: original.text
-      ? `${holder} ${own}, and should say ${quoted(original)}`
-      : `${holder} ${own} where the original has others`,
-  };
+function contentHint(matches: Match[], holder: string, kind: string): string {
+  const pieceOf = ({ original, candidate }: Match): Piece => (original ?? candidate) as Piece;
+  const inOrder = matches.toSorted((a, b) =>
+    gapBetween(pieceOf(a), pieceOf(b)).y < 0 ? pieceOf(a).x - pieceOf(b).x : pieceOf(a).y - pieceOf(b).y,
+  );
+  const [wanted, found] = (['original', 'candidate'] as const).map((side) => {
+    const words = inOrder.flatMap((match) => match[side]?.text ?? []);
+    const rest = words.length > QUOTED_WORDS ? ` and ${counted(words.length - QUOTED_WORDS, 'more word')}` : '';
+    return words.length > 0 ? `"${oneLine(words.slice(0, QUOTED_WORDS).join(' '))}"${rest}` : undefined;
+  });
+  const [{ type }] = matches;
+  if (type === 'paired')
+    return `${holder} ${found ? `says ${found}` : 'has some words'}, ${wanted ? `and should say ${wanted}` : 'where the original has others'}`;
+  const { width, height } = unionOf(matches.map(pieceOf));
+  const things = kind === 'text' && type === 'lost' ? kind : counted(matches.length, kind === 'text' ? 'shape' : kind);
+  const what =
+    (wanted ?? found)
+      ? `the text ${wanted ?? found}`
+      : `${things} of ${Math.round(width)} × ${Math.round(height)} px${matches.length > 1 ? ' in all' : ''}`;
+  return type === 'lost' ? `${holder} lacks ${what}` : `${holder} has ${what}, which the original lacks`;
 }
 
 /** Words that only look unlike, as in capitals, are what the score most easily takes for lost, added or other ones. */

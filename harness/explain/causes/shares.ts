@@ -78,7 +78,8 @@ export class Attribution {
     const isBackdrop = dom.pathUp(owner).some((node) => dom.style(node)['background-image'] !== 'none');
     if (piece.kind === 'word') return isBackdrop && type === 'paired' && (!isSure || !faults.garbled);
     if (frames.has(owner) || (!isSure && type !== 'paired')) return true;
-    if (!original || !candidate) return isBackdrop && Math.min(piece.width, piece.height) <= 4;
+    if (!original || !candidate)
+      return (isBackdrop || piece.kind === 'panel') && Math.min(piece.width, piece.height) <= 4;
     if (candidate.kind !== 'ground') return faults.size > 0 || (isBackdrop && !(isSure && faults.garbled));
     // Between two of the page's own fills, it is a boundary that has moved.
     const isOwnFill = [original, candidate].every(({ colour }) =>

@@ -28,7 +28,7 @@ interface Rival extends TextFit {
 
 const SAMPLES = 3;
 /** Up to `same` a misfit is rounding, up to `near` another program's way to draw letters, and past `far` another font. */
-const MISFIT = { same: 0.012, near: 0.09, far: 0.13 };
+const MISFIT = { same: 0.012, near: 0.06, far: 0.13 };
 
 export async function fitsOf(
   { tryOut, pictures }: Evidence,
@@ -62,7 +62,7 @@ export async function fitFace(
     usable.map(({ text, found }) => [text, found]),
     [own],
   );
-  const chosen = usable.filter((_, at) => controls[at].misfit <= MISFIT.near).slice(0, SAMPLES);
+  const chosen = usable.filter((_, at) => controls[at].misfit <= 1.5 * MISFIT.near).slice(0, SAMPLES);
   if (chosen.length === 0) return undefined;
   const floor = median(chosen.map((pair) => controls[usable.indexOf(pair)].misfit));
   const follows = followsSize(cascade, node);
@@ -115,33 +115,20 @@ export async function fitFace(
   }
   await draw(Object.keys(changesIn(best().face)).map((longhand) => ({ ...best().face, [longhand]: own[longhand] })));
 
-  const { face, misfit } = best();
-  if (process.env.DEBUG_FIT)
-    console.error(
-      dom.name(node),
-      chosen.map((c) => c.text).join('|'),
-      'floor',
-      floor.toFixed(3),
-      'control',
-      control.misfit.toFixed(3),
-      [...tried.values()]
-        .sort((a, b) => priceOf(a) - priceOf(b))
-        .slice(0, 4)
-        .map((r) => `${r.misfit.toFixed(3)} ${Object.values(changesIn(r.face))}`)
-        .join('; '),
-    );
-  const most = 2 * Math.max(MISFIT.same + floor, misfit);
-  if (misfit <= MISFIT.same + 1.5 * floor) return { face, wanted: changesIn(face), isSure: true, most };
-  if (misfit > MISFIT.near + floor) {
-    return misfit > MISFIT.far && chosen.every(({ wanted }) => wanted.isGroundFlat)
-      ? { widening: control.width }
-      : undefined;
-  }
-  if (misfit * 2 > control.misfit) return undefined;
-  // Programs differ by a step of weight.
-  const { 'font-weight': weight, ...others } = changesIn(face);
-  const isSlight = Math.abs(Number(weight) - Number(own['font-weight'])) === 100;
-  return { face, wanted: isSlight ? others : changesIn(face), isSure: false, most };
+  const isSure = best().misfit <= MISFIT.same + floor;
+  // With several changes at once, nearly any font comes near. Programs also differ by a step of weight.
+  const isPlain = ({ face }: Rival): boolean =>
+    Object.keys(changesIn(face)).length <= 1 &&
+    face['font-family'] === own['font-family'] &&
+    Math.abs(Number(face['font-weight']) - Number(own['font-weight'])) !== 100;
+  const { face, misfit } = isSure
+    ? best()
+    : (highest([...tried.values()].filter(isPlain), (rival) => -priceOf(rival)) as Rival);
+  if (isSure || (misfit <= MISFIT.near + floor && misfit * 2 < control.misfit))
+    return { face, wanted: changesIn(face), isSure, most: 2 * Math.max(MISFIT.same + floor, misfit) };
+  return misfit > MISFIT.far + floor && chosen.every(({ wanted }) => wanted.isGroundFlat)
+    ? { widening: control.width }
+    : undefined;
 }
 
 /** The face with the size, the spacing, or both, that give its words the original's extent. */
@@ -159,7 +146,7 @@ function resized({ face, width, height, length, letters }: Rival, follows: boole
   const sizes = [Math.round(byWidth), rounded(byWidth, 1)].filter((each) => Math.abs(each / byWidth - 1) < 0.012);
   const gapAt = (to: number): number => (length * width - ((length - spacing * letters) * to) / size) / letters;
   return [
-    ...sizes.slice(0, 1).map((to) => faceOf(to, follows ? (spacing * to) / size : spacing)),
+    ...sizes.map((to) => faceOf(to, follows ? (spacing * to) / size : spacing)),
     ...[...new Set([size, Math.round(size * height)])].map((to) => faceOf(to, gapAt(to))),
   ];
 }

@@ -179,8 +179,10 @@ function causesOfSymptoms(charges: Charge<Symptom>[], facts: ViewFacts, page?: P
     const byShape = groupBy(all, ({ to }) => JSON.stringify(to.source));
     const worst = highest(byShape.values(), (some) => sum(some, ({ cost }) => cost)) as Charge<Symptom>[];
     const example = exampleIn(worst);
+    const { hintOf, ...symptom } = worst[0].to;
     return {
-      ...worst[0].to,
+      ...symptom,
+      hint: hintOf?.(all.map(({ match }) => match)) ?? symptom.hint,
       declarations: page && worst[0].to.font?.blame === 'converter' ? fontDeclarations(example, page) : undefined,
       cost: rounded(
         sum(all, ({ cost }) => cost),

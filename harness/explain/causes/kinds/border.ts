@@ -103,7 +103,7 @@ function compare(
   )
     return undefined;
   // One in the colour of its fill cannot be seen.
-  if (!edge || !outside || (!other && declared && distance(edge, declared.colour) <= SAME)) return undefined;
+  if (!edge || !(outside || own) || (!other && declared && distance(edge, declared.colour) <= SAME)) return undefined;
   if (other) return areAlike(declared, other) ? undefined : [declared, other];
   const isNearby = NEARBY.some((by) =>
     areAlike(own, lineAt(pictures.original, grown(pair.wanted, by), side, declared)),
@@ -111,7 +111,7 @@ function compare(
   if (isNearby) return undefined;
   const isThere = ({ type, candidate }: Match): boolean =>
     type === 'added' && shareInside(stripOf(pair.found, side, 0.5), grown(candidate, 3)) > 0.5;
-  return (pair.seen.includes(side) && runsAlong(pictures.original, pair.wanted, side, edge)) ||
+  return ((pair.seen.includes(side) || !outside) && runsAlong(pictures.original, pair.wanted, side, edge)) ||
     [...owners.keys()].some(isThere)
     ? [declared, other]
     : undefined;

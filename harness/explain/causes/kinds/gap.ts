@@ -3,7 +3,6 @@ import type { Dom } from '../../css/dom.js';
 import type { Evidence } from '../evidence.js';
 import { type Finding, type Kind, px, setOn, values } from '../finding.js';
 import { type Gap, LEAST_ERROR, type Spacer } from '../gaps.js';
-import type { Guess, GuessedKind } from '../guesses.js';
 import type { Arrangement } from '../live-layout.js';
 import { groupBy, sum } from '../numbers.js';
 
@@ -22,60 +21,10 @@ export const gap: Kind = {
   },
 };
 
-/** Gaps that also hold something else, such as an icon that CSS draws. Any of their margins and paddings is a guess. */
-export const looseGap: GuessedKind = {
-  guess({ evidence, gaps }, errorsIn, now) {
-    const { dom, cascade, original, twinOf } = evidence;
-    return gaps.flatMap((each, index) => {
-      const { before, after, parts, spacers } = each;
-      const error =
-        parts || !isLevel(each) || errorsIn(after.node, 'y').length === 0 ? 0 : Math.round(now.errorIn(each));
-      if (Math.abs(error) < 2 * LEAST_ERROR + slackOf(each)) return [];
-      const isKnown = ({ node, longhand, px: length }: Spacer): boolean => {
-        const twin = twinOf(node);
-        return twin !== undefined && Math.abs(length - error - (original as Dom).px(twin, longhand)) < LEAST_ERROR;
-      };
-      const rankOf = (spacer: Spacer): number =>
-        4 * Number(isKnown(spacer)) + 2 * Number(spacer.px === error) + Number(spacer.px > 0);
-      const able = spacers.filter(
-        (spacer) => spacer.px >= error && rankOf(spacer) > 0 && /^(margin|padding)/.test(spacer.longhand),
-      );
-      return able
-        .sort((a, b) => rankOf(b) - rankOf(a))
-        .slice(0, 2)
-        .map(({ node, longhand, px: length }): Guess => {
-          const trial = (value: string): Finding['trial'] => setOn([node], { [longhand]: value });
-          const name = nameOf(each, dom);
-          const found = Math.round(each.found - each.error) + error;
-          return {
-            id: `gap ${index} ${node} ${longhand}`,
-            axis: 'y',
-            rivals: [`${length - error}px`],
-            trial,
-            findings: (value) => [
-              {
-                kind: longhand.startsWith('padding') ? 'padding' : 'gap',
-                key: `gap|${name}|${found}`,
-                ...values(found, found - error),
-                subject: name,
-                say: () => `${name} is ${px(Math.abs(error))} too ${error > 0 ? 'large' : 'small'}`,
-                declarations: cascade.chain(node, longhand),
-                nodes: [before.node, after.node],
-                target: { node, longhand },
-                trial: trial(value),
-                explains: () => [],
-              },
-            ],
-          };
-        });
-    });
-  },
-};
-
 type LeftGap = Gap & { source: Gap };
 
-const isLevel = ({ after }: Gap): boolean => after.side === 'top' || after.side === 'bottom';
-const slackOf = ({ before, after }: Gap): number => before.slack + after.slack;
+export const isLevel = ({ after }: Gap): boolean => after.side === 'top' || after.side === 'bottom';
+export const slackOf = ({ before, after }: Gap): number => before.slack + after.slack;
 
 /** A gap is wrong only as far as the causes that were found before leave it so. */
 function errorLeft(measured: Gap, now: Arrangement): number {
@@ -210,7 +159,7 @@ function isSlack({ after, error, isClosing }: Gap, share: number, gaps: Gap[]): 
   return isClosing && !gaps.some(isWrongAtStart);
 }
 
-function nameOf({ before, after, isClosing }: Gap, dom: Dom): string {
+export function nameOf({ before, after, isClosing }: Gap, dom: Dom): string {
   const [first, second] = [before, after].map(({ node }) => (node === 0 ? 'the page' : dom.name(node)));
   if (before.side !== after.side) {
     return `The ${after.side === 'top' ? '' : 'horizontal '}gap between ${first} and ${first === second ? 'the next' : second}`;

@@ -3,6 +3,7 @@ import { rivalKinds } from '../guesses.js';
 import { alignment } from './alignment.js';
 import { background } from './background.js';
 import { border } from './border.js';
+import { centredGap } from './centred-gap.js';
 import { colour } from './colour.js';
 import { columnGap } from './column-gap.js';
 import { columns } from './columns.js';
@@ -10,11 +11,12 @@ import { fontFamily } from './font-family.js';
 import { fontSize } from './font-size.js';
 import { fontStyle } from './font-style.js';
 import { fontWeight } from './font-weight.js';
-import { gap, looseGap } from './gap.js';
+import { gap } from './gap.js';
 import { gradient } from './gradient.js';
 import { height } from './height.js';
 import { letterSpacing } from './letter-spacing.js';
 import { lineHeight } from './line-height.js';
+import { looseGap } from './loose-gap.js';
 import { opacity } from './opacity.js';
 import { pictureFit } from './picture-fit.js';
 import { ownPictureSize, pictureSize } from './picture-size.js';
@@ -46,6 +48,7 @@ export const KINDS: Kind[] = [
   rivalKinds(alignment, columnGap, width, tracks),
   pictureSize,
   height,
+  rivalKinds(centredGap),
   gap,
   rivalKinds(looseGap),
 ];

@@ -76,7 +76,11 @@ export function lineHeightFromPixels(
     const own = dom.page.words[mark.word].y - dom.page.words[before.word].y;
     const pitch = own - lineErrorOf(mark, dom, font) + lineErrorOf(before, dom, font);
     const isOneLine = own < 1 || Math.abs(own - found) < 1.5;
-    return isOneLine && pitch > found * 0.45 && pitch < found * 1.8 ? pitch : [];
+    return isOneLine &&
+      pitch > Math.max(found * 0.45, 0.8 * (font.size?.wanted ?? dom.px(mark.node, 'font-size'))) &&
+      pitch < found * 1.8
+      ? pitch
+      : [];
   });
   if (pitches.length === 0) return undefined;
   const typical = pitches.filter((pitch) => Math.abs(pitch - median(pitches)) <= 1.5);

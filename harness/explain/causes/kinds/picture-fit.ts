@@ -19,7 +19,7 @@ export const pictureFit: Kind = {
   reads: Object.values(PROPERTIES).flat(),
   async find({ evidence, boxes }) {
     const { dom, original, pictures, owners, frames, tryOut } = evidence;
-    const suspects = boxes.filter(({ node, found }) => {
+    const suspects = boxes.filter(({ node, found, seen }) => {
       const isPicture = dom.nodes[node].tag === 'img' || dom.style(node)['background-image'].includes('url(');
       const isRedrawn = [...owners].some(
         ([{ cost, candidate }, owner]) =>
@@ -28,7 +28,8 @@ export const pictureFit: Kind = {
           (owner === node || dom.holds(node, owner) || dom.holds(owner, node)) &&
           candidate.width * candidate.height * 8 > found.width * found.height,
       );
-      return isPicture && isRedrawn && (original || !frames.has(node));
+      // A picture that covers its box is cut otherwise in one of another height.
+      return isPicture && isRedrawn && seen.includes('bottom') && (original || !frames.has(node));
     });
     const findings = suspects.slice(0, MOST_PICTURES).map(async (pair): Promise<Finding[]> => {
       const { node, twin, found: box, wanted: place } = pair;

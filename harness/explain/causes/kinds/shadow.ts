@@ -5,7 +5,7 @@ import { SIDES } from '../../css/longhands.js';
 import { type BoxPair, frames, pointAt, withHexColours } from '../boxes.js';
 import type { Evidence } from '../evidence.js';
 import { type Kind, propertyFinding, sentence, spaced } from '../finding.js';
-import { highest, rounded, sum } from '../numbers.js';
+import { highest, median, rounded, sum } from '../numbers.js';
 
 interface Shape extends Point {
   blur: number;
@@ -46,7 +46,7 @@ export const shadow: Kind = {
       if (read === own || !costly.some(isAround)) return [];
       const samples = samplesOf(evidence, pair, own);
       const error = errorOf(samples, (sample) => sample.own);
-      const value = error < 1 ? undefined : (read ?? fitOf(samples, pair.wanted, error));
+      const value = samples.length < DEPTHS.length || error < 1 ? undefined : (read ?? fitOf(samples, pair.wanted));
       if (value === undefined) return [];
       const [found, wanted] = [own, value].map(shortened);
       if (found === wanted) return [];
@@ -116,7 +116,14 @@ function errorOf(samples: Sample[], drawn: (sample: Sample) => Rgb): number {
 }
 
 /** No shadow, or the one that gives what the original shows around the box. */
-function fitOf(samples: Sample[], box: Box, before: number): string | undefined {
+function fitOf(samples: Sample[], box: Box): string | undefined {
+  // The plainest rival is a ground of another colour.
+  const shade = [0, 1, 2].map((at) => median(samples.map(({ seen, own }) => seen[at] - own[at])));
+  const before = Math.min(
+    errorOf(samples, ({ own }) => own),
+    errorOf(samples, ({ own }) => own.map((level, at) => level + shade[at]) as Rgb),
+  );
+  if (before < 1) return undefined;
   const isGood = (error: number): boolean => error < 0.15 * before;
   if (isGood(errorOf(samples, ({ ground }) => ground))) return 'none';
   const fits = RIVALS.map((shape) => {
