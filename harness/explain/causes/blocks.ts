@@ -89,7 +89,7 @@ function levelStops(block: TextBlock, dom: Dom): Stop[] {
     const scale = look.size ? look.size.wanted / look.size.found : 1;
     const excess = look.lineHeight ? look.lineHeight.found - look.lineHeight.wanted : found * (1 - scale);
     const outward = side === 'top' ? -0.5 : 0.5;
-    const doubt = look.isOtherFace || look.family ? found / 8 : look.isRough ? 3 : 0;
+    const doubt = look.isOtherFace || look.isUnread || look.family ? found / 8 : look.isRough ? 3 : 0;
     return {
       node,
       side,

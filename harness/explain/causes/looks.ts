@@ -9,7 +9,7 @@ import { colourFromPixels, colourFromStyles, SAME_COLOUR } from './kinds/colour.
 import { lineHeightFromPixels, lineHeightOf } from './kinds/line-height.js';
 import type { TextKind } from './kinds/text-kind.js';
 import { groupBy, median, sum } from './numbers.js';
-import { fitFace, fitsOf, type InkPair } from './text-rivals.js';
+import { fitFace, fitsOf, type InkPair, type OtherFont } from './text-rivals.js';
 
 export interface Difference<T> {
   found: T;
@@ -28,9 +28,9 @@ export interface Look {
   wanted: Face;
   /** Words drawn so give the screenshot's very pixels. */
   isSure?: boolean;
-  /** No face that the page has fits the screenshot, whose words are `widening` times as wide. */
+  /** No face that the page has fits the screenshot. */
   isOtherFace?: boolean;
-  widening?: number;
+  otherFont?: OtherFont;
   /** Its words fit no face, so the score may have paired them wrongly. */
   isUnread?: boolean;
   /** Its own words could be drawn, so words that do not fit are known to be others. */
@@ -136,11 +136,13 @@ async function fromRivals(
   // Other words do not fit any face either.
   if (!fit?.face) {
     const isLoose =
-      !fit || Math.abs(Math.log(fit.widening)) > FONTS_DIFFER || own.some(({ match }) => match.faults.torn > 0);
-    const isUnread = isRestyled(own) && own.length > 2;
-    return isLoose || isGarbled || !isRestyled(own)
+      !fit ||
+      Math.abs(Math.log(fit.otherFont.widening)) > FONTS_DIFFER ||
+      own.some(({ match }) => match.faults.torn > 0);
+    const isUnread = isRestyled(own);
+    return isLoose || isGarbled || !isUnread
       ? { isUnread, isDrawn: Boolean(fit) }
-      : { isUnread, isOtherFace: true, widening: fit.widening };
+      : { isUnread, isOtherFace: true, otherFont: fit.otherFont };
   }
   // The score's boxes of the same letters on a flat ground are exact already.
   const isAsScored =

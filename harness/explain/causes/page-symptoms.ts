@@ -101,7 +101,10 @@ function isMisread(match: Match, { evidence: { dom, owners, original: page }, lo
   if ((original ?? candidate).kind !== 'word') return false;
   if (original?.text && original.text.toLowerCase() === candidate?.text?.toLowerCase()) return true;
   if (page || original?.text) return false;
-  if (match.type === 'lost') return looks.some(({ isUnread }) => isUnread) && dom.wordsUnder(match.expected).length > 0;
+  if (match.type === 'lost')
+    return (
+      looks.some(({ isUnread, marks }) => isUnread && marks.length > 1) && dom.wordsUnder(match.expected).length > 0
+    );
   const look = looks.find(({ nodes }) => nodes.includes(owners.get(match) as number));
   if (match.type === 'added') return Boolean(look?.isUnread);
   const isOneLine = Math.abs(Math.log(match.original.height / match.candidate.height)) < Math.log(2);

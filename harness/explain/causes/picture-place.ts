@@ -25,7 +25,7 @@ export function findPicture({ original, candidate }: Pictures, box: Box, guesses
   };
   const bestOf = (places: Box[]): ReturnType<typeof fitAt> | undefined =>
     highest(places.map(fitAt), ({ error }) => -error);
-  const descend = (start: Box[], resizes: boolean): ReturnType<typeof fitAt> | undefined => {
+  const descend = (start: Box[], resizes: (place: Box, by: number) => Box[]): ReturnType<typeof fitAt> | undefined => {
     let best = bestOf(start);
     for (let step = 4, count = 0; best && best.error > 0.1 && step >= 1 && count < MOST_STEPS; count++) {
       const { place } = best;
@@ -33,8 +33,7 @@ export function findPicture({ original, candidate }: Pictures, box: Box, guesses
         [step, -step].flatMap((by) => [
           shifted(place, { x: by, y: 0 }),
           shifted(place, { x: 0, y: by }),
-          ...(resizes ? [1, 0].map((x) => grown(place, (x * by) / 2, ((1 - x) * by) / 2)) : []),
-          ...(resizes ? [grown(place, by / 2, (by * place.height) / place.width / 2)] : []),
+          ...resizes(place, by),
         ]),
       );
       if (next && next.error < best.error) best = next;
@@ -48,9 +47,17 @@ export function findPicture({ original, candidate }: Pictures, box: Box, guesses
       y: Math.round(guess.y + (guess.height - box.height) / 2 - box.y),
     }),
   );
-  const moved = descend(sameSize, false);
-  if (moved && moved.error < 0.04 * contrast) return moved.place;
-  const resized = descend([...guesses, ...(moved ? [moved.place] : [])], true);
-  const best = moved && resized && moved.error <= 1.3 * resized.error ? moved : resized;
+  const scaled = (place: Box, by: number): Box[] => [grown(place, by / 2, (by * place.height) / place.width / 2)];
+  const stretched = (place: Box, by: number): Box[] => [grown(place, by / 2, 0), grown(place, 0, by / 2)];
+  let best = descend(sameSize, () => []);
+  // The plainer account stands unless the next fits far better.
+  for (const [starts, resizes] of [
+    [guesses.map((guess) => grown(guess, 0, ((guess.width * box.height) / box.width - guess.height) / 2)), scaled],
+    [guesses, stretched],
+  ] as const) {
+    if (!best || best.error < 0.04 * contrast) break;
+    const next = descend([...starts, best.place], resizes);
+    if (next && 1.3 * next.error < best.error) best = next;
+  }
   return best && best.error < 0.3 * contrast ? best.place : undefined;
 }

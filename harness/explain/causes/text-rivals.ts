@@ -17,13 +17,17 @@ export interface InkPair {
 
 export type DrawnFit =
   /** `isSure` where the face gives the original's very pixels. Other words are in it if their misfit is within `most`. */
-  | { face: Face; wanted: Face; isSure: boolean; most: number }
-  /** No face that the page has comes near. The original's words are `widening` times as wide. */
-  | { face?: undefined; widening: number };
+  { face: Face; wanted: Face; isSure: boolean; most: number } | { face?: undefined; otherFont: OtherFont };
+
+/** No face that the page has comes near. In the original, `text` is `widening` times as wide. */
+export interface OtherFont {
+  text: string;
+  widening: number;
+}
 
 interface Rival extends TextFit {
   face: Face;
-  letters: number;
+  text: string;
 }
 
 const SAMPLES = 3;
@@ -79,8 +83,8 @@ export async function fitFace(
       // The middle one, since the score may have paired a word wrongly.
       const middle = (name: 'width' | 'misfit'): TextFit =>
         fits[at].toSorted((a, b) => a[name] - b[name])[(chosen.length - 1) >> 1];
-      const letters = chosen[fits[at].indexOf(middle('width'))].text.length;
-      const rival = { ...middle('width'), misfit: middle('misfit').misfit, face, letters };
+      const { text } = chosen[fits[at].indexOf(middle('width'))];
+      const rival = { ...middle('width'), misfit: middle('misfit').misfit, face, text };
       tried.set(JSON.stringify(face), rival);
       return rival;
     });
@@ -115,7 +119,7 @@ export async function fitFace(
   }
   await draw(Object.keys(changesIn(best().face)).map((longhand) => ({ ...best().face, [longhand]: own[longhand] })));
 
-  const isSure = best().misfit <= MISFIT.same + floor;
+  const isSure = best().misfit <= MISFIT.same + floor / Math.max(1, Object.keys(changesIn(best().face)).length ** 2);
   // With several changes at once, nearly any font comes near. Programs also differ by a step of weight.
   const isPlain = ({ face }: Rival): boolean =>
     Object.keys(changesIn(face)).length <= 1 &&
@@ -127,12 +131,12 @@ export async function fitFace(
   if (isSure || (misfit <= MISFIT.near + floor && misfit * 2 < control.misfit))
     return { face, wanted: changesIn(face), isSure, most: 2 * Math.max(MISFIT.same + floor, misfit) };
   return misfit > MISFIT.far + floor && chosen.every(({ wanted }) => wanted.isGroundFlat)
-    ? { widening: control.width }
+    ? { otherFont: { text: control.text, widening: control.width } }
     : undefined;
 }
 
 /** The face with the size, the spacing, or both, that give its words the original's extent. */
-function resized({ face, width, height, length, letters }: Rival, follows: boolean): Face[] {
+function resized({ face, width, height, length, text: { length: letters } }: Rival, follows: boolean): Face[] {
   const [size, spacing] = [sizeOf(face), spacingOf(face)];
   if (!(Math.abs(Math.log(width)) < 1 && Math.abs(Math.log(height)) < 1)) return [];
   const faceOf = (to: number, gap: number): Face => {

@@ -27,13 +27,14 @@ export const fontFamily: TextKind = {
   ...named,
   async find(scene) {
     const unknown = scene.looks.flatMap((look) => {
-      if (!look.isOtherFace) return [];
+      if (!look.otherFont) return [];
+      const { text, widening } = look.otherFont;
       const found = firstOf(scene.evidence.dom.style(look.nodes[0])['font-family']);
-      const percent = Math.round(100 * ((look.widening as number) - 1));
+      const percent = Math.round(100 * (widening - 1));
       const width = percent === 0 ? 'as wide' : `${Math.abs(percent)}% ${percent > 0 ? 'wider' : 'narrower'}`;
       const say = sentence(
         'is',
-        `set in ${found}, and should be in a font that the page lacks, whose words run ${width}`,
+        `set in ${found}, and should be in a font that the page lacks: in that, "${text}" is ${width}`,
       );
       return textFinding(scene, look, ['font-family', 'font-family'], { found, say });
     });

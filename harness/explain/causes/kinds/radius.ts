@@ -47,16 +47,19 @@ function radiusIn(picture: Sampler, box: Box): number | undefined {
   const [left, right] = [Math.round(box.x), Math.round(box.x + box.width)];
   const cuts = (['top', 'bottom'] as const).flatMap((side) => {
     const [y, outward] = side === 'top' ? [Math.round(box.y) + 0.5, -2] : [Math.round(box.y + box.height) - 0.5, 2];
-    if (!colourAt(picture, box, side, -2)) return [];
+    const full = colourAt(picture, box, side, 0);
+    if (!full || !colourAt(picture, box, side, -2)) return [];
     return [1, -1].flatMap((way) => {
+      const xAt = (step: number): number => (way > 0 ? left : right) + way * (step + 0.5);
       const contrasts = Array.from({ length: most + 1 }, (_, step) => {
-        const x = (way > 0 ? left : right) + way * (step + 0.5);
-        const [edge, outside] = [picture.at(x, y), picture.at(x, y + outward)];
+        const [edge, outside] = [picture.at(xAt(step), y), picture.at(xAt(step), y + outward)];
         return edge && outside ? distance(edge, outside) : 0;
       });
-      // The row has its full colour from where it first stops growing.
+      // The row has its full colour from where it has that of its middle or, in a photo, first stops growing.
       const isFull = (contrast: number, step: number): boolean =>
-        contrast >= 6 && contrasts.slice(step, step + 5).every((next) => next <= 1.06 * contrast);
+        contrast >= 6 &&
+        (distance(picture.at(xAt(step), y) ?? full, full) <= 1 ||
+          contrasts.slice(step, step + 5).every((next) => next <= 1.06 * contrast));
       const end = contrasts.findIndex(isFull);
       return end < 0 ? [] : sum(contrasts.slice(0, end), (contrast) => Math.max(0, 1 - contrast / contrasts[end]));
     });
