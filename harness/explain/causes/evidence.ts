@@ -189,7 +189,12 @@ function findEdges(evidence: Marked, boxes: Map<number, Mark>, frames: Map<numbe
   const seen = new Set<string>();
   for (const [node, box] of dom.nodes.entries()) {
     const [matched, frame] = [boxes.get(node), frames.get(node)];
-    if (!matched && !frame && (!isPainted(dom, node) || Math.max(box.width, box.height) < 16)) continue;
+    if (
+      !matched &&
+      !frame &&
+      (!isPainted(dom, node) || Math.max(box.width, box.height) < 16 || box.width * box.height === 0)
+    )
+      continue;
     const inside = marks.filter((mark) => dom.holds(node, mark.node));
     const twin = twinOf(node);
     const twinBox = original && twin !== undefined && isPainted(original, twin) ? original.nodes[twin] : undefined;

@@ -15,7 +15,9 @@ export interface Guess {
   rivals?: string[];
   /** A length in px to solve for, from where it stands. Any one error can be met that way, so it takes two. */
   length?: { start: number; least: number; most?: number };
-  /** Whether one edge of a picture is evidence enough for a value. */
+  /** The boxes whose width or columns it sets. Where those or their children have edges that show, these decide. */
+  boxes?: number[];
+  /** Whether one edge is evidence enough for a value. */
   isPlain?(length: number): boolean;
   trial(value: string): Override[];
   findings(value: string): Finding[];
@@ -32,6 +34,7 @@ interface Term {
   node: number;
   witness: unknown;
   weight: number;
+  isEdge?: boolean;
   of(layout: Arrangement): number;
 }
 
@@ -41,7 +44,7 @@ interface Tried {
   errors: number[];
 }
 
-const PASSES = 3;
+const PASSES = 4;
 /** Of each kind, in one pass. */
 const MOST_GUESSES = 12;
 const NOTICEABLE = 2;
@@ -73,7 +76,10 @@ export function alikeNodes(dom: Dom, nodes: number[]): number[][] {
 }
 
 async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]> {
-  const { layout, evidence } = scene;
+  const {
+    layout,
+    evidence: { dom },
+  } = scene;
   const terms = termsOf(scene);
   const errorsOf = (arrangement: Arrangement): number[] => terms.map((term) => term.of(arrangement));
   const findings: Finding[] = [];
@@ -85,7 +91,7 @@ async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]
     const off = new Map<string, number[]>();
     for (const [at, { node, axis }] of terms.entries()) {
       if (Math.abs(now[at]) < NOTICEABLE) continue;
-      for (const key of evidence.dom.pathUp(node).map((each) => axis + each))
+      for (const key of dom.pathUp(node).map((each) => axis + each))
         off.get(key)?.push(now[at]) ?? off.set(key, [now[at]]);
     }
     if (off.size === 0) break;
@@ -102,13 +108,27 @@ async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]
     const movedBy = ({ guess, errors }: Tried): number[] =>
       [...terms.keys()].filter((at) => terms[at].axis === guess.axis && Math.abs(errors[at] - now[at]) > 0.7);
 
+    // Content has margins of its own, which may be wrong too.
+    const judgesOf = (each: Tried): { judges: number[]; depth: number } => {
+      const { boxes = [] } = each.guess;
+      const moved = movedBy(each);
+      for (const level of [0, 1]) {
+        const edges = [...terms.keys()].filter(
+          (at) => terms[at].isEdge && boxes.includes(level ? dom.nodes[terms[at].node].parent : terms[at].node),
+        );
+        if (edges.some((at) => moved.includes(at)))
+          return { judges: edges, depth: dom.pathUp(boxes[0]).length + level / 2 };
+      }
+      return { judges: moved, depth: Infinity };
+    };
+
     const probes = await tryAll(
       guesses.flatMap((guess) => (guess.length ? { guess, value: `${guess.length.start + stepOf(guess)}px` } : [])),
     );
     const tried = await tryAll(
       guesses.flatMap((guess) => {
         const probe = probes.find((each) => each.guess === guess);
-        const solved = probe ? solve(probe, movedBy(probe), terms, now) : [];
+        const solved = probe ? solve(probe, judgesOf(probe).judges, terms, now) : [];
         return [...new Set([...(guess.rivals ?? []), ...solved])].map((value) => ({ guess, value }));
       }),
     );
@@ -119,23 +139,27 @@ async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]
       );
 
     const fitting = tried.flatMap((each) => {
-      const moved = movedBy(each);
-      const [before, after] = [now, each.errors].map((errors) =>
-        sum(moved, (at) => terms[at].weight * penalty(errors[at])),
+      const { guess, errors, value } = each;
+      const [moved, { judges, depth }] = [movedBy(each), judgesOf(each)];
+      const [before, after] = [now, errors].map((all) => sum(moved, (at) => terms[at].weight * penalty(all[at])));
+      const isRight = (at: number): boolean => Math.abs(errors[at]) < NOTICEABLE;
+      const witnesses = new Set(
+        judges.flatMap((at) => (Math.abs(now[at]) >= NOTICEABLE && isRight(at) ? [terms[at].witness] : [])),
       );
-      const met = moved.filter((at) => Math.abs(now[at]) >= NOTICEABLE && Math.abs(each.errors[at]) < NOTICEABLE);
-      const isPlain =
-        each.guess.isPlain?.(Number.parseFloat(each.value)) &&
-        met.some((at) => evidence.frames.has(terms[at].node) && Math.abs(each.errors[at]) < 1);
-      const isBorneOut = new Set(met.map((at) => terms[at].witness)).size >= (each.guess.length && !isPlain ? 2 : 1);
-      return isBorneOut && after <= LEFT * before ? { ...each, moved, gain: before - after } : [];
+      const isPlain = depth < Infinity && guess.isPlain?.(Number.parseFloat(value));
+      const fits = depth < Infinity ? judges.every(isRight) : after <= LEFT * before;
+      return fits && witnesses.size >= (guess.length && !isPlain ? 2 : 1)
+        ? { ...each, moved, depth, gain: before - after }
+        : [];
     });
     const taken = new Set<number>();
     const made: Finding[] = [];
     while (fitting.length > 0) {
-      const most = Math.max(...fitting.map(({ gain }) => gain));
+      // The outer box first, since it moves the edges in it.
+      const outermost = fitting.filter(({ depth }) => fitting.every((other) => depth <= other.depth));
+      const most = Math.max(...outermost.map(({ gain }) => gain));
       const [best] = fitting.splice(
-        fitting.findIndex(({ gain }) => gain >= 0.93 * most),
+        fitting.indexOf(outermost.find(({ gain }) => gain >= most - 0.07 * Math.abs(most)) as (typeof fitting)[number]),
         1,
       );
       if (best.moved.some((at) => taken.has(at))) continue;
@@ -159,7 +183,7 @@ function solve({ guess, errors }: Tried, moved: number[], terms: Term[], now: nu
   const slopes = moved
     .map((at) => ({ ...terms[at], error: now[at], slope: (errors[at] - now[at]) / stepOf(guess) }))
     // What moves further than the step has gone to another line.
-    .filter(({ slope }) => Math.abs(slope) <= 12);
+    .filter(({ slope }) => Math.abs(slope) <= 12 && Math.abs(slope) > 0.1);
   const misfitOf = (shift: number): number =>
     sum(slopes, ({ weight, error, slope }) => weight * penalty(error + slope * shift));
   const shifts = new Set(slopes.map(({ error, slope }) => Math.round(start - error / slope) - start));
@@ -200,7 +224,7 @@ function termsOf({ evidence, blocks, stops, gaps, layout }: Scene): Term[] {
     ...evidence.icons.map((icon) => term('x', icon.node, icon.node, (each) => each.errorOf(icon).x)),
     ...stops
       .filter(({ block, side }) => !block && (side === 'left' || side === 'right'))
-      .map((stop) => term('x', stop.node, stop, (each) => each.errorAt(stop))),
+      .map((stop) => ({ ...term('x', stop.node, stop, (each) => each.errorAt(stop)), isEdge: true })),
     ...gaps
       .filter(({ after }) => after.side === 'top' || after.side === 'bottom')
       .map((gap) => term('y', gap.after.node, gap, (each) => each.errorIn(gap))),

@@ -105,7 +105,9 @@ export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promi
     };
     if (read) return look;
     look.isRough = !look.reread && samples.some(({ wanted }) => !wanted.isGroundFlat);
-    const isOtherStroke = Boolean(weight || size || look.family || look.isOtherFace);
+    const isOtherStroke = Boolean(
+      weight || look.family || look.isUnread || (size && Math.abs(size.wanted / size.found - 1) > 0.1),
+    );
     const colour = isRestyled(own) ? colourFromPixels(style.color, samples, isOtherStroke) : undefined;
     return { ...look, colour, lineHeight: lineHeightFromPixels(marks, dom, look) };
   });

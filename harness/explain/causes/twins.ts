@@ -33,7 +33,7 @@ export function twinFinder(dom: Dom, original: Dom, words: WordMark[]): TwinFind
       const most = dom.wordCount(node) * 1.25 + 1;
       pool = original.pathUp(original.commonAncestor(first, last)).filter((each) => original.wordCount(each) <= most);
     } else if (dom.wordCount(node) === 0 && node > 0) {
-      const holder = dom.pathUp(dom.nodes[node].parent).find((each) => twinOf(each) !== undefined);
+      const holder = dom.pathUp(dom.nodes[node].parent).find((each) => ends.has(each) && twinOf(each) !== undefined);
       if (holder === undefined) return undefined;
       const around = twinOf(holder) as number;
       pool = original.inside(around).filter((each) => original.wordCount(each) === 0);

@@ -93,7 +93,9 @@ function compare(
     const shows = [0, 1, 2].some(
       (depth) => distance(colourAt(...from, side, depth) ?? WHITE, colourAt(...to, side, depth) ?? WHITE) > SAME,
     );
-    return areAlike(declared, read) || (areAlike(own, other) && !shows) ? undefined : [declared, read];
+    // One in the colour of its fill is as good as padding.
+    const isSeen = showsOn(...from, side, declared) || showsOn(...to, side, read);
+    return !isSeen || areAlike(declared, read) || (areAlike(own, other) && !shows) ? undefined : [declared, read];
   }
   // The candidate shows whether a line can be read there at all.
   const [outside, edge] = [-1, 0].map((depth) => colourAt(pictures.original, pair.wanted, side, depth));

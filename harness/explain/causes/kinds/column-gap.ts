@@ -22,6 +22,7 @@ export const columnGap: GuessedKind = {
       return {
         id: `column-gap ${nodes[0]}`,
         axis: 'x',
+        boxes: nodes,
         rivals: read === undefined ? [] : [`${read}px`],
         length: { start: found, least: 0, most: Math.max(found, WIDEST) },
         isPlain: (length) => length === read || length % 8 === 0,

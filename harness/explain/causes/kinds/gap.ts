@@ -7,19 +7,26 @@ import type { Arrangement } from '../live-layout.js';
 import { groupBy, sum } from '../numbers.js';
 
 /** Gaps that margins, paddings and a container's gap add up to. */
-export const gap: Kind = {
-  async find({ evidence, gaps, layout }) {
-    const now = await layout.now();
-    const left = gaps.flatMap((each) => (each.parts ? { ...each, error: errorLeft(each, now), source: each } : []));
-    const found = gapFindings(evidence, left);
-    if (found.length === 0) return [];
-    // The far side of a stretched box, for one, does not follow its padding.
-    const [tried] = await layout.next([found.flatMap(({ finding }) => finding.trial)]);
-    return found.flatMap(({ finding, gap: { source, error } }) =>
-      Math.abs(tried.errorIn(source)) <= Math.abs(error) / 2 + slackOf(source) ? finding : [],
-    );
-  },
-};
+export const horizontalGap = gapsThat((each) => !isLevel(each));
+export const verticalGap = gapsThat((each) => isLevel(each));
+
+function gapsThat(isMeant: (gap: Gap) => boolean): Kind {
+  return {
+    async find({ evidence, gaps, layout }) {
+      const now = await layout.now();
+      const left = gaps.flatMap((each) =>
+        each.parts && isMeant(each) ? { ...each, error: errorLeft(each, now), source: each } : [],
+      );
+      const found = gapFindings(evidence, left);
+      if (found.length === 0) return [];
+      // The far side of a stretched box, for one, does not follow its padding.
+      const [tried] = await layout.next([found.flatMap(({ finding }) => finding.trial)]);
+      return found.flatMap(({ finding, gap: { source, error } }) =>
+        Math.abs(tried.errorIn(source)) <= Math.abs(error) / 2 + slackOf(source) ? finding : [],
+      );
+    },
+  };
+}
 
 type LeftGap = Gap & { source: Gap };
 

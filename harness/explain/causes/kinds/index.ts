@@ -11,7 +11,7 @@ import { fontFamily } from './font-family.js';
 import { fontSize } from './font-size.js';
 import { fontStyle } from './font-style.js';
 import { fontWeight } from './font-weight.js';
-import { gap } from './gap.js';
+import { horizontalGap, verticalGap } from './gap.js';
 import { gradient } from './gradient.js';
 import { height } from './height.js';
 import { letterSpacing } from './letter-spacing.js';
@@ -46,9 +46,10 @@ export const KINDS: Kind[] = [
   ownPictureSize,
   columns,
   rivalKinds(alignment, columnGap, width, tracks),
+  horizontalGap,
   pictureSize,
   height,
   rivalKinds(centredGap),
-  gap,
+  verticalGap,
   rivalKinds(looseGap),
 ];

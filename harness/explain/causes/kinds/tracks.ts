@@ -10,19 +10,22 @@ const NARROWEST = 8;
 /** A grid whose columns share its width wrongly. Each line between two of them is a guess. */
 export const tracks: GuessedKind = {
   reads: ['grid-template-columns'],
-  guess({ evidence }, errorsIn) {
+  guess({ evidence }, errorsIn, now) {
     const { dom, cascade } = evidence;
     const suspects = [...dom.nodes.keys()].filter(
       (node) => dom.style(node).display.includes('grid') && hasColumns(dom, node) && errorsIn(node, 'x').length > 0,
     );
     return alikeNodes(dom, suspects).flatMap((nodes) => {
       const found = (dom.style(nodes[0])['grid-template-columns'].match(/[\d.]+(?=px)/g) ?? []).map(Number);
+      // The grid itself may have been given another width by now.
+      const growth = now.boxOf(nodes[0]).width - dom.nodes[nodes[0]].width;
+      const current = found.map((width) => width * (1 + growth / sum(found, Number)));
       const declared = cascade.chain(nodes[0], 'grid-template-columns').at(-1)?.part.value ?? '';
       return (found.length > MOST_TRACKS ? [] : found.slice(1)).map((_, line): Guess => {
         const widthsAt = (value: string): number[] =>
-          found
+          current
             .with(line, Number.parseFloat(value))
-            .with(line + 1, found[line] + found[line + 1] - Number.parseFloat(value));
+            .with(line + 1, current[line] + current[line + 1] - Number.parseFloat(value));
         const trial = (value: string): ReturnType<Guess['trial']> =>
           setOn(nodes, {
             'grid-template-columns': widthsAt(value)
@@ -32,7 +35,8 @@ export const tracks: GuessedKind = {
         return {
           id: `tracks ${nodes[0]} ${line}`,
           axis: 'x',
-          length: { start: found[line], least: NARROWEST, most: found[line] + found[line + 1] - NARROWEST },
+          boxes: nodes,
+          length: { start: current[line], least: NARROWEST, most: current[line] + current[line + 1] - NARROWEST },
           isPlain: () => true,
           trial,
           findings(value) {

@@ -46,6 +46,7 @@ export const width: GuessedKind = {
       return {
         id: `width ${node}`,
         axis: 'x',
+        boxes: nodes,
         length: { start: found, least: NARROWEST, most },
         rivals: wraps,
         trial,
