@@ -42,6 +42,7 @@ interface Move {
 }
 
 const [ALL, ALL_BUT_DRIFT] = [/./, /^(?!drift)/];
+const FACE = /^(font-|letter-spacing)/;
 const TYPE = /^(font-|line-height|letter-spacing|glyphs)/;
 const GAPS = /^(margin|padding)-(top|bottom)$/;
 const MAX_EDITS = 40;
@@ -75,7 +76,7 @@ class Search {
   async run(): Promise<Proposal[]> {
     const readings = await Promise.all(this.views.map(async (view) => (await view.measure([[]]))[0]));
     this.state = { readings, errors: this.views.map((view, index) => view.misfit.errorsIn(readings[index])) };
-    if (this.views.every(({ page }) => page.evidence.original)) await this.setType();
+    await this.setType();
     if (await this.sweep(this.knobs(), 2)) await this.retune();
     for (let sweeps = 0; sweeps < 2; sweeps++) {
       if (!(await this.sweep(this.knobs(), 1))) break;
@@ -86,16 +87,20 @@ class Search {
     return this.proposals();
   }
 
-  /** An original page tells how its text is set, so no margin gets the chance to make up for that. */
+  /**
+   * Type goes first, so that no margin makes up for it, and no letter spacing for a weight. What an original page
+   * states is then settled. What was fitted to a screenshot may still be tuned.
+   */
   private async setType(): Promise<void> {
-    this.counted = TYPE;
-    for (let sweeps = 0; sweeps < 2; sweeps++)
-      await this.sweep(
-        this.knobs().filter(({ longhand }) => TYPE.test(longhand)),
-        2,
-      );
+    const isExact = this.views.every(({ page }) => page.evidence.original);
+    this.counted = isExact ? TYPE : FACE;
+    for (let sweeps = 0; sweeps < (isExact ? 2 : 1); sweeps++) {
+      const knobs = this.knobs().filter(({ longhand }) => this.counted.test(longhand));
+      await this.sweep(knobs, 2);
+    }
     this.counted = ALL;
-    for (const id of this.chosen.keys()) this.settled.add(id);
+    if (isExact) for (const id of this.chosen.keys()) this.settled.add(id);
+    else await this.retune();
   }
 
   /** A gain is worked out again only for the knob that leads, since most do not touch each other. */

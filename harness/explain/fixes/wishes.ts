@@ -57,7 +57,7 @@ export async function wishesOf(
     const others = new Map(reached.filter((each) => !asked.has(kindOf(each))).map((each) => [kindOf(each), each]));
     const bystanders = needsDrawing(finding) ? [...others.values()].slice(0, MAX_BYSTANDERS) : [];
     // What a line height comes to changes with the font size.
-    const weight = needsDrawing(finding) ? 2 : longhand === 'line-height' ? 0 : 0.5;
+    const weight = needsDrawing(finding) ? 2 : longhand === 'line-height' ? 0 : 0.7;
     if (found !== wanted) wishes.push({ node, longhand, value, found, wanted, weight, bystanders });
   }
   return wishes;

@@ -113,6 +113,16 @@ test('a weight is tried in its web font, though the page has not loaded that', a
   expect([report.fixes.after, fixesIn(report)]).toMatchObject([0, [{ property: 'font-weight', value: '700' }]]);
 });
 
+test('a wrong weight and a wrong letter spacing are both fixed, though they make up for each other', async () => {
+  const report = await fixed('screenshots', 'spaced', [['h1 {', 'h1 { font-weight: 400; letter-spacing: 0.03em;']]);
+  expect([
+    report.fixes.after,
+    fixesIn(report)
+      .map(({ property }) => property)
+      .sort(),
+  ]).toEqual([0, ['font-weight', 'letter-spacing']]);
+});
+
 test('two gaps that make up for each other are fixed together, though either alone shifts the page', async () => {
   const [original, draft] = ['corpus/pages/recipe', 'site/recipe'].map((folder) => join(ROOT, folder, 'index.html'));
   const report = await reportOf(home, 'compare', original, draft, '--widths', '390', '--fixes');
