@@ -188,7 +188,7 @@ export interface Rendering {
   /** The layout's `texts` alone, without their elements, which costs less. Valid as long as `layout`. */
   texts?(): Promise<TextRun[]>;
   /** Of a page, and valid as long as `layout`. An original's come without rules. */
-  styles?(withRules: boolean): Promise<PageStyles>;
+  styles?(properties: string[], withRules: boolean): Promise<PageStyles>;
   /** Of a page that is still open, once `styles` has been read. */
   lab?: StyleLab;
 }

@@ -29,11 +29,5 @@ export async function withFixes(report: Report, { fixes }: MeasuredAndFixed, fol
   if (!fixes) return report;
   const { summary, patch, warnings } = fixes;
   if (patch) await writeOwnFiles(folder, { [PATCH]: () => patch });
-  const byId = new Map(report.results.map((result) => [result.id, result]));
-  const causes = report.causes?.map((cause) => {
-    const [{ view, cost } = { view: '', cost: 0 }] = cause.examples;
-    const example = byId.get(view)?.causes?.find((each) => each.kind === cause.kind && each.cost === cost && !each.fix);
-    return cause.fix ? cause : { ...cause, noFix: example?.noFix };
-  });
-  return withWarnings({ ...report, causes, fixes: { ...summary, patch: patch && PATCH } }, warnings);
+  return withWarnings({ ...report, fixes: { ...summary, patch: patch && PATCH } }, warnings);
 }

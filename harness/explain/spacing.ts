@@ -4,7 +4,6 @@ import { hexOf, parseColour } from '../model/colours.js';
 import type { Box } from '../model/geometry.js';
 import type { Layout } from '../model/layout.js';
 import { isSameThing, type Match } from '../model/matches.js';
-import type { PlacedSpacingRow } from '../model/spacing.js';
 import type { Stop } from './causes/blocks.js';
 import { shapeFinder, subjectOf } from './causes/content.js';
 import type { Gap } from './causes/gaps.js';
@@ -23,7 +22,7 @@ const MAX_ROWS = 30;
 const QUOTED_CHARACTERS = 24;
 
 /** Of a candidate page: a row for each block of text and each painted box, and for the end of a box. */
-export function pageSpacing(dom: Dom, stops: Stop[], gaps: Gap[]): PlacedSpacingRow[] {
+export function pageSpacing(dom: Dom, stops: Stop[], gaps: Gap[]): SpacingRow[] {
   const gapAt = new Map(gaps.map((gap) => [gap.after.source ?? gap.after, gap]));
   const errorOf = (stop?: Stop): number | undefined => {
     const gap = stop && gapAt.get(stop);
@@ -70,7 +69,7 @@ export function pageSpacing(dom: Dom, stops: Stop[], gaps: Gap[]): PlacedSpacing
 }
 
 /** Of any other candidate: a row for each shape of the original, or else for each line of words and each other piece. */
-export function pieceSpacing(matches: Match[], layout: Layout | undefined): PlacedSpacingRow[] {
+export function pieceSpacing(matches: Match[], layout: Layout | undefined): SpacingRow[] {
   const shapeUnder = shapeFinder(layout);
   const paired = matches
     .filter(isSameThing)
@@ -125,7 +124,7 @@ function quoted(words: string[]): string | undefined {
 }
 
 /** Where there are too many, the largest errors stay. */
-function tableOf(blocks: Block[]): PlacedSpacingRow[] {
+function tableOf(blocks: Block[]): SpacingRow[] {
   const weightOf = ({ gap = 0, x = 0, width = 0, height = 0, fontSize, colour }: SpacingRow): number =>
     2 * Math.abs(gap) + Math.abs(x) + Math.abs(height) + Math.abs(width) / 4 + (fontSize ? 6 : 0) + (colour ? 4 : 0);
   const seen = new Map<string, number>();

@@ -174,6 +174,9 @@ export interface SpacingRow {
   fontSize?: { found: number; wanted: number };
   /** As #rrggbb. */
   colour?: { found: string; wanted: string };
+  /** In the original and in the candidate. Blocks of one kind that stand side by side and are off alike share them. */
+  box?: Box;
+  candidateBox?: Box;
 }
 
 /** What a measurement holds about its causes. A view that scores 0 has none of it. */

@@ -1,5 +1,7 @@
-import type { ComputedStyle } from './computed.js';
 import type { Box } from './geometry.js';
+
+/** By property. In `background-image`, every picture is `url()`. */
+export type ComputedStyle = Record<string, string>;
 
 /** An element that is laid out, with its border box in px from the picture's corner. */
 export interface PageNode extends Box {

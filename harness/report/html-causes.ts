@@ -3,7 +3,6 @@ import { groupBy } from '../explain/causes/numbers.js';
 import type { CauseExample } from '../model/causes.js';
 import type { Region } from '../model/regions.js';
 import type { Report, Result } from '../model/results.js';
-import type { PlacedSpacingRow } from '../model/spacing.js';
 import {
   breakdownText,
   causeDetails,
@@ -100,7 +99,7 @@ function pageExample({ view, cost, region, box, candidateBox, source }: CauseExa
 
 /** A table of eight columns does not fit beside the pictures, so each row lists its own errors. */
 export function pageSpacingRows({ spacing = [], sizes }: Result, most: number): PageSpacingRow[] {
-  const groups = groupBy<PlacedSpacingRow, string>(spacing, (row) => JSON.stringify({ ...row, text: undefined }));
+  const groups = groupBy(spacing, (row) => JSON.stringify({ ...row, text: undefined }));
   return [...groups.values()].slice(0, most).map((alike) => {
     const { head, rows } = spacingTable(alike);
     const [[y, block, ...cells]] = rows;

@@ -20,9 +20,10 @@ export async function explanationOf(
   const { analyseView, explainView } = await import('../explain/causes/view.js');
   if (!hasWrittenCss(pair)) return explainView(facts);
   try {
-    const own = await candidate.styles?.(true);
+    const { PROPERTIES } = await import('../explain/causes/kinds/index.js');
+    const own = await candidate.styles?.(PROPERTIES, true);
     const { tryOut } = candidate;
-    const styles = own && tryOut && { original: await original.styles?.(false), candidate: own, tryOut };
+    const styles = own && tryOut && { original: await original.styles?.(PROPERTIES, false), candidate: own, tryOut };
     const page = await analyseView({ ...facts, styles });
     if (page && candidate.lab) observe?.(page, candidate.lab);
     return explainView(facts, page);

@@ -210,7 +210,7 @@ export class LoadedPage {
       tryOut: (name, ...question) => this.trying(() => trialsIn(tab)(name, ...question)),
       layout: () => this.inTime(async () => layoutOfPage(tab, area, await this.fonts.ofRuns(samples))),
       texts: () => this.inTime(() => textsOfPage(tab, area)),
-      styles: frame.state ? undefined : (withRules) => this.inTime(() => readStyles(tab, area, withRules)),
+      styles: frame.state ? undefined : (...asked) => this.inTime(() => readStyles(tab, area, ...asked)),
       lab: labOf(tab, (work) => this.inTime(work)),
     };
   }

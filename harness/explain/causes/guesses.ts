@@ -4,7 +4,7 @@ import type { Override } from '../../model/styles.js';
 import type { Dom } from '../css/dom.js';
 import type { Finding, Kind, Scene } from './finding.js';
 import type { Arrangement } from './live-layout.js';
-import { groupBy, highest, sum } from './numbers.js';
+import { groupBy, highest, penalty, sum } from './numbers.js';
 
 export interface Guess {
   /** The same in every pass. */
@@ -51,11 +51,6 @@ const NOTICEABLE = 2;
 const PROBE = -6;
 /** Of the misfit of what a guess moves, at most this share may be left. */
 const LEFT = 0.4;
-
-/** It grows slowly, so that one wrong match does not outweigh many small errors. */
-export function penalty(error: number): number {
-  return Math.log1p((error / 1.5) ** 2) / 2;
-}
 
 /** Kinds whose guesses are each other's rivals. Of two that fit alike, the earlier wins. */
 export function rivalKinds(...kinds: GuessedKind[]): Kind {

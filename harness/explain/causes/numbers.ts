@@ -54,3 +54,8 @@ export function sharesColumns(a: Box, b: Box): boolean {
 export function errorOf({ found, wanted }: { found: Box; wanted: Box }, axis: 'x' | 'y'): number {
   return centreOf(found)[axis] - centreOf(wanted)[axis];
 }
+
+/** Of an error in px. It grows slowly, so that one wrong match does not outweigh many small errors. */
+export function penalty(error: number): number {
+  return Math.log1p((error / 1.5) ** 2) / 2;
+}

@@ -55,8 +55,9 @@ function ranked(scored: Explained[]): Pick<RunExplanation, 'causes' | 'breakdown
   const instances = scored.flatMap((result) => (result.causes ?? []).map((cause) => ({ ...cause, result })));
   const causes = alike(instances).map((group): Cause => {
     const usual = highest(groupBy(group, ({ hint }) => hint).values(), (some) => sum(some, ({ cost }) => cost));
-    const [{ kind, hint, found, wanted, declarations, font, fix, feature, variants, together, evidence, byValue }] =
-      usual as Instance[];
+    const [
+      { kind, hint, found, wanted, declarations, font, fix, noFix, feature, variants, together, evidence, byValue },
+    ] = usual as Instance[];
     const views = [...new Set(group.map(({ result }) => result.id))];
     return {
       kind,
@@ -84,6 +85,7 @@ function ranked(scored: Explained[]): Pick<RunExplanation, 'causes' | 'breakdown
           source,
         })),
       fix,
+      noFix,
     };
   });
   const content = groupBy(

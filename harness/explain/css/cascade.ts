@@ -18,7 +18,8 @@ interface Matched {
   specificity: number;
 }
 
-const INHERITED = /^(--|font-|line-height$|letter-spacing$|color$|text-(align|transform)$)/;
+const INHERITED =
+  /^(--|font-|line-height$|letter-spacing$|color$|text-(align|transform|indent|shadow)$|word-spacing$|white-space|list-style)/;
 const expansions = new WeakMap<Declaration, Map<string, Part>>();
 
 /** Which declaration is in force where. */

@@ -1,6 +1,5 @@
-import type { ComputedStyle } from '../../model/computed.js';
 import type { Box } from '../../model/geometry.js';
-import type { PageNode, PageStyles } from '../../model/styles.js';
+import type { ComputedStyle, PageNode, PageStyles } from '../../model/styles.js';
 import type { Side } from './longhands.js';
 
 const ROW_HEIGHT = 64;

@@ -1,7 +1,7 @@
 import type { Readings } from '../../model/styles.js';
-import { highest, median, sum } from '../causes/numbers.js';
+import { highest, median, penalty, sum } from '../causes/numbers.js';
 import type { Knob } from './knob.js';
-import { type Misfit, penalty } from './misfit.js';
+import type { Misfit } from './misfit.js';
 import { type Option, roundValuesIn, roundValuesNear } from './round-values.js';
 
 /** The page under some settings: by view, what was read and each term's error. */

@@ -43,11 +43,6 @@ const BETWEEN_BLOCKS = 1.5;
 /** The error of a value that is plainly not the wanted one. */
 const WRONG = 10;
 
-/** It grows slowly, so that one wrong match or one moved word does not outweigh many small errors. */
-export function penalty(error: number): number {
-  return Math.log1p((error / 1.5) ** 2) / 2;
-}
-
 /**
  * How far a live page is from the original, from its layout alone. That takes milliseconds, where a picture and its
  * score take a second. Vertical errors count against the neighbour above, so that each shows where it arises.

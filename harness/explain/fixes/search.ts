@@ -1,9 +1,9 @@
-import { highest, sum } from '../causes/numbers.js';
+import { highest, penalty, sum } from '../causes/numbers.js';
 import { isNudge } from '../css/nudges.js';
 import { type Edit, editsOf, keyOf, type Setting } from './edits.js';
 import { estimatesOf, type Probe, type State, slopesOf } from './estimates.js';
 import type { Knob } from './knob.js';
-import { penalty } from './misfit.js';
+
 import { type Option, roundValuesNear, written } from './round-values.js';
 import { additions, suspects } from './suspects.js';
 import type { TrialView } from './trial-view.js';

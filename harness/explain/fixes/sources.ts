@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { isTailwindOutput, type ProjectFiles } from '../../../renderers/page/styles/project-files.js';
+import type { Host } from '../../../renderers/renderer.js';
 import type { PageStyles, StyleLab, StyleRule } from '../../model/styles.js';
 import { digestOf } from '../../system/digest.js';
 import { type ClassList, namesIn, readClassLists } from './classes/class-lists.js';
@@ -21,11 +22,12 @@ export class Sources {
     readonly lists: ClassList[],
   ) {}
 
-  /** `views` show the page at several widths. `page` is given for a local one. */
+  /** `views` show the page at several widths. `page` is given for a local one, and `run` where the project's code may run. */
   static async of(
     views: { styles: PageStyles; lab: StyleLab }[],
     files: ProjectFiles,
     page?: { path: string; root: string },
+    run?: Host['run'],
   ): Promise<Sources> {
     const served = await Promise.all(views.map(({ lab }) => lab.served()));
     const sheets = [...new Set(served.flatMap((each) => each.sheets))];
@@ -39,7 +41,7 @@ export class Sources {
     const { end } = views[0].styles;
     const own = new Set(rules.flatMap(({ matches }) => matches.flatMap(({ selector }) => classesIn(selector))));
     const { isLocal } = served[0];
-    const tailwind = isLocal && sheets.some(isTailwindOutput) ? await tailwindOf(files) : undefined;
+    const tailwind = run && isLocal && sheets.some(isTailwindOutput) ? await tailwindOf(files, run) : undefined;
     const utilities = await Utilities.of(sheets, own, tailwind);
     const asked = served.flatMap((each) => each.paths);
     const hasLists = isLocal && utilities.inSheets.size > 0;

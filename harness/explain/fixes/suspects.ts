@@ -1,7 +1,8 @@
+import { penalty } from '../causes/numbers.js';
 import type { Dom } from '../css/dom.js';
 import type { Knob } from './knob.js';
 import { addedKnobs, DOWNWARD, knobsAt, SIDEWAYS } from './knobs.js';
-import { penalty, type Term } from './misfit.js';
+import type { Term } from './misfit.js';
 import type { TrialView } from './trial-view.js';
 
 const GLYPHS = ['font-size', 'font-weight', 'letter-spacing'];

@@ -38,8 +38,8 @@ export class RenderingCache {
         redrawn ??= live().then((rendering) => this.kept(key, rendering, withLayout));
         return redrawn;
       };
-      const loadStyles = async (withRules: boolean): Promise<PageStyles> =>
-        styles ?? ((await (await redraw()).styles?.(withRules)) as PageStyles);
+      const loadStyles = async (properties: string[], withRules: boolean): Promise<PageStyles> =>
+        styles ?? ((await (await redraw()).styles?.(properties, withRules)) as PageStyles);
       const loadLayout = async (): Promise<Layout> =>
         layout ?? (await (await redraw()).layout?.()) ?? { elements: [], texts: [] };
       const loadTexts = async (): Promise<TextRun[]> =>
@@ -66,7 +66,9 @@ export class RenderingCache {
     const files = { png: picture.png };
     let layout = withLayout ? await loadLayout?.() : undefined;
     let texts: TextRun[] | undefined;
-    const styles = withLayout ? await loadStyles?.(false) : undefined;
+    const styles = withLayout
+      ? await loadStyles?.((await import('../../explain/causes/kinds/index.js')).PROPERTIES, false)
+      : undefined;
     const write = (): Promise<void> =>
       this.store.write<Stored>(key, { value: { ...facts, scale: picture.scale, layout, texts, styles }, files });
     await write();

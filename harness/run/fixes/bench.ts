@@ -1,4 +1,5 @@
 import type { Host, Rendering } from '../../../renderers/renderer.js';
+import { PROPERTIES } from '../../explain/causes/kinds/index.js';
 import { groupBy } from '../../explain/causes/numbers.js';
 import type { PageAnalysis } from '../../explain/causes/page.js';
 import type { EditedFiles } from '../../explain/fixes/edited-files.js';
@@ -58,7 +59,7 @@ export class Bench implements Budget {
   };
 
   constructor(
-    private readonly host: Host,
+    readonly host: Host,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -113,7 +114,7 @@ export class Bench implements Budget {
             const { score } = await withPixels(original, candidate, (...pixels) =>
               scoreRendered(view.pair, settings, rendered, pixels),
             );
-            return { score: score.score, styles: await rendered.candidate.styles?.(true) };
+            return { score: score.score, styles: await rendered.candidate.styles?.(PROPERTIES, true) };
           });
           retakes.push(retake);
           if (stopsAt?.(retake)) return retakes;
@@ -147,7 +148,7 @@ export class Bench implements Budget {
 
 /** Valid after its page has closed. */
 async function detached(rendering: Rendering): Promise<Rendering> {
-  const [layout, styles] = [await rendering.layout?.(), await rendering.styles?.(false)];
+  const [layout, styles] = [await rendering.layout?.(), await rendering.styles?.(PROPERTIES, false)];
   const texts = layout && (async () => layout.texts);
   return { ...rendering, layout: layout && (async () => layout), texts, styles: styles && (async () => styles) };
 }

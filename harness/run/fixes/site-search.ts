@@ -27,7 +27,7 @@ export async function repairSite(views: FixableView[], bench: Bench): Promise<Re
     const searched = searchedOf(page, scoreOf);
     const unedited = await bench.retake(searched, new EditedFiles(), { keepsOpen: true });
     if (!unedited.every(({ lab }) => lab)) continue;
-    const sources = await sourcesOf(unedited, views);
+    const sources = await sourcesOf(unedited, views, bench);
     all.push(sources);
     const { files } = repair;
     const start = files.edits.length > 0 ? await bench.retake(searched, files, { keepsOpen: true }) : unedited;
@@ -59,7 +59,7 @@ export async function repairSite(views: FixableView[], bench: Bench): Promise<Re
 }
 
 /** An original is never a source, though it has the very classes that are looked for. */
-function sourcesOf(retakes: Retake[], all: FixableView[]): Promise<Sources> {
+function sourcesOf(retakes: Retake[], all: FixableView[], { host }: Bench): Promise<Sources> {
   const { pair, settings } = retakes[0].view;
   const { location } = pair.candidate.source;
   const page = isUrl(location) ? undefined : { path: location, root: new Site(location, settings.render).root };
@@ -71,7 +71,9 @@ function sourcesOf(retakes: Retake[], all: FixableView[]): Promise<Sources> {
     join(project, 'corpus'),
     ...new Set(originals.flatMap((path) => [path, dirname(path)])),
   ].filter((folder) => !isInside(folder, project) && !(page && isInside(folder, page.path)));
-  return Sources.of(views, new ProjectFiles({ project, hiddenFolders: hidden }, page?.root), page);
+  // A guarded check runs no code of the agent's, but for what its server has run already.
+  const run = settings.confined && page ? undefined : host.run;
+  return Sources.of(views, new ProjectFiles({ project, hiddenFolders: hidden }, page?.root), page, run);
 }
 
 /** The worst, and others spread from the narrowest to the widest. */

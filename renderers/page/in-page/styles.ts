@@ -1,6 +1,5 @@
-import type { ComputedStyle } from '../../../harness/model/computed.js';
 import type { Box } from '../../../harness/model/geometry.js';
-import type { Override, PageStyles, Readings, Watched } from '../../../harness/model/styles.js';
+import type { ComputedStyle, Override, PageStyles, Readings, Watched } from '../../../harness/model/styles.js';
 
 /** What `readNodes` leaves in the isolated world for the functions after it. */
 export interface Kept {
@@ -181,10 +180,10 @@ export async function measureTrials(trials: Override[][], watched: Watched): Pro
   const still = new CSSStyleSheet();
   still.replaceSync('*, ::before, ::after { transition: none !important }');
   const measure = (overrides: Override[]): Readings => {
-    const before = new Map<HTMLElement, string>();
+    const before = new Map<HTMLElement, [attribute: string | null, css: string]>();
     for (const { property, value, nodes } of overrides) {
       for (const element of nodes.map((node) => elements[node] as HTMLElement)) {
-        if (!before.has(element)) before.set(element, element.style.cssText);
+        if (!before.has(element)) before.set(element, [element.getAttribute('style'), element.style.cssText]);
         element.style.setProperty(property, value, 'important');
       }
     }
@@ -196,7 +195,13 @@ export async function measureTrials(trials: Override[][], watched: Watched): Pro
       nodes: watched.nodes.flatMap((node) => numbersOf(elements[node].getBoundingClientRect())),
       styled: watched.styled.map(([node, name]) => inRgb(getComputedStyle(elements[node]).getPropertyValue(name))),
     };
-    for (const [element, cssText] of before) element.style.cssText = cssText;
+    for (const [element, [attribute, css]] of before) {
+      // To the letter, since selectors and the search for its line read it.
+      element.setAttribute('style', attribute ?? '');
+      if (attribute === null) element.removeAttribute('style');
+      // A content security policy may refuse the attribute.
+      if (element.style.cssText !== css) element.style.cssText = css;
+    }
     return reading;
   };
   const measureAll = (): Readings[] => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { COMPUTED_PROPERTIES } from '../../../harness/model/computed.js';
+
 import type { Box } from '../../../harness/model/geometry.js';
 import type { PageStyles, StyleLab } from '../../../harness/model/styles.js';
 import { editableText } from '../../../harness/system/editable-text.js';
@@ -15,8 +15,8 @@ const SERVED_FOLDERS = ['', 'public', 'static', 'src', ...OUTPUT_FOLDERS];
 const sheetTexts = new WeakMap<Tab, string[]>();
 
 /** The nodes in `area` with their computed styles and, if asked, the rules behind those. */
-export async function readStyles(tab: Tab, area: Box, withRules: boolean): Promise<PageStyles> {
-  const read = await tab.run('isolated', readNodes, area, COMPUTED_PROPERTIES);
+export async function readStyles(tab: Tab, area: Box, properties: string[], withRules: boolean): Promise<PageStyles> {
+  const read = await tab.run('isolated', readNodes, area, properties);
   const { nodes, computed, words } = read;
   if (!withRules) return { nodes, computed, words, rules: [] };
   const { readRules } = await import('./rules.js');

@@ -32,12 +32,10 @@ export interface ParsedSheet {
 
 type Context = Pick<ParsedRule, 'selector' | 'selectors' | 'media' | 'supports' | 'layer' | 'isUnknown'>;
 
-const EXPLAINED =
-  /^(--|margin|padding|font|line-height|letter-spacing|color$|background|border|box-shadow$|opacity$|object-|text-(align|transform|decoration)|(justify|align|place)-|grid-column|(grid-)?(row-|column-)?gap$|grid-template-columns|(m..-)?(width|height)$|flex(-direction|-basis)?$|top$|left$|right$|bottom$)/;
 const KEPT_SHEETS = 16;
 const sheets = new Map<string, ParsedSheet>();
 
-/** The rules that set something a cause can name. A sheet is parsed once for all widths. */
+/** A sheet is parsed once for all widths. */
 export function parseSheet(text: string, { keep = true } = {}): ParsedSheet {
   if (!keep) return parseAnew(text);
   const sheet = sheets.get(text) ?? parseAnew(text);
@@ -56,7 +54,7 @@ export function sheetOf(root: Container): ParsedSheet {
   const sheet: ParsedSheet = { rules: [], layers: [], imports: [] };
   const visit = (container: Container, context: Context): void => {
     const written = container.nodes?.filter((node) => node.type === 'decl') ?? [];
-    const declarations = written.filter(({ prop }) => EXPLAINED.test(prop.toLowerCase())).map(declarationOf);
+    const declarations = written.map(declarationOf);
     // What is added has to follow an `@include` or `@apply` too.
     const last = container.nodes?.findLast((node) => node.type === 'decl' || (node.type === 'atrule' && !node.nodes))
       ?.source?.end;

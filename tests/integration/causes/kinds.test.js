@@ -169,6 +169,22 @@ test('trials leave the page as it was, also where a face that only they ask for 
   expect(together).toEqual([...(await scores('narrow')), ...(await scores('original'))]);
 });
 
+test('a style attribute keeps its line at the widths that follow a trial', async () => {
+  writeFiles(home, { 'draft.html': pageWith().replace('class="card"', 'class="card" style="margin-bottom:70px"') });
+  const { report } = await fidelity(home, [
+    'compare',
+    'original.html',
+    'draft.html',
+    '--widths',
+    '700,800,900',
+    '--json',
+    '--workers',
+    '1',
+  ]);
+  const lines = report.results.map(({ causes }) => causes[0].declarations[0].line);
+  expect(lines).toEqual(Array(3).fill(CSS.split('\n').length + 3));
+});
+
 test('one declaration that comes to another length at each width is one cause', async () => {
   writeFiles(home, {
     'fluid.html': pageWith('.card, .band { padding-top: 3vw }'),

@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { fidelity } from '../../helpers/in-process.js';
-import { folderWith, ROOT, writeFiles } from '../../helpers/project.js';
+import { folderWith, writeFiles } from '../../helpers/project.js';
 import { site } from './site.js';
 
 const FAULTS = [
@@ -75,49 +74,6 @@ describe.each(['page', 'screenshots'])('against the original %s', (kind) => {
   });
 });
 
-test.each([
-  [
-    'screenshots',
-    'a stylesheet with CRLF and a byte order mark',
-    { saved: (text) => `\ufeff${text.replaceAll('\n', '\r\n')}` },
-  ],
-  ['page', 'a style element', { inline: true }],
-])('against %s, the patch of the fixes restores %s', async (kind, _, options) => {
-  const folder = `fixed-${kind}`;
-  const file = `${folder}/${options.inline ? 'index.html' : 'css é.css'}`;
-  const draft = site(folder, [...FAULTS.slice(0, 4), ['max-width: 720px', 'max-width: 804px']], options);
-  writeFiles(home, draft);
-  const report = await check(kind, folder, '--fixes');
-  expect(report.status).toBe('fail');
-  expect(report.fixes).toMatchObject({ count: 5, after: 0, exhausted: false, applyIn: '.' });
-  expect(report.causes.find(({ kind }) => kind === 'font-size').fix).toEqual({
-    file: file.slice(folder.length + 1),
-    line: options.inline ? 10 : 8,
-    selector: 'h2',
-    property: 'font-size',
-    value: '1.5rem',
-    was: '1.75rem',
-  });
-  expect(readFileSync(join(home, file), 'utf8')).toBe(draft[file]);
-  execFileSync('git', ['apply', join(report.folder, report.fixes.patch)], { cwd: home, stdio: 'pipe' });
-  expect(readFileSync(join(home, file), 'utf8')).toBe(site(folder, [], options)[file]);
-});
-
-test('a declaration that is missing is added to a rule that exists', async () => {
-  writeFiles(home, site('bare', [['; line-height: 1.25', '']]));
-  const { causes, fixes } = await check('page', 'bare', '--fixes');
-  expect(fixes.after).toBe(0);
-  expect(causes.flatMap(({ fix }) => fix ?? [])).toMatchObject([{ line: 7, property: 'line-height', value: '1.25' }]);
-});
-
-test('two gaps that make up for each other are fixed together, though either alone shifts the page', async () => {
-  const [original, draft] = ['corpus/pages/recipe', 'site/recipe'].map((folder) => join(ROOT, folder, 'index.html'));
-  const { causes } = await compare(original, draft, '--widths', '390', '--fixes');
-  expect(causes.flatMap(({ fix }) => fix ?? [])).toContainEqual(
-    expect.objectContaining({ selector: '.lead', value: '12px 0 20px' }),
-  );
-});
-
 test('on a page that runs from right to left, a space is measured from the right', async () => {
   const rtl = ['body {', 'body { direction: rtl;'];
   const indent = (px) => ['.note {', `.note { margin-inline-start: ${px}px;`];
@@ -141,14 +97,6 @@ describe('in a project', () => {
     'site/b.html': html,
   };
   const run = async (cwd, ...args) => (await fidelity(cwd, [...args, '--json'])).report;
-
-  test('a fix that another page would pay for is not offered', async () => {
-    const project = folderWith({ ...files, ...site('corpus/pages/b', [FAULTS[0]]) });
-    const { results, fixes } = await run(project, 'run', '--fixes');
-    expect(results.map(({ score }) => score > 0)).toEqual([true, false]);
-    expect(fixes).toMatchObject({ count: 0, after: fixes.before });
-    expect(fixes.renders).toBeGreaterThan(2);
-  });
 
   test('causes are the same from the cache and from shards, and the holdout gives none', async () => {
     const held = { 'holdout/widths.json': { format: 1, widths: { pages: [533] } } };

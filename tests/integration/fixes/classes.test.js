@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { compile } from '@tailwindcss/node';
 import postcss from 'postcss';
 import tailwind3 from 'tailwindcss3';
@@ -66,6 +68,27 @@ test('with Tailwind 3, a built page is fixed in its template, and a class is add
   expect(report.fixes).toMatchObject({ count: 4, after: 0 });
   const fixed = changed(BODY, [['mb-4 text-2xl md:text-5xl', 'text-2xl md:text-5xl mb-4']]);
   expect(patched(project, report, files)).toEqual({ ...files, 'src/home.njk': fixed });
+});
+
+test('a Tailwind config that fails, or meddles, cannot touch the scores, and a guarded check does not run it', async () => {
+  const project = folderWith({
+    ...siteIn('corpus/home', BODY, await build3(BODY)),
+    ...siteIn('site', DRAFT, await build3(DRAFT)),
+    'fidelity.config.json': {
+      suites: { app: { originals: '*/index.html', candidate: 'site/index.html', widths: [400] } },
+    },
+    'tailwind.config.cjs': `require('node:fs').writeFileSync('ran', String(process.pid)); throw new Error('No theme');`,
+    'src/input.css': BASE,
+  });
+  install(project, { tailwindcss: 'tailwindcss3' });
+  await reportOf(project, 'run', '--fixes', '--guarded');
+  expect(existsSync(join(project, 'ran'))).toBe(false);
+  const { status, diagnostics } = await reportOf(project, 'run', '--fixes');
+  expect(Number(readFileSync(join(project, 'ran')))).not.toBe(process.pid);
+  expect([status, diagnostics]).toMatchObject([
+    'fail',
+    [{ code: 'fixes-failed', message: expect.stringContaining('src/input.css. Error: No theme') }],
+  ]);
 });
 
 test('a class whose template is not in the project gets no fix, and the original is never taken for it', async () => {

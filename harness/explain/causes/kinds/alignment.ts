@@ -20,7 +20,7 @@ const RIVALS = {
 const LEAST_ROOM = 6;
 
 export const alignment: GuessedKind = {
-  reads: ['justify-content', 'align-items', 'flex-direction'],
+  reads: ['justify-content'],
   guess(scene, errorsIn) {
     const { evidence } = scene;
     const { dom, cascade } = evidence;

@@ -1,3 +1,4 @@
+import { SIDES } from '../../css/longhands.js';
 import type { Kind } from '../finding.js';
 import { rivalKinds } from '../guesses.js';
 import { alignment } from './alignment.js';
@@ -53,3 +54,23 @@ export const KINDS: Kind[] = [
   verticalGap,
   rivalKinds(looseGap),
 ];
+
+/** What any kind may need to know of a box. */
+const OF_LAYOUT = [
+  ...[
+    'display',
+    'position',
+    'direction',
+    'flex-direction',
+    'align-items',
+    'text-align',
+    'row-gap',
+    'column-gap',
+    'max-width',
+  ],
+  ...['font-size', 'line-height', 'background-color', 'background-image'],
+  ...SIDES.flatMap((side) => [`margin-${side}`, `padding-${side}`, `border-${side}-width`]),
+];
+
+/** The computed properties that are read of both pages. */
+export const PROPERTIES = [...new Set([...OF_LAYOUT, ...KINDS.flatMap(({ reads = [] }) => reads)])];

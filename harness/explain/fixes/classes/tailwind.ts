@@ -1,62 +1,45 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import postcss from 'postcss';
+import { fileURLToPath } from 'node:url';
 import type { ProjectFiles } from '../../../../renderers/page/styles/project-files.js';
+import type { Host } from '../../../../renderers/renderer.js';
+import { FidelityError } from '../../../model/errors.js';
+import { badEnding } from '../../../system/programs.js';
 import { sourcesIn } from './class-lists.js';
+import type { TailwindQuestion } from './tailwind-runner.js';
 
-/** The project's own Tailwind, with its own theme. */
-export interface Tailwind {
-  classes: string[];
-  /** The rules and variables for these classes, in Tailwind's order. */
-  cssFor(classes: string[]): Promise<string>;
-}
+/** The rules and variables that the project's own Tailwind makes for some classes, or for its whole theme, in its order. */
+export type Tailwind = (classes?: string[]) => Promise<string>;
 
+const RUNNER = fileURLToPath(new URL('./tailwind-runner.js', import.meta.url));
+const SECONDS = 60;
 const ENTRY = /@import\s+["']tailwindcss|@tailwind\s+utilities/;
 /** Under pnpm, only these can reach `@tailwindcss/node`. */
 const FRONTS = ['@tailwindcss/vite', '@tailwindcss/postcss', '@tailwindcss/cli'];
 const CONFIGS = ['js', 'cjs', 'mjs', 'ts'].map((extension) => `tailwind.config.${extension}`);
 
 /** Undefined where the project has no stylesheet that uses Tailwind, or has not installed it. */
-export async function tailwindOf(files: ProjectFiles): Promise<Tailwind | undefined> {
+export async function tailwindOf(files: ProjectFiles, run: Host['run']): Promise<Tailwind | undefined> {
   const entry = (await sourcesIn(files, '**/*.{css,pcss,scss}')).find(({ text }) => ENTRY.test(text));
   if (!entry) return undefined;
   const installed = (name: string): string | undefined => upFrom(entry.path, [`node_modules/${name}/package.json`]);
   const [core, front] = [installed('tailwindcss'), FRONTS.map(installed).find(Boolean)];
-  if (core && createRequire(core)(core).version.startsWith('3.')) return version3(entry.path);
-  return front ? version4(realpathSync(front), entry.path, entry.text) : undefined;
-}
-
-async function version4(front: string, path: string, css: string): Promise<Tailwind> {
-  const { compile, __unstable__loadDesignSystem: loadDesign } = createRequire(front)('@tailwindcss/node');
-  const options = { base: dirname(path), onDependency: (): void => {} };
-  const listed: [string][] = (await loadDesign(css, options)).getClassList();
-  return {
-    classes: listed.map(([name]) => name),
-    async cssFor(classes) {
-      const { nodes } = postcss.parse((await compile(css, options)).build(classes));
-      const isWanted = /^@(layer (theme|utilities|properties)\b|property )/;
-      return nodes
-        .map(String)
-        .filter((text) => isWanted.test(text) && text.endsWith('}'))
-        .join('\n');
-    },
+  const isVersion3 = core && JSON.parse(readFileSync(core, 'utf8')).version.startsWith('3.');
+  if (!isVersion3 && !front) return undefined;
+  const project = isVersion3 ? { config: upFrom(entry.path, CONFIGS) } : { front: realpathSync(front as string) };
+  const ask = async (question: TailwindQuestion): Promise<string> => {
+    const spec = { cwd: files.folder, input: JSON.stringify(question), timeout: SECONDS, keepBytes: 2 ** 26 };
+    const result = await run({ ...spec, command: [process.execPath, RUNNER] });
+    const ending = badEnding(result, SECONDS);
+    if (!ending) return JSON.parse(result.stdout.slice(result.stdout.lastIndexOf('\n')));
+    const reason = /^\w*Error\b.*/m.exec(result.stderr)?.[0] ?? '';
+    throw new FidelityError('fixes-failed', `Tailwind ${ending} on ${files.nameOf(entry.path)}. ${reason}`.trim());
   };
-}
-
-function version3(path: string): Tailwind {
-  const load = createRequire(path);
-  const file = upFrom(path, CONFIGS);
-  const config = file ? load('tailwindcss/loadConfig')(file) : {};
-  const context = load('tailwindcss/lib/lib/setupContextUtils').createContext(
-    load('tailwindcss/resolveConfig')(config),
-  );
-  return {
-    classes: context.getClassList(),
-    async cssFor(classes) {
-      const plugin = load('tailwindcss')({ ...config, content: [{ raw: classes.join(' ') }] });
-      return (await postcss([plugin]).process('@tailwind utilities;', { from: undefined })).css;
-    },
+  const answers = new Map<string, Promise<string>>();
+  return (classes) => {
+    const key = String(classes?.toSorted());
+    if (!answers.has(key)) answers.set(key, ask({ entry, ...project, classes }));
+    return answers.get(key) as Promise<string>;
   };
 }
 

@@ -19,9 +19,6 @@ export interface Utility {
   longhands: string[];
 }
 
-/** Thousands of Tailwind's classes, which set nothing that a cause names. */
-const UNEXPLAINED =
-  /^-?(mask|inset|scroll|translate|outline|accent|caret|drop|fill|from|via|to|placeholder|ring|stroke|text-shadow|border-[a-z]{1,2}-[a-z])/;
 const MOST_DECLARATIONS = 4;
 const LEAST_STEPS = 3;
 
@@ -38,7 +35,7 @@ export class Utilities {
   constructor(
     sheets: string[],
     own: Set<string>,
-    private readonly theme?: Tailwind & { css: string },
+    private readonly theme?: { css: string; cssFor: Tailwind },
   ) {
     this.usesTailwind = sheets.some(isTailwindOutput);
     for (const text of sheets) {
@@ -57,8 +54,7 @@ export class Utilities {
   }
 
   static async of(sheets: string[], own: Set<string>, tailwind?: Tailwind): Promise<Utilities> {
-    const css = await tailwind?.cssFor(tailwind.classes.filter((name) => !UNEXPLAINED.test(name)));
-    return new Utilities(sheets, own, tailwind && { ...tailwind, css: css as string });
+    return new Utilities(sheets, own, tailwind && { css: await tailwind(), cssFor: tailwind });
   }
 
   named(name: string | undefined): Utility | undefined {
@@ -86,7 +82,7 @@ export class Utilities {
   /** What a build would add for these classes. It repeats the page's, since their order decides between them. */
   async cssFor(names: string[]): Promise<string> {
     if (!this.theme || names.every((name) => this.inSheets.has(name))) return '';
-    return this.theme.cssFor([...this.generated, ...names]);
+    return this.theme.cssFor([...new Set([...this.generated, ...names])]);
   }
 }
 
