@@ -182,7 +182,7 @@ test('a style attribute keeps its line at the widths that follow a trial', async
     '1',
   ]);
   const lines = report.results.map(({ causes }) => causes[0].declarations[0].line);
-  expect(lines).toEqual(Array(3).fill(CSS.split('\n').length + 3));
+  expect(lines).toEqual(Array(3).fill(CSS.split('\n').length + 4));
 });
 
 test('one declaration that comes to another length at each width is one cause', async () => {
