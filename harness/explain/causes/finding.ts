@@ -43,6 +43,8 @@ export interface Scene {
   stops: Stop[];
   gaps: Gap[];
   boxes: BoxPair[];
+  /** Containers with other columns. They are known first, since no gap in one can be measured. */
+  rearranged: Finding[];
   /** Of the kinds before this one. `layout.now()` is the page with their trials applied. */
   findings: Finding[];
   layout: LiveLayout;

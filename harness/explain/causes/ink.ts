@@ -36,19 +36,20 @@ export class Sampler {
   }
 
   /** The grey level at the middle of each cell of a square grid, or -1 outside the picture. */
-  greysIn(box: Box, cells: number): number[] {
+  greysIn(box: Box, cells: number): Float32Array {
     const { data, width, height, channels } = this.pixels;
-    const greys: number[] = [];
+    const greys = new Float32Array(cells * cells).fill(-1);
     const greyAt = (at: number): number => data[at] + data[at + 1] + data[at + 2];
-    for (let row = 0.5; row < cells; row++) {
-      for (let column = 0.5; column < cells; column++) {
-        const x = (box.x + (box.width * column) / cells) * this.scale - 0.5;
-        const y = (box.y + (box.height * row) / cells) * this.scale - 0.5;
-        const [at, right, down] = [(Math.floor(y) * width + Math.floor(x)) * channels, x % 1, y % 1];
-        const across = (from: number): number => greyAt(from) * (1 - right) + greyAt(from + channels) * right;
-        const isInside = x >= 0 && y >= 0 && x + 1 < width && y + 1 < height;
-        greys.push(isInside ? (across(at) * (1 - down) + across(at + width * channels) * down) / 3 : -1);
-      }
+    for (let cell = 0; cell < greys.length; cell++) {
+      const x = (box.x + (box.width * ((cell % cells) + 0.5)) / cells) * this.scale - 0.5;
+      const y = (box.y + (box.height * (Math.floor(cell / cells) + 0.5)) / cells) * this.scale - 0.5;
+      if (!(x >= 0 && y >= 0 && x + 1 < width && y + 1 < height)) continue;
+      const above = ((y | 0) * width + (x | 0)) * channels;
+      const below = above + width * channels;
+      const right = x - (x | 0);
+      const upper = greyAt(above) * (1 - right) + greyAt(above + channels) * right;
+      const lower = greyAt(below) * (1 - right) + greyAt(below + channels) * right;
+      greys[cell] = (upper + (lower - upper) * (y - (y | 0))) / 3;
     }
     return greys;
   }

@@ -6,7 +6,7 @@ import type { Evidence } from './evidence.js';
 import type { Finding, Scene } from './finding.js';
 import { type Gap, measureGaps } from './gaps.js';
 import { withBreakpoints } from './kinds/breakpoint.js';
-import { rearrangedNodes } from './kinds/columns.js';
+import { columnFindings } from './kinds/columns.js';
 import { KINDS, TEXT_KINDS } from './kinds/index.js';
 import { inferLineHeights } from './kinds/line-height.js';
 import { type Arrangement, LiveLayout } from './live-layout.js';
@@ -42,9 +42,20 @@ export async function analysePage(scored: Evidence): Promise<PageAnalysis> {
   const guessed = stopsOf(evidence, blocks);
   const isInferred = !evidence.original && inferLineHeights(evidence, looks, measureGaps(evidence, guessed, 'y'));
   const stops = isInferred ? stopsOf(evidence, blocks) : guessed;
-  const gaps = soundGaps(evidence, blocks, stops);
+  const rearranged = columnFindings(evidence);
+  const gaps = soundGaps(evidence, blocks, stops, new Set(rearranged.map(({ nodes }) => nodes[0])));
   const layout = new LiveLayout(evidence, blocks);
-  const scene: Scene = { evidence, looks, blocks, stops, gaps, boxes: boxPairsOf(evidence), layout, findings: [] };
+  const scene: Scene = {
+    evidence,
+    looks,
+    blocks,
+    stops,
+    gaps,
+    boxes: boxPairsOf(evidence),
+    rearranged,
+    layout,
+    findings: [],
+  };
   for (const kind of KINDS) {
     const found = await kind.find(scene);
     scene.findings.push(...found);
@@ -62,9 +73,9 @@ export async function analysePage(scored: Evidence): Promise<PageAnalysis> {
 }
 
 /** Where cells stand in other rows, what comes before one is not what it follows in the original. */
-function soundGaps(evidence: Evidence, blocks: TextBlock[], stops: Stop[]): Gap[] {
+function soundGaps(evidence: Evidence, blocks: TextBlock[], stops: Stop[], rearranged: Set<number>): Gap[] {
   const { dom } = evidence;
-  const rearranged = rearrangedNodes(evidence);
+
   const isSound = ({ before, after }: Gap): boolean =>
     !dom
       .pathUp(before.node, after.node)

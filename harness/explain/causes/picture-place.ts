@@ -22,9 +22,10 @@ export function findPicture({ original, candidate }: Pictures, box: Box, guesses
   if (!(contrast > 2)) return undefined;
   const fitAt = (place: Box): { place: Box; error: number } => {
     let [error, count] = [0, 0];
-    for (const [cell, grey] of original.greysIn(snapped(place), CELLS).entries()) {
-      if (grey < 0 || own[cell] < 0) continue;
-      error += Math.abs(grey - own[cell]);
+    const greys = original.greysIn(snapped(place), CELLS);
+    for (let cell = 0; cell < greys.length; cell++) {
+      if (greys[cell] < 0 || own[cell] < 0) continue;
+      error += Math.abs(greys[cell] - own[cell]);
       count++;
     }
     return { place, error: count * 5 < own.length ? Infinity : error / count };

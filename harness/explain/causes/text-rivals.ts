@@ -31,6 +31,7 @@ interface Rival extends TextFit {
 }
 
 const SAMPLES = 3;
+const FINALISTS = 4;
 /** Up to `same` a misfit is rounding, up to `near` another program's way to draw letters, and past `far` another font. */
 const MISFIT = { same: 0.012, near: 0.06, far: 0.13 };
 
@@ -72,22 +73,31 @@ export async function fitFace(
   const follows = followsSize(cascade, node);
 
   const tried = new Map<string, Rival>();
-  const draw = async (faces: Face[]): Promise<Rival[]> => {
-    const fresh = faces.filter((face) => !tried.has(JSON.stringify(face)));
+  const fit = async (faces: Face[], some: InkPair[]): Promise<Rival[]> => {
     const fits = await fitsOf(
       evidence,
-      chosen.map(({ text, wanted }) => [text, wanted]),
-      fresh,
+      some.map(({ text, wanted }) => [text, wanted]),
+      faces,
     );
-    return fresh.map((face, at) => {
+    return faces.map((face, at) => {
       // The middle one, since the score may have paired a word wrongly.
       const middle = (name: 'width' | 'misfit'): TextFit =>
-        fits[at].toSorted((a, b) => a[name] - b[name])[(chosen.length - 1) >> 1];
-      const { text } = chosen[fits[at].indexOf(middle('width'))];
-      const rival = { ...middle('width'), misfit: middle('misfit').misfit, face, text };
-      tried.set(JSON.stringify(face), rival);
-      return rival;
+        fits[at].toSorted((a, b) => a[name] - b[name])[(some.length - 1) >> 1];
+      return {
+        ...middle('width'),
+        misfit: middle('misfit').misfit,
+        face,
+        text: some[fits[at].indexOf(middle('width'))].text,
+      };
     });
+  };
+  const draw = async (faces: Face[]): Promise<Rival[]> => {
+    const rivals = await fit(
+      faces.filter((face) => !tried.has(JSON.stringify(face))),
+      chosen,
+    );
+    for (const rival of rivals) tried.set(JSON.stringify(rival.face), rival);
+    return rivals;
   };
   const changesIn = (face: Face): Face => {
     const isSameSpacing =
@@ -106,16 +116,31 @@ export async function fitFace(
 
   const [control] = await draw([own]);
   if (!isDone()) await resize(await resize([control]));
-  // Twice, since a draft is often wrong in two ways.
-  for (let from = own, round = 0; round < 2 && !isDone(); from = best().face, round++) {
+  // One word sorts the rivals, and all decide among the best.
+  const scout = chosen.filter(({ text }) => text === control.text).slice(0, 1);
+  // Other families are slow to load, so they come second. A third round finds a second fault beside the first.
+  for (let round = 0; round < 3; round++) {
+    const isRestyled = kinds.some(({ longhand, rivals }) => rivals && best().face[longhand] !== own[longhand]);
+    if (isDone() || (round === 2 && !isRestyled)) break;
+    const from = round === 2 ? best().face : own;
     const faces = kinds.flatMap(({ longhand, rivals }) =>
-      (rivals?.(families) ?? []).map((value) => ({ ...from, [longhand]: value })),
+      (longhand === 'font-family') === (round === 1)
+        ? (rivals?.(families) ?? []).map((value) => ({ ...from, [longhand]: value }))
+        : [],
     );
     // Values that come to one face are drawn alike, and the first is the usual one.
-    const distinct = new Map((await draw(faces)).reverse().map((rival) => [`${rival.width}|${rival.height}`, rival]));
-    await resize([...distinct.values()].reverse());
+    const distinct = [
+      ...new Map(
+        (await fit(faces, scout)).reverse().map((rival) => [`${rival.width}|${rival.height}`, rival]),
+      ).values(),
+    ].reverse();
+    const sized = await fit(
+      distinct.flatMap((rival) => resized(rival, follows)),
+      scout,
+    );
+    const likeliest = [...distinct, ...sized].sort((a, b) => priceOf(a) - priceOf(b));
+    await draw(likeliest.slice(0, FINALISTS).map(({ face }) => face));
     await resize([best()]);
-    if (kinds.every(({ longhand, rivals }) => !rivals || best().face[longhand] === own[longhand])) break;
   }
   await draw(Object.keys(changesIn(best().face)).map((longhand) => ({ ...best().face, [longhand]: own[longhand] })));
 
@@ -158,7 +183,7 @@ function resized({ face, width, height, length, text: { length: letters } }: Riv
 /** Without its underline, which has a cause of its own. */
 function sampleOf(text: string, ink: Ink): InkSample {
   const { cover, columns, core, ground } = ink;
-  const bytes = Uint8Array.from(cover, (share) => share * 255);
+  const bytes = new Uint8Array(cover.map((share) => share * 255));
   for (const row of linesIn(ink)) bytes.fill(0, row * columns, (row + 1) * columns);
   const isLight = sum(core, (level) => level) > sum(ground, (level) => level);
   return {

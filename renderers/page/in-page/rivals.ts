@@ -79,18 +79,22 @@ export async function fitText(samples: InkSample[], faces: Face[], scale: number
   });
   return faces.map((face) =>
     targets.map((target, index): TextFit => {
-      const first = momentsOf(draw(samples[index], face, 0));
+      let drawn = draw(samples[index], face, 0);
+      const first = momentsOf(drawn);
       // Text stands at any fraction of a pixel sideways, and on a whole one downwards.
       const right = Math.round(first.x - target.x);
       const shift = target.x + right - first.x;
-      let drawn = draw(samples[index], face, shift);
+      // Words of another length cannot fit, wherever they stand.
+      const isNear = Math.abs(target.across - first.across) < 1;
+      if (isNear) drawn = draw(samples[index], face, shift);
       const [above, below] = [Math.floor, Math.ceil].map((round) => round(first.y - target.y));
       const down = overlap(target.ink, drawn, right, below) > overlap(target.ink, drawn, right, above) ? below : above;
       // Stray ink pulls a centre aside, and the overlaps on each side tell how far.
       const [before, middle, after] = [-1, 0, 1].map((by) => overlap(target.ink, drawn, right + by, down));
       const aside = Math.max(-1.5, Math.min(1.5, (after - before) / 2 / Math.max(1, 2 * middle - before - after)));
-      if (Math.abs(aside) > 0.15) drawn = draw(samples[index], face, shift - aside);
-      const shared = Math.abs(aside) > 0.15 ? overlap(target.ink, drawn, right, down) : middle;
+      const isAside = isNear && Math.abs(aside) > 0.15;
+      if (isAside) drawn = draw(samples[index], face, shift - aside);
+      const shared = isAside ? overlap(target.ink, drawn, right, down) : middle;
       const [x, y, width, height] = drawn.box.map((length, at) => (length - ([right, down][at] ?? 0)) / scale);
       return {
         misfit: 1 - shared / Math.sqrt(target.energy * momentsOf(drawn).energy),

@@ -29,7 +29,7 @@ export function installSensors(): void {
     readsPositions: false,
     observesNarrowly: false,
   };
-  /** While we scroll, only what the scripts ask of the screen's size counts. */
+  /** While we scroll or try styles, only what the scripts ask of the screen's size counts. */
   let isPaused = false;
   let dependence: string | undefined;
   const measured = new Set<Element>();

@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { cpSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { fidelity } from '../../helpers/in-process.js';
 import { folderWith, ROOT, writeFiles } from '../../helpers/project.js';
 
@@ -183,6 +185,36 @@ test('a style attribute keeps its line at the widths that follow a trial', async
   ]);
   const lines = report.results.map(({ causes }) => causes[0].declarations[0].line);
   expect(lines).toEqual(Array(3).fill(CSS.split('\n').length + 4));
+});
+
+test('trials do not make the next width load the page again', async () => {
+  let loads = 0;
+  const server = createServer(({ url }, response) => {
+    if (url !== '/')
+      return response
+        .setHeader('content-type', url.endsWith('.svg') ? 'image/svg+xml' : 'font/ttf')
+        .end(assets('')[url]);
+    loads++;
+    response
+      .setHeader('content-type', 'text/html')
+      .end(
+        `${pageWith('.card { margin-bottom: 70px }')}<script>onload = () => document.querySelector('.logo').offsetWidth</script>`,
+      );
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  const draft = `http://127.0.0.1:${server.address().port}/`;
+  const { report } = await fidelity(home, [
+    'compare',
+    'original.html',
+    draft,
+    '--widths',
+    '700,800,900',
+    '--json',
+    '--workers',
+    '1',
+  ]);
+  expect([report.causes[0].views.length, loads]).toEqual([3, 1]);
 });
 
 test('one declaration that comes to another length at each width is one cause', async () => {

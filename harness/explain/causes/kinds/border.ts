@@ -16,6 +16,7 @@ interface Line {
   colour: Rgb;
 }
 
+const PROPERTIES = SIDES.flatMap((side) => [`border-${side}-width`, `border-${side}-color`]);
 const WIDEST = 12;
 /** In px: a box's place is not always known exactly. */
 const NEARBY = Array.from({ length: 2 * WIDEST + 1 }, (_, at) => at - WIDEST);
@@ -24,7 +25,7 @@ const SAME = 4;
 const WHITE: Rgb = [255, 255, 255];
 
 export const border: Kind = {
-  reads: SIDES.map((side) => `border-${side}-color`),
+  reads: PROPERTIES,
   find(scene) {
     const { evidence, boxes } = scene;
     const { dom, cascade } = evidence;
@@ -32,7 +33,8 @@ export const border: Kind = {
     const named = new Set<string>();
     return boxes.flatMap((pair) => {
       const { node } = pair;
-      if (isVeiled(scene, node)) return [];
+      const other = pair.twin === undefined ? undefined : evidence.original?.style(pair.twin);
+      if (isVeiled(scene, node) || PROPERTIES.every((name) => dom.style(node)[name] === other?.[name])) return [];
       const wrong = SIDES.flatMap((side) => {
         const id = Object.values(stripOf(pair.found, side, 0))
           .map(Math.round)

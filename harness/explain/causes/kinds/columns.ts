@@ -7,13 +7,9 @@ import { groupBy, median, sharesColumns, unionOf } from '../numbers.js';
 const LEAST_MOVE = 24;
 
 /** Containers whose children stand in other rows and columns. */
-export const columns: Kind = { find: ({ evidence }) => columnFindings(evidence) };
+export const columns: Kind = { find: ({ rearranged }) => rearranged };
 
-export function rearrangedNodes(evidence: Evidence): Set<number> {
-  return new Set(columnFindings(evidence).map(({ nodes }) => nodes[0]));
-}
-
-function columnFindings(evidence: Evidence): Finding[] {
+export function columnFindings(evidence: Evidence): Finding[] {
   const { dom, cascade, words } = evidence;
   const findings: Finding[] = [];
   const visit = (node: number, marks: Mark[]): void => {

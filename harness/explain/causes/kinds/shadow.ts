@@ -27,6 +27,9 @@ const RIVALS = [0, 1, 2, 4, 6, 8, 10, 12, 16, 20, 25].flatMap((y) =>
     [0, -Math.round(blur / 5)].map((spread) => ({ x: 0, y, blur, spread })),
   ),
 );
+const COARSE = RIVALS.filter(
+  ({ y, blur, spread }) => [0, 2, 8, 16].includes(y) && [3, 8, 20, 40].includes(blur) && spread === 0,
+);
 /** In levels: more is something else than a shadow, such as a neighbour. */
 const OUTLIER = 24;
 
@@ -126,7 +129,9 @@ function fitOf(samples: Sample[], box: Box): string | undefined {
   if (before < 1) return undefined;
   const isGood = (error: number): boolean => error < 0.15 * before;
   if (isGood(errorOf(samples, ({ ground }) => ground))) return 'none';
-  const fits = RIVALS.map((shape) => {
+  // Most boxes have no shadow to find, and a few coarse rivals show that.
+  if (!COARSE.some((shape) => fitWith(shape).error < 0.6 * before)) return undefined;
+  function fitWith(shape: Shape) {
     const covers = new Map(samples.map((sample) => [sample, coverOf(shape, box, sample.at)]));
     const meanOf = (of: (sample: Sample) => number, power: number): number =>
       sum(covers, ([sample, cover]) => cover * of(sample)) / sum(covers.values(), (cover) => cover ** power);
@@ -134,7 +139,8 @@ function fitOf(samples: Sample[], box: Box): string | undefined {
     const drawn = (sample: Sample): Rgb =>
       sample.ground.map((level, at) => level + tint[at] * (covers.get(sample) as number)) as Rgb;
     return { shape, tint, meanOf, error: errorOf(samples, drawn) };
-  });
+  }
+  const fits = RIVALS.map(fitWith);
   const { shape, tint, meanOf, error } = highest(fits, (fit) => -fit.error) as (typeof fits)[number];
   const ground = [0, 1, 2].map((channel) => meanOf((sample) => sample.ground[channel], 1));
   // Of all colours that tint the ground so, the strongest.

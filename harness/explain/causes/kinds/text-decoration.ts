@@ -95,10 +95,12 @@ function lineOf(
 export function linesIn({ cover, columns }: Ink): number[] {
   const height = cover.length / columns;
   const isLine = (row: number): boolean => {
-    const inked = Array.from(cover.subarray(row * columns, (row + 1) * columns), (share) => (share > 0.3 ? '-' : ' '));
-    const runs = inked.join('').split(' ');
-    const long = runs.filter(({ length }) => length > height && row > 0.6 * height);
-    return runs.join('').length >= 0.86 * columns || long.join('').length >= 0.5 * columns;
+    let [inked, long, run] = [0, 0, 0];
+    for (let column = 0; column <= columns; column++) {
+      if (column < columns && cover[row * columns + column] > 0.3) run++;
+      else [inked, long, run] = [inked + run, long + (run > height ? run : 0), 0];
+    }
+    return inked >= 0.86 * columns || (long >= 0.5 * columns && row > 0.6 * height);
   };
   return columns > 1.5 * height ? Array.from({ length: height }, (_, row) => row).filter(isLine) : [];
 }
