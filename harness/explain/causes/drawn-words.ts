@@ -4,7 +4,7 @@ import type { Box } from '../../model/geometry.js';
 import type { Match } from '../../model/matches.js';
 import type { Evidence, PairedWords, WordMark } from './evidence.js';
 import type { Ink } from './ink.js';
-import { unionOf } from './numbers.js';
+import { errorOf, unionOf } from './numbers.js';
 import { type DrawnFit, fitsOf, type InkPair } from './text-rivals.js';
 import { textOf } from './words.js';
 
@@ -15,6 +15,7 @@ export interface Run extends Pick<PairedWords, 'node' | 'text' | 'words'> {
 }
 
 const MOST_PLACED = 48;
+const FIRST_WORDS = 3;
 
 /** The marks of the runs that fit a face, and the matches that these are. The ends of lines come first. */
 export async function placeRuns(
@@ -56,13 +57,13 @@ export async function placeRuns(
 export function wholeRunOf(
   { dom, pictures, words: marks }: Evidence,
   texts: PairedWords[],
-): (Run & { pair: InkPair }) | undefined {
+): (Run & { pair: InkPair })[] {
   const [{ node }] = texts;
   const words = [...dom.page.words.keys()].filter((word) => dom.page.words[word].node === node);
   const matches = texts.filter((each) => each.node === node).map(({ match }) => match);
   const pieces = unionOf(matches.map(({ original }) => original));
   const line = dom.page.words[words[0]];
-  if (words.some((word) => dom.page.words[word].y !== line.y) || pieces.height > 1.5 * line.height) return undefined;
+  if (words.some((word) => dom.page.words[word].y !== line.y) || pieces.height > 1.5 * line.height) return [];
   const beside = (isIt: (mark: WordMark) => boolean): Box | undefined =>
     marks.find(
       (mark) =>
@@ -84,5 +85,52 @@ export function wholeRunOf(
   const own = unionOf(words.map((word) => dom.page.words[word]));
   const inks: (Ink | undefined)[] = [pictures.candidate.inkIn(own), pictures.original.inkIn(wanted)];
   const text = textOf(dom, words);
-  return inks[0] && inks[1] && { node, text, words, matches, wanted, pair: { text, found: inks[0], wanted: inks[1] } };
+  return inks[0] && inks[1]
+    ? [{ node, text, words, matches, wanted, pair: { text, found: inks[0], wanted: inks[1] } }]
+    : [];
+}
+
+/**
+ * The first words of a node that starts a line, each with the ink that stands in its turn in the original. That is for
+ * text so unlike the original's that the score paired it with other words. It is looked for below the text before it.
+ */
+export function firstRunsOf(
+  { dom, pictures, words: marks }: Evidence,
+  [{ node }]: PairedWords[],
+): (Run & { pair: InkPair })[] {
+  const all = dom.page.words;
+  const first = all.findIndex((word) => word.node === node);
+  const block = dom.blockOf(node);
+  if (first < 0 || (first > 0 && dom.blockOf(all[first - 1].node) === block)) return [];
+  const before = marks.findLast(({ word }) => word < first);
+  const [left, right] = [dom.contentEdge(block, 'left'), dom.contentEdge(block, 'right')];
+  const y = all[first].y - (before ? errorOf(before, 'y') : 0);
+  const line = pictures.original.inkIn({ x: left, y, width: right - left, height: all[first].height });
+  if (!line?.isGroundFlat) return [];
+  const { cover, columns, corner } = line;
+  const { scale } = pictures.original;
+  const space = 0.22 * dom.px(node, 'font-size') * scale;
+  const spans: number[][] = [];
+  for (let column = 0; column < columns; column++) {
+    let at = column;
+    while (at < cover.length && cover[at] <= 0.3) at += columns;
+    if (at >= cover.length) continue;
+    const last = spans.at(-1);
+    if (last && column - last[1] <= space) last[1] = column;
+    else if (spans.push([column, column]) > FIRST_WORDS) break;
+  }
+  return spans.slice(0, FIRST_WORDS).flatMap(([from, to], at) => {
+    const word = all[first + at];
+    const wanted = { x: corner.x + from / scale, y, width: (to - from + 1) / scale, height: all[first].height };
+    const [found, ink] = [word?.node === node && pictures.candidate.inkIn(word), pictures.original.inkIn(wanted)];
+    if (!found || !ink) return [];
+    return {
+      node,
+      text: word.text,
+      words: [first + at],
+      matches: [],
+      wanted,
+      pair: { text: word.text, found, wanted: ink },
+    };
+  });
 }

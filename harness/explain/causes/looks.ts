@@ -2,7 +2,7 @@ import { distance, type Rgb } from '../../model/colours.js';
 import type { Match } from '../../model/matches.js';
 import type { Face } from '../../model/trials.js';
 import { totalOf } from '../../score/cost.js';
-import { placeRuns, wholeRunOf } from './drawn-words.js';
+import { firstRunsOf, placeRuns, type Run, wholeRunOf } from './drawn-words.js';
 import type { Evidence, PairedWords, WordMark } from './evidence.js';
 import { likeness } from './ink.js';
 import { colourFromPixels, colourFromStyles, SAME_COLOUR } from './kinds/colour.js';
@@ -31,7 +31,7 @@ export interface Look {
   /** No face that the page has fits the screenshot. */
   isOtherFace?: boolean;
   otherFont?: OtherFont;
-  /** Its words fit no face, so the score may have paired them wrongly. */
+  /** The score's pairs of its words fit no face, and so may be wrong. */
   isUnread?: boolean;
   /** Its own words could be drawn, so words that do not fit are known to be others. */
   isDrawn?: boolean;
@@ -131,39 +131,45 @@ async function fromRivals(
   kinds: TextKind[],
   families: string[],
 ): Promise<Partial<Look>> {
-  const byWords = await fitFace(evidence, nodes[0], samples, kinds, families);
+  let fit = await fitFace(evidence, nodes[0], samples, kinds, families);
   const isGarbled = own.some(({ match }) => match.faults.garbled >= 0.5);
-  const whole = !byWords?.face && isGarbled ? wholeRunOf(evidence, own) : undefined;
-  const fit = whole ? await fitFace(evidence, nodes[0], [whole.pair], kinds, families) : byWords;
-  // Other words do not fit any face either.
+  let recut: Run[] | undefined;
+  for (const cut of isRestyled(own) ? [wholeRunOf, firstRunsOf] : []) {
+    const runs = fit?.face ? [] : cut(evidence, own);
+    const other = await fitFace(
+      evidence,
+      nodes[0],
+      runs.map(({ pair }) => pair),
+      kinds,
+      families,
+    );
+    if (other?.face) [fit, recut] = [other, runs];
+  }
   if (!fit?.face) {
-    const isLoose =
-      !fit ||
-      Math.abs(Math.log(fit.otherFont.widening)) > FONTS_DIFFER ||
-      own.some(({ match }) => match.faults.torn > 0);
-    const isUnread = isRestyled(own);
-    return isLoose || isGarbled || !isUnread
-      ? { isUnread, isDrawn: Boolean(fit) }
-      : { isUnread, isOtherFace: true, otherFont: fit.otherFont };
+    const [otherFont, isUnread] = [fit?.otherFont, isRestyled(own)];
+    const isPaired = !isGarbled && own.every(({ match }) => match.faults.torn === 0);
+    const isOtherFace = otherFont && isUnread && isPaired && Math.abs(Math.log(otherFont.widening)) <= FONTS_DIFFER;
+    return isOtherFace ? { isUnread, isOtherFace, otherFont } : { isUnread, isDrawn: Boolean(fit) };
   }
   // The score's boxes of the same letters on a flat ground are exact already.
+  const { wanted, isSure } = fit;
   const isAsScored =
-    Object.keys(fit.wanted).length === 0 &&
-    samples.every(({ wanted }) => wanted.isGroundFlat) &&
+    Object.keys(wanted).length === 0 &&
+    samples.every((sample) => sample.wanted.isGroundFlat) &&
     own.every(({ match }) => !match.faults.garbled);
-  if (isAsScored) return { isSure: fit.isSure, isDrawn: true };
-  const runs = whole
-    ? [whole]
-    : own.map(({ match, ...words }) => ({ ...words, matches: [match], wanted: match.original }));
+  if (isAsScored && !recut) return { isSure, isDrawn: true };
+  const runs = recut ?? own.map(({ match, ...words }) => ({ ...words, matches: [match], wanted: match.original }));
   const { marks: placed, tried, reread } = await placeRuns(evidence, runs, fit);
   // Capitals have their ink elsewhere in the line.
-  const kept = fit.wanted['text-transform']
-    ? []
-    : marks.filter(({ word }) => !tried.some(({ words }) => words.includes(word)));
+  const kept =
+    recut || wanted['text-transform']
+      ? []
+      : marks.filter(({ word }) => !tried.some(({ words }) => words.includes(word)));
   return {
-    wanted: fit.wanted,
-    isSure: fit.isSure,
+    wanted,
+    isSure,
     isDrawn: true,
+    isUnread: recut && reread.size < own.length,
     reread,
     marks: [...placed, ...kept].sort((a, b) => a.word - b.word),
   };

@@ -1,9 +1,10 @@
 // What no cause in a page's CSS explains. It is listed only where it has a direction and an amount.
-import { gapBetween } from '../../model/boxes.js';
+import { gapBetween, grown } from '../../model/boxes.js';
 import type { Match, PairedMatch, Piece, ScoreParts } from '../../model/matches.js';
 import { counted, oneLine } from '../../system/text.js';
 import type { Subject, Symptom } from './content.js';
 import { px } from './finding.js';
+import { likeness } from './ink.js';
 import { unionOf } from './numbers.js';
 import type { PageAnalysis } from './page.js';
 import type { Attribution } from './shares.js';
@@ -96,17 +97,26 @@ function contentHint(matches: Match[], holder: string, kind: string): string {
 }
 
 /** Words that only look unlike, as in capitals, are what the score most easily takes for lost, added or other ones. */
-function isMisread(match: Match, { evidence: { dom, owners, original: page }, looks }: PageAnalysis): boolean {
+function isMisread(
+  match: Match,
+  { evidence: { dom, owners, original: page, pictures }, looks, repaired }: PageAnalysis,
+): boolean {
   const { original, candidate } = match;
   if ((original ?? candidate).kind !== 'word') return false;
   if (original?.text && original.text.toLowerCase() === candidate?.text?.toLowerCase()) return true;
   if (page || original?.text) return false;
+  const owner = owners.get(match) as number;
   if (match.type === 'lost')
     return (
-      looks.some(({ isUnread, marks }) => isUnread && marks.length > 1) && dom.wordsUnder(match.expected).length > 0
+      looks.some(({ isUnread, samples }) => isUnread && samples.length > 2) && dom.wordCount(dom.blockOf(owner)) > 0
     );
-  const look = looks.find(({ nodes }) => nodes.includes(owners.get(match) as number));
-  if (match.type === 'added') return Boolean(look?.isUnread);
+  const look = looks.find(({ nodes }) => nodes.includes(owner));
+  if (match.type === 'added') {
+    // With the causes put right, the original may have the word just there.
+    const place = repaired.moved(match.candidate, owner, dom.wordsUnder(match.candidate)[0]);
+    const [own, other] = [pictures.candidate.inkIn(match.candidate), pictures.original.inkIn(grown(place, 1, 3))];
+    return Boolean(look?.isUnread || (own && other && likeness(own, other) > 0.8));
+  }
   const isOneLine = Math.abs(Math.log(match.original.height / match.candidate.height)) < Math.log(2);
   return !look?.isDrawn || !isOneLine || Boolean(look.reread?.has(match) || (look.isUnread && look.marks.length > 0));
 }

@@ -67,7 +67,7 @@ export async function fitFace(
     usable.map(({ text, found }) => [text, found]),
     [own],
   );
-  const chosen = usable.filter((_, at) => controls[at].misfit <= 1.5 * MISFIT.near).slice(0, SAMPLES);
+  const chosen = usable.filter((_, at) => controls[at].misfit <= MISFIT.far).slice(0, SAMPLES);
   if (chosen.length === 0) return undefined;
   const floor = median(chosen.map((pair) => controls[usable.indexOf(pair)].misfit));
   const follows = followsSize(cascade, node);
@@ -117,7 +117,7 @@ export async function fitFace(
   const [control] = await draw([own]);
   if (!isDone()) await resize(await resize([control]));
   // One word sorts the rivals, and all decide among the best.
-  const scout = chosen.filter(({ text }) => text === control.text).slice(0, 1);
+  const scout = [chosen.find(({ text }) => text === control.text) as InkPair];
   // Other families are slow to load, so they come second. A third round finds a second fault beside the first.
   for (let round = 0; round < 3; round++) {
     const isRestyled = kinds.some(({ longhand, rivals }) => rivals && best().face[longhand] !== own[longhand]);
@@ -144,7 +144,9 @@ export async function fitFace(
   }
   await draw(Object.keys(changesIn(best().face)).map((longhand) => ({ ...best().face, [longhand]: own[longhand] })));
 
-  const isSure = best().misfit <= MISFIT.same + floor / Math.max(1, Object.keys(changesIn(best().face)).length ** 2);
+  const changes = Object.keys(changesIn(best().face)).length;
+  const isFarBetter = changes === 0 || best().misfit * 2 < control.misfit;
+  const isSure = isFarBetter && best().misfit <= MISFIT.same + floor / Math.max(1, changes ** 2);
   // With several changes at once, nearly any font comes near. Programs also differ by a step of weight.
   const isPlain = ({ face }: Rival): boolean =>
     Object.keys(changesIn(face)).length <= 1 &&
