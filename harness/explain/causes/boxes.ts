@@ -114,7 +114,11 @@ export function stripOf(box: Box, side: Side, by: number): Box {
 }
 
 const placeOf = (match: Match): Box => (match.type === 'lost' ? match.expected : match.candidate);
-const isText = ({ original, candidate }: Match): boolean => (original ?? candidate).kind === 'word';
+/** A corner or a rim may be cut out like a word. */
+const isText = ({ original, candidate }: Match): boolean => {
+  const { kind, text, height } = original ?? candidate;
+  return kind === 'word' && Boolean(text || candidate?.text || height > 8);
+};
 
 /** For a box's fill: it explains the look of all that is not a box of its own inside it, and the scraps of that. */
 export function paints({ dom }: Evidence, { node, wanted }: BoxPair): Finding['explains'] {

@@ -7,7 +7,7 @@ import { px } from './finding.js';
 import { likeness } from './ink.js';
 import { unionOf } from './numbers.js';
 import type { PageAnalysis } from './page.js';
-import type { Attribution } from './shares.js';
+import { type Attribution, isFillOf } from './shares.js';
 
 type Said = Pick<Symptom, 'key' | 'hint' | 'hintOf' | 'found' | 'wanted'>;
 
@@ -35,7 +35,10 @@ export function pageSymptomOf(
     said =
       match.type === 'paired' ? placeOf(match, name ? `${name} is` : `${subject.name} are`, attribution) : undefined;
   else if (part === 'style')
-    said = symptom.kind === 'colour' ? colourOf(match, `The ${subject.kind}${name ? ` in ${name}` : ''}`) : undefined;
+    said =
+      symptom.kind === 'colour' && !isFillOf(dom, match.original?.colour)
+        ? colourOf(match, `The ${subject.kind}${name ? ` in ${name}` : ''}`)
+        : undefined;
   else if (!isMisread(match, page)) {
     const hintOf = (matches: Match[]): string => contentHint(matches, name ?? 'The page', subject.kind);
     said = { key: '', hint: hintOf([match]), hintOf };
@@ -66,7 +69,7 @@ function placeOf(match: PairedMatch, who: string, attribution: Attribution): Sai
   return Math.abs(by) < LEAST_MOVE ? undefined : { key, hint: `${who} ${px(Math.abs(by))} too ${way}` };
 }
 
-/** The colour of text has been read more exactly. */
+/** The colour of text has been read more exactly. A piece in the colour of a fill has only moved off it. */
 function colourOf({ original, candidate }: Match, who: string): Said | undefined {
   const [found, wanted] = [candidate?.colour, original?.colour];
   return found && wanted && original?.kind !== 'word'
@@ -86,7 +89,7 @@ function contentHint(matches: Match[], holder: string, kind: string): string {
   });
   const [{ type }] = matches;
   if (type === 'paired')
-    return `${holder} ${found ? `says ${found}` : 'has some words'}, ${wanted ? `and should say ${wanted}` : 'where the original has others'}`;
+    return `${holder} says ${found}, ${wanted ? `and should say ${wanted}` : 'where the original has other words'}`;
   const { width, height } = unionOf(matches.map(pieceOf));
   const things = kind === 'text' && type === 'lost' ? kind : counted(matches.length, kind === 'text' ? 'shape' : kind);
   const what =
@@ -102,7 +105,10 @@ function isMisread(
   { evidence: { dom, owners, original: page, pictures }, looks, repaired }: PageAnalysis,
 ): boolean {
   const { original, candidate } = match;
-  if ((original ?? candidate).kind !== 'word') return false;
+  if (match.type === 'paired' && !match.candidate.text) return true;
+  // On a photo, words may be taken for an icon.
+  if ((original ?? candidate).kind !== 'word')
+    return match.type === 'added' && !page && dom.wordsUnder(match.candidate).length > 0;
   if (original?.text && original.text.toLowerCase() === candidate?.text?.toLowerCase()) return true;
   if (page || original?.text) return false;
   const owner = owners.get(match) as number;

@@ -1,9 +1,10 @@
 // How much of a piece's cost would go if one of a page's causes were fixed.
-import { centreOf, distanceBetween } from '../../model/boxes.js';
+import { areaOf, centreOf, distanceBetween, shareInside } from '../../model/boxes.js';
 import { distance, parseColour } from '../../model/colours.js';
 import type { Box, Point } from '../../model/geometry.js';
 import type { Faults, Match, PairedMatch, ScoreParts } from '../../model/matches.js';
 import { stylePriceOf } from '../../score/cost.js';
+import type { Dom } from '../css/dom.js';
 import type { Arrangement } from './live-layout.js';
 import { highest, sum } from './numbers.js';
 import type { PageAnalysis, PageCause } from './page.js';
@@ -25,6 +26,15 @@ function claimsOn({ faults }: Match, causes: PageCause[]): number[] {
   const claimOn = (name: keyof Faults): number =>
     stylePriceOf(faults, name) / causes.filter((cause) => namesOf(cause).includes(name)).length;
   return causes.map((cause) => 1e-3 + sum(namesOf(cause), claimOn));
+}
+
+/** Whether a page has a box of this colour, or none where it is white. */
+export function isFillOf({ page }: Dom, colour?: string): boolean {
+  const seen = parseColour(colour);
+  return page.computed.some((style) => {
+    const fill = parseColour(style['background-color']);
+    return seen && distance(fill?.alpha === 1 ? fill.rgb : [255, 255, 255], seen.rgb) <= 1;
+  });
 }
 
 export class Attribution {
@@ -72,22 +82,25 @@ export class Attribution {
 
   /** A backdrop is cropped otherwise when its box grows, and scraps of ground differ wherever things have moved. */
   isRedrawn(match: Match, owner: number): boolean {
-    const { dom, frames } = this.page.evidence;
+    const { dom, frames, original: page } = this.page.evidence;
     const { type, original, candidate, faults, isSure } = match;
     const piece = candidate ?? original;
     const isBackdrop = dom.pathUp(owner).some((node) => dom.style(node)['background-image'] !== 'none');
     if (piece.kind === 'word') return isBackdrop && type === 'paired' && (!isSure || !faults.garbled);
     if (frames.has(owner) || (!isSure && type !== 'paired')) return true;
-    if (!original || !candidate)
+    if (!original || !candidate) {
+      // Between two pages, what lies in a backdrop and is no element is a part of that.
+      const side = original ? page : page && dom;
+      const holder = side?.nodes[side.nodeAround(piece)];
+      const isInPhoto = side?.nodes.some(
+        (box, node) => side.style(node)['background-image'].includes('url(') && shareInside(piece, box) > 0.9,
+      );
+      if (holder && isInPhoto && areaOf(holder) > 4 * areaOf(piece)) return true;
       return (isBackdrop || piece.kind === 'panel') && Math.min(piece.width, piece.height) <= 4;
+    }
     if (candidate.kind !== 'ground') return faults.size > 0 || (isBackdrop && !(isSure && faults.garbled));
     // Between two of the page's own fills, it is a boundary that has moved.
-    const isOwnFill = [original, candidate].every(({ colour }) =>
-      dom.page.computed.some((style) => {
-        const [seen, fill] = [colour, style['background-color']].map(parseColour);
-        return seen && distance(fill?.alpha === 1 ? fill.rgb : [255, 255, 255], seen.rgb) <= 1;
-      }),
-    );
+    const isOwnFill = [original, candidate].every(({ colour }) => isFillOf(dom, colour));
     return isBackdrop || isOwnFill || Math.min(candidate.width, candidate.height) <= 16;
   }
 

@@ -100,11 +100,12 @@ export async function fitFace(
     return rivals;
   };
   const changesIn = (face: Face): Face => {
+    const isSameSize = Math.abs(sizeOf(face) / sizeOf(own) - 1) < 0.006;
     const isSameSpacing =
       Math.abs(spacingOf(face) - spacingOf(own) * (follows ? sizeOf(face) / sizeOf(own) : 1)) < 0.05;
     return Object.fromEntries(
       Object.entries(face).filter(([name, value]) =>
-        name === 'letter-spacing' ? !isSameSpacing : value !== own[name],
+        name === 'letter-spacing' ? !isSameSpacing : name === 'font-size' ? !isSameSize : value !== own[name],
       ),
     );
   };

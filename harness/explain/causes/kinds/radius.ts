@@ -7,7 +7,7 @@ import { highest, median, sum } from '../numbers.js';
 
 const LARGEST = 160;
 /** In px, and as a share: how far a reading may be off. */
-const isNear = (a: number, b: number): boolean => Math.abs(a - b) <= 1 + 0.08 * Math.max(a, b) || Math.max(a, b) <= 2;
+const isNear = (a: number, b: number): boolean => Math.abs(a - b) <= 2 + 0.05 * Math.max(a, b);
 
 export const radius: Kind = {
   reads: ['border-radius'],
