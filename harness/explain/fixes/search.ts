@@ -44,6 +44,8 @@ interface Move {
 const [ALL, ALL_BUT_DRIFT] = [/./, /^(?!drift)/];
 const FACE = /^(font-|letter-spacing)/;
 const TYPE = /^(font-|line-height|letter-spacing|glyphs)/;
+
+const TRACKS = /^grid-template-columns$/;
 const GAPS = /^(margin|padding)-(top|bottom)$/;
 const MAX_EDITS = 40;
 /** In px. A margin that has collapsed into a larger one shows only after a long step. */
@@ -77,6 +79,7 @@ class Search {
     const readings = await Promise.all(this.views.map(async (view) => (await view.measure([[]]))[0]));
     this.state = { readings, errors: this.views.map((view, index) => view.misfit.errorsIn(readings[index])) };
     await this.setType();
+    await this.setTracks();
     if (await this.sweep(this.knobs(), 2)) await this.retune();
     for (let sweeps = 0; sweeps < 2; sweeps++) {
       if (!(await this.sweep(this.knobs(), 1))) break;
@@ -93,14 +96,28 @@ class Search {
    */
   private async setType(): Promise<void> {
     const isExact = this.views.every(({ page }) => page.evidence.original);
-    this.counted = isExact ? TYPE : FACE;
-    for (let sweeps = 0; sweeps < (isExact ? 2 : 1); sweeps++) {
-      const knobs = this.knobs().filter(({ longhand }) => this.counted.test(longhand));
-      await this.sweep(knobs, 2);
-    }
-    this.counted = ALL;
+
+    for (let sweeps = 0; sweeps < (isExact ? 2 : 1); sweeps++) await this.setFirst(isExact ? TYPE : FACE);
     if (isExact) for (const id of this.chosen.keys()) this.settled.add(id);
     else await this.retune();
+  }
+
+  /** A padding can put a column's content in place, and leave the column wrong. So tracks that all widths ask for come first. */
+  private async setTracks(): Promise<void> {
+    const isAsked = ({ rule, longhand, number }: Knob): boolean =>
+      !number &&
+      this.views.every((view) => !view.applies(rule) || view.wishes.some((wish) => wish.longhand === longhand));
+    await this.setFirst(TRACKS, this.knobs().filter(isAsked));
+  }
+
+  /** Sets some properties by their own errors alone. */
+  private async setFirst(properties: RegExp, knobs = this.knobs()): Promise<void> {
+    this.counted = properties;
+    await this.sweep(
+      knobs.filter(({ longhand }) => properties.test(longhand)),
+      2,
+    );
+    this.counted = ALL;
   }
 
   /** A gain is worked out again only for the knob that leads, since most do not touch each other. */

@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { fidelity } from '../../helpers/in-process.js';
 import { folderWith, ROOT, writeFiles } from '../../helpers/project.js';
 import { site } from '../causes/site.js';
-import { fixesIn, patched, reportOf } from './helpers.js';
+import { fixesIn, page, patched, reportOf } from './helpers.js';
 
 const FAULTS = [
   ['font-size: 1.5rem', 'font-size: 1.75rem'],
@@ -158,4 +158,20 @@ test('an edit that another page would pay for is left out, and the others are of
   expect(fixesIn(report)).toMatchObject([{ property: '--accent' }]);
   expect(report.causes.find(({ kind }) => kind === 'font-size').noFix.code).toBe('no-gain');
   expect(report.fixes.remaining[0]).toMatchObject({ kind: 'font-size', views: ['pages/a@400'] });
+});
+
+test('wrong tracks are fixed as tracks, though a padding could put their content in place', async () => {
+  const split = (tracks, padding) =>
+    page(
+      `<style>\nbody { margin: 0; font: 20px/2 sans-serif }\n.split { display: grid; grid-template-columns: ${tracks} }\n.art { background: #99c1f1 }\n.copy { padding-left: ${padding}px }\n</style>`,
+      `<div class="split"><div class="art"></div><div class="copy">${'<p>Depths were surveyed</p>'.repeat(5)}</div></div>`,
+    );
+  writeFiles(home, { 'split.html': split('5fr 7fr', 32), 'uneven.html': split('1fr 2fr', 16) });
+  const report = await reportOf(home, 'compare', 'split.html', 'uneven.html', '--widths', '900', '--fixes');
+  expect([
+    report.fixes.after,
+    fixesIn(report)
+      .map(({ value }) => value)
+      .sort(),
+  ]).toEqual([0, ['32px', '5fr 7fr']]);
 });

@@ -66,11 +66,13 @@ export const tracks: GuessedKind = {
   },
 };
 
-/** In the smallest whole numbers that come within a px or so. */
+/** In the smallest whole numbers that come near. A grid of twelve columns is common, and has its gaps elsewhere. */
 function inFractions(widths: number[]): string {
   const total = sum(widths, (width) => width);
   const fits = (parts: number): boolean =>
-    widths.every((width) => Math.abs((Math.round((width * parts) / total) * total) / parts - width) <= 1.5);
+    widths.every(
+      (width) => Math.abs((Math.round((width * parts) / total) * total) / parts - width) <= (parts <= 12 ? 2.5 : 1.5),
+    );
   const parts = Array.from({ length: total }, (_, count) => count + 1).find(fits) ?? total;
   return widths.map((width) => `${Math.round((width * parts) / total)}fr`).join(' ');
 }
