@@ -112,7 +112,9 @@ export async function fitFace(
   // Each change has to earn its place.
   const priceOf = ({ face, misfit }: Rival): number => (misfit + 0.006) * 1.35 ** Object.keys(changesIn(face)).length;
   const best = (): Rival => highest(tried.values(), (rival) => -priceOf(rival)) as Rival;
-  const isDone = (): boolean => best().misfit <= MISFIT.same / 2 + floor;
+  // On a photo a wrong rival fits as well as the control does, so there all are drawn before one is taken.
+  const isDone = (): boolean =>
+    best().misfit <= MISFIT.same / 2 + (best().face === own ? floor : Math.min(floor, MISFIT.same));
   const resize = (rivals: Rival[]): Promise<Rival[]> => draw(rivals.flatMap((rival) => resized(rival, follows)));
 
   const [control] = await draw([own]);
