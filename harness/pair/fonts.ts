@@ -33,11 +33,11 @@ export async function withUnresolvedFonts(candidate: Rendering, original: Render
 }
 
 /** The original's families for the words for which the candidate asks for `name`. */
-function familiesBehind(name: string, { twins, original, candidate }: Alignment): string[] {
-  const families = twins
-    .filter((twin) => candidate[twin.candidate.start].font?.asked?.[0] === name)
-    .flatMap((twin) => {
-      const { asked, drawn } = original[twin.original.start].font ?? {};
+function familiesBehind(name: string, { textMatches, original, candidate }: Alignment): string[] {
+  const families = textMatches
+    .filter((textMatch) => candidate[textMatch.candidate.start].font?.asked?.[0] === name)
+    .flatMap((textMatch) => {
+      const { asked, drawn } = original[textMatch.original.start].font ?? {};
       return asked?.[0] ?? drawn ?? [];
     });
   return [...new Set(families)].sort();

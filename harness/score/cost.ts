@@ -49,15 +49,17 @@ const PRESENT = 0.85;
 /** Something extra misleads less than something missing. It adds to the content too, so the score stays within 100. */
 const ADDED = 0.6;
 // A price goes by what the pixels show, and not by whether that is sure. Else making a view clearer could raise its score.
-/** With `spare` ink on the other side, or `traces` of it in its place, a piece may be there. Both sides together pay less than a loss. */
-export const lostPrice = (spare: number, traces: number): number => (1 - 0.3 * spare) * (1 - 0.7 * traces);
-export const addedPrice = (spare: number, traces: number): number => ADDED * (1 - 0.75 * spare) * (1 - 0.7 * traces);
+/** With `unmatchedInk` ink on the other side, or `outlineShare` of it in its place, a piece may be there. Both sides together pay less than a loss. */
+export const lostPrice = (unmatchedInk: number, outlineShare: number): number =>
+  (1 - 0.3 * unmatchedInk) * (1 - 0.7 * outlineShare);
+export const addedPrice = (unmatchedInk: number, outlineShare: number): number =>
+  ADDED * (1 - 0.75 * unmatchedInk) * (1 - 0.7 * outlineShare);
 /** Where only pixels say that something else stands in a piece's place, by how far their looks are apart. */
-export const standInPrice = (distance: number): number => 0.3 + (GARBLED - 0.3) * ramp(distance, 0.2, 0.6);
+export const replacementPrice = (distance: number): number => 0.3 + (GARBLED - 0.3) * ramp(distance, 0.2, 0.6);
 /** An odd letter that may be the same one in a twin font garbles this share of its word. */
 export const UNSURE_LETTER = 0.25;
 /** What stands in for a piece may have this many times its ink before the rest counts as added, and earns less below half of it. */
-export const STAND_IN = { most: 2, least: 0.5 };
+export const REPLACEMENT = { most: 2, least: 0.5 };
 /** A border or a strip in another colour is priced by this share of its cells' weight. */
 export const REPAINTED = 0.25;
 /** A difference that the cell test sees, and that no measurement explains, for each unit of its cells' weight. */

@@ -5,10 +5,10 @@ import type { Box, Point } from '../model/geometry.js';
 import { Grid } from '../model/grid.js';
 import type { IndexedPixels, Pixels } from '../model/pixels.js';
 import type { Region } from '../model/regions.js';
-import type { Finding } from './measure/findings.js';
+import type { PieceFinding } from './measure/findings.js';
 import { CANDIDATE, type Canvas, EDGES, ORIGINAL, SHARP, type Side } from './pixels/canvas.js';
 import { FLAT_SPAN } from './pixels/content.js';
-import { type Verdict, verdictOf } from './regions/verdicts.js';
+import { type MainFault, mainFaultOf } from './regions/main-fault.js';
 
 /** Eight faded greys, and then the marks. */
 const GREYS = Array.from({ length: 8 }, (_, level) => Array<number>(3).fill(171 + 12 * level));
@@ -25,7 +25,7 @@ const MARKS = [
 const PALETTE = [...GREYS, ...MARKS].flat();
 const WHITE = 7;
 const [RED, PALE_RED, OUTLINE, HATCH, ORANGE, CALM, ARROW, DOUBT] = MARKS.map((_, n) => GREYS.length + n);
-const INKS: Partial<Record<Verdict, number>> = {
+const INKS: Partial<Record<MainFault, number>> = {
   follows: CALM,
   moved: CALM,
   restyled: ORANGE,
@@ -68,7 +68,7 @@ export function fadedOriginal(canvas: Canvas, isMarked: boolean): IndexedPixels 
 }
 
 /** Colours the findings in the edge plane, which is free by now. The gravest go on top. */
-export function markFindings(canvas: Canvas, findings: Finding[]): void {
+export function markFindings(canvas: Canvas, findings: PieceFinding[]): void {
   canvas.bytes.fill(0, canvas.at(0, 0, EDGES), canvas.at(0, 0, EDGES + 1));
   markGround(canvas, findings);
   // Where things have moved, a difference without a name is most often a trace of that.
@@ -76,7 +76,7 @@ export function markFindings(canvas: Canvas, findings: Finding[]): void {
   const inks = findings.map((finding) =>
     finding.defect || finding.faults.colour > SLIGHT || finding.faults.overlaid
       ? RED
-      : (INKS[verdictOf(finding)] ?? RED),
+      : (INKS[mainFaultOf(finding)] ?? RED),
   );
   for (const colour of [CALM, ORANGE, RED]) {
     for (const [n, { kind, cells, original, candidate }] of findings.entries()) {
@@ -89,7 +89,7 @@ export function markFindings(canvas: Canvas, findings: Finding[]): void {
   markArrows(canvas, findings);
 }
 
-function markGround(canvas: Canvas, findings: Finding[]): void {
+function markGround(canvas: Canvas, findings: PieceFinding[]): void {
   const { columns } = canvas;
   const isGround = new Uint8Array(canvas.cellCount);
   for (const { kind, cells } of findings) {
@@ -150,7 +150,7 @@ function markPicture(canvas: Canvas, box: Box, colour: number): void {
 }
 
 /** Beside what has moved, an arrow points the way that it went. */
-function markArrows(canvas: Canvas, findings: Finding[]): void {
+function markArrows(canvas: Canvas, findings: PieceFinding[]): void {
   const drawn = new Grid<Point>();
   for (const { original, offset, faults } of findings) {
     if (!original || !offset || !faults.shift || faults.rewrapped || faults.garbled) continue;

@@ -68,17 +68,17 @@ function scoreInFull(original: Pixels, candidate: Pixels, options: ScoreOptions)
   const rules = (options.ignore ?? []).map(boxesOf);
   const shares = ignoreAreas(canvas, rules, tolerance.colour);
   const contents = weighPictures(canvas);
-  const verdicts = compareInPlace(canvas, contents, sharedRows, tolerance);
+  const cellDiff = compareInPlace(canvas, contents, sharedRows, tolerance);
   const alignment = alignmentOf(layouts);
   const realText = realTextOf(alignment, {
     shows: (side, word) =>
       hasInk(canvas, side === 'original' ? ORIGINAL : CANDIDATE, intersection(canvas.fromPx(word), canvas.area)),
-    isSame: (box) => !verdicts.isWrongIn(canvas.fromPx(box)),
+    isSame: (box) => !cellDiff.isWrongIn(canvas.fromPx(box)),
   });
-  const isSettled = !verdicts.extent() && !ignoreText && !mayHaveDrawnText(alignment, layouts, seeksDrawnText);
+  const isSettled = !cellDiff.extent() && !ignoreText && !mayHaveDrawnText(alignment, layouts, seeksDrawnText);
   const judged: Partial<Judged> | undefined = isSettled
     ? undefined
-    : judge(canvas, contents, verdicts, { tolerance, layouts, alignment, ignoreText, cuts, known, memo });
+    : judge(canvas, contents, cellDiff, { tolerance, layouts, alignment, ignoreText, cuts, known, memo });
   const { findings = [], forgiven = [], ...figures } = judged ?? { matches: alignment.candidate.map(matchInPlace) };
   const content: Figures = { ...structuredClone(MATCH), ...shares, ...figures, realText };
   content.ignoredShare = Math.min(

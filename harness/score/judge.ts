@@ -9,17 +9,17 @@ import { forgiveCut } from './certainty/cut.js';
 import { settleCertainty } from './certainty/index.js';
 import { totalOf } from './cost.js';
 import { sortOutDoubts } from './doubts/index.js';
-import { forgiveKnown } from './known.js';
+import { forgiveFaultsAtRest } from './faults-at-rest.js';
 import { matchPieces } from './match/index.js';
-import { IN_PLACE, Matching, type Pair } from './match/pairs.js';
+import { IN_PLACE, Matching, type PiecePair } from './match/pairs.js';
 import { matchesOf, matchInPlace } from './matches.js';
-import type { Finding } from './measure/findings.js';
+import type { PieceFinding } from './measure/findings.js';
 import { measureGround } from './measure/ground.js';
 import { measurePairs, priceFindings } from './measure/index.js';
 import { CANDIDATE, type Canvas, CELL, ORIGINAL } from './pixels/canvas.js';
+import type { CellDiff } from './pixels/cell-diff.js';
 import type { Contents } from './pixels/content.js';
 import { percentOf } from './pixels/ignore.js';
-import type { Verdicts } from './pixels/verdicts.js';
 import { inPoints } from './points.js';
 import { regionsOf } from './regions/describe.js';
 import { groupsOf } from './regions/groups.js';
@@ -35,7 +35,7 @@ const MOST_DEFECTS = 100;
 
 export interface Judged extends Omit<Figures, 'ignoredShare' | 'ignoredByRule' | 'warnings'> {
   /** Those that cost something. */
-  findings: Finding[];
+  findings: PieceFinding[];
   /** The text that the text-rendering rule forgives, in px. */
   forgiven: Box[];
 }
@@ -47,7 +47,7 @@ interface Settings extends Pick<ScoreOptions, 'ignoreText' | 'cuts' | 'known'> {
   memo: OriginalMemo;
 }
 
-export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, settings: Settings): Judged {
+export function judge(canvas: Canvas, contents: Contents, cellDiff: CellDiff, settings: Settings): Judged {
   const { tolerance, layouts, alignment, ignoreText = false, cuts, known, memo } = settings;
   const [wanted, found] = (['original', 'candidate'] as const).map((name) => ({
     words: alignment[name],
@@ -56,17 +56,17 @@ export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, se
   if (memo.stride !== canvas.stride)
     Object.assign(memo, { stride: canvas.stride, pieces: segment(canvas, ORIGINAL, contents.original, wanted) });
   const pieces = memo.pieces as Pieces;
-  const band = alignment.isAtOdds ? undefined : bandToCut(canvas, pieces, verdicts);
+  const band = alignment.hasUnmatchedOnBothSides ? undefined : bandToCut(canvas, pieces, cellDiff);
   const matching = new Matching(canvas, pieces, segment(canvas, CANDIDATE, contents.candidate, found, band));
-  matchPieces(matching, alignment, verdicts, tolerance.colour);
+  matchPieces(matching, alignment, cellDiff, tolerance.colour);
 
   const measured = measurePairs(matching, tolerance, ignoreText);
-  settleCertainty(matching, measured, alignment, verdicts);
+  settleCertainty(matching, measured, alignment, cellDiff);
   if (cuts) forgiveCut(matching, measured, cuts);
   const { counted, doubted, cells } = sortOutDoubts(matching, measured, alignment, layouts.original);
   priceFindings(counted);
-  const all = [...counted, ...measureGround(matching, [...counted, ...doubted], verdicts, contents, tolerance, cells)];
-  if (known) forgiveKnown(matching, all, known);
+  const all = [...counted, ...measureGround(matching, [...counted, ...doubted], cellDiff, contents, tolerance, cells)];
+  if (known) forgiveFaultsAtRest(matching, all, known);
   const findings = all.filter(({ cost }) => totalOf(cost) > 0);
   markCritical(matching, all);
   const { score, parts, points } = inPoints(findings, pieces.weight);
@@ -83,7 +83,7 @@ export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, se
     )
     .sort((a, b) => CRITICAL_KINDS.indexOf(a.kind) - CRITICAL_KINDS.indexOf(b.kind));
   const text = ignoreText ? forgivenText(matching, counted) : [];
-  const area = (some: Finding[]): number =>
+  const area = (some: PieceFinding[]): number =>
     Math.ceil(
       canvas.unit ** 2 *
         some.reduce(
@@ -95,7 +95,7 @@ export function judge(canvas: Canvas, contents: Contents, verdicts: Verdicts, se
   const inPlace = matching.candidate.pieces.labels.filter(({ span, box }) =>
     span
       ? matching.candidate.matchedBy[span.first] === IN_PLACE
-      : !verdicts.isWrongIn(box) && hasInk(canvas, CANDIDATE, box),
+      : !cellDiff.isWrongIn(box) && hasInk(canvas, CANDIDATE, box),
   );
   return {
     score,
@@ -126,8 +126,8 @@ function shownText({ canvas, original }: Matching): { width: number; found?: Box
         : original.isLettering(word) && !original.lineOf(word.first).isOnPicture,
     )
     .map((word) => {
-      const match = original.matchedBy[word.first] as Partial<Pair> | undefined;
-      const isShown = match && match.standIn === undefined && !match.view;
+      const match = original.matchedBy[word.first] as Partial<PiecePair> | undefined;
+      const isShown = match && match.replacementWeight === undefined && !match.view;
       const box =
         match === IN_PLACE ? word : match?.spans ? match.candidate : shifted(word, match?.offset ?? IN_PLACE.offset);
       return { width: word.width, found: isShown ? canvas.toPx(box as Box) : undefined };
@@ -135,21 +135,21 @@ function shownText({ canvas, original }: Matching): { width: number; found?: Box
 }
 
 /** The rows of the candidate that are worth cutting up: around what differs, and all of each piece that this touches. */
-function bandToCut(canvas: Canvas, { lines, rules, frames, pictures }: Pieces, verdicts: Verdicts): Box | undefined {
-  const wrong = verdicts.extent();
+function bandToCut(canvas: Canvas, { lines, rules, frames, pictures }: Pieces, cellDiff: CellDiff): Box | undefined {
+  const wrong = cellDiff.extent();
   if (!wrong) return { ...canvas.area, height: 0 };
   const touched = [...lines, ...rules, ...frames].filter(
-    (piece) => verdicts.isWrongIn(piece) || verdicts.isTintedIn(piece),
+    (piece) => cellDiff.isWrongIn(piece) || cellDiff.isTintedIn(piece),
   );
   const all = grown(
-    [...touched, ...pictures.filter((picture) => verdicts.isWrongAllOver(picture))].reduce<Box>(union, wrong),
+    [...touched, ...pictures.filter((picture) => cellDiff.isWrongAllOver(picture))].reduce<Box>(union, wrong),
     0,
     BAND_MARGIN,
   );
   return between(canvas.area.x, CELL * Math.floor(all.y / CELL), canvas.stride, bottomOf(all));
 }
 
-function forgivenText({ original }: Matching, findings: Finding[]): { box: Box; weight: number }[] {
+function forgivenText({ original }: Matching, findings: PieceFinding[]): { box: Box; weight: number }[] {
   const inPlace = original.pieces.words.filter(
     (word) => original.matchedBy[word.first] === IN_PLACE && original.kindOf(word) === 'word',
   );

@@ -3,8 +3,8 @@
 import type { Box, Point } from '../model/geometry.js';
 import type { Match, Piece } from '../model/matches.js';
 import { NO_FAULTS, noCost } from './cost.js';
-import { IN_PLACE, type Matching, type Sheet } from './match/pairs.js';
-import { type Finding, labelsOf } from './measure/findings.js';
+import { IN_PLACE, type Matching, type MatchSide } from './match/pairs.js';
+import { labelsOf, type PieceFinding } from './measure/findings.js';
 import { hexOf } from './pixels/colours.js';
 import { inPx } from './regions/describe.js';
 import { type KnownWord, textOf } from './text/words.js';
@@ -14,17 +14,17 @@ const UNSCALED = { width: 1, height: 1 };
 /** `points` is what a unit of weight costs. */
 export function matchesOf(
   matching: Matching,
-  findings: Finding[],
-  regions: Map<Finding, number>,
+  findings: PieceFinding[],
+  regions: Map<PieceFinding, number>,
   points: number,
 ): Match[] {
   const { canvas } = matching;
-  const pieceOf = (finding: Finding, sheet: Sheet): Piece => {
-    const colour = finding.colours?.[sheet.name];
+  const pieceOf = (finding: PieceFinding, matchSide: MatchSide): Piece => {
+    const colour = finding.colours?.[matchSide.name];
     const piece = pieceAt(
-      inPx(canvas, finding[sheet.name] as Box, finding),
+      inPx(canvas, finding[matchSide.name] as Box, finding),
       finding.kind,
-      labelsOf(sheet, finding).map(({ word }) => word),
+      labelsOf(matchSide, finding).map(({ word }) => word),
     );
     if (finding.text) piece.text = finding.text;
     if (colour !== undefined) piece.colour = hexOf(colour);

@@ -52,8 +52,10 @@ export function plainRatio(original: Pixels, candidate: Pixels, options: PlainOp
   const regions = patches.map(({ box, count }, rank): Region => {
     const inPx = whole({ x: box.x / scale, y: box.y / scale, width: box.width / scale, height: box.height / scale });
     const region: Region = { ...inPx, kind: 'changed', hint: '', cost: roundUp((100 * count) / areaOf(size)) };
-    const twin = rank < NAMED ? explained.slice(0, NAMED).find((other) => coincide(region, other)) : undefined;
-    return twin ? { ...twin, critical: undefined, cost: region.cost } : { ...region, hint: hintFor(region) };
+    const counterpart = rank < NAMED ? explained.slice(0, NAMED).find((other) => coincide(region, other)) : undefined;
+    return counterpart
+      ? { ...counterpart, critical: undefined, cost: region.cost }
+      : { ...region, hint: hintFor(region) };
   });
   const count = patches.reduce((sum, patch) => sum + patch.count, 0);
   return { score: roundUp((100 * count) / areaOf(size)), regions, defectArea: Math.ceil(count / scale ** 2), differs };

@@ -1,10 +1,13 @@
 // From units of weight to points of the score.
 import type { ScoreParts } from '../model/matches.js';
 import { groundPrice, noCost, PARTS, totalOf } from './cost.js';
-import type { Finding } from './measure/findings.js';
+import type { PieceFinding } from './measure/findings.js';
 
 /** Turns the findings' costs into points of the score. `points` is what a unit of weight comes to. */
-export function inPoints(findings: Finding[], content: number): { score: number; parts: ScoreParts; points: number } {
+export function inPoints(
+  findings: PieceFinding[],
+  content: number,
+): { score: number; parts: ScoreParts; points: number } {
   let [wrong, extra, groundShare] = [0, 0, 0];
   for (const { kind, cost, cells, original } of findings) {
     if (kind === 'ground') {

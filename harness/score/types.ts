@@ -28,7 +28,7 @@ export interface OriginalMemo {
 }
 
 /** Of the same page at rest, for the score of a state. */
-export interface Known {
+export interface FaultsAtRest {
   /** A fault that is among them costs nothing. */
   matches: Match[];
   /** Where the state covers or hides words on either side. */
@@ -50,7 +50,7 @@ export interface ScoreOptions {
   layouts?: Layouts;
   /** Which pictures end before their pages do. */
   cuts?: Record<'original' | 'candidate', boolean>;
-  known?: Known;
+  known?: FaultsAtRest;
   /** Looks for `drawnText` also where a plain picture and the candidate do not differ, which takes time. */
   seeksDrawnText?: boolean;
   /** Forgives glyph shapes and baselines. The wording, place, extent and colour of text still count. */

@@ -4,7 +4,7 @@ import { encodePng, sharpOf } from '../../../renderers/picture.js';
 import type { Frame, OpenSource, Picture, Rendering } from '../../../renderers/renderer.js';
 import { FidelityError, SourceFault } from '../../model/errors.js';
 import { nameOfView } from '../../model/view-names.js';
-import { shownIn } from '../../score/outline.js';
+import { shownIn } from '../../score/semantics.js';
 import { withoutSecretValues } from '../../system/secrets.js';
 import { writeWords } from './words.js';
 

@@ -27,7 +27,7 @@ export function windowError(at: usize, halfX: i32, halfY: i32, mask: usize): i32
   return total16(sums);
 }
 
-export function markMisfits(at: usize, halfX: i32, halfY: i32, mask: usize): i32 {
+export function markMismatches(at: usize, halfX: i32, halfY: i32, mask: usize): i32 {
   const shift = candidate + wholePart(halfX, halfY);
   const down = <usize>(halfY & 1) * stride;
   const zero = i8x16.splat(0);
@@ -36,11 +36,11 @@ export function markMisfits(at: usize, halfX: i32, halfY: i32, mask: usize): i32
   let here = zero;
   for (let y: usize = 0; y < 16; y++) {
     const error = distance(v128.load(at), loadBetween(at + shift, halfX & 1, down));
-    const misfit = v128.not(isZero(i8x16.sub_sat_u(error, v128.load(at + slack))));
-    if (y >= 4 && y < 12) inCell += popcnt(i8x16.bitmask(misfit) & 0x0ff0);
-    const left = i8x16.shuffle(misfit, zero, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
-    const right = i8x16.shuffle(zero, misfit, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30);
-    const below = v128.or(misfit, v128.or(left, right));
+    const fitError = v128.not(isZero(i8x16.sub_sat_u(error, v128.load(at + slack))));
+    if (y >= 4 && y < 12) inCell += popcnt(i8x16.bitmask(fitError) & 0x0ff0);
+    const left = i8x16.shuffle(fitError, zero, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16);
+    const right = i8x16.shuffle(zero, fitError, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30);
+    const below = v128.or(fitError, v128.or(left, right));
     if (y) v128.store(mask + 16 * (y - 1), v128.or(above, v128.or(here, below)));
     above = here;
     here = below;

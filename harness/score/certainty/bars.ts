@@ -4,7 +4,7 @@ import { bottomOf, grown, rightOf, shareInside, union } from '../../model/boxes.
 import type { Box } from '../../model/geometry.js';
 import { CRITICAL } from '../cost.js';
 import type { Matching } from '../match/pairs.js';
-import type { Finding } from '../measure/findings.js';
+import type { PieceFinding } from '../measure/findings.js';
 import { CANDIDATE, type Canvas, ORIGINAL, type Side } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 
@@ -18,7 +18,7 @@ const WAYS = [
 const SAME_FILL = 12;
 
 /** The findings on the ends of plain filled rectangles that have one end elsewhere, and their other three sides in place. */
-export function findBars({ canvas, original }: Matching, findings: Finding[]): Finding[] {
+export function findBars({ canvas, original }: Matching, findings: PieceFinding[]): PieceFinding[] {
   const shapes = findings.filter(
     ({ kind, original, candidate }) => kind !== 'word' && kind !== 'picture' && original && candidate,
   );

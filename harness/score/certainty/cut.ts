@@ -4,13 +4,17 @@ import { bottomOf, centreOf, gapBetween } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { NO_FAULTS } from '../cost.js';
 import type { Matching } from '../match/pairs.js';
-import type { Finding } from '../measure/findings.js';
+import type { PieceFinding } from '../measure/findings.js';
 
 /** Which pictures end before their pages do. */
 export type Cuts = Record<'original' | 'candidate', boolean>;
 
 /** What may have crossed a cut is neither lost nor added, and what a cut runs through has only a place to get wrong. */
-export function forgiveCut({ canvas, original, candidate, inPlace }: Matching, findings: Finding[], cuts: Cuts): void {
+export function forgiveCut(
+  { canvas, original, candidate, inPlace }: Matching,
+  findings: PieceFinding[],
+  cuts: Cuts,
+): void {
   const [wantedEnd, foundEnd] = [original, candidate].map(({ side, name }) =>
     cuts[name] ? bottomOf(canvas.areaOf(side)) - 3 : Infinity,
   );

@@ -3,18 +3,18 @@
 import { grown, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
-import type { Matching, Sheet } from '../match/pairs.js';
-import { type Finding, labelsOf, placeOf } from '../measure/findings.js';
+import type { Matching, MatchSide } from '../match/pairs.js';
+import { labelsOf, type PieceFinding, placeOf } from '../measure/findings.js';
 import type { Canvas } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 
 /** A view has been laid out anew once this share of its content has moved or changed size. */
-const STIRRED = 0.05;
+const RELAID_SHARE = 0.05;
 /** Of the points around a piece on plain ground, more than half are within two levels of one of them. */
 const RING = { points: 24, away: 5, levels: 2 };
 
 /** Takes back what pixels alone claim of pieces on a picture that changed, or on any photo in a view that moved. */
-export function doubtOnPhotos(matching: Matching, findings: Finding[]): void {
+export function doubtOnPhotos(matching: Matching, findings: PieceFinding[]): void {
   const { canvas, original, candidate } = matching;
   const changed = Grid.of(
     findings.flatMap(({ pair, faults, picture }) =>
@@ -22,24 +22,24 @@ export function doubtOnPhotos(matching: Matching, findings: Finding[]): void {
     ),
   );
   const moved = findings.reduce((sum, { faults, weight }) => sum + (faults.shift || faults.size ? weight : 0), 0);
-  const isStirred = moved > STIRRED * original.pieces.weight;
+  const isDisturbed = moved > RELAID_SHARE * original.pieces.weight;
   for (const finding of findings) {
     const { pair, faults, kind, expected, isOnPicture } = finding;
-    const isKnown = (sheet: Sheet): boolean => labelsOf(sheet, finding).length > 0;
+    const isKnown = (matchSide: MatchSide): boolean => labelsOf(matchSide, finding).length > 0;
     if (!finding.isSure || pair?.view || isKnown(original) || isKnown(candidate)) continue;
     const box = placeOf(finding);
     if (!isOnPicture && changed.near(box).some((picture) => shareInside(box, grown(picture, 6)) > 0.7))
       finding.isSure = false;
     // A source that knows its pictures also knows what stands on them.
-    const sheet = finding.original ? original : candidate;
-    if (!isStirred || !(expected || faults.garbled) || kind === 'picture' || sheet.pieces.knowsGraphics) continue;
+    const matchSide = finding.original ? original : candidate;
+    if (!isDisturbed || !(expected || faults.garbled) || kind === 'picture' || matchSide.pieces.knowsGraphics) continue;
     finding.isSure &&= [original, candidate].some((each) =>
       isOnPlainGround(canvas, each, (finding[each.name] ?? expected) as Box),
     );
   }
 }
 
-function isOnPlainGround(canvas: Canvas, { side }: Sheet, box: Box): boolean {
+function isOnPlainGround(canvas: Canvas, { side }: MatchSide, box: Box): boolean {
   const { x, y, width, height } = grown(box, RING.away);
   const colours = Array.from({ length: RING.points }, (_, n) =>
     colourOn(canvas, side, x + (width * (n >> 1)) / (RING.points / 2 - 1), y + (n & 1) * height),

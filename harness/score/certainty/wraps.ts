@@ -2,11 +2,11 @@
 
 import { bottomOf } from '../../model/boxes.js';
 import type { Matching } from '../match/pairs.js';
-import type { Finding } from '../measure/findings.js';
+import type { PieceFinding } from '../measure/findings.js';
 import type { KnownWord } from '../text/words.js';
 
 /** Whether a word follows the same ones in both sources, back to a line break that only one of them has. */
-export function hasWrapped({ original, candidate }: Matching, { pair }: Finding): boolean {
+export function hasWrapped({ original, candidate }: Matching, { pair }: PieceFinding): boolean {
   if (!pair?.labels || !pair.isSameText) return false;
   let [from, to] = [pair.labels.original[0].index, pair.labels.candidate[0].index];
   for (; from > 0 && to > 0; from--, to--) {

@@ -4,8 +4,8 @@ import { areaOf, centreOf, distanceBetween, grown, intersection, shareInside } f
 import type { Doubt } from '../../model/doubts.js';
 import type { Box } from '../../model/geometry.js';
 import type { ContentKind, Layout } from '../../model/layout.js';
-import type { Sheet } from '../match/pairs.js';
-import type { Finding } from '../measure/findings.js';
+import type { MatchSide } from '../match/pairs.js';
+import type { PieceFinding } from '../measure/findings.js';
 import { type Canvas, ORIGINAL, SPAN } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 import { FLAT_SPAN } from '../pixels/content.js';
@@ -72,7 +72,7 @@ export class DoubtedArea {
   }
 
   /** False where a finding lacks that side. A picture that was not found has only a rough place. */
-  holdsSide(finding: Finding, side: Sheet['name']): boolean {
+  holdsSide(finding: PieceFinding, side: MatchSide['name']): boolean {
     const { picture, [side]: box } = finding;
     if (!box) return false;
     return picture === 'another' && side === 'candidate' ? shareInside(box, this.box) > 0.5 : this.holds(box);

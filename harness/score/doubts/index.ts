@@ -2,21 +2,26 @@
 
 import type { Layout } from '../../model/layout.js';
 import type { Matching } from '../match/pairs.js';
-import { type Finding, findingOf } from '../measure/findings.js';
+import { findingOf, type PieceFinding } from '../measure/findings.js';
 import type { Alignment } from '../text/align.js';
 import { DoubtedArea } from './area.js';
 import { DoubtedShape } from './shape.js';
 
-export interface Sorted {
-  counted: Finding[];
+export interface DoubtSplit {
+  counted: PieceFinding[];
   /** The look of doubtful shapes: only where it lies, since how far it moved says nothing of what is around it. */
-  doubted: Finding[];
+  doubted: PieceFinding[];
   /** The cells whose ground is in doubt. */
   cells: Set<number>;
 }
 
-export function sortOutDoubts(matching: Matching, findings: Finding[], alignment: Alignment, layout?: Layout): Sorted {
-  const [doubted, cells, more] = [new Set<Finding>(), new Set<number>(), [] as Finding[]];
+export function sortOutDoubts(
+  matching: Matching,
+  findings: PieceFinding[],
+  alignment: Alignment,
+  layout?: Layout,
+): DoubtSplit {
+  const [doubted, cells, more] = [new Set<PieceFinding>(), new Set<number>(), [] as PieceFinding[]];
   for (const doubt of layout?.doubts ?? []) {
     const area = new DoubtedArea(matching.canvas, doubt, layout as Layout);
     const shape = new DoubtedShape(matching, area, alignment);

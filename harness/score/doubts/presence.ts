@@ -2,8 +2,8 @@
 
 import { areaOf, grown, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import type { Matching, Sheet } from '../match/pairs.js';
-import { type Finding, labelsOf } from '../measure/findings.js';
+import type { Matching, MatchSide } from '../match/pairs.js';
+import { labelsOf, type PieceFinding } from '../measure/findings.js';
 import { type Canvas, CELL, type Side, SPAN } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 import { FLAT_SPAN } from '../pixels/content.js';
@@ -15,9 +15,9 @@ const PRESENT = 0.3;
 const LEAST_EDGES = 4;
 const WHITE = 0xffffff;
 
-export function isPresent(matching: Matching, area: DoubtedArea, findings: Finding[]): boolean {
+export function isPresent(matching: Matching, area: DoubtedArea, findings: PieceFinding[]): boolean {
   const { canvas, original, candidate } = matching;
-  const [wanted, found] = [original, candidate].map((sheet) => edgesOf(canvas, sheet, area));
+  const [wanted, found] = [original, candidate].map((matchSide) => edgesOf(canvas, matchSide, area));
   if (wanted < LEAST_EDGES || area.kind === 'background')
     return !isBlank(canvas, candidate.side, area) || isBlank(canvas, original.side, area);
   const outline = (2 * (area.box.width + area.box.height)) / CELL;
@@ -36,7 +36,7 @@ export function strokesOf({ original }: Matching, area: DoubtedArea): { box: Box
 }
 
 /** How many of its cells have an edge that is no letter's. */
-function edgesOf(canvas: Canvas, { side, pieces }: Sheet, area: DoubtedArea): number {
+function edgesOf(canvas: Canvas, { side, pieces }: MatchSide, area: DoubtedArea): number {
   const isLettered = new Uint8Array(canvas.cellCount);
   for (const { box, word } of pieces.labels) if (!word.passage) canvas.fillCells(isLettered, grown(box, 2), 1);
   const hasEdge = (cell: number): boolean => canvas.exceeds(side + SPAN, canvas.boxAround([cell]), FLAT_SPAN);
@@ -44,27 +44,28 @@ function edgesOf(canvas: Canvas, { side, pieces }: Sheet, area: DoubtedArea): nu
 }
 
 /** Lines that only run through its place, and the shape itself where it lies elsewhere, do not count. */
-function hasStrokes(matching: Matching, area: DoubtedArea, findings: Finding[]): boolean {
+function hasStrokes(matching: Matching, area: DoubtedArea, findings: PieceFinding[]): boolean {
   const lengthOf = (boxes: Box[]): number => boxes.reduce((sum, { width, height }) => sum + width + height, 0);
   const wanted = lengthOf(strokesOf(matching, area).map(({ box }) => box));
-  const [lost, added] = [matching.original, matching.candidate].map((sheet) =>
+  const [lost, added] = [matching.original, matching.candidate].map((matchSide) =>
     lengthOf(
       findings.flatMap((finding) => {
-        const isAlone = !labelsOf(sheet, finding).length && !area.holdsSide(finding, matching.otherThan(sheet).name);
-        return isAlone && area.holdsSide(finding, sheet.name) ? (finding[sheet.name] as Box) : [];
+        const isAlone =
+          !labelsOf(matchSide, finding).length && !area.holdsSide(finding, matching.otherThan(matchSide).name);
+        return isAlone && area.holdsSide(finding, matchSide.name) ? (finding[matchSide.name] as Box) : [];
       }),
     ),
   );
   return wanted - lost + added >= PRESENT * wanted;
 }
 
-function isOnPhoto({ pictures }: Sheet, { box }: DoubtedArea): boolean {
+function isOnPhoto({ pictures }: MatchSide, { box }: DoubtedArea): boolean {
   return pictures
     .near(box)
     .some((picture) => picture.weight > 0 && shareInside(picture, box) < 0.8 && shareInside(box, picture) > PRESENT);
 }
 
-function isInLayout({ pieces }: Sheet, area: DoubtedArea): boolean {
+function isInLayout({ pieces }: MatchSide, area: DoubtedArea): boolean {
   const graphics = [...pieces.boxes, ...pieces.pictures.filter(({ known }) => known)];
   const own = graphics.filter((graphic) => area.holds(graphic));
   return own.reduce((sum, graphic) => sum + areaOf(graphic), 0) >= PRESENT * areaOf(area.body);

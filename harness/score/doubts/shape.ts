@@ -4,8 +4,8 @@ import { rightOf, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Faults } from '../../model/matches.js';
 import { CRITICAL, NO_FAULTS } from '../cost.js';
-import type { Matching, Sheet } from '../match/pairs.js';
-import { type Finding, findingOf, labelsOf, placeOf } from '../measure/findings.js';
+import type { Matching, MatchSide } from '../match/pairs.js';
+import { findingOf, labelsOf, type PieceFinding, placeOf } from '../measure/findings.js';
 import type { Label } from '../segment/pieces.js';
 import { contrastOf } from '../segment/rules.js';
 import type { Alignment } from '../text/align.js';
@@ -34,16 +34,16 @@ export class DoubtedShape {
   }
 
   /** A candidate that lacks the shape, or whose words for it cannot be read, is held to the picture as it was drawn. */
-  isPresent(findings: Finding[]): boolean {
+  isPresent(findings: PieceFinding[]): boolean {
     const { words, area, matching } = this;
     if (words?.given.length) return words.lacking.length <= words.given.length / 2;
     return area.doubt.aspect === 'text' || area.doubt.aspect === 'letters' || isPresent(matching, area, findings);
   }
 
   /** Takes from a finding the faults that are in doubt, and tells whether nothing is left of it. */
-  forgive(finding: Finding): boolean {
+  forgive(finding: PieceFinding): boolean {
     const { words, matching } = this;
-    const [wanted, found] = [matching.original, matching.candidate].map((sheet) => labelsOf(sheet, finding));
+    const [wanted, found] = [matching.original, matching.candidate].map((matchSide) => labelsOf(matchSide, finding));
     const labels = [...wanted, ...found];
     if (!labels.length) return this.isStroke(finding);
     if (!words || !labels.every((label) => words.own.has(label))) return this.forgiveOnPaint(finding, wanted, found);
@@ -57,7 +57,7 @@ export class DoubtedShape {
   }
 
   /** Where words are checked against the file, no pair says which of them are lost or added. */
-  wrongWords(findings: Finding[], doubted: Set<Finding>): Finding[] {
+  wrongWords(findings: PieceFinding[], doubted: Set<PieceFinding>): PieceFinding[] {
     const { words, area } = this;
     if (!words?.given.length) return [];
     const { original, candidate } = this.matching;
@@ -81,15 +81,16 @@ export class DoubtedShape {
   }
 
   /** Letters are read against their ground, so on doubtful paint the sources tell better whether they are the same. */
-  private forgiveOnPaint(finding: Finding, wanted: Label[], found: Label[]): boolean {
+  private forgiveOnPaint(finding: PieceFinding, wanted: Label[], found: Label[]): boolean {
     const { area, alignment } = this;
     if (area.doubt.aspect !== 'paint' || finding.isHidden || !area.isUnder(placeOf(finding))) return false;
-    const twins = [
+    const textMatches = [
       ...wanted.map(({ index }) => alignment.ofOriginal[index]),
       ...found.map(({ index }) => alignment.ofCandidate[index]),
     ];
-    const pairs = twins.map(
-      (twin) => twin && [alignment.original[twin.original.start], alignment.candidate[twin.candidate.start]],
+    const pairs = textMatches.map(
+      (textMatch) =>
+        textMatch && [alignment.original[textMatch.original.start], alignment.candidate[textMatch.candidate.start]],
     );
     if (!pairs.every((pair) => pair && isSameFont(pair[0], pair[1]))) return false;
     const { colour, faded, mark } = finding.faults;
@@ -108,11 +109,11 @@ export class DoubtedShape {
   }
 
   /** Whether a finding without known words is some of the shape's look. */
-  private isStroke(finding: Finding): boolean {
+  private isStroke(finding: PieceFinding): boolean {
     const { area, words, matching } = this;
     const { kind, pair, original, candidate } = finding;
     const sides = [matching.original, matching.candidate].filter(({ name }) => finding[name]);
-    const isOfWord = ({ name, pieces }: Sheet): boolean =>
+    const isOfWord = ({ name, pieces }: MatchSide): boolean =>
       Boolean(words?.explains(finding[name] as Box, pieces.labels));
     if (sides.every(isOfWord)) return true;
     if (area.doubt.aspect === 'paint' && area.isUnder(placeOf(finding)) && this.isFaint(finding)) return true;
@@ -126,7 +127,7 @@ export class DoubtedShape {
       case 'text':
       case 'letters':
         // A bullet goes where its text goes, and an equation has strokes of its own.
-        return Boolean(pair?.looks && kind !== 'panel') || Boolean(words?.given.length) || this.isFaint(finding);
+        return Boolean(pair?.profiles && kind !== 'panel') || Boolean(words?.given.length) || this.isFaint(finding);
       case 'effects':
         if (area.isOutside((original ?? candidate) as Box)) return true;
         // They leave a picture and a fill as they are.
@@ -138,14 +139,14 @@ export class DoubtedShape {
     }
   }
 
-  private isFaint({ single, original, kind }: Finding): boolean {
+  private isFaint({ single, original, kind }: PieceFinding): boolean {
     if (!single) return false;
-    const sheet = original ? this.matching.original : this.matching.candidate;
+    const matchSide = original ? this.matching.original : this.matching.candidate;
     const { rule, span } = single;
     if (rule) return contrastOf(rule) < CRITICAL.contrast;
-    if (span) return sheet.look(span).peak < CRITICAL.contrast;
+    if (span) return matchSide.profile(span).peak < CRITICAL.contrast;
     // A pattern, or the rings of a gradient, may be taken for a picture.
-    return kind === 'picture' && !sheet.pictures.near(single.box).some(({ known }) => known === 'picture');
+    return kind === 'picture' && !matchSide.pictures.near(single.box).some(({ known }) => known === 'picture');
   }
 }
 
@@ -163,7 +164,7 @@ function isSamePlace(a: Box, b: Box): boolean {
 }
 
 /** Tells whether no fault is left. */
-function keepOnly(finding: Finding, kept: Partial<Faults>): boolean {
+function keepOnly(finding: PieceFinding, kept: Partial<Faults>): boolean {
   const faults = { ...NO_FAULTS, ...kept };
   finding.faults = faults;
   if (!faults.size) finding.scale = undefined;

@@ -31,8 +31,8 @@ export class DoubtedWords {
     const { element, text } = area.doubt;
     const drawn = original.pieces.labels.filter(({ word }) => element !== undefined && word.element === element);
     const isOfOther = ({ index }: Label): boolean => {
-      const twin = alignment.ofCandidate[index];
-      return Boolean(twin && !drawn.includes(original.pieces.labels[twin.original.start]));
+      const textMatch = alignment.ofCandidate[index];
+      return Boolean(textMatch && !drawn.includes(original.pieces.labels[textMatch.original.start]));
     };
     const found = candidate.pieces.labels.filter(
       (label) => !label.isBlank && this.isWithinReach(label.box) && !isOfOther(label),
@@ -57,20 +57,21 @@ export class DoubtedWords {
     if (isRight) this.right.add(label);
   }
 
-  private checkAgainstDrawn(drawn: Label[], found: Label[], twinsOf: (label: Label) => Label[]): void {
+  private checkAgainstDrawn(drawn: Label[], found: Label[], textMatchesOf: (label: Label) => Label[]): void {
     // The figures on a chart's axes, or a stamp's caption, are each program's own choice.
     const isFree = ({ word }: Label): boolean =>
       !drawn.length || (this.area.kind === 'chart' && !/\p{L}/u.test(word.text));
     for (const label of found) this.add(label, isFree(label) && shareInside(label.box, this.area.box) > 0.5);
     // A graphic's labels have no order, but a sentence has.
     const isOrdered = !['chart', 'smartart', 'table'].includes(this.area.kind ?? '');
-    const places = drawn.map((label) => twinsOf(label)[0]?.index);
+    const places = drawn.map((label) => textMatchesOf(label)[0]?.index);
     for (const [n, label] of drawn.entries()) {
-      const twins = twinsOf(label);
+      const textMatches = textMatchesOf(label);
       const isMisplaced = isOrdered && (places[n - 1] > places[n] || places[n] > places[n + 1]);
-      const isThere = twins.length > 0 && twins.every((twin) => found.includes(twin)) && !isMisplaced;
+      const isThere =
+        textMatches.length > 0 && textMatches.every((textMatch) => found.includes(textMatch)) && !isMisplaced;
       this.add(label, isThere || isFree(label));
-      if (isThere) for (const twin of twins) this.add(twin, true);
+      if (isThere) for (const textMatch of textMatches) this.add(textMatch, true);
     }
   }
 

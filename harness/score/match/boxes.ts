@@ -4,12 +4,12 @@
 import { areaOf, bottomOf, centreOf, grown, mapped, rightOf, shareInside, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
+import type { CellDiff } from '../pixels/cell-diff.js';
 import { colourOn } from '../pixels/colours.js';
-import type { Verdicts } from '../pixels/verdicts.js';
 import type { Rule } from '../segment/pieces.js';
 import type { Alignment } from '../text/align.js';
 import { Outline } from './outline.js';
-import type { BoxPair, Matching, Pair, Sheet } from './pairs.js';
+import type { BoxPair, Matching, MatchSide, PiecePair } from './pairs.js';
 import { rulePair } from './rules.js';
 
 /** How far an edge may lie from its box's side. */
@@ -17,10 +17,10 @@ const RIM = 3;
 /** Frames that the pixels gave have lower numbers. */
 const FIRST_FRAME = 1e6;
 
-export function matchBoxes(matching: Matching, alignment: Alignment, verdicts: Verdicts): void {
+export function matchBoxes(matching: Matching, alignment: Alignment, cellDiff: CellDiff): void {
   const { original, candidate, boxes } = matching;
   if (!original.pieces.boxes.length || !candidate.pieces.boxes.length) return;
-  const [wanted, found] = [original, candidate].map((sheet) => byWords(sheet, alignment));
+  const [wanted, found] = [original, candidate].map((matchSide) => byWords(matchSide, alignment));
   for (const [words, own] of wanted) if (words) boxes.push(...paired(own, found.get(words) ?? []));
   const [empty, others] = [original, candidate].map(({ name }, n) =>
     byParent([wanted, found][n].get('') ?? [], boxes, name),
@@ -38,8 +38,8 @@ export function matchBoxes(matching: Matching, alignment: Alignment, verdicts: V
   }
   boxes.sort((a, b) => areaOf(a.original) - areaOf(b.original));
   for (const [index, pair] of boxes.entries())
-    if (verdicts.isWrongIn(grown(pair.original, 1)) || verdicts.isWrongIn(grown(pair.candidate, 1)))
-      takeOutline(matching, pair, FIRST_FRAME + index, verdicts);
+    if (cellDiff.isWrongIn(grown(pair.original, 1)) || cellDiff.isWrongIn(grown(pair.candidate, 1)))
+      takeOutline(matching, pair, FIRST_FRAME + index, cellDiff);
 }
 
 /** Of boxes that lie in each other, the smaller side's are paired with those nearest in size. */
@@ -63,10 +63,10 @@ function isNear(expected: Box, found: Box): boolean {
 }
 
 /** By the first and the last twin that each holds, or by '' for none. */
-function byWords({ pieces, name }: Sheet, { twins }: Alignment): Map<string, Box[]> {
+function byWords({ pieces, name }: MatchSide, { textMatches }: Alignment): Map<string, Box[]> {
   const grid = new Grid<number>();
-  for (const [index, twin] of twins.entries())
-    grid.add(index, { ...centreOf(pieces.labels[twin[name].start].box), width: 0, height: 0 });
+  for (const [index, textMatch] of textMatches.entries())
+    grid.add(index, { ...centreOf(pieces.labels[textMatch[name].start].box), width: 0, height: 0 });
   const groups = new Map<string, Box[]>();
   for (const box of pieces.boxes) {
     const held = grid.near(box);
@@ -76,7 +76,7 @@ function byWords({ pieces, name }: Sheet, { twins }: Alignment): Map<string, Box
   return groups;
 }
 
-function byParent(boxes: Box[], parents: BoxPair[], name: Sheet['name']): Map<BoxPair | undefined, Box[]> {
+function byParent(boxes: Box[], parents: BoxPair[], name: MatchSide['name']): Map<BoxPair | undefined, Box[]> {
   const grid = new Grid<BoxPair>();
   for (const pair of parents.toSorted((a, b) => areaOf(a[name]) - areaOf(b[name]))) grid.add(pair, pair[name]);
   const groups = new Map<BoxPair | undefined, Box[]>();
@@ -102,17 +102,17 @@ function takeOutline(
   matching: Matching,
   { original: from, candidate: to }: BoxPair,
   frame: number,
-  verdicts: Verdicts,
+  cellDiff: CellDiff,
 ): void {
   const { canvas, original, candidate } = matching;
-  const rulesOn = (sheet: Sheet, side: Box): Rule[] =>
-    sheet.rules
+  const rulesOn = (matchSide: MatchSide, side: Box): Rule[] =>
+    matchSide.rules
       .near(side)
       .filter(
         (rule) =>
-          !sheet.wholes.has(rule) && rule.isUpright === side.height > side.width && shareInside(rule, side) > 0.7,
+          !matchSide.wholes.has(rule) && rule.isUpright === side.height > side.width && shareInside(rule, side) > 0.7,
       );
-  const pairs: Pair[] = [];
+  const pairs: PiecePair[] = [];
   const sides = sidesOf(to);
   for (const [n, side] of sidesOf(from).entries()) {
     const found = rulesOn(candidate, sides[n]);
@@ -121,25 +121,25 @@ function takeOutline(
         ...mapped(rule, side, sides[n]),
         ...(rule.isUpright ? { width: rule.width } : { height: rule.height }),
       };
-      const twin = found.find(
+      const counterpart = found.find(
         (other) =>
           !candidate.wholes.has(other) &&
           Math.max(shareInside(other, grown(place, RIM)), shareInside(place, grown(other, RIM))) > 0.6,
       );
-      if (!verdicts.isWrongIn(rule) && (!twin || !verdicts.isWrongIn(twin))) continue;
-      const outline = twin ? undefined : new Outline(canvas, original.side, rule);
+      if (!cellDiff.isWrongIn(rule) && (!counterpart || !cellDiff.isWrongIn(counterpart))) continue;
+      const outline = counterpart ? undefined : new Outline(canvas, original.side, rule);
       if (outline && outline.coverageOf(place).missing.length > 0.5 * outline.count) continue;
-      const pair = { ...rulePair(rule, twin ?? place, twin), frame };
+      const pair = { ...rulePair(rule, counterpart ?? place, counterpart), frame };
       original.wholes.set(rule, pair);
-      if (twin) candidate.wholes.set(twin, pair);
+      if (counterpart) candidate.wholes.set(counterpart, pair);
       pairs.push(pair);
     }
   }
-  const [wanted, found] = [original, candidate].map((sheet) => {
-    const box = sheet === original ? from : to;
-    return sheet
-      .freeSpans(sheet.pieces.wordGrid.near(box))
-      .filter((span) => !sheet.isLettering(span) && isOutline(matching, sheet, span, box));
+  const [wanted, found] = [original, candidate].map((matchSide) => {
+    const box = matchSide === original ? from : to;
+    return matchSide
+      .freeSpans(matchSide.pieces.wordGrid.near(box))
+      .filter((span) => !matchSide.isLettering(span) && isOutline(matching, matchSide, span, box));
   });
   const [a, b] = [centreOf(from), centreOf(to)];
   if (!pairs.length && wanted.length) {
@@ -173,7 +173,7 @@ function takeOutline(
 }
 
 /** Whether a piece is some of a box's outline. The outlines of boxes that nearly touch are one piece. */
-function isOutline({ boxes }: Matching, { name }: Sheet, span: Box, box: Box): boolean {
+function isOutline({ boxes }: Matching, { name }: MatchSide, span: Box, box: Box): boolean {
   if (shareInside(span, grown(box, RIM)) > 0.9)
     return (
       sidesOf(box).some((side) => shareInside(span, side) > 0) &&

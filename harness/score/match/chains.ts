@@ -1,8 +1,8 @@
 // From one pair of words along the line. The two sides are cut differently, so each step chooses its own ends.
 import { rightOf } from '../../model/boxes.js';
 import type { Span } from '../segment/pieces.js';
-import { widthOf } from './look.js';
-import type { Matching, Pair, Sheet } from './pairs.js';
+import { widthOf } from './ink-profile.js';
+import type { Matching, MatchSide, PiecePair } from './pairs.js';
 
 /** Where an end is no space on both sides, there were more ways to make a pair fit, so it must be closer. */
 const CUT = 0.67;
@@ -14,21 +14,21 @@ const CLOSE = 0.08;
 export type Direction = 1 | -1;
 
 export interface Chain {
-  pairs: Pair[];
+  pairs: PiecePair[];
   evidence: number;
 }
 
 /** How much a pair speaks for itself: about 1 for each two letters that look the same, and below 0 for other letters. */
-export function evidenceOf({ original, candidate, neutral: most }: Matching, pair: Pair): number {
-  const { spans, looks, scale } = pair;
-  if (!spans?.candidate || !looks) return 0;
+export function evidenceOf({ original, candidate, neutral: most }: Matching, pair: PiecePair): number {
+  const { spans, profiles, scale } = pair;
+  if (!spans?.candidate || !profiles) return 0;
   if (pair.isOtherText) return -1;
   const isWhole = original.isWord(spans.original) && candidate.isWord(spans.candidate);
   const neutral = isWhole ? most : CUT * most;
-  const play = 0.15 + 1.5 / widthOf(looks.original) + 0.15 / looks.original.spread;
-  const distortion = Math.max(0, Math.abs(Math.log(scale.width / scale.height)) - play);
+  const allowance = 0.15 + 1.5 / widthOf(profiles.original) + 0.15 / profiles.original.spread;
+  const distortion = Math.max(0, Math.abs(Math.log(scale.width / scale.height)) - allowance);
   const distance = pair.distance + 0.5 * distortion;
-  const length = Math.min(widthOf(looks.original) / (4 * looks.original.spread), pair.weight / 40, 6);
+  const length = Math.min(widthOf(profiles.original) / (4 * profiles.original.spread), pair.weight / 40, 6);
   return (Math.max(length, Math.min(3, pair.weight / 120)) * (neutral - distance)) / most;
 }
 
@@ -36,7 +36,7 @@ export function evidenceOf({ original, candidate, neutral: most }: Matching, pai
 export function follow(matching: Matching, from: number, to: number, direction: Direction, scale: number): Chain {
   const { original, candidate } = matching;
   const [line, other] = [original.lineOf(from), candidate.lineOf(to)];
-  const pairs: Pair[] = [];
+  const pairs: PiecePair[] = [];
   let [evidence, best, kept, wanted, found] = [0, 0, 0, 60, 60 * scale];
   for (let a = from, b = to; isOpen(original, a, line) && isOpen(candidate, b, other); ) {
     const pair = step(matching, a, b, direction, found / wanted);
@@ -47,17 +47,17 @@ export function follow(matching: Matching, from: number, to: number, direction: 
     if (evidence < best - GIVE_UP) break;
     wanted += pair.original.width;
     found += pair.candidate.width;
-    a = beyond(pair.spans.original, direction);
-    b = beyond(pair.spans.candidate, direction);
+    a = glyphAfter(pair.spans.original, direction);
+    b = glyphAfter(pair.spans.candidate, direction);
   }
   return { pairs: pairs.slice(0, kept), evidence: best };
 }
 
 /** A pair with all that follows from it on its line, from the left. */
-export function chainThrough(matching: Matching, seed: Pair): Chain {
+export function chainThrough(matching: Matching, seed: PiecePair): Chain {
   const { original, candidate } = seed.spans as { original: Span; candidate: Span };
   const [before, after] = ([-1, 1] as const).map((direction): Chain => {
-    const [from, to] = [beyond(original, direction), beyond(candidate, direction)];
+    const [from, to] = [glyphAfter(original, direction), glyphAfter(candidate, direction)];
     const goesOn =
       isOpen(matching.original, from, matching.original.lineOf(original.first)) &&
       isOpen(matching.candidate, to, matching.candidate.lineOf(candidate.first));
@@ -70,7 +70,7 @@ export function chainThrough(matching: Matching, seed: Pair): Chain {
 }
 
 /** By how much the candidate's words are wider. A short word says little, so its height counts too. */
-export function scaleOf(pairs: Pair[]): number {
+export function scaleOf(pairs: PiecePair[]): number {
   let [wanted, found] = [12, 12 * pairs[0].scale.height];
   for (const { original, scale } of pairs) {
     wanted += original.width;
@@ -79,10 +79,11 @@ export function scaleOf(pairs: Pair[]): number {
   return found / wanted;
 }
 
-export const beyond = (span: Span, direction: Direction): number => (direction > 0 ? span.last + 1 : span.first - 1);
+export const glyphAfter = (span: Span, direction: Direction): number =>
+  direction > 0 ? span.last + 1 : span.first - 1;
 
-export const isOpen = (sheet: Sheet, glyph: number, line: Span): boolean =>
-  glyph >= line.first && glyph <= line.last && !sheet.matchedBy[glyph];
+export const isOpen = (matchSide: MatchSide, glyph: number, line: Span): boolean =>
+  glyph >= line.first && glyph <= line.last && !matchSide.matchedBy[glyph];
 
 /** The best pair that starts at two glyphs. */
 export function step(
@@ -91,18 +92,18 @@ export function step(
   to: number,
   direction: Direction,
   scale: number,
-): Pair | undefined {
+): PiecePair | undefined {
   const { original, candidate } = matching;
-  let best: Pair | undefined;
+  let best: PiecePair | undefined;
   let most = -Infinity;
   const consider = (a: Span | undefined, b: Span | undefined): boolean => {
     if (!a || !b || (best?.original.width === a.width && best.candidate.width === b.width)) return false;
-    const misfit = Math.abs(b.width - scale * a.width) / (b.width + 8);
-    if (misfit > 0.28) return false;
+    const fitError = Math.abs(b.width - scale * a.width) / (b.width + 8);
+    if (fitError > 0.28) return false;
     const pair = matching.pairOf(a, b);
-    const worth = evidenceOf(matching, pair) / Math.sqrt(a.width) - 0.3 * misfit;
+    const worth = evidenceOf(matching, pair) / Math.sqrt(a.width) - 0.3 * fitError;
     if (worth > most) [best, most] = [pair, worth];
-    return pair.distance < CLOSE && misfit < (original.isWord(a) ? 0.1 : 0.04);
+    return pair.distance < CLOSE && fitError < (original.isWord(a) ? 0.1 : 0.04);
   };
   const [word, other] = [restOfWord(original, from, direction), restOfWord(candidate, to, direction)];
   if (consider(word, other)) return best;
@@ -111,28 +112,28 @@ export function step(
   return best;
 }
 
-function between(sheet: Sheet, start: number, end: number): Span {
-  return sheet.span(Math.min(start, end), Math.max(start, end));
+function between(matchSide: MatchSide, start: number, end: number): Span {
+  return matchSide.span(Math.min(start, end), Math.max(start, end));
 }
 
-function restOfWord(sheet: Sheet, start: number, direction: Direction): Span {
-  const word = sheet.wordOf(start);
+function restOfWord(matchSide: MatchSide, start: number, direction: Direction): Span {
+  const word = matchSide.wordOf(start);
   let end = start;
-  while (isOpen(sheet, end + direction, word)) end += direction;
-  return between(sheet, start, end);
+  while (isOpen(matchSide, end + direction, word)) end += direction;
+  return between(matchSide, start, end);
 }
 
 /** The free glyphs from one on that come nearest to a width, and rather end at a space. */
-export function spanOfWidth(sheet: Sheet, start: number, direction: Direction, width: number): Span {
-  const { glyphs } = sheet.pieces;
-  const line = sheet.lineOf(start);
+export function spanOfWidth(matchSide: MatchSide, start: number, direction: Direction, width: number): Span {
+  const { glyphs } = matchSide.pieces;
+  const line = matchSide.lineOf(start);
   let [best, least] = [start, Infinity];
-  for (let end = start; isOpen(sheet, end, line); end += direction) {
+  for (let end = start; isOpen(matchSide, end, line); end += direction) {
     const reached = direction > 0 ? rightOf(glyphs[end]) - glyphs[start].x : rightOf(glyphs[start]) - glyphs[end].x;
     const isAtSpace = glyphs[direction > 0 ? end : end - 1]?.endsWord ?? true;
-    const misfit = Math.abs(reached - width) + (isAtSpace ? 0 : 0.06 * width);
-    if (misfit < least) [best, least] = [end, misfit];
+    const fitError = Math.abs(reached - width) + (isAtSpace ? 0 : 0.06 * width);
+    if (fitError < least) [best, least] = [end, fitError];
     if (reached > 1.3 * width) break;
   }
-  return between(sheet, start, best);
+  return between(matchSide, start, best);
 }

@@ -6,7 +6,7 @@ import { Grid } from '../../model/grid.js';
 import type { Canvas } from '../pixels/canvas.js';
 import type { Rule, Span } from '../segment/pieces.js';
 import { type Fit, Outline } from './outline.js';
-import { type Anchor, IN_PLACE, type Matching, type Pair, type Sheet } from './pairs.js';
+import { type Anchor, IN_PLACE, type Matching, type MatchSide, type PiecePair } from './pairs.js';
 import { rulePair } from './rules.js';
 
 /** The share of its edges that must be there: of a small piece, of text on other ink, and of a large shape. */
@@ -20,43 +20,43 @@ const ALIKE = 0.2;
 
 /** Pairs the original's leftovers that the candidate's pixels show, and takes the candidate's that the original's do. */
 export function findLeftovers(matching: Matching): void {
-  for (const sheet of [matching.original, matching.candidate]) {
-    for (const words of phrasesOf(sheet)) {
+  for (const matchSide of [matching.original, matching.candidate]) {
+    for (const words of phrasesOf(matchSide)) {
       // Words together are found where one alone would prove nothing.
       const phrase =
-        words.length > 1 && find(matching, sheet, sheet.span(words[0].first, words[words.length - 1].last));
+        words.length > 1 && find(matching, matchSide, matchSide.span(words[0].first, words[words.length - 1].last));
       for (const span of words) {
-        const fit = find(matching, sheet, span, phrase ? phrase.offset : undefined);
-        if (fit) keep(matching, sheet, span, fit);
-        if (sheet !== matching.original || !sheet.isLettering(span)) continue;
-        for (const step of [findRepainted, findCovered]) if (sheet.isFree(span)) step(matching, span);
+        const fit = find(matching, matchSide, span, phrase ? phrase.offset : undefined);
+        if (fit) keep(matching, matchSide, span, fit);
+        if (matchSide !== matching.original || !matchSide.isLettering(span)) continue;
+        for (const step of [findRepainted, findCovered]) if (matchSide.isFree(span)) step(matching, span);
       }
     }
   }
 }
 
 /** Free spans that follow each other on a line. */
-function phrasesOf(sheet: Sheet): Span[][] {
+function phrasesOf(matchSide: MatchSide): Span[][] {
   const phrases: Span[][] = [];
-  for (const span of sheet.freeSpans()) {
+  for (const span of matchSide.freeSpans()) {
     const last = phrases.at(-1);
-    const goesOn = last?.at(-1)?.last === span.first - 1 && sheet.lineOf(span.first).first < span.first;
+    const goesOn = last?.at(-1)?.last === span.first - 1 && matchSide.lineOf(span.first).first < span.first;
     if (goesOn && span.x - last[0].x < 600) last.push(span);
     else phrases.push([span]);
   }
   return phrases;
 }
 
-function find(matching: Matching, sheet: Sheet, span: Span, known?: Point): Fit | undefined {
-  const other = matching.otherThan(sheet);
-  const around = matching.offsetsFrom(sheet, span);
+function find(matching: Matching, matchSide: MatchSide, span: Span, known?: Point): Fit | undefined {
+  const other = matching.otherThan(matchSide);
+  const around = matching.offsetsFrom(matchSide, span);
   const [nearest] = around;
   const offsets = around.filter((by) => matching.hasEdgesIn(other, shifted(span, by)));
-  const isSpare = ({ first }: Span): boolean => !other.matchedBy[first] || isInexact(other.matchedBy[first]);
-  const mayBeFar = other.pieces.wordGrid.near(shifted(span, nearest), RADIUS.far).some(isSpare);
+  const isAvailable = ({ first }: Span): boolean => !other.matchedBy[first] || isInexact(other.matchedBy[first]);
+  const mayBeFar = other.pieces.wordGrid.near(shifted(span, nearest), RADIUS.far).some(isAvailable);
   if (!known && !offsets.length && !mayBeFar) return undefined;
-  const outline = outlineOf(matching, sheet, span);
-  const isText = sheet.isLettering(span);
+  const outline = outlineOf(matching, matchSide, span);
+  const isText = matchSide.isLettering(span);
   const isLarge = !isText && Math.max(span.width, span.height) >= LARGE;
   const least = isLarge ? SUPPORT.large : isText && outline.count >= RADIUS.points ? SUPPORT.overlaid : SUPPORT.small;
   const isOpen = (offset: Point): boolean => {
@@ -65,8 +65,8 @@ function find(matching: Matching, sheet: Sheet, span: Span, known?: Point): Fit 
     return claims.every(
       (claim) =>
         !claim ||
-        isSameMove(matching, sheet, claim, offset) ||
-        (isText && sheet === matching.original && isInexact(claim)),
+        isSameMove(matching, matchSide, claim, offset) ||
+        (isText && matchSide === matching.original && isInexact(claim)),
     );
   };
   const near = { x: RADIUS.near, y: RADIUS.near };
@@ -79,55 +79,55 @@ function find(matching: Matching, sheet: Sheet, span: Span, known?: Point): Fit 
 }
 
 /** A shape's own edges, without what it holds and the straight lines that cross it. */
-export function outlineOf({ canvas }: Matching, sheet: Sheet, span: Span): Outline {
+export function outlineOf({ canvas }: Matching, matchSide: MatchSide, span: Span): Outline {
   const key = `${span.first} ${span.last}`;
-  if (!sheet.outlines.has(key)) sheet.outlines.set(key, readOutline(canvas, sheet, span));
-  return sheet.outlines.get(key) as Outline;
+  if (!matchSide.outlines.has(key)) matchSide.outlines.set(key, readOutline(canvas, matchSide, span));
+  return matchSide.outlines.get(key) as Outline;
 }
 
-function readOutline(canvas: Canvas, sheet: Sheet, span: Span): Outline {
-  if (Math.max(span.width, span.height) < LARGE || sheet.isLettering(span))
-    return new Outline(canvas, sheet.side, span, [], sheet.lineOf(span.first).isOnPicture);
-  const { wordGrid, pictures } = sheet.pieces;
+function readOutline(canvas: Canvas, matchSide: MatchSide, span: Span): Outline {
+  if (Math.max(span.width, span.height) < LARGE || matchSide.isLettering(span))
+    return new Outline(canvas, matchSide.side, span, [], matchSide.lineOf(span.first).isOnPicture);
+  const { wordGrid, pictures } = matchSide.pieces;
   const held = [
     ...wordGrid
       .near(span)
       .filter((word) => (word.last < span.first || word.first > span.last) && 2 * areaOf(word) < areaOf(span)),
-    ...sheet.rules.near(span),
+    ...matchSide.rules.near(span),
     ...pictures.filter((picture) => picture.weight && shareInside(picture, span) > 0.9),
   ];
   return new Outline(
     canvas,
-    sheet.side,
+    matchSide.side,
     span,
     held.map((box) => grown(box, 2)),
   );
 }
 
-const isInexact = (claim: Anchor): boolean => claim !== IN_PLACE && ((claim as Pair).distance ?? 1) > 0.12;
+const isInexact = (claim: Anchor): boolean => claim !== IN_PLACE && ((claim as PiecePair).distance ?? 1) > 0.12;
 
-function isSameMove({ original }: Matching, sheet: Sheet, claim: Anchor, offset: Point): boolean {
-  const sign = sheet === original ? 1 : -1;
+function isSameMove({ original }: Matching, matchSide: MatchSide, claim: Anchor, offset: Point): boolean {
+  const sign = matchSide === original ? 1 : -1;
   return Math.max(Math.abs(sign * offset.x - claim.offset.x), Math.abs(sign * offset.y - claim.offset.y)) <= 6;
 }
 
-function keep(matching: Matching, sheet: Sheet, span: Span, { offset, support }: Fit): void {
-  const other = matching.otherThan(sheet);
+function keep(matching: Matching, matchSide: MatchSide, span: Span, { offset, support }: Fit): void {
+  const other = matching.otherThan(matchSide);
   const place = shifted(span, offset);
   // Two known words would be twins if they were the same.
   if (
-    sheet.labelsOf(span).length &&
+    matchSide.labelsOf(span).length &&
     other.glyphsUnder(place).some((id) => other.pieces.glyphs[id].label >= 0 && !other.matchedBy[id])
   )
     return;
-  const [look, found] = [sheet.look(span), matching.looks.read(other.side, place)];
-  const isAlike = matching.looks.distance(look, found) < ALIKE;
-  const isText = sheet.isLettering(span);
-  const isOnPicture = sheet.lineOf(span.first).isOnPicture;
+  const [profile, found] = [matchSide.profile(span), matching.profiler.read(other.side, place)];
+  const isAlike = matching.profiler.distance(profile, found) < ALIKE;
+  const isText = matchSide.isLettering(span);
+  const isOnPicture = matchSide.lineOf(span.first).isOnPicture;
   // Other letters have many of a word's edges too. They do not have more ink than it.
-  const isOverlaid = isText && !isAlike && !isOnPicture && found.amount > 1.2 * look.amount;
+  const isOverlaid = isText && !isAlike && !isOnPicture && found.amount > 1.2 * profile.amount;
   if (isText && !isAlike && !isOverlaid && support < SUPPORT.small) return;
-  if (sheet === matching.candidate) {
+  if (matchSide === matching.candidate) {
     const free = other
       .freeSpans(other.pieces.wordGrid.near(place))
       .filter((each) => Math.max(shareInside(each, grown(place, 2)), shareInside(place, each)) > 0.6);
@@ -138,11 +138,11 @@ function keep(matching: Matching, sheet: Sheet, span: Span, { offset, support }:
       free.length === 1 &&
       Math.min(shareInside(free[0], grown(place, 2)), shareInside(place, grown(free[0], 2))) > 0.8 &&
       matching.pairOf(free[0], span);
-    if (pair && found.amount < 1.7 * look.amount)
+    if (pair && found.amount < 1.7 * profile.amount)
       matching.add({ ...pair, distance: Math.min(pair.distance, isText ? ALIKE : ALIKE / 2) }, false);
     else if (!free.length || (!isText && !(isSmall(span) && free.some(isSmall)))) {
-      sheet.take(span, { original: place, candidate: span, offset: { x: -offset.x, y: -offset.y } });
-      if (!isText) matching.strays.push({ span, place });
+      matchSide.take(span, { original: place, candidate: span, offset: { x: -offset.x, y: -offset.y } });
+      if (!isText) matching.candidateShapes.push({ span, place });
     }
     return;
   }
@@ -152,7 +152,7 @@ function keep(matching: Matching, sheet: Sheet, span: Span, { offset, support }:
       offset,
       scale: { width: 1, height: 1 },
       distance: 1 - support,
-      looks: undefined,
+      profiles: undefined,
       isOverlaid,
     });
   matching.add(pair, false);
@@ -166,13 +166,13 @@ function findRepainted(matching: Matching, span: Span): void {
   const [{ x, y }] = matching.offsetsNear(span);
   const offset = { x: Math.round(x), y: Math.round(y) };
   if (!matching.hasEdgesIn(candidate, shifted(span, offset))) return;
-  const fills = outlineOf(matching, original, span).repaintAt(offset, original.look(span).luma > 0);
+  const fills = outlineOf(matching, original, span).repaintAt(offset, original.profile(span).luma > 0);
   if (!fills) return;
   const pair = {
-    ...matching.pairOf(span, undefined, original.look(span)),
+    ...matching.pairOf(span, undefined, original.profile(span)),
     candidate: shifted(span, offset),
     offset,
-    looks: undefined,
+    profiles: undefined,
     fills,
   };
   matching.add(pair, false);
@@ -184,30 +184,30 @@ function findCovered(matching: Matching, span: Span): void {
   const { canvas, original } = matching;
   const { offset } = IN_PLACE;
   const near = { x: 1, y: 1 };
-  const takerOf = (glyph: number): Partial<Pair> | undefined => original.matchedBy[glyph];
+  const matchOf = (glyph: number): Partial<PiecePair> | undefined => original.matchedBy[glyph];
   const cover = original.pieces.wordGrid
     .near(span, RADIUS.far, 3 * span.height)
-    .map(({ first }) => takerOf(first))
-    .find((pair): pair is Pair => {
+    .map(({ first }) => matchOf(first))
+    .find((pair): pair is PiecePair => {
       if (
         !pair?.spans ||
         shareInside(span, pair.candidate as Box) < 0.3 ||
-        isSameMove(matching, original, pair as Pair, offset)
+        isSameMove(matching, original, pair as PiecePair, offset)
       )
         return false;
-      if (takerOf(original.lineOf(pair.spans.original.first).first)?.isOverlaid) return true;
-      const hasMoreInk = pair.looks && pair.looks.candidate.amount > 1.15 * pair.looks.original.amount;
+      if (matchOf(original.lineOf(pair.spans.original.first).first)?.isOverlaid) return true;
+      const hasMoreInk = pair.profiles && pair.profiles.candidate.amount > 1.15 * pair.profiles.original.amount;
       return Boolean(
         hasMoreInk &&
           new Outline(canvas, original.side, pair.spans.original).search(pair.offset as Point, near, SUPPORT.exact),
       );
     });
   if (!cover || !outlineOf(matching, original, span).search(offset, near, SUPPORT.covered)) return;
-  const overlaid = { scale: { width: 1, height: 1 }, distance: 0, looks: undefined, isOverlaid: true };
+  const overlaid = { scale: { width: 1, height: 1 }, distance: 0, profiles: undefined, isOverlaid: true };
   Object.assign(cover, overlaid);
   matching.candidate.takeUnder(grown(union(cover.candidate, span), 2 * span.height, 0), cover);
   matching.add(
-    { ...matching.pairOf(span, undefined, original.look(span)), ...overlaid, candidate: span, offset },
+    { ...matching.pairOf(span, undefined, original.profile(span)), ...overlaid, candidate: span, offset },
     false,
   );
 }
@@ -215,36 +215,36 @@ function findCovered(matching: Matching, span: Span): void {
 /** The same for the rules that are left on each side. Those that are in no pixels are lost or added. */
 export function findRules(matching: Matching, rules: [Rule[], Rule[]]): void {
   const { canvas, original, candidate } = matching;
-  for (const [sheet, name] of [
+  for (const [matchSide, name] of [
     [original, 'candidate'],
     [candidate, 'original'],
   ] as const) {
     const taken = Grid.of(matching.pairs.flatMap((pair) => (pair.rules ? [{ ...pair[name], pair }] : [])));
-    for (const rule of rules[sheet === original ? 0 : 1]) {
-      const outline = new Outline(canvas, sheet.side, rule.isUpright ? grown(rule, 1, -2) : grown(rule, -2, 1));
+    for (const rule of rules[matchSide === original ? 0 : 1]) {
+      const outline = new Outline(canvas, matchSide.side, rule.isUpright ? grown(rule, 1, -2) : grown(rule, -2, 1));
       const axis = rule.isUpright ? 'x' : 'y';
       const isOpen = (offset: Point): boolean =>
         taken
           .near(shifted(rule, offset))
           .filter((owner) => shareInside(shifted(rule, offset), grown(owner, 2)) > 0.7)
-          .every(({ pair }) => Math.abs(offset[axis] - (sheet === original ? 1 : -1) * pair.offset[axis]) <= 6);
+          .every(({ pair }) => Math.abs(offset[axis] - (matchSide === original ? 1 : -1) * pair.offset[axis]) <= 6);
       // The feet of letters are much like an underline.
       const least =
         !rule.isUpright &&
-        sheet.pieces.wordGrid
+        matchSide.pieces.wordGrid
           .near(rule, 0, 3)
-          .some(({ first }) => shareInside(rule, grown(sheet.lineOf(first), 4)) > 0.9)
+          .some(({ first }) => shareInside(rule, grown(matchSide.lineOf(first), 4)) > 0.9)
           ? SUPPORT.small
           : SUPPORT.rule;
       const radius = { x: 0, y: 0, [axis]: RADIUS.near };
       const fit = matching
-        .offsetsFrom(sheet, rule)
+        .offsetsFrom(matchSide, rule)
         .map((offset) => outline.search(offset, radius, least, isOpen))
         .find(Boolean);
-      if (fit && sheet === original) matching.add(rulePair(rule, shifted(rule, fit.offset)), false);
-      if (fit || sheet.loseWithPicture(rule, rule.weight) || rule.isOnPicture) continue;
+      if (fit && matchSide === original) matching.add(rulePair(rule, shifted(rule, fit.offset)), false);
+      if (fit || matchSide.loseWithPicture(rule, rule.weight) || rule.isOnPicture) continue;
       const kind = rule.stroke === undefined ? 'panel' : 'rule';
-      sheet.singles.push({ kind, box: rule, weight: rule.weight, frame: rule.frame, colour: rule.stroke, rule });
+      matchSide.singles.push({ kind, box: rule, weight: rule.weight, frame: rule.frame, colour: rule.stroke, rule });
     }
   }
 }

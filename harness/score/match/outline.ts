@@ -10,7 +10,7 @@ import { FLAT_SPAN } from '../pixels/content.js';
 /** A search reads this many of the points. */
 const SAMPLE = 96;
 /** A search of a larger radius starts coarsely, and then accepts this much less support. */
-const [WIDE, COARSE_PLAY] = [8, 0.1];
+const [WIDE, COARSE_ALLOWANCE] = [8, 0.1];
 /** An edge counts from this share of the piece's strongest, and is there with that share of its own strength. */
 const [FAINT, PALER] = [{ plain: 0.2, onPicture: 0.45 }, 0.22];
 /** In levels over two pixels: the faintest edge, and one that is plain to see however strong it was. */
@@ -86,7 +86,7 @@ export class Outline {
     // An edge is there at three offsets in a row, so a wide search tries every other one.
     const step = radius.x > WIDE ? 2 : 1;
     let best: Fit | undefined;
-    let most = least - (step - 1) * COARSE_PLAY;
+    let most = least - (step - 1) * COARSE_ALLOWANCE;
     for (let down = 0; down <= radius.y; down = down > 0 ? -down : step - down) {
       for (let across = 0; across <= radius.x; across = across > 0 ? -across : step - across) {
         const support = this.supportAt((top + down) * this.canvas.stride + left + across, most);

@@ -10,7 +10,7 @@ import { CANDIDATE, type Canvas, ORIGINAL, type Side, SPAN } from '../pixels/can
 import { FLAT_SPAN } from '../pixels/content.js';
 import { spanOf } from '../segment/lines.js';
 import type { Label, Line, Picture, Pieces, Rule, Span } from '../segment/pieces.js';
-import { type Look, Looks } from './look.js';
+import { type InkProfile, InkProfiler } from './ink-profile.js';
 import { Outline } from './outline.js';
 
 export interface BoxPair {
@@ -24,7 +24,7 @@ export interface Anchor extends BoxPair {
   offset: Point;
 }
 
-export interface Pair extends Anchor {
+export interface PiecePair extends Anchor {
   kind: PieceKind;
   weight: number;
   /** Candidate over original. */
@@ -35,7 +35,7 @@ export interface Pair extends Anchor {
   frame: number;
   /** Of words and icons. A piece that was found in the other side's pixels has no span there. */
   spans?: { original: Span; candidate?: Span };
-  looks?: { original: Look; candidate: Look };
+  profiles?: { original: InkProfile; candidate: InkProfile };
   rules?: { original: Rule; candidate?: Rule };
   /** Of a small box that both sources know, or of strokes that only changed colour, as 0xrrggbb. */
   fills?: { original: number; candidate: number };
@@ -53,7 +53,7 @@ export interface Pair extends Anchor {
   /** Both know their text, and it differs. */
   isOtherText?: boolean;
   /** The weight of the candidate's piece, where that merely stands in the original's place. */
-  standIn?: number;
+  replacementWeight?: number;
 }
 
 /** A piece without a counterpart. */
@@ -77,7 +77,7 @@ export const IN_PLACE: Anchor = {
 };
 
 const NO_LABELS: Label[] = [];
-export const SAME_LOOK = 0.1;
+export const SAME_PROFILE = 0.1;
 
 /** Texts that share few letters cannot look the same. Where they do, a source is wrong, as a PDF without a map to Unicode is. */
 export function isUnrelated(a: string, b: string): boolean {
@@ -85,7 +85,7 @@ export function isUnrelated(a: string, b: string): boolean {
 }
 
 /** One side's pieces, and which of them are taken. */
-export class Sheet {
+export class MatchSide {
   readonly name: 'original' | 'candidate';
   readonly matchedBy: (Anchor | undefined)[];
   /** What the other side lacks. */
@@ -93,14 +93,14 @@ export class Sheet {
   readonly rules: Grid<Rule>;
   readonly pictures: Grid<Picture>;
   /** The textures and rules that are part of a matched picture or box. */
-  readonly wholes = new Map<Picture | Rule, Pair>();
+  readonly wholes = new Map<Picture | Rule, PiecePair>();
   readonly outlines = new Map<string, Outline>();
-  private readonly known = new Map<number, Look>();
+  private readonly known = new Map<number, InkProfile>();
 
   constructor(
     readonly side: Side,
     readonly pieces: Pieces,
-    private readonly looks: Looks,
+    private readonly profiler: InkProfiler,
   ) {
     this.matchedBy = new Array(pieces.glyphs.length).fill(undefined);
     this.name = side === ORIGINAL ? 'original' : 'candidate';
@@ -113,14 +113,14 @@ export class Sheet {
     return word.first === first && word.last === last ? word : spanOf(this.pieces.glyphs, first, last);
   }
 
-  look(span: Span): Look {
+  profile(span: Span): InkProfile {
     const key = span.first * 1024 + Math.min(1023, span.last - span.first);
-    let look = this.known.get(key);
-    if (!look) {
-      look = this.looks.read(this.side, span);
-      this.known.set(key, look);
+    let profile = this.known.get(key);
+    if (!profile) {
+      profile = this.profiler.read(this.side, span);
+      this.known.set(key, profile);
     }
-    return look;
+    return profile;
   }
 
   wordOf(glyph: number): Span {
@@ -168,7 +168,7 @@ export class Sheet {
       line.width > 1.8 * line.size &&
       line.height < 1.8 * line.size &&
       line.size < 90 &&
-      (count >= 5 || this.look(span).peak > 150)
+      (count >= 5 || this.profile(span).peak > 150)
     );
   }
 
@@ -183,8 +183,8 @@ export class Sheet {
     return true;
   }
 
-  take({ first, last }: Span, taker: Anchor): void {
-    this.matchedBy.fill(taker, first, last + 1);
+  take({ first, last }: Span, match: Anchor): void {
+    this.matchedBy.fill(match, first, last + 1);
   }
 
   glyphsUnder(box: Box): number[] {
@@ -196,9 +196,9 @@ export class Sheet {
     return ids;
   }
 
-  takeUnder(box: Box, taker: Anchor): number[] {
+  takeUnder(box: Box, match: Anchor): number[] {
     const ids = this.glyphsUnder(box);
-    for (const id of ids) this.matchedBy[id] ??= taker;
+    for (const id of ids) this.matchedBy[id] ??= match;
     return ids;
   }
 
@@ -228,14 +228,14 @@ export class Sheet {
 
 /** The state of matching: both sides, and the pairs so far, which say where to look for the rest. */
 export class Matching {
-  readonly looks: Looks;
-  readonly original: Sheet;
-  readonly candidate: Sheet;
-  readonly pairs: Pair[] = [];
+  readonly profiler: InkProfiler;
+  readonly original: MatchSide;
+  readonly candidate: MatchSide;
+  readonly pairs: PiecePair[] = [];
   /** The boxes that both sources know, from the smallest. */
   readonly boxes: BoxPair[] = [];
   /** Shapes of the candidate, with where the original has them. */
-  readonly strays: { span: Span; place: Box }[] = [];
+  readonly candidateShapes: { span: Span; place: Box }[] = [];
   /** What the cell test accepts where it is. */
   readonly inPlace: Box[] = [];
   /** Looks this far apart speak neither for nor against a pair, in this round. */
@@ -247,9 +247,9 @@ export class Matching {
     original: Pieces,
     candidate: Pieces,
   ) {
-    this.looks = new Looks(canvas);
-    this.original = new Sheet(ORIGINAL, original, this.looks);
-    this.candidate = new Sheet(CANDIDATE, candidate, this.looks);
+    this.profiler = new InkProfiler(canvas);
+    this.original = new MatchSide(ORIGINAL, original, this.profiler);
+    this.candidate = new MatchSide(CANDIDATE, candidate, this.profiler);
   }
 
   anchor(anchor: Anchor): void {
@@ -257,25 +257,25 @@ export class Matching {
     this.anchors.candidate.add(anchor, anchor.candidate);
   }
 
-  add(pair: Pair, isAnchor = true): void {
+  add(pair: PiecePair, isAnchor = true): void {
     this.pairs.push(pair);
     if (pair.spans) this.original.take(pair.spans.original, pair);
     if (pair.spans?.candidate) this.candidate.take(pair.spans.candidate, pair);
     if (isAnchor) this.anchor(pair);
   }
 
-  otherThan(sheet: Sheet): Sheet {
-    return sheet === this.original ? this.candidate : this.original;
+  otherThan(matchSide: MatchSide): MatchSide {
+    return matchSide === this.original ? this.candidate : this.original;
   }
 
   /** Whether a side has any edge in a box. */
-  hasEdgesIn({ side }: Sheet, box: Box): boolean {
+  hasEdgesIn({ side }: MatchSide, box: Box): boolean {
     return this.canvas.exceeds(side + SPAN, box, FLAT_SPAN);
   }
 
   /** `offsetsNear`, each from a side to the other. */
-  offsetsFrom(sheet: Sheet, box: Box): Point[] {
-    if (sheet === this.original) return this.offsetsNear(box);
+  offsetsFrom(matchSide: MatchSide, box: Box): Point[] {
+    if (matchSide === this.original) return this.offsetsNear(box);
     return this.offsetsNear(box, 'candidate').map(({ x, y }) => ({ x: -x, y: -y }));
   }
 
@@ -307,9 +307,9 @@ export class Matching {
   }
 
   /** Two words or icons as a pair, which is not yet added. */
-  pairOf(original: Span, candidate: Span | undefined, found = this.candidate.look(candidate as Span)): Pair {
-    const wanted = this.original.look(original);
-    const distance = this.looks.distance(wanted, found);
+  pairOf(original: Span, candidate: Span | undefined, found = this.candidate.profile(candidate as Span)): PiecePair {
+    const wanted = this.original.profile(original);
+    const distance = this.profiler.distance(wanted, found);
     const offset = { x: (found.left + found.right - wanted.left - wanted.right) / 2, y: found.y - wanted.y };
     const isSameInk = (): boolean =>
       Boolean(new Outline(this.canvas, ORIGINAL, original).search(offset, { x: 1, y: 1 }, 0.9));
@@ -325,14 +325,14 @@ export class Matching {
       distance,
       frame: this.original.pieces.glyphs[original.first].frame,
       spans: { original, candidate },
-      looks: { original: wanted, candidate: found },
+      profiles: { original: wanted, candidate: found },
       isContinued: false,
       labels: keys && { original: a, candidate: b },
       isSameText: keys && keys[0] === keys[1],
       isOtherText:
-        keys && keys[0] !== keys[1] && !(distance < SAME_LOOK && isUnrelated(keys[0], keys[1]) && isSameInk()),
+        keys && keys[0] !== keys[1] && !(distance < SAME_PROFILE && isUnrelated(keys[0], keys[1]) && isSameInk()),
       isOverlaid: false,
-      standIn: undefined,
+      replacementWeight: undefined,
     };
   }
 }

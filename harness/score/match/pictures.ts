@@ -15,13 +15,13 @@ import {
 import type { Box, Point } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
 import type { PictureChange } from '../../model/regions.js';
-import type { Verdicts } from '../pixels/verdicts.js';
+import type { CellDiff } from '../pixels/cell-diff.js';
 import { clustersOf } from '../segment/components.js';
 import type { Picture } from '../segment/pieces.js';
 import { LARGE, outlineOf } from './leftovers.js';
 import { Outline } from './outline.js';
-import { IN_PLACE, type Matching, type Pair, type Sheet } from './pairs.js';
-import { type Found, Sample } from './sample.js';
+import { IN_PLACE, type Matching, type MatchSide, type PiecePair } from './pairs.js';
+import { type Found, PictureSample } from './picture-sample.js';
 
 /** From here on, it is another picture. Where there are more ways to fit, as with a crop, it must be far closer. */
 const [UNLIKE, CLOSE] = [0.5, 0.15];
@@ -34,62 +34,69 @@ interface Counterpart extends Found {
   change?: PictureChange;
 }
 
-export function matchPictures(matching: Matching, verdicts: Verdicts): void {
+export function matchPictures(matching: Matching, cellDiff: CellDiff): void {
   const { original, candidate } = matching;
-  const open = new Map([original, candidate].map((sheet) => [sheet, figuresOf(matching, sheet, verdicts)]));
-  const grids = new Map([...open].map(([sheet, figures]) => [sheet, Grid.of(figures)]));
-  const all = [...open].flatMap(([sheet, figures]) => figures.map((figure) => ({ sheet, figure })));
+  const open = new Map([original, candidate].map((matchSide) => [matchSide, figuresOf(matching, matchSide, cellDiff)]));
+  const grids = new Map([...open].map(([matchSide, figures]) => [matchSide, Grid.of(figures)]));
+  const all = [...open].flatMap(([matchSide, figures]) => figures.map((figure) => ({ matchSide, figure })));
   // What a source knows goes first, and the original before the candidate.
   const rank = ({ known, weight }: Picture): number =>
     known === 'picture' || known === 'drawing' ? 2 : Number(Boolean(known || weight));
   all.sort(({ figure: a }, { figure: b }) => rank(b) - rank(a));
-  for (const { sheet, figure } of all) {
-    const other = matching.otherThan(sheet);
+  for (const { matchSide, figure } of all) {
+    const other = matching.otherThan(matchSide);
     const offered = grids.get(other) as Grid<Picture>;
-    if (sheet.wholes.has(figure)) continue;
-    if (figure.weight && !verdicts.isWrongAllOver(figure) && !isBare(sheet, figure)) {
+    if (matchSide.wholes.has(figure)) continue;
+    if (figure.weight && !cellDiff.isWrongAllOver(figure) && !isBare(matchSide, figure)) {
       // Only something on it may differ.
-      if (sheet === original) addWhole(matching, figure, figure, { box: figure, distance: 0, frame: figure });
+      if (matchSide === original) addWhole(matching, figure, figure, { box: figure, distance: 0, frame: figure });
       continue;
     }
-    const offsets = matching.offsetsFrom(sheet, figure);
+    const offsets = matching.offsetsFrom(matchSide, figure);
     const expected = shifted(figure, offsets[0]);
     const others = offered
       .near(expected, matching.canvas.stride, figure.weight || figure.known ? 2000 : 200)
       .filter((each) => !other.wholes.has(each));
     if (!figure.weight && !figure.known && !others.length) continue;
-    const found = counterpartOf(new Sample(matching.canvas, sheet, figure), figure, offsets, others, {
-      isAlone: isBare(sheet, figure),
-      isOff: figure.known === 'picture' && verdicts.wrongShareOf(figure) > 0.5,
+    const found = counterpartOf(new PictureSample(matching.canvas, matchSide, figure), figure, offsets, others, {
+      isAlone: isBare(matchSide, figure),
+      isOff: figure.known === 'picture' && cellDiff.wrongShareOf(figure) > 0.5,
       isFilled: !other.pieces.knowsGraphics && hasFreeInk(other, expected),
     });
     const isFar = found && !figure.weight && !figure.known && distanceBetween(found.frame, expected) > LARGE;
-    if (found && !isFar && !isCopy(matching, sheet, figure, found)) {
-      if (sheet === original) addWhole(matching, figure, found.frame, found);
+    if (found && !isFar && !isCopy(matching, matchSide, figure, found)) {
+      if (matchSide === original) addWhole(matching, figure, found.frame, found);
       else addWhole(matching, found.frame, figure, { ...found, box: mapped(found.frame, found.box, figure) });
     } else if (figure.weight) {
-      sheet.singles.push({ kind: 'picture', box: figure, weight: figure.weight, frame: -1 });
+      matchSide.singles.push({ kind: 'picture', box: figure, weight: figure.weight, frame: -1 });
     }
   }
 }
 
 /** What may differ of a side's pictures, and its artwork that nothing has matched. The smallest come first, as they lie on top. */
-function figuresOf({ canvas, inPlace }: Matching, sheet: Sheet, verdicts: Verdicts): Picture[] {
-  const { pictures, wordGrid } = sheet.pieces;
+function figuresOf({ canvas, inPlace }: Matching, matchSide: MatchSide, cellDiff: CellDiff): Picture[] {
+  const { pictures, wordGrid } = matchSide.pieces;
   const isOpen = (picture: Picture): boolean =>
-    verdicts.isWrongIn(picture) &&
-    (isPhoto(picture) || sheet.freeSpans(wordGrid.near(picture)).length > 0 || sheet.rules.near(picture).length > 0);
+    cellDiff.isWrongIn(picture) &&
+    (isPhoto(picture) ||
+      matchSide.freeSpans(wordGrid.near(picture)).length > 0 ||
+      matchSide.rules.near(picture).length > 0);
   for (const picture of pictures)
-    if (picture.weight && !isOpen(picture) && sheet.name === 'original') inPlace.push(picture);
+    if (picture.weight && !isOpen(picture) && matchSide.name === 'original') inPlace.push(picture);
   const cells = new Uint8Array(canvas.cellCount);
-  for (const span of sheet.freeSpans())
-    if (!sheet.isLettering(span) && !sheet.pictures.near(span).some((picture) => shareInside(span, picture) > 0.8))
+  for (const span of matchSide.freeSpans())
+    if (
+      !matchSide.isLettering(span) &&
+      !matchSide.pictures.near(span).some((picture) => shareInside(span, picture) > 0.8)
+    )
       canvas.fillCells(cells, span, 1);
   const inked: number[] = [];
   for (let cell = cells.indexOf(1); cell >= 0; cell = cells.indexOf(1, cell + 1)) inked.push(cell);
   const artwork = clustersOf(inked, canvas.columns, 2, 2)
     .map((cluster) =>
-      sheet.freeSpans(wordGrid.near(grown(canvas.boxAround(cluster), -1))).filter((span) => !sheet.isLettering(span)),
+      matchSide
+        .freeSpans(wordGrid.near(grown(canvas.boxAround(cluster), -1)))
+        .filter((span) => !matchSide.isLettering(span)),
     )
     .flatMap((spans) =>
       spans.length ? [{ ...spans.reduce<Box>(union, spans[0]), weight: 0, cells: [], known: undefined }] : [],
@@ -104,8 +111,8 @@ const isAsLarge = (a: Box, b: Box, slack: number): boolean =>
   Math.abs(a.width - b.width) <= slack && Math.abs(a.height - b.height) <= slack;
 
 /** Whether nothing stands on a picture, as far as its source or its pieces tell. */
-function isBare(sheet: Sheet, figure: Picture): boolean {
-  const { pieces } = sheet;
+function isBare(matchSide: MatchSide, figure: Picture): boolean {
+  const { pieces } = matchSide;
   const isOn = (box: Box): boolean => shareInside(box, figure) > 0.9 && areaOf(box) < 0.8 * areaOf(figure);
   if (figure.known !== 'picture' && figure.known !== 'frame') return false;
   const hasText = pieces.labels.length
@@ -113,14 +120,14 @@ function isBare(sheet: Sheet, figure: Picture): boolean {
     : figure.known === 'frame' &&
       pieces.wordGrid
         .near(figure)
-        .some((word) => isOn(word) && word.width > 3 * word.height && sheet.isLettering(word));
+        .some((word) => isOn(word) && word.width > 3 * word.height && matchSide.isLettering(word));
   return !hasText && ![...pieces.boxes, ...pieces.pictures.filter(({ known }) => known)].some(isOn);
 }
 
-const hasFreeInk = (sheet: Sheet, box: Box): boolean =>
-  sheet
-    .freeSpans(sheet.pieces.wordGrid.near(grown(box, -8)))
-    .some((span) => !sheet.isLettering(span) && areaOf(intersection(span, box)) > 0.05 * areaOf(box));
+const hasFreeInk = (matchSide: MatchSide, box: Box): boolean =>
+  matchSide
+    .freeSpans(matchSide.pieces.wordGrid.near(grown(box, -8)))
+    .some((span) => !matchSide.isLettering(span) && areaOf(intersection(span, box)) > 0.05 * areaOf(box));
 
 interface Circumstances {
   /** Nothing stands on the figure. */
@@ -132,7 +139,7 @@ interface Circumstances {
 }
 
 function counterpartOf(
-  sample: Sample,
+  sample: PictureSample,
   figure: Picture,
   offsets: Point[],
   others: Picture[],
@@ -161,27 +168,27 @@ function counterpartOf(
   const isWhole = figure.weight || isAlone || isOff || !isAsLarge(best.box, figure, 2);
   if (best.distance < (figure.weight ? UNLIKE : isAlone && frame ? 2 * CLOSE : CLOSE))
     return isWhole ? { ...best, frame: best.box } : undefined;
-  const standIn = frame && isAlone ? frame : figure.weight ? other : undefined;
-  if (!standIn || overlapOf(standIn, place) < 0.25) return undefined;
-  const cropped = frame ? best : sample.croppedIn(standIn);
+  const replacement = frame && isAlone ? frame : figure.weight ? other : undefined;
+  if (!replacement || overlapOf(replacement, place) < 0.25) return undefined;
+  const cropped = frame ? best : sample.croppedIn(replacement);
   return cropped.distance < CLOSE
-    ? { ...cropped, frame: standIn, change: 'recropped' }
-    : { box: standIn, distance: best.distance, frame: standIn, change: 'another' };
+    ? { ...cropped, frame: replacement, change: 'recropped' }
+    : { box: replacement, distance: best.distance, frame: replacement, change: 'another' };
 }
 
 /** Whether what was found is the counterpart of another picture already, or only grain that follows a gradient. */
-function isCopy(matching: Matching, sheet: Sheet, figure: Picture, { frame }: Counterpart): boolean {
-  const name = sheet === matching.original ? 'candidate' : 'original';
+function isCopy(matching: Matching, matchSide: MatchSide, figure: Picture, { frame }: Counterpart): boolean {
+  const name = matchSide === matching.original ? 'candidate' : 'original';
   const taken = matching.pairs.flatMap((pair) => (pair.view ? [pair[name]] : []));
   const isStill = (box: Box): boolean =>
-    sheet === matching.candidate && matching.inPlace.includes(box) && overlapOf(box, figure) < 0.5;
+    matchSide === matching.candidate && matching.inPlace.includes(box) && overlapOf(box, figure) < 0.5;
   return [...taken, ...matching.original.pieces.pictures.filter(isStill)].some((box) => overlapOf(box, frame) > 0.7);
 }
 
 /** Pairs two frames, with all in them that goes along with the picture. */
 function addWhole(matching: Matching, from: Box, to: Box, { box, distance, change }: Counterpart): void {
   const [a, b] = [centreOf(from), centreOf(to)];
-  const pair: Pair = {
+  const pair: PiecePair = {
     kind: 'picture',
     original: from,
     candidate: to,
@@ -196,8 +203,8 @@ function addWhole(matching: Matching, from: Box, to: Box, { box, distance, chang
   matching.add(pair, change !== 'another');
   const isAlone =
     from !== to && (isBare(matching.original, from as Picture) || isBare(matching.candidate, to as Picture));
-  for (const sheet of [matching.original, matching.candidate]) {
-    const isOriginal = sheet === matching.original;
+  for (const matchSide of [matching.original, matching.candidate]) {
+    const isOriginal = matchSide === matching.original;
     const room = grown(isOriginal ? from : to, 3);
     const take = (weight: number): void => {
       if (isOriginal) pair.weight += weight;
@@ -209,33 +216,34 @@ function addWhole(matching: Matching, from: Box, to: Box, { box, distance, chang
       );
       return missing.length < 0.3 * outline.count && distance < 2;
     };
-    for (const picture of sheet.pieces.pictures) {
+    for (const picture of matchSide.pieces.pictures) {
       if (
-        sheet.wholes.has(picture) ||
-        sheet.singles.some(({ box }) => box === picture) ||
+        matchSide.wholes.has(picture) ||
+        matchSide.singles.some(({ box }) => box === picture) ||
         shareInside(picture, room) < 0.7 ||
         (picture.known && !isAlone && overlapOf(picture, room) < 0.5)
       )
         continue;
-      sheet.wholes.set(picture, pair);
+      matchSide.wholes.set(picture, pair);
       take(picture.weight);
     }
-    for (const span of sheet.freeSpans(sheet.pieces.wordGrid.near(room))) {
+    for (const span of matchSide.freeSpans(matchSide.pieces.wordGrid.near(room))) {
       if (
-        sheet.labelsOf(span).length ||
+        matchSide.labelsOf(span).length ||
         shareInside(span, room) < 0.7 ||
-        !(isAlone || goesAlong(outlineOf(matching, sheet, span)))
+        !(isAlone || goesAlong(outlineOf(matching, matchSide, span)))
       )
         continue;
-      sheet.take(span, pair);
-      take(sheet.weightOf(span));
+      matchSide.take(span, pair);
+      take(matchSide.weightOf(span));
     }
-    for (const rule of sheet.rules.near(room)) {
+    for (const rule of matchSide.rules.near(room)) {
       const isRim =
         shareInside(rule, grown(room, -7)) === 0 && Math.max(rule.width / room.width, rule.height / room.height) > 0.2;
-      if (sheet.wholes.has(rule) || shareInside(rule, room) < 0.9) continue;
-      if (!isAlone && !(isRim && from !== to) && !goesAlong(new Outline(matching.canvas, sheet.side, rule))) continue;
-      sheet.wholes.set(rule, pair);
+      if (matchSide.wholes.has(rule) || shareInside(rule, room) < 0.9) continue;
+      if (!isAlone && !(isRim && from !== to) && !goesAlong(new Outline(matching.canvas, matchSide.side, rule)))
+        continue;
+      matchSide.wholes.set(rule, pair);
       take(rule.weight);
     }
   }
@@ -244,18 +252,18 @@ function addWhole(matching: Matching, from: Box, to: Box, { box, distance, chang
 /** A detail of a photo that nothing has matched shares the photo's fate. */
 export function takeDetails(matching: Matching): void {
   for (const pair of matching.pairs.filter(({ view }) => view)) {
-    for (const [sheet, frame] of [
+    for (const [matchSide, frame] of [
       [matching.original, pair.original],
       [matching.candidate, pair.candidate],
     ] as const) {
       const [room, isResized] = [grown(frame, 4), !isAsLarge(pair.original, pair.candidate, 2)];
-      for (const span of sheet.freeSpans(sheet.pieces.wordGrid.near(room))) {
-        const isDetail = sheet.isLettering(span)
-          ? isResized && !sheet.labelsOf(span).length && sheet.lineOf(span.first).size < 10
-          : isResized || pair.change || sheet.lineOf(span.first).isOnPicture;
+      for (const span of matchSide.freeSpans(matchSide.pieces.wordGrid.near(room))) {
+        const isDetail = matchSide.isLettering(span)
+          ? isResized && !matchSide.labelsOf(span).length && matchSide.lineOf(span.first).size < 10
+          : isResized || pair.change || matchSide.lineOf(span.first).isOnPicture;
         if (!isDetail || shareInside(span, room) < 0.6) continue;
-        sheet.take(span, pair.original === pair.candidate ? IN_PLACE : pair);
-        if (sheet === matching.original) pair.weight += sheet.weightOf(span);
+        matchSide.take(span, pair.original === pair.candidate ? IN_PLACE : pair);
+        if (matchSide === matching.original) pair.weight += matchSide.weightOf(span);
       }
     }
   }

@@ -6,49 +6,49 @@ import { Grid } from '../../model/grid.js';
 import { colourDistance } from '../pixels/colours.js';
 import type { Rule } from '../segment/pieces.js';
 import { contrastOf, lengthOf } from '../segment/rules.js';
-import type { Matching, Pair } from './pairs.js';
+import type { Matching, PiecePair } from './pairs.js';
 
 /** How far from where it is expected a rule is looked for in each round, and the most doubt that is accepted there. */
 const ROUNDS = [
-  { reach: 6, doubt: 1.2 },
-  { reach: 48, doubt: 2.2 },
-  { reach: 320, doubt: 2 },
+  { reach: 6, penalty: 1.2 },
+  { reach: 48, penalty: 2.2 },
+  { reach: 320, penalty: 2 },
 ];
 
 /** Gives the rules that are left on each side. */
 export function matchRules(matching: Matching, wanted: Rule[], offered: Rule[]): [Rule[], Rule[]] {
   const grid = Grid.of(offered);
   const taken = new Set<Rule>();
-  const twins = twinFrames(matching, wanted);
+  const frameOffsets = frameOffsetsOf(matching, wanted);
   const holders = new Map(
     wanted.map((rule) => [rule, matching.boxes.find(({ original }) => shareInside(rule, original) === 1)]),
   );
   // Words that both sources know are surely where they went, so the nearest one's offset counts for more.
   const step = matching.pairs.some(({ isSameText }) => isSameText) ? 0.2 : 0.02;
-  for (const { reach, doubt: most } of ROUNDS) {
-    const options: { rule: Rule; other: Rule; doubt: number }[] = [];
+  for (const { reach, penalty: most } of ROUNDS) {
+    const options: { rule: Rule; other: Rule; penalty: number }[] = [];
     for (const rule of wanted) {
       if (taken.has(rule)) continue;
-      const twin = twins.get(rule.frame);
-      const offsets = [...(twin ? [twin] : []), ...matching.offsetsNear(rule, 'original', 6)];
+      const frameOffset = frameOffsets.get(rule.frame);
+      const offsets = [...(frameOffset ? [frameOffset] : []), ...matching.offsetsNear(rule, 'original', 6)];
       const box = holders.get(rule);
-      const doubts = new Map<Rule, number>();
+      const penalties = new Map<Rule, number>();
       for (const [rank, offset] of offsets.entries()) {
         for (const other of grid.near(shifted(rule, offset), reach)) {
           if (other.isUpright !== rule.isUpright || taken.has(other)) continue;
           if (box && !shareInside(other, grown(box.candidate, 3))) continue;
-          const doubt = doubtOf(rule, other, offset) + (twin && rank ? 0.3 : 0) + step * rank;
-          if (doubt < (doubts.get(other) ?? most)) doubts.set(other, doubt);
+          const penalty = penaltyOf(rule, other, offset) + (frameOffset && rank ? 0.3 : 0) + step * rank;
+          if (penalty < (penalties.get(other) ?? most)) penalties.set(other, penalty);
         }
       }
-      for (const [other, doubt] of doubts) options.push({ rule, other, doubt });
+      for (const [other, penalty] of penalties) options.push({ rule, other, penalty });
     }
-    for (const { rule, other } of options.sort((a, b) => a.doubt - b.doubt)) {
+    for (const { rule, other } of options.sort((a, b) => a.penalty - b.penalty)) {
       if (taken.has(rule) || taken.has(other)) continue;
       taken.add(rule).add(other);
       // With other corners, the sides of a box of the same size have other lengths.
-      const twin = twins.get(rule.frame);
-      const side = twin && shifted(rule, twin);
+      const frameOffset = frameOffsets.get(rule.frame);
+      const side = frameOffset && shifted(rule, frameOffset);
       const [start, end, across] = offsetsOf({ ...rule, ...side }, other);
       const hasOtherCorners =
         side && Math.abs(across) < 1 && Math.abs(start + end) <= 2 && Math.abs(start) > 2 && Math.abs(start) < 32;
@@ -59,9 +59,9 @@ export function matchRules(matching: Matching, wanted: Rule[], offered: Rule[]):
 }
 
 /** For each outline, the offset to one of the same size nearby. That tells its top from its bottom, which look alike. */
-function twinFrames(matching: Matching, rules: Rule[]): Map<number, Point> {
+function frameOffsetsOf(matching: Matching, rules: Rule[]): Map<number, Point> {
   const grid = Grid.of(matching.candidate.pieces.frames);
-  const twins = new Map<number, Point>();
+  const frameOffsets = new Map<number, Point>();
   for (const index of new Set(rules.map(({ frame }) => frame))) {
     const frame = matching.original.pieces.frames[index];
     if (!frame || Math.min(frame.width, frame.height) < 6) continue;
@@ -72,12 +72,12 @@ function twinFrames(matching: Matching, rules: Rule[]): Map<number, Point> {
         const away = Math.hypot(offset.x - expected.x, offset.y - expected.y);
         if (away >= least || Math.abs(other.width - frame.width) > 2 || Math.abs(other.height - frame.height) > 2)
           continue;
-        twins.set(index, offset);
+        frameOffsets.set(index, offset);
         least = away;
       }
     }
   }
-  return twins;
+  return frameOffsets;
 }
 
 /** The offsets of a rule's start and end, and across it. */
@@ -87,7 +87,7 @@ function offsetsOf(rule: Rule, other: Box): [number, number, number] {
   return rule.isUpright ? [top, bottom, (left + right) / 2] : [left, right, (top + bottom) / 2];
 }
 
-function doubtOf(rule: Rule, other: Rule, expected: Point): number {
+function penaltyOf(rule: Rule, other: Rule, expected: Point): number {
   const [start, end, across] = offsetsOf(rule, other);
   const [along, sideways] = rule.isUpright ? [expected.y, expected.x] : [expected.x, expected.y];
   const slide = Math.abs(slightest(start - along, end - along, (start + end) / 2 - along));
@@ -100,7 +100,7 @@ function doubtOf(rule: Rule, other: Rule, expected: Point): number {
   return place + length + sides + (Math.min(...strokes) === 0 && Math.max(...strokes) > 0 ? 0.3 : 0);
 }
 
-export function rulePair(rule: Rule, box: Box, other?: Rule): Pair {
+export function rulePair(rule: Rule, box: Box, other?: Rule): PiecePair {
   const [start, end, across] = offsetsOf(rule, box);
   const along = slightest(start, end, (start + end) / 2);
   const stretch = (lengthOf(rule) + end - start) / lengthOf(rule);

@@ -8,7 +8,7 @@ import { clustersOf } from '../segment/components.js';
 import type { Span } from '../segment/pieces.js';
 import { LARGE, outlineOf } from './leftovers.js';
 import { boundsOf, type Coverage } from './outline.js';
-import type { Matching, Sheet } from './pairs.js';
+import type { Matching, MatchSide } from './pairs.js';
 
 /** Fewer edge points than this are no part that anyone would miss. */
 const LEAST_POINTS = 10;
@@ -28,9 +28,9 @@ export function compareShapes(matching: Matching): void {
       place,
       ...outline.coverageOf(place),
     }));
-    const misfitOf = ({ distance, missing }: Coverage): number =>
+    const fitErrorOf = ({ distance, missing }: Coverage): number =>
       distance + (8 * missing.length) / (outline.count || 1);
-    const best = fits.reduce((a, b) => (misfitOf(b) < misfitOf(a) - 0.05 ? b : a));
+    const best = fits.reduce((a, b) => (fitErrorOf(b) < fitErrorOf(a) - 0.05 ? b : a));
     const { place } = best;
     if (best.missing.length > 0.6 * outline.count) continue;
     if (place !== to) pair.offset = { x: place.x - from.x, y: place.y - from.y };
@@ -38,12 +38,13 @@ export function compareShapes(matching: Matching): void {
       candidate: place,
       scale: { width: place.width / from.width, height: place.height / from.height },
       distance: best.distance / LARGE,
-      looks: Math.max(from.width, from.height) > 64 || best.missing.length || !pair.looks ? undefined : pair.looks,
+      profiles:
+        Math.max(from.width, from.height) > 64 || best.missing.length || !pair.profiles ? undefined : pair.profiles,
     });
     pair.weight -= splitOff(matching, original, spans.original, best, outline.count);
-    if (spans.candidate) matching.strays.push({ span: spans.candidate, place: mapped(to, place, from) });
+    if (spans.candidate) matching.candidateShapes.push({ span: spans.candidate, place: mapped(to, place, from) });
   }
-  for (const { span, place } of matching.strays) {
+  for (const { span, place } of matching.candidateShapes) {
     if (Math.max(span.width, span.height) < LARGE) continue;
     const outline = outlineOf(matching, candidate, span);
     splitOff(matching, candidate, span, outline.coverageOf(place), outline.count);
@@ -68,7 +69,7 @@ export function compareShapes(matching: Matching): void {
         scale: { width: 1, height: 1 },
         distance: 1,
         frame,
-        standIn: added.weight,
+        replacementWeight: added.weight,
       },
       false,
     );
@@ -76,7 +77,13 @@ export function compareShapes(matching: Matching): void {
 }
 
 /** Makes a single piece of each cluster of missing edges, and gives their weight. */
-function splitOff({ canvas }: Matching, sheet: Sheet, span: Span, { missing }: Coverage, count: number): number {
+function splitOff(
+  { canvas }: Matching,
+  matchSide: MatchSide,
+  span: Span,
+  { missing }: Coverage,
+  count: number,
+): number {
   const byCell = new Map<number, Coverage['missing']>();
   for (const point of missing) {
     const cell = Math.floor(point.y / CELL) * canvas.columns + Math.floor(point.x / CELL);
@@ -96,13 +103,13 @@ function splitOff({ canvas }: Matching, sheet: Sheet, span: Span, { missing }: C
     )
       continue;
     const box = boundsOf(points);
-    const weight = (sheet.weightOf(span) * points.length) / count;
-    const colour = colourOn(canvas, sheet.side, points[points.length >> 1].x, points[points.length >> 1].y);
-    sheet.singles.push({
-      kind: sheet.kindOf(span) === 'panel' ? 'panel' : 'icon',
+    const weight = (matchSide.weightOf(span) * points.length) / count;
+    const colour = colourOn(canvas, matchSide.side, points[points.length >> 1].x, points[points.length >> 1].y);
+    matchSide.singles.push({
+      kind: matchSide.kindOf(span) === 'panel' ? 'panel' : 'icon',
       box,
       weight,
-      frame: sheet.pieces.glyphs[span.first].frame,
+      frame: matchSide.pieces.glyphs[span.first].frame,
       colour,
       isPart: true,
     });

@@ -5,19 +5,19 @@ import { bottomOf, shareInside, shifted } from '../../model/boxes.js';
 import type { Point } from '../../model/geometry.js';
 import type { Span } from '../segment/pieces.js';
 import {
-  beyond,
   type Chain,
   chainThrough,
   type Direction,
   evidenceOf,
   follow,
+  glyphAfter,
   isOpen,
   scaleOf,
   spanOfWidth,
   step,
 } from './chains.js';
-import { aspectOf, type Look, roughDistance } from './look.js';
-import type { Matching, Pair, Sheet } from './pairs.js';
+import { aspectOf, type InkProfile, roughDistance } from './ink-profile.js';
+import type { Matching, MatchSide, PiecePair } from './pairs.js';
 
 /**
  * The evidence that a chain needs in each round, and how far apart looks may be that still speak for it. The sure ones
@@ -43,26 +43,28 @@ export function matchWords(matching: Matching, rounds: typeof ROUNDS): void {
   for (const { needed, neutral } of rounds) {
     matching.neutral = neutral;
     // The first round only finds the way for the pictures, so it leaves what is in them alone.
-    const spansOf = (sheet: Sheet): Span[] =>
-      sheet
+    const spansOf = (matchSide: MatchSide): Span[] =>
+      matchSide
         .freeSpans()
         .filter(
           (span) =>
-            neutral > ROUNDS[0].neutral || needed < 3 || (sheet.kindOf(span) === 'word' && !sheet.isInPicture(span)),
+            neutral > ROUNDS[0].neutral ||
+            needed < 3 ||
+            (matchSide.kindOf(span) === 'word' && !matchSide.isInPicture(span)),
         );
-    const index = new LookIndex(candidate, spansOf(candidate));
+    const index = new ProfileIndex(candidate, spansOf(candidate));
     for (const word of spansOf(original)) {
       if (!original.isFree(word) || (needed > 2 && word.width < 1.5 * word.height && word.height < 20)) continue;
       const offsets = matching.offsetsNear(word);
       const chains = seedsFor(matching, word, offsets, index, needed).map((seed) => {
         const chain = chainThrough(matching, seed);
-        const doubt = doubtOf(seed, offsets);
-        return { chain, doubt, worth: Math.min(CONVINCING, chain.evidence) - doubt };
+        const penalty = penaltyOf(seed, offsets);
+        return { chain, penalty, worth: Math.min(CONVINCING, chain.evidence) - penalty };
       });
       const [best, second] = chains.sort((a, b) => b.worth - a.worth);
-      if (!best || Math.min(3 * CONVINCING, best.chain.evidence) - best.doubt <= needed) continue;
-      const isAmbiguous = second && second.worth > best.worth - 1 && best.doubt > 0.7;
-      const isFarFetched = best.doubt > 1.5 && best.chain.pairs.every(({ distance }) => distance > 0.1);
+      if (!best || Math.min(3 * CONVINCING, best.chain.evidence) - best.penalty <= needed) continue;
+      const isAmbiguous = second && second.worth > best.worth - 1 && best.penalty > 0.7;
+      const isFarFetched = best.penalty > 1.5 && best.chain.pairs.every(({ distance }) => distance > 0.1);
       if ((needed > 2 && isAmbiguous) || (needed > 1 && isFarFetched)) continue;
       keep(matching, best.chain);
     }
@@ -70,8 +72,8 @@ export function matchWords(matching: Matching, rounds: typeof ROUNDS): void {
 }
 
 /** The evidence that it takes to believe a pair's place and size. A word slides along its line more readily. */
-function doubtOf(
-  { offset, scale, original, kind }: Pick<Pair, 'offset' | 'scale' | 'original' | 'kind'>,
+function penaltyOf(
+  { offset, scale, original, kind }: Pick<PiecePair, 'offset' | 'scale' | 'original' | 'kind'>,
   offsets: Point[],
 ): number {
   const reach = 8 + Math.min(40, original.height);
@@ -85,9 +87,9 @@ function doubtOf(
 }
 
 /** The few pairs that are worth following for a word: by look, and by what stands where it should be. */
-function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookIndex, needed: number): Pair[] {
+function seedsFor(matching: Matching, word: Span, offsets: Point[], index: ProfileIndex, needed: number): PiecePair[] {
   const { original, candidate } = matching;
-  const look = original.look(word);
+  const profile = original.profile(word);
   const kind = original.kindOf(word);
   // After a long stretch that is lost or added, the rest lines up with the end of the page.
   const growth =
@@ -96,8 +98,8 @@ function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookI
     (y, n, all) => all.findIndex((other) => Math.abs(other - y) < 100) === n,
   );
   const finalists: { span: Span; rank: number }[] = [];
-  const consider = (span: Span, found: Look): void => {
-    const rough = roughDistance(look, found);
+  const consider = (span: Span, found: InkProfile): void => {
+    const rough = roughDistance(profile, found);
     const worst = finalists[FINALISTS - 1]?.rank ?? 1;
     if (
       rough > Math.min(2.5 * matching.neutral, 0.6, worst) ||
@@ -105,14 +107,14 @@ function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookI
       finalists.some((each) => each.span === span)
     )
       return;
-    const offset = { x: found.x - look.x, y: found.y - look.y };
-    const scale = { width: 1, height: found.spread / look.spread };
-    const rank = rough + 0.1 * doubtOf({ offset, scale, original: word, kind }, offsets);
+    const offset = { x: found.x - profile.x, y: found.y - profile.y };
+    const scale = { width: 1, height: found.spread / profile.spread };
+    const rank = rough + 0.1 * penaltyOf({ offset, scale, original: word, kind }, offsets);
     if (rank >= worst) return;
     finalists.push({ span, rank });
     finalists.sort((a, b) => a.rank - b.rank).splice(FINALISTS);
   };
-  index.search(look, heights, consider);
+  index.search(profile, heights, consider);
   const expected = shifted(word, offsets[0]);
   // Where there are no spaces, the candidate is cut in other places, so each of its letters nearby may be the start.
   if (!original.isWord(word) && word.width > 3 * word.height && needed < 1) {
@@ -122,7 +124,7 @@ function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookI
       for (let id = first; id <= last; id++) {
         const span = spanOfWidth(candidate, id, 1, word.width);
         if (Math.abs(span.width - word.width) < 0.15 * word.width && !candidate.isWord(span))
-          consider(span, candidate.look(span));
+          consider(span, candidate.profile(span));
       }
     }
   }
@@ -137,27 +139,27 @@ function seedsFor(matching: Matching, word: Span, offsets: Point[], index: LookI
 }
 
 /** The free glyph that starts nearest to a point, or -1. */
-function glyphAt(sheet: Sheet, x: number, y: number, reach: number): number {
+function glyphAt(matchSide: MatchSide, x: number, y: number, reach: number): number {
   let [best, least] = [-1, reach];
-  for (const word of sheet.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach, 0)) {
+  for (const word of matchSide.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach, 0)) {
     for (let id = word.first; id <= word.last; id++) {
-      const away = Math.abs(sheet.pieces.glyphs[id].x - x);
-      if (away < least && !sheet.matchedBy[id]) [best, least] = [id, away];
+      const away = Math.abs(matchSide.pieces.glyphs[id].x - x);
+      if (away < least && !matchSide.matchedBy[id]) [best, least] = [id, away];
     }
   }
   return best;
 }
 
 /** A word that looks wrong beside one that looks exactly right may only be cut out badly, as it is on a photo. */
-function addAll(matching: Matching, pairs: Pair[]): void {
-  const { original, candidate, looks } = matching;
+function addAll(matching: Matching, pairs: PiecePair[]): void {
+  const { original, candidate, profiler } = matching;
   for (const [n, pair] of pairs.entries()) {
     const exact = pair.distance > EXACT && [pairs[n - 1], pairs[n + 1]].find((other) => other?.distance < EXACT);
     if (exact && pair.spans) {
       const place = shifted(pair.original, { x: Math.round(exact.offset.x), y: Math.round(exact.offset.y) });
       const isInside = shareInside(place, matching.canvas.area) > 0.9;
       const again =
-        isInside && matching.pairOf(pair.spans.original, pair.spans.candidate, looks.read(candidate.side, place));
+        isInside && matching.pairOf(pair.spans.original, pair.spans.candidate, profiler.read(candidate.side, place));
       if (again && again.distance < 0.5 * pair.distance) Object.assign(pair, again, { isContinued: pair.isContinued });
       if (pair.distance > 3 * EXACT && original.lineOf(pair.spans.original.first).isOnPicture) continue;
     }
@@ -172,7 +174,7 @@ function keep(matching: Matching, { pairs }: Chain): void {
   goOn(matching, pairs.toReversed(), -1);
 }
 
-function goOn(matching: Matching, pairs: Pair[], direction: Direction): void {
+function goOn(matching: Matching, pairs: PiecePair[], direction: Direction): void {
   for (let next = acrossBreak(matching, pairs, direction); next; next = acrossBreak(matching, next.pairs, direction)) {
     next.pairs[0].isContinued = true;
     addAll(matching, next.pairs);
@@ -180,15 +182,20 @@ function goOn(matching: Matching, pairs: Pair[], direction: Direction): void {
 }
 
 /** How a chain goes on where a line ends on either side. Right-to-left text goes on in the line above. */
-function acrossBreak(matching: Matching, pairs: Pair[], direction: Direction): Chain | undefined {
+function acrossBreak(matching: Matching, pairs: PiecePair[], direction: Direction): Chain | undefined {
   const spans = pairs[pairs.length - 1].spans as { original: Span; candidate: Span };
-  const next = (sheet: Sheet, span: Span, way: 'above' | 'below'): { glyph: number; breaks: boolean } | undefined => {
-    const line = sheet.lineOf(span.first);
-    const glyph = beyond(span, direction);
-    if (glyph >= line.first && glyph <= line.last) return sheet.matchedBy[glyph] ? undefined : { glyph, breaks: false };
-    const other = sheet.pieces.lines[line[way]];
+  const next = (
+    matchSide: MatchSide,
+    span: Span,
+    way: 'above' | 'below',
+  ): { glyph: number; breaks: boolean } | undefined => {
+    const line = matchSide.lineOf(span.first);
+    const glyph = glyphAfter(span, direction);
+    if (glyph >= line.first && glyph <= line.last)
+      return matchSide.matchedBy[glyph] ? undefined : { glyph, breaks: false };
+    const other = matchSide.pieces.lines[line[way]];
     const start = other && (direction > 0 ? other.first : other.last);
-    return other && isOpen(sheet, start, other) ? { glyph: start, breaks: true } : undefined;
+    return other && isOpen(matchSide, start, other) ? { glyph: start, breaks: true } : undefined;
   };
   let best: Chain | undefined;
   for (const way of direction > 0 ? (['below', 'above'] as const) : (['above', 'below'] as const)) {
@@ -201,30 +208,30 @@ function acrossBreak(matching: Matching, pairs: Pair[], direction: Direction): C
 }
 
 /** One side's free words by aspect ratio, each file from the top down. */
-class LookIndex {
-  private readonly files = new Map<number, { span: Span; look: Look }[]>();
+class ProfileIndex {
+  private readonly files = new Map<number, { span: Span; profile: InkProfile }[]>();
 
-  constructor(sheet: Sheet, spans: Span[]) {
-    const entries = spans.map((span) => ({ span, look: sheet.look(span) }));
-    for (const entry of entries.sort((a, b) => a.look.y - b.look.y)) {
-      const key = Math.round(aspectOf(entry.look) / ASPECT_STEP);
+  constructor(matchSide: MatchSide, spans: Span[]) {
+    const entries = spans.map((span) => ({ span, profile: matchSide.profile(span) }));
+    for (const entry of entries.sort((a, b) => a.profile.y - b.profile.y)) {
+      const key = Math.round(aspectOf(entry.profile) / ASPECT_STEP);
       if (!this.files.get(key)?.push(entry)) this.files.set(key, [entry]);
     }
   }
 
-  search(look: Look, offsets: number[], visit: (span: Span, look: Look) => void): void {
-    const aspect = Math.round(aspectOf(look) / ASPECT_STEP);
+  search(profile: InkProfile, offsets: number[], visit: (span: Span, profile: InkProfile) => void): void {
+    const aspect = Math.round(aspectOf(profile) / ASPECT_STEP);
     for (const key of [aspect, aspect - 1, aspect + 1]) {
       const file = this.files.get(key) ?? [];
       for (const offset of file.length > 2 * TRIED ? offsets : [0]) {
         let [low, high] = [0, file.length];
         while (low < high) {
           const middle = (low + high) >> 1;
-          if (file[middle].look.y < look.y + offset) low = middle + 1;
+          if (file[middle].profile.y < profile.y + offset) low = middle + 1;
           else high = middle;
         }
         const start = Math.max(0, Math.min(low - TRIED, file.length - 2 * TRIED));
-        for (let n = start; n < Math.min(file.length, start + 2 * TRIED); n++) visit(file[n].span, file[n].look);
+        for (let n = start; n < Math.min(file.length, start + 2 * TRIED); n++) visit(file[n].span, file[n].profile);
       }
     }
   }

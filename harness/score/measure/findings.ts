@@ -3,24 +3,24 @@ import type { Box, Point, Size } from '../../model/geometry.js';
 import type { Faults, ScoreParts } from '../../model/matches.js';
 import type { Mark, PictureChange } from '../../model/regions.js';
 import { NO_FAULTS, noCost } from '../cost.js';
-import type { Pair, Sheet, Single } from '../match/pairs.js';
+import type { MatchSide, PiecePair, Single } from '../match/pairs.js';
 import type { Label } from '../segment/pieces.js';
 
 /** A piece with what was measured of it. Lengths are in pixels of the canvas, and costs in units of weight. */
-export interface Finding {
+export interface PieceFinding {
   kind: PieceKind;
   original?: Box;
   candidate?: Box;
   weight: number;
-  pair?: Pair;
+  pair?: PiecePair;
   single?: Single;
   /** Of words that a file gives, and that its picture does not have as text. */
   text?: string;
   /** Of a piece that only one side has: where the other would have it. */
   expected?: Box;
   /** Of such a piece, from 0 to 1: how much ink that could be it is left over there, and how much of its outline shows. */
-  spare: number;
-  traces: number;
+  unmatchedInk: number;
+  outlineShare: number;
   faults: Faults;
   cost: ScoreParts;
   /** The outline that it is part of, on the original's side where it has one, and its paragraph. Else -1. */
@@ -34,9 +34,9 @@ export interface Finding {
   /** How much further apart the lines of its paragraph are. */
   lineGap?: number;
   /** The piece whose own error it follows. */
-  cause?: Finding;
+  cause?: PieceFinding;
   /** The neighbour that its own error was measured against. */
-  source?: Finding;
+  source?: PieceFinding;
   /** Whether it is sure to be what it seems: lost, added, another word, or ground of another colour. */
   isSure: boolean;
   /** It is a spot on a picture. */
@@ -66,7 +66,7 @@ export function findingOf(
   original: Box | undefined,
   candidate: Box | undefined,
   weight: number,
-): Finding {
+): PieceFinding {
   return {
     kind,
     original,
@@ -76,8 +76,8 @@ export function findingOf(
     single: undefined,
     text: undefined,
     expected: undefined,
-    spare: 0,
-    traces: 0,
+    unmatchedInk: 0,
+    outlineShare: 0,
     faults: { ...NO_FAULTS },
     cost: noCost(),
     frame: -1,
@@ -105,14 +105,14 @@ export function findingOf(
 }
 
 /** A finding that has both sides. */
-export type Paired = Finding & { pair: Pair; original: Box; candidate: Box };
+export type Paired = PieceFinding & { pair: PiecePair; original: Box; candidate: Box };
 
 /** Where the original has a finding, or would have it. */
-export const placeOf = ({ original, expected }: Finding): Box => (original ?? expected) as Box;
+export const placeOf = ({ original, expected }: PieceFinding): Box => (original ?? expected) as Box;
 
 /** The known words of a finding on one side. */
-export function labelsOf(sheet: Sheet, finding: Finding): Label[] {
+export function labelsOf(matchSide: MatchSide, finding: PieceFinding): Label[] {
   const { pair, single } = finding;
-  const span = finding[sheet.name] && (single?.span ?? pair?.spans?.[sheet.name]);
-  return pair?.labels?.[sheet.name] ?? (span ? sheet.labelsOf(span) : []);
+  const span = finding[matchSide.name] && (single?.span ?? pair?.spans?.[matchSide.name]);
+  return pair?.labels?.[matchSide.name] ?? (span ? matchSide.labelsOf(span) : []);
 }

@@ -7,7 +7,7 @@ import type { Matching } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, CELL, ORIGINAL, type Side, SPAN } from '../pixels/canvas.js';
 import { colourDistance, colourOn, meanColourOn } from '../pixels/colours.js';
 import { type Contents, FLAT_SPAN } from '../pixels/content.js';
-import type { Finding } from './findings.js';
+import type { PieceFinding } from './findings.js';
 import { Moves } from './moves.js';
 
 /** What lies over a cell: the original's or the candidate's letters or photo, or a piece that has a fault. */
@@ -39,7 +39,7 @@ export class GroundCells {
 
   constructor(
     private readonly matching: Matching,
-    found: Finding[],
+    found: PieceFinding[],
     private readonly contents: Contents,
     private readonly tolerance: number,
   ) {
@@ -151,11 +151,11 @@ export class GroundCells {
 
   /** An offset holds only roughly between pieces, so a border or a slope may be a few pixels further on. */
   private isNearby(colour: number, side: Side, x: number, y: number, offsets: Point[]): boolean {
-    const play = this.tolerance + 2 * this.canvas.bytes[this.canvas.at(x, y, side + SPAN)];
+    const allowance = this.tolerance + 2 * this.canvas.bytes[this.canvas.at(x, y, side + SPAN)];
     // In place, that holds for a slope alone, such as a shadow.
-    for (let n = 0; n < 4 * (offsets.length - Number(play < this.tolerance + 4)); n++) {
+    for (let n = 0; n < 4 * (offsets.length - Number(allowance < this.tolerance + 4)); n++) {
       const there = this.groundBeyond(side, x + NUDGES[n & 3], y + NUDGES[3 - (n & 3)], offsets[n >> 2]);
-      if (there >= 0 && colourDistance(colour, there) <= play) return true;
+      if (there >= 0 && colourDistance(colour, there) <= allowance) return true;
     }
     return false;
   }
@@ -180,14 +180,14 @@ export class GroundCells {
       const x = canvas.cellX(cell) + sign * Math.round(offset.x);
       const y = canvas.cellY(cell) + sign * Math.round(offset.y);
       if (x < 0 || y < 0 || x > canvas.stride - 2 * CELL || y > (canvas.rows - 2) * CELL) continue;
-      canvas.kernels.misfit(from, canvas.at(x, y, CANDIDATE - side), CELL, CELL, 0, 0, 1, 0);
+      canvas.kernels.fitError(from, canvas.at(x, y, CANDIDATE - side), CELL, CELL, 0, 0, 1, 0);
       if (canvas.fractions[0] <= FLAT_SPAN + 0.4 * peak) return true;
     }
     return false;
   }
 }
 
-function coverOf({ canvas, original, candidate }: Matching, findings: Finding[]): Uint8Array {
+function coverOf({ canvas, original, candidate }: Matching, findings: PieceFinding[]): Uint8Array {
   const singles = new Set([...original.singles, ...candidate.singles].map(({ box }) => box));
   const pictured = new Set(original.pieces.pictures.map((picture) => original.wholes.get(picture)));
   const grain = new Set(
@@ -211,7 +211,8 @@ function coverOf({ canvas, original, candidate }: Matching, findings: Finding[])
       mark(pair.original, OVER_ORIGINAL);
       mark(pair.candidate, OVER_CANDIDATE);
     }
-    const isOnOtherGround = pair?.looks && colourDistance(pair.looks.original.ground, pair.looks.candidate.ground) > 2;
+    const isOnOtherGround =
+      pair?.profiles && colourDistance(pair.profiles.original.ground, pair.profiles.candidate.ground) > 2;
     const isTraced = pair?.kind === 'picture' && Math.hypot(pair.offset.x, pair.offset.y) > 1.5;
     const bit =
       totalOf(cost) || isForgiven || isInTwinFont || isTraced ? ACCOUNTED : isOnOtherGround && ON_OTHER_GROUND;

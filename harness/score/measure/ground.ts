@@ -3,12 +3,12 @@ import type { Box } from '../../model/geometry.js';
 import { costOf, groundPrice, groundShare, REPAINTED, UNEXPLAINED } from '../cost.js';
 import type { Matching } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, CELL, ORIGINAL } from '../pixels/canvas.js';
+import type { CellDiff } from '../pixels/cell-diff.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 import type { Contents } from '../pixels/content.js';
-import type { Verdicts } from '../pixels/verdicts.js';
 import { clustersOf } from '../segment/components.js';
 import type { Tolerance } from '../types.js';
-import { type Finding, findingOf } from './findings.js';
+import { findingOf, type PieceFinding } from './findings.js';
 import { type Colours, GroundCells } from './ground-cells.js';
 
 /** Patches of ground whose colours are this close on both sides are one. */
@@ -21,15 +21,15 @@ const PRICES = Array.from({ length: 256 }, (_, levels) => groundPrice(levels));
  */
 export function measureGround(
   matching: Matching,
-  found: Finding[],
-  verdicts: Verdicts,
+  found: PieceFinding[],
+  cellDiff: CellDiff,
   contents: Contents,
   tolerance: Tolerance,
   doubted: Set<number>,
-): Finding[] {
+): PieceFinding[] {
   const { canvas } = matching;
   const ground = new GroundCells(matching, found, contents, tolerance.colour);
-  for (const cell of verdicts.cells) if (!doubted.has(cell)) ground.sort(cell);
+  for (const cell of cellDiff.cells) if (!doubted.has(cell)) ground.sort(cell);
   const { errors, colours, repainted } = ground;
   const unsure = new Set(repainted.filter((cell) => ground.isUnsure(cell)));
   for (const cell of unsure) errors[cell] = Math.min(errors[cell], tolerance.colour + 1);
@@ -39,7 +39,7 @@ export function measureGround(
   const all = priceOf(repainted);
   const findings = patches.map((cells) => {
     const [{ cell: typical, share: usual }] = byFrequency(cells, colours);
-    const box = verdicts.boxOf(
+    const box = cellDiff.boxOf(
       usual > 0.6 ? cells.filter((cell) => colours.original[cell] === colours.original[typical]) : cells,
     );
     const finding = findingOf('ground', box, box, 0);
@@ -57,7 +57,7 @@ export function measureGround(
     .unexplained()
     .filter((cell) => !doubted.size || !around.some((by) => doubted.has(cell + by)));
   for (const cells of clustersOf(unexplained, canvas.columns)) {
-    const box = verdicts.boxOf(cells);
+    const box = cellDiff.boxOf(cells);
     const weight = cells.reduce(
       (sum, cell) => sum + Math.max(1, contents.original.weight(cell), contents.candidate.weight(cell)),
       0,
@@ -78,7 +78,7 @@ export function measureGround(
 }
 
 /** Both colours, where most of a box is one colour on each side: a border or a strip too thin to be ground. */
-function repaintIn(canvas: Canvas, box: Box, tolerance: number): Finding['colours'] {
+function repaintIn(canvas: Canvas, box: Box, tolerance: number): PieceFinding['colours'] {
   const pairs: number[][] = [];
   for (let n = 0; n < 64; n++) {
     const [x, y] = [box.x + Math.floor(((n * 0.618034) % 1) * box.width), box.y + Math.floor((n * box.height) / 64)];

@@ -2,10 +2,10 @@
 import { shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
-import { addedPrice, costOf, GARBLED, lostPrice, STAND_IN, standInPrice } from '../cost.js';
-import type { Matching, Sheet } from '../match/pairs.js';
+import { addedPrice, costOf, GARBLED, lostPrice, REPLACEMENT, replacementPrice } from '../cost.js';
+import type { Matching, MatchSide } from '../match/pairs.js';
 import type { Tolerance } from '../types.js';
-import { type Finding, findingOf, type Paired } from './findings.js';
+import { findingOf, type Paired, type PieceFinding } from './findings.js';
 import { markBetween } from './marks.js';
 import { phrasesOf } from './phrases.js';
 import { measurePicture } from './pictures.js';
@@ -13,7 +13,7 @@ import { measurePlaces } from './place.js';
 import { measureOutline, measurePhrases, measureRule } from './style.js';
 import { TWIN } from './twin-fonts.js';
 
-export function measurePairs(matching: Matching, tolerance: Tolerance, forgivesText: boolean): Finding[] {
+export function measurePairs(matching: Matching, tolerance: Tolerance, forgivesText: boolean): PieceFinding[] {
   const { original, candidate, canvas } = matching;
   const paired = matching.pairs.map((pair) => {
     const finding = findingOf(pair.kind, pair.original, pair.candidate, pair.weight) as Paired;
@@ -26,10 +26,10 @@ export function measurePairs(matching: Matching, tolerance: Tolerance, forgivesT
   });
   const phrases = phrasesOf(
     matching,
-    paired.filter(({ pair }) => pair.looks),
+    paired.filter(({ pair }) => pair.profiles),
   );
   measurePhrases(matching, phrases, tolerance, forgivesText);
-  const others = paired.filter(({ pair }) => !pair.looks);
+  const others = paired.filter(({ pair }) => !pair.profiles);
   const spots = others.flatMap((finding) => {
     if (finding.pair.view) return measurePicture(matching, finding, tolerance);
     (finding.pair.rules ? measureRule : measureOutline)(finding, tolerance);
@@ -46,7 +46,7 @@ export function measurePairs(matching: Matching, tolerance: Tolerance, forgivesT
 
   const all = [...paired, ...singlesOf(original), ...singlesOf(candidate)];
   // A piece that stands elsewhere on a picture leaves a spot where it was, and one where it is.
-  const moved = new Grid<Finding>();
+  const moved = new Grid<PieceFinding>();
   for (const finding of spots.length ? all : [])
     for (const box of [finding.original, finding.candidate])
       if (box && finding.kind !== 'picture' && (finding.single || finding.faults.own || finding.faults.size))
@@ -65,7 +65,7 @@ export function measurePairs(matching: Matching, tolerance: Tolerance, forgivesT
   return all;
 }
 
-function singlesOf({ singles, name }: Sheet): Finding[] {
+function singlesOf({ singles, name }: MatchSide): PieceFinding[] {
   return singles.map((single) => {
     const finding = findingOf(single.kind, undefined, undefined, single.weight);
     finding[name] = single.box;
@@ -77,25 +77,25 @@ function singlesOf({ singles, name }: Sheet): Finding[] {
 }
 
 /** What is not sure to be lost, added or other wording counts as style. */
-export function priceFindings(findings: Finding[]): void {
+export function priceFindings(findings: PieceFinding[]): void {
   for (const finding of findings) {
-    const { pair, weight, faults, isSure, spare, traces, kind } = finding;
+    const { pair, weight, faults, isSure, unmatchedInk, outlineShare, kind } = finding;
     const charge = (part: 'lost' | 'added', share: number): void => {
       finding.cost[isSure ? part : 'style'] += share * weight;
     };
-    if (!finding.candidate) charge('lost', lostPrice(spare, traces));
-    else if (!finding.original) charge('added', addedPrice(spare, traces));
+    if (!finding.candidate) charge('lost', lostPrice(unmatchedInk, outlineShare));
+    else if (!finding.original) charge('added', addedPrice(unmatchedInk, outlineShare));
     else {
-      const ink = faults.garbled ? (pair?.standIn ?? weight) / weight : 1;
-      const there = Math.min(1, ink / STAND_IN.least);
+      const ink = faults.garbled ? (pair?.replacementWeight ?? weight) / weight : 1;
+      const there = Math.min(1, ink / REPLACEMENT.least);
       const isTold = !pair || pair.isOtherText || pair.view || (finding.hasOtherLetter && isSure);
       const garbled = {
         part: isSure && kind === 'word' ? ('wording' as const) : ('style' as const),
-        price: isTold ? GARBLED : standInPrice(pair.distance),
+        price: isTold ? GARBLED : replacementPrice(pair.distance),
       };
       finding.cost = costOf(faults, there * weight, garbled);
       charge('lost', (1 - there) * lostPrice(Number(!isTold), 0));
-      charge('added', faults.garbled * Math.max(0, ink - STAND_IN.most) * addedPrice(Number(!isTold), 0));
+      charge('added', faults.garbled * Math.max(0, ink - REPLACEMENT.most) * addedPrice(Number(!isTold), 0));
     }
   }
 }

@@ -3,10 +3,10 @@
 
 import { between, bottomOf, clamp, grown, median, rightOf, union } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
-import { type Look, widthOf } from '../match/look.js';
-import type { Pair } from '../match/pairs.js';
+import { type InkProfile, widthOf } from '../match/ink-profile.js';
+import type { PiecePair } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, ORIGINAL, type Side } from '../pixels/canvas.js';
-import { hasOtherInk } from '../pixels/lone.js';
+import { hasOtherInkInBox } from '../pixels/lone.js';
 import type { Paired } from './findings.js';
 
 // All are shares of the contrast.
@@ -17,16 +17,24 @@ const SAME_LETTER = 0.16;
 /** Of two strips side by side in a wrong letter, one misfits by the first and the other by the second, and by this many times the usual. */
 const WRONG_LETTER = { worse: 0.35, better: 0.22, times: 3 };
 /** It also moves the word's look by this, times the number of strips. Another spacing or a ligature does not. */
-const LOOK = 0.5;
+const PROFILE_CHANGE = 0.5;
 
 /** The largest difference between a box of one side and the other, at a fraction of a pixel. */
-function misfitOf(canvas: Canvas, side: Side, own: Look, other: Look, box: Box, x: number, y: number): number {
+function fitErrorOf(
+  canvas: Canvas,
+  side: Side,
+  own: InkProfile,
+  other: InkProfile,
+  box: Box,
+  x: number,
+  y: number,
+): number {
   const rough = own.peak / other.peak;
   const gain = Math.sign(own.luma * other.luma) * clamp(Math.abs(own.luma / other.luma), rough / 1.15, rough * 1.15);
   const bias = (own.ground & 255) - gain * (other.ground & 255);
   const [left, top] = [Math.floor(x), Math.floor(y)];
   const there = canvas.at(box.x + left, box.y + top, CANDIDATE - side);
-  canvas.kernels.misfit(
+  canvas.kernels.fitError(
     canvas.at(box.x, box.y, side),
     there,
     box.width + 1,
@@ -40,7 +48,7 @@ function misfitOf(canvas: Canvas, side: Side, own: Look, other: Look, box: Box, 
 }
 
 /** The cell test at a word's own offset. Undefined where the two cannot be laid over each other. */
-export function worstSpot(canvas: Canvas, original: Look, candidate: Look): number | undefined {
+export function worstSpot(canvas: Canvas, original: InkProfile, candidate: InkProfile): number | undefined {
   if (Math.abs(widthOf(original) - widthOf(candidate)) > 2.5 || !canCompare(original, candidate)) return undefined;
   const [across, down] = [
     (candidate.left + candidate.right - original.left - original.right) / 2,
@@ -52,11 +60,11 @@ export function worstSpot(canvas: Canvas, original: Look, candidate: Look): numb
     [candidate.x - original.x, down],
     [across, Math.round(down)],
   ])
-    if (least >= EXACT) least = Math.min(least, misfitOf(canvas, ORIGINAL, original, candidate, original.box, x, y));
+    if (least >= EXACT) least = Math.min(least, fitErrorOf(canvas, ORIGINAL, original, candidate, original.box, x, y));
   return least;
 }
 
-const canCompare = (a: Look, b: Look): boolean => a.luma * b.luma * a.peak * b.peak !== 0;
+const canCompare = (a: InkProfile, b: InkProfile): boolean => a.luma * b.luma * a.peak * b.peak !== 0;
 
 export function markOtherLetters(canvas: Canvas, phrases: Paired[][], spots: Map<Paired, number>): void {
   for (const phrase of phrases) {
@@ -66,11 +74,15 @@ export function markOtherLetters(canvas: Canvas, phrases: Paired[][], spots: Map
     for (const word of phrase) {
       const { pair, faults, original } = word;
       const spot = spots.get(word) ?? 1;
-      if (spot < EXACT || pair.labels || word.mark || faults.boldness || original.height < 7 || !pair.looks) continue;
-      if ((word.kind !== 'word' && original.height > 32) || !canCompare(pair.looks.original, pair.looks.candidate))
+      if (spot < EXACT || pair.labels || word.mark || faults.boldness || original.height < 7 || !pair.profiles)
+        continue;
+      if (
+        (word.kind !== 'word' && original.height > 32) ||
+        !canCompare(pair.profiles.original, pair.profiles.candidate)
+      )
         continue;
       const down = median(phrase.map((each) => each.pair.offset.y));
-      word.hasOtherLetter = hasOtherLetter(canvas, pair, pair.looks, spot, down);
+      word.hasOtherLetter = hasOtherLetter(canvas, pair, pair.profiles, spot, down);
       if (word.hasOtherLetter) faults.garbled = 1;
     }
   }
@@ -79,8 +91,8 @@ export function markOtherLetters(canvas: Canvas, phrases: Paired[][], spots: Map
 /** `down` is how far the word's line went. */
 function hasOtherLetter(
   canvas: Canvas,
-  { offset, distance }: Pair,
-  { original, candidate }: NonNullable<Pair['looks']>,
+  { offset, distance }: PiecePair,
+  { original, candidate }: NonNullable<PiecePair['profiles']>,
   spot: number,
   down: number,
 ): boolean {
@@ -91,7 +103,7 @@ function hasOtherLetter(
     spot > SAME_LETTER &&
     distance > EXACT &&
     Math.abs(widthOf(original) - widthOf(candidate)) < 1.5 * original.box.height &&
-    distance * Math.max(3, (3 * original.box.width) / original.box.height) > LOOK;
+    distance * Math.max(3, (3 * original.box.width) / original.box.height) > PROFILE_CHANGE;
   if (!isStill && !isUnlike) return false;
   const downs = new Set([
     candidate.box.y - original.box.y,
@@ -105,15 +117,15 @@ function hasOtherLetter(
   const usual = usualOf(forth);
   if (forth.length < 3 || usual > SAME_LETTER) return false;
   const isWrong = (strips: Strip[]): boolean =>
-    strips.some(({ misfit }, n) => {
-      const next = strips[n + 1]?.misfit ?? 0;
+    strips.some(({ fitError }, n) => {
+      const next = strips[n + 1]?.fitError ?? 0;
       return (
-        Math.max(misfit, next) > Math.max(WRONG_LETTER.worse, WRONG_LETTER.times * usual) &&
-        Math.min(misfit, next) > Math.max(WRONG_LETTER.better, 2 * usual)
+        Math.max(fitError, next) > Math.max(WRONG_LETTER.worse, WRONG_LETTER.times * usual) &&
+        Math.min(fitError, next) > Math.max(WRONG_LETTER.better, 2 * usual)
       );
     });
   const isRagged =
-    forth.filter(({ misfit }, n) => misfit > SAME_LETTER && !(forth[n - 1]?.misfit > SAME_LETTER)).length > 2;
+    forth.filter(({ fitError }, n) => fitError > SAME_LETTER && !(forth[n - 1]?.fitError > SAME_LETTER)).length > 2;
   if (
     isUnlike &&
     !isRagged &&
@@ -121,32 +133,32 @@ function hasOtherLetter(
   )
     return true;
   // Among the very same pixels, less is enough: a 9 for an 8, or a comma for a point.
-  const isOff = (strip?: Strip): boolean => (strip?.misfit ?? 0) > Math.max(WRONG_LETTER.better, 5 * usual);
-  const hasSameStrips = forth.filter(({ misfit }) => misfit < EXACT / 4).length > 1;
+  const isOff = (strip?: Strip): boolean => (strip?.fitError ?? 0) > Math.max(WRONG_LETTER.better, 5 * usual);
+  const hasSameStrips = forth.filter(({ fitError }) => fitError < EXACT / 4).length > 1;
   if (isStill && hasSameStrips && forth.some((strip, n) => isOff(strip) && isOff(forth[n + 1]))) return true;
-  const odd = forth.filter(({ misfit }) => misfit > EXACT / 2).map(({ box }) => box);
+  const odd = forth.filter(({ fitError }) => fitError > EXACT / 2).map(({ box }) => box);
   const letter = odd.length > 0 && odd.reduce(union);
   return (
     isStill &&
     usual < 0.01 &&
     letter &&
     letter.width <= original.box.height &&
-    hasOtherInk(canvas, grown(letter, 5, 1), original.peak, isWholePixels ? by : undefined)
+    hasOtherInkInBox(canvas, grown(letter, 5, 1), original.peak, isWholePixels ? by : undefined)
   );
 }
 
 interface Strip {
   box: Box;
   by: Point;
-  misfit: number;
+  fitError: number;
 }
 
 /** What the better third of a word's strips do. */
 const usualOf = (strips: Strip[]): number =>
-  strips.map(({ misfit }) => misfit).sort((a, b) => a - b)[Math.floor(strips.length / 3)] ?? 1;
+  strips.map(({ fitError }) => fitError).sort((a, b) => a - b)[Math.floor(strips.length / 3)] ?? 1;
 
 /** Each strip at the offset that fits it best, between those of the word's two ends. */
-function stripsOf(canvas: Canvas, side: Side, own: Look, other: Look, down: number): Strip[] {
+function stripsOf(canvas: Canvas, side: Side, own: InkProfile, other: InkProfile, down: number): Strip[] {
   const [left, right] = [other.left - own.left, other.right - own.right];
   const width = Math.max(3, Math.round(own.box.height / 3));
   // As high as both words and a little more, so that a comma's tail counts against a point.
@@ -157,20 +169,20 @@ function stripsOf(canvas: Canvas, side: Side, own: Look, other: Look, down: numb
   const strips: Strip[] = [];
   for (let x = own.box.x + 1, last = left; x + width <= rightOf(own.box) + width / 2; x += width) {
     const box = between(x, top, x + width - 1, bottom);
-    const strip = { box, by: { x: last, y: down }, misfit: Infinity };
+    const strip = { box, by: { x: last, y: down }, fitError: Infinity };
     const tryAt = (across: number, by = down): void => {
-      const misfit = misfitOf(canvas, side, own, other, box, across, by);
-      if (misfit < strip.misfit) [strip.misfit, strip.by.x] = [misfit, across];
+      const fitError = fitErrorOf(canvas, side, own, other, box, across, by);
+      if (fitError < strip.fitError) [strip.fitError, strip.by.x] = [fitError, across];
     };
-    for (const across of [Math.round(last), last, right]) if (strip.misfit > EXACT / 4) tryAt(across);
+    for (const across of [Math.round(last), last, right]) if (strip.fitError > EXACT / 4) tryAt(across);
     for (
       let across = Math.min(left, right) - 2;
-      across <= Math.max(left, right) + 2 && strip.misfit > EXACT;
+      across <= Math.max(left, right) + 2 && strip.fitError > EXACT;
       across += 1 / 3
     )
       tryAt(across);
     // A letter from a fallback font may stand a pixel higher or lower.
-    for (const by of strip.misfit > WRONG_LETTER.better ? [-1, 1] : [])
+    for (const by of strip.fitError > WRONG_LETTER.better ? [-1, 1] : [])
       for (const step of [0, -0.5, 0.5]) tryAt(last + step, down + by);
     strips.push(strip);
     last = strip.by.x;

@@ -4,13 +4,13 @@ import { bottomOf, centreOf, grown, rightOf, shareInside } from '../../model/box
 import type { Box } from '../../model/geometry.js';
 import type { Decoration } from '../../model/layout.js';
 import type { Mark } from '../../model/regions.js';
-import type { Look } from '../match/look.js';
-import type { Matching, Pair, Sheet } from '../match/pairs.js';
+import type { InkProfile } from '../match/ink-profile.js';
+import type { Matching, MatchSide, PiecePair } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, ORIGINAL, SHARP, type Side } from '../pixels/canvas.js';
 import { colourDistance, colourOn } from '../pixels/colours.js';
 import type { Label, Rule } from '../segment/pieces.js';
 import { contrastOf, lengthOf } from '../segment/rules.js';
-import type { Finding } from './findings.js';
+import type { PieceFinding } from './findings.js';
 
 const WIDEST_HEAD = 24;
 /** A stroke over these shares of a word's width strikes it through. */
@@ -21,12 +21,12 @@ const NAMES: Record<Decoration, Mark> = {
   overline: 'overline',
 };
 
-type Marked = Pick<Finding, 'mark' | 'isMarkAdded'> | undefined;
+type Marked = Pick<PieceFinding, 'mark' | 'isMarkAdded'> | undefined;
 
 /** The mark that only one side of a pair has. */
-export function markBetween(matching: Matching, pair: Pair): Marked {
+export function markBetween(matching: Matching, pair: PiecePair): Marked {
   const { canvas } = matching;
-  const { labels, looks, rules } = pair;
+  const { labels, profiles, rules } = pair;
   if (rules?.candidate && rules.original.stroke !== undefined) {
     const heads = [-1, 1].map((end) => [
       headOf(canvas, ORIGINAL, rules.original, end),
@@ -39,7 +39,7 @@ export function markBetween(matching: Matching, pair: Pair): Marked {
   if (
     known ||
     pair.kind !== 'word' ||
-    !looks ||
+    !profiles ||
     pair.distance < 0.02 ||
     pair.isOtherText ||
     pair.original.width < 1.6 * pair.original.height
@@ -47,15 +47,15 @@ export function markBetween(matching: Matching, pair: Pair): Marked {
     return known;
   const [isStruck, mayBeStruck] = [STRUCK.surely, STRUCK.perhaps].map(
     (share) => (side: Side) =>
-      hasStrokeThrough(canvas, side, side === ORIGINAL ? looks.original : looks.candidate, share),
+      hasStrokeThrough(canvas, side, side === ORIGINAL ? profiles.original : profiles.candidate, share),
   );
   if (isStruck(ORIGINAL) && !mayBeStruck(CANDIDATE)) return { mark: 'strike-through', isMarkAdded: false };
   return isStruck(CANDIDATE) && !mayBeStruck(ORIGINAL) ? { mark: 'strike-through', isMarkAdded: true } : undefined;
 }
 
 /** Whether an unbroken stroke runs through the middle of a word, over a share of its width. */
-function hasStrokeThrough(canvas: Canvas, side: Side, look: Look, share: number): boolean {
-  const { box, y: middle, spread, ground, peak, left, right } = look;
+function hasStrokeThrough(canvas: Canvas, side: Side, profile: InkProfile, share: number): boolean {
+  const { box, y: middle, spread, ground, peak, left, right } = profile;
   const length = share * (right - left);
   for (let y = Math.round(middle - 0.7 * spread); y < middle + 0.5 * spread; y++) {
     for (let x = box.x, run = 0; x <= rightOf(box) && rightOf(box) + 1 - x + run >= length; x++) {
@@ -89,20 +89,20 @@ function headOf(canvas: Canvas, side: Side, rule: Rule, end: number): number {
   return tapers ? widths[widest] - widthAt(-16) : 0;
 }
 
-function markInLayouts(matching: Matching, { original, candidate }: Record<Sheet['name'], Label[]>): Marked {
+function markInLayouts(matching: Matching, { original, candidate }: Record<MatchSide['name'], Label[]>): Marked {
   const isRaised = (labels: Label[]): boolean => labels.some(({ word }) => word.isScript);
   if (original[0].word.passage) return undefined;
   if (isRaised(original) !== isRaised(candidate))
     return { mark: 'exponent or index', isMarkAdded: isRaised(candidate) };
   const [a, b] = [original, candidate].map(([{ word }]) => word.decorations);
   if (!a || !b) return undefined;
-  for (const [own, other, sheet, [{ box }]] of [
+  for (const [own, other, matchSide, [{ box }]] of [
     [a, b, matching.candidate, candidate],
     [b, a, matching.original, original],
   ] as const) {
     const lacking = own.find((decoration) => !other.includes(decoration));
     // A border can draw the same line.
-    const isDrawn = sheet.rules
+    const isDrawn = matchSide.rules
       .near(box, 0, 4)
       .some(
         (rule) => !rule.isUpright && rule.stroke !== undefined && lineMark(rule, box) === NAMES[lacking as Decoration],
@@ -113,21 +113,21 @@ function markInLayouts(matching: Matching, { original, candidate }: Record<Sheet
 }
 
 /** Of a piece that only one side has: the mark that it is to what stands beside it. */
-export function markOf(sheet: Sheet, { single, kind }: Finding): Mark | undefined {
+export function markOf(matchSide: MatchSide, { single, kind }: PieceFinding): Mark | undefined {
   if (!single) return undefined;
   const { box, rule, span } = single;
-  const words = sheet.pieces.wordGrid
+  const words = matchSide.pieces.wordGrid
     .near(box, 32, 6)
-    .filter((word) => word !== span && sheet.kindOf(word) === 'word' && sheet.matchedBy[word.first]);
+    .filter((word) => word !== span && matchSide.kindOf(word) === 'word' && matchSide.matchedBy[word.first]);
   if (rule) {
     const line = words
-      .map((word) => sheet.lineOf(word.first))
+      .map((word) => matchSide.lineOf(word.first))
       .find((each) => each.height < 2 * each.size && box.x > each.x - 8 && rightOf(box) < rightOf(each) + 8);
     return line && !rule.isUpright ? lineMark(box, grown(line, 0, 0.15 * line.size)) : undefined;
   }
-  if (span && sheet.labelsOf(span).length)
-    return sheet.labelsOf(span)[0].word.isScript ? 'exponent or index' : undefined;
-  if (kind === 'panel' || single.isPart) return isArrowhead(sheet, box) ? 'arrowhead' : undefined;
+  if (span && matchSide.labelsOf(span).length)
+    return matchSide.labelsOf(span)[0].word.isScript ? 'exponent or index' : undefined;
+  if (kind === 'panel' || single.isPart) return isArrowhead(matchSide, box) ? 'arrowhead' : undefined;
   const leads = (word: Box): boolean =>
     word.x > rightOf(box) &&
     Math.max(box.width, box.height) < 0.75 * word.height &&
@@ -138,9 +138,9 @@ export function markOf(sheet: Sheet, { single, kind }: Finding): Mark | undefine
 }
 
 /** At the end of one line that is there. */
-function isArrowhead(sheet: Sheet, box: Box): boolean {
-  const [line, ...others] = sheet.rules.near(box, 3);
-  const isThere = line?.stroke !== undefined && !sheet.singles.some(({ rule }) => rule === line);
+function isArrowhead(matchSide: MatchSide, box: Box): boolean {
+  const [line, ...others] = matchSide.rules.near(box, 3);
+  const isThere = line?.stroke !== undefined && !matchSide.singles.some(({ rule }) => rule === line);
   return isThere && !others.length && Math.max(box.width, box.height) < 32 && shareInside(box, grown(line, 24)) === 1;
 }
 

@@ -2,7 +2,7 @@ import { grown } from '../../model/boxes.js';
 import type { Point } from '../../model/geometry.js';
 import { type BoxPair, IN_PLACE, type Matching } from '../match/pairs.js';
 import { CELL } from '../pixels/canvas.js';
-import type { Finding } from './findings.js';
+import type { PieceFinding } from './findings.js';
 
 /** For each cell, the offsets of the nearest pieces on its four sides. The ground goes with one of them. */
 export class Moves {
@@ -15,7 +15,7 @@ export class Moves {
   private readonly holders?: Int32Array;
   private found: Point[] = [IN_PLACE.offset];
 
-  constructor({ canvas, inPlace, boxes }: Matching, findings: Finding[], side: 'original' | 'candidate') {
+  constructor({ canvas, inPlace, boxes }: Matching, findings: PieceFinding[], side: 'original' | 'candidate') {
     this.boxes = boxes;
     const moved = findings.filter(({ pair, faults }) => pair && !faults.garbled && (faults.shift || faults.size));
     if (!moved.length) return;

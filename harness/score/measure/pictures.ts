@@ -4,13 +4,13 @@ import { areaOf, bottomOf, clamp, grown, intersection, mapped, median, rightOf, 
 import type { Box } from '../../model/geometry.js';
 import { CRITICAL, spotWeight } from '../cost.js';
 import { Outline } from '../match/outline.js';
-import { IN_PLACE, type Matching, type Pair } from '../match/pairs.js';
+import { IN_PLACE, type Matching, type PiecePair } from '../match/pairs.js';
 import { BLUE, CANDIDATE, type Canvas, CELL, DELTA, LUMA, ORIGINAL, RED, type Side, SPAN } from '../pixels/canvas.js';
 import { meanColourOn } from '../pixels/colours.js';
 import { clustersOf } from '../segment/components.js';
 import type { Tolerance } from '../types.js';
-import { type Finding, findingOf, type Paired } from './findings.js';
-import { beyond } from './style.js';
+import { findingOf, type Paired, type PieceFinding } from './findings.js';
+import { excessOver } from './style.js';
 
 /** Resampling and compression leave at least the first share of a picture's sharpness. At the second, none is left. */
 const SHARPNESS = { whole: 0.72, none: 0.15 };
@@ -37,12 +37,12 @@ interface Cell {
 }
 
 /** Gives the spots as findings of their own. */
-export function measurePicture(matching: Matching, finding: Paired, tolerance: Tolerance): Finding[] {
+export function measurePicture(matching: Matching, finding: Paired, tolerance: Tolerance): PieceFinding[] {
   const { pair, faults, original } = finding;
   const slack = 2 * tolerance.shift + 2;
   faults.size = Math.max(
-    beyond(Math.log(pair.scale.width), slack / original.width),
-    beyond(Math.log(pair.scale.height), slack / original.height),
+    excessOver(Math.log(pair.scale.width), slack / original.width),
+    excessOver(Math.log(pair.scale.height), slack / original.height),
   );
   if (faults.size) finding.scale = pair.scale;
   finding.picture = pair.change;
@@ -82,7 +82,7 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   const zoom = Math.max(1, Math.abs(view.width) / original.width, Math.abs(view.height) / original.height);
   const sharpness = (zoom * b.sharpness) / a.sharpness / Math.min(1, b.contrast / a.contrast + 0.15);
   faults.blurred = clamp((SHARPNESS.whole - sharpness) / (SHARPNESS.whole - SHARPNESS.none), 0, 1);
-  faults.colour = beyond(
+  faults.colour = excessOver(
     tint + Math.abs(a.luma - b.luma) + (faults.blurred ? 0 : Math.abs(a.contrast - b.contrast)),
     (faults.size || pair.change ? 4 : 2) * tolerance.colour,
   );
@@ -91,7 +91,7 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   if (pair.change === 'recropped')
     faults.recropped = 1 - areaOf(intersection(view, pair.candidate)) / Math.max(areaOf(view), areaOf(pair.candidate));
   if (!spots.length && !faults.blurred) {
-    faults.shape = beyond(pair.distance, 0.03);
+    faults.shape = excessOver(pair.distance, 0.03);
     faults.garbled = clamp((pair.distance - 0.25) / 0.25, 0, 1);
   }
   if (a.chroma > 3 && b.chroma < 0.3 * a.chroma) finding.picture = 'grey';
@@ -118,19 +118,21 @@ function isNearby(canvas: Canvas, { original, there }: Cell, limit: number): boo
 }
 
 /** The cells of a picture that show on both sides, and in which no other piece stands. */
-function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: Pair): Cell[] {
+function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: PiecePair): Cell[] {
   const [from, view] = [pair.original, pair.view as Box];
-  const covers = [original, candidate].map((sheet) => {
-    const frame = sheet === original ? from : pair.candidate;
+  const covers = [original, candidate].map((matchSide) => {
+    const frame = matchSide === original ? from : pair.candidate;
     const cover = new Uint8Array(canvas.cellCount);
-    const words = sheet.pieces.wordGrid
+    const words = matchSide.pieces.wordGrid
       .near(frame)
       .filter(
         (word) =>
-          sheet.matchedBy[word.first] !== pair && sheet.matchedBy[word.first] !== IN_PLACE && sheet.isLettering(word),
+          matchSide.matchedBy[word.first] !== pair &&
+          matchSide.matchedBy[word.first] !== IN_PLACE &&
+          matchSide.isLettering(word),
       );
-    const pictures = sheet.pieces.pictures.filter(
-      (each) => each.weight && sheet.wholes.get(each) !== pair && areaOf(each) < areaOf(frame),
+    const pictures = matchSide.pieces.pictures.filter(
+      (each) => each.weight && matchSide.wholes.get(each) !== pair && areaOf(each) < areaOf(frame),
     );
     for (const box of [...words, ...pictures]) canvas.fillCells(cover, grown(box, 2), 1);
     return cover;
@@ -177,7 +179,7 @@ function levelsAt(canvas: Canvas, side: Side, { x, y }: Box, reach: number): num
   return levels;
 }
 
-function spotsOf(canvas: Canvas, pair: Pair, wrong: Cell[]): Finding[] {
+function spotsOf(canvas: Canvas, pair: PiecePair, wrong: Cell[]): PieceFinding[] {
   const byIndex = new Map(wrong.map((cell) => [cell.index, cell]));
   return clustersOf([...byIndex.keys()], canvas.columns, 2, 2).flatMap((indexes) => {
     if (indexes.length < SPOT.cells) return [];

@@ -3,7 +3,7 @@
 import { bottomOf, median, rightOf, slightest, union } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { ownPrice } from '../cost.js';
-import { IN_PLACE, type Matching, type Sheet } from '../match/pairs.js';
+import { IN_PLACE, type Matching, type MatchSide } from '../match/pairs.js';
 import type { Line } from '../segment/pieces.js';
 import type { Paired } from './findings.js';
 
@@ -19,8 +19,8 @@ interface Unit {
   source?: Unit;
   cause?: Unit;
   /** On each axis, the weight of all that it follows, and the same with its own weight. */
-  backing: Point;
-  train: Point;
+  upstreamWeight: Point;
+  chainWeight: Point;
   /** Its line on each side. */
   line?: Line;
   other?: Line;
@@ -33,10 +33,10 @@ const RECENT = 6;
 /** They end at most this far above it. */
 const NEARBY = 80;
 /** A unit is let off in full behind this many times its weight. */
-const BLOCK = 5;
+const FREE_BEHIND = 5;
 
-/** `play` is how far a piece may be off, in pixels of the canvas. */
-export function measurePlaces(matching: Matching, groups: Paired[][], play: (member: Paired) => Point): void {
+/** `tolerancePx` is how far a piece may be off, in pixels of the canvas. */
+export function measurePlaces(matching: Matching, groups: Paired[][], tolerancePx: (member: Paired) => Point): void {
   const { unit: px, stride } = matching.canvas;
   const units = groups.map((members) => unitOf(matching, members));
   markRewrapped(matching, units);
@@ -47,8 +47,8 @@ export function measurePlaces(matching: Matching, groups: Paired[][], play: (mem
       offset: IN_PLACE.offset,
       end: IN_PLACE.offset,
       own: IN_PLACE.offset,
-      backing: IN_PLACE.offset,
-      train: IN_PLACE.offset,
+      upstreamWeight: IN_PLACE.offset,
+      chainWeight: IN_PLACE.offset,
       isRewrapped: false,
     }),
   );
@@ -63,7 +63,7 @@ export function measurePlaces(matching: Matching, groups: Paired[][], play: (mem
     const [from, to] = [Math.floor(unit.box.x / COLUMN), Math.floor(rightOf(unit.box) / COLUMN)];
     const [first] = unit.members;
     if (first) {
-      const allowed = play(first);
+      const allowed = tolerancePx(first);
       const before = unit.line && lastOnLine.get(unit.line);
       const above = [...new Set(skyline.slice(Math.max(0, from - 2), to + 3))].filter((other) => other !== undefined);
       const aligned = marginsOf(unit).map((margin) => lastAtMargin.get(margin));
@@ -112,8 +112,8 @@ function unitOf({ original, candidate }: Matching, members: Paired[]): Unit {
     offset: first.offset,
     end,
     own: IN_PLACE.offset,
-    backing: { x: 0, y: 0 },
-    train: { x: 0, y: 0 },
+    upstreamWeight: { x: 0, y: 0 },
+    chainWeight: { x: 0, y: 0 },
     isRewrapped: false,
   };
   if (first.view || first.fills) {
@@ -123,10 +123,10 @@ function unitOf({ original, candidate }: Matching, members: Paired[]): Unit {
       y: slightest(found.y - box.y, y, first.fills ? end.y : y),
     };
   }
-  if (!first.spans || !first.looks || !last.spans || !last.looks) return unit;
+  if (!first.spans || !first.profiles || !last.spans || !last.profiles) return unit;
 
-  const left = first.looks.candidate.left - first.looks.original.left;
-  const right = last.looks.candidate.right - last.looks.original.right;
+  const left = first.profiles.candidate.left - first.profiles.original.left;
+  const right = last.profiles.candidate.right - last.profiles.original.right;
   const weight = members.reduce((sum, member) => sum + member.weight, 0);
   const down = members.reduce((sum, member) => sum + member.weight * member.pair.offset.y, 0) / weight;
   // Text that grows stays put at its start, its middle or its end, as it is aligned.
@@ -176,10 +176,10 @@ const errorOf = ({ own, offset }: Pick<Unit, 'own' | 'offset'>): number =>
 /** A small block that is off pays for that as a whole. Only behind much that is off alike is a unit let off. */
 function carriedBy(unit: Unit, weight: number, px: number): number {
   const [across, down] = (['x', 'y'] as const).map((axis) => {
-    const backing = unit.backing[axis];
-    if (unit.offset[axis]) unit.train[axis] = weight + backing;
+    const upstreamWeight = unit.upstreamWeight[axis];
+    if (unit.offset[axis]) unit.chainWeight[axis] = weight + upstreamWeight;
     const own = Math.abs(slightest(unit.own[axis], unit.offset[axis]));
-    const unpaid = backing && !unit.isRewrapped ? Math.max(0, 1 - backing / (BLOCK * weight)) : 0;
+    const unpaid = upstreamWeight && !unit.isRewrapped ? Math.max(0, 1 - upstreamWeight / (FREE_BEHIND * weight)) : 0;
     return own + unpaid * (Math.abs(unit.offset[axis]) - own);
   });
   return Math.max(0, ownPrice(px * Math.hypot(across, down)) - ownPrice(px * errorOf(unit)));
@@ -196,13 +196,13 @@ function nearestAbove({ box }: Unit, above: Unit[]): Unit | undefined {
 }
 
 /** On each axis, a unit that is as far off as a neighbour has no error of its own. Else that is against what is right above. */
-function inherit(unit: Unit, neighbours: Record<'x' | 'y', Unit[]>, above: Unit | undefined, play: Point): void {
+function inherit(unit: Unit, neighbours: Record<'x' | 'y', Unit[]>, above: Unit | undefined, tolerancePx: Point): void {
   if (unit.isRewrapped) {
     const flow = neighbours.y.find(({ line }) => line?.block === unit.line?.block);
     unit.offset = { x: flow?.offset.x ?? 0, y: unit.offset.y };
     unit.cause = flow?.cause ?? unit;
     if (flow) {
-      unit.backing = flow.train;
+      unit.upstreamWeight = flow.chainWeight;
       return;
     }
   }
@@ -210,15 +210,15 @@ function inherit(unit: Unit, neighbours: Record<'x' | 'y', Unit[]>, above: Unit 
   let source: Unit | undefined;
   for (const axis of ['x', 'y'] as const) {
     const offset = unit.offset[axis];
-    if (Math.abs(offset) <= play[axis]) continue;
-    const isNear = (inherited: number): boolean => Math.abs(offset - inherited) <= play[axis];
-    const twin =
+    if (Math.abs(offset) <= tolerancePx[axis]) continue;
+    const isNear = (inherited: number): boolean => Math.abs(offset - inherited) <= tolerancePx[axis];
+    const counterpart =
       neighbours[axis].find(
         (other) => other.members.length && (isNear(other.offset[axis]) || isNear(other.end[axis])),
       ) ?? neighbours[axis].find((other) => other.source && isNear(other.offset[axis] - other.own[axis]))?.source;
-    source = twin ?? above;
-    unit.backing[axis] = source?.train[axis] ?? 0;
-    if (twin) continue;
+    source = counterpart ?? above;
+    unit.upstreamWeight[axis] = source?.chainWeight[axis] ?? 0;
+    if (counterpart) continue;
     const isUnder = above && bottomOf(above.box) <= unit.box.y + 4;
     const inherited = above ? [above.offset[axis], ...(isUnder ? [above.end[axis]] : [])] : [0];
     own[axis] = slightest(...inherited.map((each) => offset - each), axis === 'x' ? offset : Infinity);
@@ -226,7 +226,7 @@ function inherit(unit: Unit, neighbours: Record<'x' | 'y', Unit[]>, above: Unit 
   unit.source = source;
   // A block that moved on its own moved on both axes.
   const isOwn = (axis: 'x' | 'y'): boolean =>
-    !own[axis] && Math.abs(unit.offset[axis]) > 0.75 && Math.abs(unit.offset[axis]) <= play[axis];
+    !own[axis] && Math.abs(unit.offset[axis]) > 0.75 && Math.abs(unit.offset[axis]) <= tolerancePx[axis];
   if (own.x && isOwn('y')) own.y = unit.offset.y;
   else if (own.y && isOwn('x')) own.x = unit.offset.x;
   unit.own = own;
@@ -245,7 +245,7 @@ function tearBetween(before: Unit, unit: Unit): number {
 
 /** Compares the distance between a paragraph's lines on both sides, wherever they break. */
 function measureLineGaps({ original, candidate }: Matching, units: Unit[]): void {
-  const pitchOf = ({ pieces }: Sheet, line: Line): number =>
+  const pitchOf = ({ pieces }: MatchSide, line: Line): number =>
     line.baseline - (pieces.lines[line.above]?.baseline ?? Number.NaN);
   const blocks = new Map<number, Unit[]>();
   for (const unit of units)

@@ -2,8 +2,8 @@
 
 import { clamp, median } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { hueError, type Look, widthOf } from '../match/look.js';
-import { type Matching, type Pair, SAME_LOOK } from '../match/pairs.js';
+import { hueError, type InkProfile, widthOf } from '../match/ink-profile.js';
+import { type Matching, type PiecePair, SAME_PROFILE } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, ORIGINAL } from '../pixels/canvas.js';
 import { colourDistance, colourOn, tintDistance } from '../pixels/colours.js';
 import type { Rule } from '../segment/pieces.js';
@@ -30,9 +30,9 @@ const OTHER_TINT = 32;
 /** Renderers give a line that is thinner than a pixel between these shares of its ink. */
 const HAIRLINE = { palest: 0.15, darkest: 1.6 };
 
-export const beyond = (value: number, play: number): number => Math.max(0, Math.abs(value) - play);
-const looksOf = (word: Paired): { original: Look; candidate: Look } =>
-  word.pair.looks as { original: Look; candidate: Look };
+export const excessOver = (value: number, allowance: number): number => Math.max(0, Math.abs(value) - allowance);
+const profilesOf = (word: Paired): { original: InkProfile; candidate: InkProfile } =>
+  word.pair.profiles as { original: InkProfile; candidate: InkProfile };
 
 function meanOf(words: Paired[], value: (word: Paired) => number): number {
   let [sum, weight] = [0, 0];
@@ -68,19 +68,19 @@ export function measurePhrases(
     const noiseFactor = matching.original.lineOf(phrase[0].pair.spans?.original.first ?? 0).isOnPicture ? 3 : 1;
     for (const word of phrase) {
       const { pair, faults } = word;
-      const { original, candidate } = looksOf(word);
+      const { original, candidate } = profilesOf(word);
       faults.size = size.error;
       word.scale = size.error ? size.scale : undefined;
       // One word proves little, so the font is judged by the whole phrase. A word that stands out is judged alone.
       const standsOut = pair.distance > 3 * usual + 0.1;
       const distance = standsOut ? pair.distance : (pair.distance + 2 * mean) / 3;
-      faults.shape = beyond(
+      faults.shape = excessOver(
         Math.min(distance, standsOut && !pair.isSameText ? usual : OTHER_WORD.to),
         noiseFactor * SMOOTHING.shape +
           (size.error && size.scale.width === size.scale.height ? HINTING : 0.04) / original.spread,
       );
       if (word.isInTwinFont) faults.shape = 0;
-      faults.boldness = beyond(
+      faults.boldness = excessOver(
         inkRatio,
         Math.sqrt(noiseFactor) * SMOOTHING.boldness +
           4 / Math.sqrt(meanOf(words, ({ weight }) => weight) * words.length),
@@ -90,10 +90,10 @@ export function measurePhrases(
         ? isOtherCase(pair)
           ? 0
           : mean - noiseFactor * TRUST
-        : distance + (pair.standIn === undefined || distance < SAME_LOOK ? 0 : 0.1);
+        : distance + (pair.replacementWeight === undefined || distance < SAME_PROFILE ? 0 : 0.1);
       faults.garbled = clamp((doubt - OTHER_WORD.from) / (OTHER_WORD.to - OTHER_WORD.from), 0, 1);
       // A point has no shape to speak of. Its size tells it from a comma.
-      if (Math.max(word.original.width, word.original.height) < 8 && (pair.standIn ?? 0) < 3 * word.weight)
+      if (Math.max(word.original.width, word.original.height) < 8 && (pair.replacementWeight ?? 0) < 3 * word.weight)
         faults.garbled = faults.shape = 0;
       else if (standsOut && !pair.isSameText && noiseFactor === 1) faults.garbled = 1;
       if (pair.isOtherText) faults.garbled = 1;
@@ -101,7 +101,7 @@ export function measurePhrases(
       if (isForgiven) {
         word.isForgiven = !faults.garbled;
         faults.shape = 0;
-        faults.boldness = beyond(inkRatio, TEXT_RULE.boldness);
+        faults.boldness = excessOver(inkRatio, TEXT_RULE.boldness);
       }
       const spot = isForgiven ? undefined : worstSpot(matching.canvas, original, candidate);
       if (spot !== undefined) spots.set(word, spot);
@@ -111,15 +111,16 @@ export function measurePhrases(
   if (!forgivesText) markOtherLetters(matching.canvas, phrases, spots);
 }
 
-const isOtherCase = ({ labels }: Pair): boolean => labels?.original[0].word.text !== labels?.candidate[0].word.text;
+const isOtherCase = ({ labels }: PiecePair): boolean =>
+  labels?.original[0].word.text !== labels?.candidate[0].word.text;
 
 /** A slight tint shows only in much ink. Gives how much ink vouches for a tint in each word: that of the phrase, or none. */
 function tintedInk(phrase: Paired[], { colour }: Tolerance): number {
   const [original, candidate] = (['original', 'candidate'] as const).map((side) => {
     const sum = (field: 'luma' | 'blue' | 'red' | 'amount'): number =>
-      phrase.reduce((all, word) => all + looksOf(word)[side][field], 0);
+      phrase.reduce((all, word) => all + profilesOf(word)[side][field], 0);
     return {
-      ...looksOf(phrase[0])[side],
+      ...profilesOf(phrase[0])[side],
       luma: sum('luma'),
       blue: sum('blue'),
       red: sum('red'),
@@ -129,45 +130,45 @@ function tintedInk(phrase: Paired[], { colour }: Tolerance): number {
   return hueError(original, candidate, colour) > 0 ? original.amount : 0;
 }
 
-const densityOf = (look: Look): number => (look.amount + 1) / (widthOf(look) * look.spread);
+const densityOf = (profile: InkProfile): number => (profile.amount + 1) / (widthOf(profile) * profile.spread);
 const inkRatioOf = (word: Paired): number =>
-  Math.log(densityOf(looksOf(word).candidate) / densityOf(looksOf(word).original));
+  Math.log(densityOf(profilesOf(word).candidate) / densityOf(profilesOf(word).original));
 
 function measureSize(
   words: Paired[],
   { shift }: Tolerance,
   forgivenLine: Box | undefined,
 ): { error: number; scale: { width: number; height: number } } {
-  const [first, last] = [looksOf(words[0]), looksOf(words[words.length - 1])];
+  const [first, last] = [profilesOf(words[0]), profilesOf(words[words.length - 1])];
   const length = Math.max(1, last.original.right - first.original.left);
-  const spread = meanOf(words, (word) => looksOf(word).original.spread);
+  const spread = meanOf(words, (word) => profilesOf(word).original.spread);
   const isTwin = words.every(({ isInTwinFont }) => isInTwinFont);
   const ofInk = Math.max(1, last.candidate.right - first.candidate.left) / length;
-  const { width, play } = isTwin ? twinWidthOf(words, ofInk, spread) : { width: ofInk, play: 0 };
+  const { width, allowance } = isTwin ? twinWidthOf(words, ofInk, spread) : { width: ofInk, allowance: 0 };
   const height = meanOf(words, ({ pair }) => pair.scale.height);
   // Hinting snaps the height of letters to whole pixels.
-  const wider = beyond(
+  const wider = excessOver(
     Math.log(width),
-    (shift + 1 + play) / length + (TEXT_RULE.width * (forgivenLine?.width ?? 0)) / length,
+    (shift + 1 + allowance) / length + (TEXT_RULE.width * (forgivenLine?.width ?? 0)) / length,
   );
-  const taller = beyond(
+  const taller = excessOver(
     Math.log(height),
     (0.25 * (shift + 1)) / spread + (forgivenLine ? TEXT_RULE.height : Number(isTwin) * TWIN.height),
   );
   const isEven =
-    !beyond(Math.log(height / width), (0.25 * (shift + 1)) / spread) &&
+    !excessOver(Math.log(height / width), (0.25 * (shift + 1)) / spread) &&
     Math.abs(Math.log(height)) > 0.5 * Math.abs(Math.log(width));
   return { error: Math.max(wider, taller), scale: { width, height: isEven ? width : height } };
 }
 
-const groundDistance = (a: Look, b: Look): number => colourDistance(a.ground, b.ground);
+const groundDistance = (a: InkProfile, b: InkProfile): number => colourDistance(a.ground, b.ground);
 
-function inkColour(canvas: Canvas, side: typeof ORIGINAL | typeof CANDIDATE, look: Look): number {
-  return colourOn(canvas, side, look.coreX, look.coreY);
+function inkColour(canvas: Canvas, side: typeof ORIGINAL | typeof CANDIDATE, profile: InkProfile): number {
+  return colourOn(canvas, side, profile.coreX, profile.coreY);
 }
 
 function measureColour(canvas: Canvas, word: Paired, isSameShape: boolean, tinted: number, tolerance: Tolerance): void {
-  const { original, candidate } = looksOf(word);
+  const { original, candidate } = profilesOf(word);
   const colours = {
     original: inkColour(canvas, ORIGINAL, original),
     candidate: inkColour(canvas, CANDIDATE, candidate),
@@ -176,20 +177,20 @@ function measureColour(canvas: Canvas, word: Paired, isSameShape: boolean, tinte
   const apart = colourDistance(colours.original, colours.candidate);
   if (apart <= tolerance.colour) return;
   const isSameGround = groundDistance(original, candidate) <= 2;
-  const lumaOf = (look: Look): number => (look.ground & 255) + Math.sign(look.luma) * look.peak;
+  const lumaOf = (profile: InkProfile): number => (profile.ground & 255) + Math.sign(profile.luma) * profile.peak;
   const contrast = Math.max(original.peak, candidate.peak);
   const thinness = clamp(2.2 - Math.min(original.spread, candidate.spread) / 3.5, 0.15, 1.3);
-  const play = 2 * tolerance.colour + THIN_STROKE * thinness * contrast;
+  const allowance = 2 * tolerance.colour + THIN_STROKE * thinness * contrast;
   const isFainter =
     isSameShape &&
     isSameGround &&
     Math.abs(Math.log(candidate.peak / original.peak) - Math.log(candidate.luma / original.luma)) < 0.02;
-  const lighter = beyond(lumaOf(original) - lumaOf(candidate), isFainter ? 2 * tolerance.colour : play);
+  const lighter = excessOver(lumaOf(original) - lumaOf(candidate), isFainter ? 2 * tolerance.colour : allowance);
   const isOther =
     lighter > 0 ||
     (isSameGround
       ? hueError(tinted ? { ...original, amount: tinted } : original, candidate, tolerance.colour) > 0
-      : apart > 1.5 * play ||
+      : apart > 1.5 * allowance ||
         (word.pair.isSameText &&
           tintDistance(colours.original, colours.candidate) >
             OTHER_TINT + tintDistance(original.ground, candidate.ground)));
@@ -203,18 +204,18 @@ function measureColour(canvas: Canvas, word: Paired, isSameShape: boolean, tinte
 export function measureOutline(finding: Paired, tolerance: Tolerance): void {
   const { pair, faults, original } = finding;
   const slack = 2 * tolerance.shift + 1;
-  faults.garbled = Number(!pair.spans && pair.standIn !== undefined);
+  faults.garbled = Number(!pair.spans && pair.replacementWeight !== undefined);
   if (pair.isOverlaid && pair.isSameText) faults.garbled = clamp(4 * (pair.distance - 0.1), 0, 0.5);
   faults.overlaid = Number(Boolean(pair.isOverlaid));
-  faults.shape = pair.isOverlaid ? 0 : beyond(pair.distance, finding.kind === 'word' ? 0.12 : SMOOTHING.shape / 2);
+  faults.shape = pair.isOverlaid ? 0 : excessOver(pair.distance, finding.kind === 'word' ? 0.12 : SMOOTHING.shape / 2);
   faults.size = Math.max(
-    beyond(Math.log(pair.scale.width), slack / original.width),
-    beyond(Math.log(pair.scale.height), slack / (finding.kind === 'word' ? original.width : original.height)),
+    excessOver(Math.log(pair.scale.width), slack / original.width),
+    excessOver(Math.log(pair.scale.height), slack / (finding.kind === 'word' ? original.width : original.height)),
   );
   if (faults.size) finding.scale = pair.scale;
   finding.colours = pair.fills;
   if (pair.fills)
-    faults.colour = beyond(colourDistance(pair.fills.original, pair.fills.candidate), 2 * tolerance.colour);
+    faults.colour = excessOver(colourDistance(pair.fills.original, pair.fills.candidate), 2 * tolerance.colour);
 }
 
 export function measureRule(finding: Paired, tolerance: Tolerance): void {
@@ -222,7 +223,7 @@ export function measureRule(finding: Paired, tolerance: Tolerance): void {
   if (!candidate || original.isOnPicture || candidate.isOnPicture) return;
   const length = lengthOf(original);
   // Where a rounded corner or another line takes over is uncertain by a few pixels.
-  finding.faults.size = beyond(
+  finding.faults.size = excessOver(
     Math.log(finding.pair.scale.width * finding.pair.scale.height),
     (2 * tolerance.shift + 2) / length,
   );
@@ -241,7 +242,7 @@ export function measureRule(finding: Paired, tolerance: Tolerance): void {
     Math.max(thin, thick) <= 3 && ink > HAIRLINE.palest && ink < HAIRLINE.darkest && isSameHue(original, candidate);
   finding.isForgiven = isPaler;
   if (isSpread || isPaler) return;
-  finding.faults.colour = beyond(colourDistance(original.stroke, candidate.stroke), 2 * tolerance.colour);
+  finding.faults.colour = excessOver(colourDistance(original.stroke, candidate.stroke), 2 * tolerance.colour);
   if (Math.abs(thin - thick) > tolerance.shift) finding.faults.boldness = Math.abs(Math.log((thick + 1) / (thin + 1)));
 }
 

@@ -4,7 +4,7 @@
 import { bottomOf, rightOf, slightest, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { TextFont } from '../../model/layout.js';
-import type { Pair } from '../match/pairs.js';
+import type { PiecePair } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, ORIGINAL, type Side } from '../pixels/canvas.js';
 import type { Paired } from './findings.js';
 
@@ -30,7 +30,7 @@ export function areDrawnInTwins(a: TextFont, b: TextFont): boolean {
  * Whether both sources give the same word, in twins of one style. A reference picture's or a design's source gives only
  * the family, so the pixels must agree on the style: `inkRatio` is the logarithm of candidate over original.
  */
-export function isInTwinFont(canvas: Canvas, pair: Pair, inkRatio: number): boolean {
+export function isInTwinFont(canvas: Canvas, pair: PiecePair, inkRatio: number): boolean {
   const { labels, isSameText } = pair;
   const [wanted, found] = [labels?.original[0].word, labels?.candidate[0].word];
   if (!isSameText || !wanted?.font || !found?.font || !areDrawnInTwins(wanted.font, found.font)) return false;
@@ -45,19 +45,19 @@ export function isInTwinFont(canvas: Canvas, pair: Pair, inkRatio: number): bool
  * The length of a phrase in twins, candidate over original, and its play in pixels. Twins agree in the room that a letter
  * takes, which the words' boxes give, and not in how far its ink reaches.
  */
-export function twinWidthOf(words: Paired[], ofInk: number, spread: number): { width: number; play: number } {
+export function twinWidthOf(words: Paired[], ofInk: number, spread: number): { width: number; allowance: number } {
   const [wanted, found] = (['original', 'candidate'] as const).map((side) =>
     words.flatMap(({ pair }) => pair.labels?.[side].map(({ word }) => word) ?? []),
   );
   if (!wanted[0].passage) {
     const [room, taken] = [wanted, found].map((boxes) => boxes.reduce<Box>(union, boxes[0]).width);
     // The boxes of turned text are as wide as each source takes its font to be high.
-    return { width: 1 + slightest(taken / room - 1, ofInk - 1), play: 0 };
+    return { width: 1 + slightest(taken / room - 1, ofInk - 1), allowance: 0 };
   }
   const [start, end] = [wanted[0].text[0], wanted.at(-1)?.text.at(-1)].map(
     (each) => MARGIN[each === '1' ? 'one' : 'letter'],
   );
-  return { width: ofInk, play: (start + end) * spread };
+  return { width: ofInk, allowance: (start + end) * spread };
 }
 
 /** How far the edges in a box lean, on average. A shear adds just its own amount to this. */

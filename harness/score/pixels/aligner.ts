@@ -28,12 +28,12 @@ export class Aligner {
     if (kernels.windowFits(window, this.halfX, this.halfY)) return true;
     this.search(window, 0);
     const { halfX, halfY } = this;
-    if (!kernels.markMisfits(window, halfX, halfY, NOTES)) return true;
+    if (!kernels.markMismatches(window, halfX, halfY, NOTES)) return true;
 
     // Text and the photo under it, or two blocks that touch, each have a shift of their own.
-    const misfit = kernels.windowError(window, halfX, halfY, NOTES);
+    const fitError = kernels.windowError(window, halfX, halfY, NOTES);
     this.search(window, NOTES);
-    return this.error < SECOND_LAYER * misfit;
+    return this.error < SECOND_LAYER * fitError;
   }
 
   /** Whether another shift leaves next to nothing of one's error. A smooth slope that moved looks repainted in place. */

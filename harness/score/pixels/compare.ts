@@ -3,11 +3,11 @@ import type { Box } from '../../model/geometry.js';
 import type { Tolerance } from '../types.js';
 import { Aligner } from './aligner.js';
 import { CANDIDATE, type Canvas, CELL, DELTA, IGNORED, ORIGINAL, SLACK } from './canvas.js';
+import { CellDiff } from './cell-diff.js';
 import type { Contents } from './content.js';
 import { withLoneDifferences } from './lone.js';
 import { Moments } from './moments.js';
 import { hasOtherInk, isRepainted } from './tone.js';
-import { Verdicts } from './verdicts.js';
 
 /** What `markRow` says of a cell that differs, whose chroma does, and whose luma does before the blur. */
 const BLURRED = 1;
@@ -22,7 +22,7 @@ export function compareInPlace(
   contents: Contents,
   sharedRows: Uint8Array,
   tolerance: Tolerance,
-): Verdicts {
+): CellDiff {
   const judge = new CellJudge(canvas, contents, tolerance);
   for (const strip of seams(canvas, judge.radius)) canvas.fill(SLACK, strip, IGNORED);
   const differing = judge.differingCells(sharedRows);
@@ -43,7 +43,7 @@ export function compareInPlace(
     wrong = wrong.filter((cell) => !isAtRim(cell) || (judge.stillDiffers(cell) && judge.isWrong(cell)));
   }
   if (wrong.length) for (const strip of around(canvas, canvas.area)) canvas.fill(DELTA, strip, 0);
-  return new Verdicts(canvas, wrong, [...new Int32Array(new Set(judge.forgiven)).sort()]);
+  return new CellDiff(canvas, wrong, [...new Int32Array(new Set(judge.forgiven)).sort()]);
 }
 
 /** The lines along which the smaller picture ends, where only one of the two is blurred with what follows. */

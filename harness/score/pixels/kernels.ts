@@ -37,7 +37,7 @@ export interface Kernels {
   /** The summed difference in luma, under a mask of 256 bytes unless that is 0. */
   windowError(at: number, halfX: number, halfY: number, mask: number): number;
   /** Masks the pixels within one of a pixel that exceeds its slack, and counts those that do in the middle cell. */
-  markMisfits(at: number, halfX: number, halfY: number, mask: number): number;
+  markMismatches(at: number, halfX: number, halfY: number, mask: number): number;
   /** Leaves n, Σa, Σb, Σa², Σb² and Σab in the results, for two planes of which the second is shifted. */
   windowMoments(at: number, first: number, second: number, halfX: number, halfY: number): void;
 
@@ -55,13 +55,13 @@ export interface Kernels {
   /** Leaves an `Ink` in the results, for a box of one picture. */
   weighInk(at: number, width: number, height: number): void;
   /** Draws the ink that was last weighed as `columns` columns of 16 bytes, and then a thumbnail of 48 bytes. */
-  drawLook(at: number, width: number, height: number, columns: number, target: number, scratch: number): void;
+  drawProfile(at: number, width: number, height: number, columns: number, target: number, scratch: number): void;
   /** From 0 to about 1: how unlike two looks are, once their columns are lined up as well as they can be. */
-  lookDistance(first: number, firstColumns: number, second: number, secondColumns: number, scratch: number): number;
+  profileDistance(first: number, firstColumns: number, second: number, secondColumns: number, scratch: number): number;
   /** The summed difference between two boxes. */
   difference(first: number, second: number, width: number, height: number): number;
   /** The summed difference between a box and another, times `gain` plus `bias`, at a fraction of a pixel. Leaves the peak. */
-  misfit(
+  fitError(
     first: number,
     second: number,
     width: number,

@@ -22,13 +22,13 @@ export function withLoneDifferences(
     if (cells.length > LETTER_CELLS || cells.some((cell) => known.has(cell))) return false;
     const contrast = Math.max(...cells.map((cell) => contents.original.peakAround(cell, 1, 1)));
     const box = grown(canvas.boxAround(cells), 2);
-    return contrast > 40 && hasOtherInk(canvas, box, contrast) && !isMoved(canvas, box, contrast);
+    return contrast > 40 && hasOtherInkInBox(canvas, box, contrast) && !isMoved(canvas, box, contrast);
   });
   return [...wrong, ...lone.flat()].sort((a, b) => a - b);
 }
 
 /** A letter that moved sideways keeps the ink of each row, and one that moved down that of each column. */
-export function hasOtherInk(canvas: Canvas, box: Box, contrast: number, by: Point = { x: 0, y: 0 }): boolean {
+export function hasOtherInkInBox(canvas: Canvas, box: Box, contrast: number, by: Point = { x: 0, y: 0 }): boolean {
   const [rows, columns] = [new Int32Array(box.height), new Int32Array(box.width)];
   let [peak, inked, same] = [0, 0, 0];
   for (let y = box.y; y < bottomOf(box); y++) {
@@ -53,7 +53,7 @@ function isMoved(canvas: Canvas, { x, y, width, height }: Box, contrast: number)
   return steps.some((down) =>
     steps.some((across) => {
       const [left, top] = [Math.floor(across), Math.floor(down)];
-      canvas.kernels.misfit(
+      canvas.kernels.fitError(
         canvas.at(x, y, ORIGINAL),
         canvas.at(x + left, y + top, CANDIDATE),
         width,

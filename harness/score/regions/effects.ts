@@ -3,20 +3,20 @@
 import { areaOf, bottomOf, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
-import type { Finding } from '../measure/findings.js';
-import { boxAround, boxOf, costOfGroup, defectOf, extentOf, type Group, isSame } from './verdicts.js';
+import type { PieceFinding } from '../measure/findings.js';
+import { boxAround, boxOf, costOfGroup, defectOf, extentOf, type FindingGroup, isSame } from './main-fault.js';
 
 /** A group of pieces that moved together is one block up to this height. Beyond it, the first pushes the rest. */
 const TALLEST_BLOCK = 240;
 /** A speck that costs less than this share of the score is charged to a fault beside it. */
 const DEBRIS = 0.01;
 
-const isUnsureGround = ({ kind, isSure }: Finding): boolean => kind === 'ground' && !isSure;
+const isUnsureGround = ({ kind, isSure }: PieceFinding): boolean => kind === 'ground' && !isSure;
 
 /** Beside real faults, specks of shadow and corners that moved a little otherwise than their sides are no news. */
-export function withDebrisCharged(groups: Group[]): Group[] {
+export function withDebrisCharged(groups: FindingGroup[]): FindingGroup[] {
   const total = groups.reduce((sum, group) => sum + costOfGroup(group), 0);
-  const isDebris = (group: Group): boolean =>
+  const isDebris = (group: FindingGroup): boolean =>
     group.members.every(isUnsureGround) ||
     (costOfGroup(group) < DEBRIS * total &&
       !defectOf(group) &&
@@ -27,7 +27,7 @@ export function withDebrisCharged(groups: Group[]): Group[] {
             : !faults.colour
           : kind !== 'word' && !faults.colour && weight < (original && candidate ? 60 : 8),
       ));
-  const hosts = new Grid<Group>();
+  const hosts = new Grid<FindingGroup>();
   const [kept, debris] = [groups.filter((group) => !isDebris(group)), groups.filter(isDebris)];
   for (const group of debris.length ? kept : [])
     for (const finding of [...group.members, ...group.followers]) hosts.add(group, boxOf(finding));
@@ -41,9 +41,9 @@ export function withDebrisCharged(groups: Group[]): Group[] {
 }
 
 /** The inside of a shape that is lost, added, moved or resized is ground of another colour, and no fault of its own. */
-export function withFillsJoined(groups: Group[]): Group[] {
-  const isPatch = ({ verdict }: Group): boolean => verdict === 'ground' || verdict === 'unexplained';
-  const shapes = new Grid<{ group: Group; box: Box }>();
+export function withFillsJoined(groups: FindingGroup[]): FindingGroup[] {
+  const isPatch = ({ mainFault }: FindingGroup): boolean => mainFault === 'ground' || mainFault === 'unexplained';
+  const shapes = new Grid<{ group: FindingGroup; box: Box }>();
   for (const group of groups.filter((each) => !isPatch(each))) {
     const box = boxAround(group.members.flatMap(({ original, candidate }) => [original, candidate])) as Box;
     shapes.add({ group, box }, box);
@@ -54,21 +54,22 @@ export function withFillsJoined(groups: Group[]): Group[] {
     const area = boxOf(fill);
     const hosts = shapes
       .near(area, 8)
-      .filter(({ box }) => shareInside(area, grown(box, patch.verdict === 'ground' ? 4 : 12)) > 0.85)
+      .filter(({ box }) => shareInside(area, grown(box, patch.mainFault === 'ground' ? 4 : 12)) > 0.85)
       .sort((a, b) => areaOf(a.box) - areaOf(b.box));
     for (const { group } of hosts) {
       const extent = extentOf(group);
       const isText = group.members.every(({ kind }) => kind === 'word');
-      const isGone = group.verdict === 'missing' || group.verdict === 'added';
+      const isGone = group.mainFault === 'missing' || group.mainFault === 'added';
       const fillsIt =
-        patch.verdict === 'ground' &&
+        patch.mainFault === 'ground' &&
         fill.isSure &&
         !isText &&
         Math.min(extent.width, extent.height) > 3 &&
         shareInside(extent, grown(area, 8)) > 0.8;
       if (fillsIt) group.members.push(fill);
       else if (fill.defect && !defectOf(group)) continue;
-      else if (patch.verdict === 'unexplained' || areaOf(area) < 400 || (isGone && !isText)) group.followers.push(fill);
+      else if (patch.mainFault === 'unexplained' || areaOf(area) < 400 || (isGone && !isText))
+        group.followers.push(fill);
       else continue;
       return false;
     }
@@ -77,19 +78,19 @@ export function withFillsJoined(groups: Group[]): Group[] {
 }
 
 /** Rows that are each a little further off than the last have one fault, in their spacing. */
-export function withRepeatsJoined(groups: Group[]): Group[] {
-  const isStep = ({ verdict, members }: Group): boolean =>
-    verdict === 'moved' && !members[0].defect && Boolean(members[0].own?.y);
-  const series = new Map<Group, Group[]>();
-  const grid = new Grid<Group>();
+export function withRepeatsJoined(groups: FindingGroup[]): FindingGroup[] {
+  const isStep = ({ mainFault, members }: FindingGroup): boolean =>
+    mainFault === 'moved' && !members[0].defect && Boolean(members[0].own?.y);
+  const series = new Map<FindingGroup, FindingGroup[]>();
+  const grid = new Grid<FindingGroup>();
   for (const { group, box } of groups
     .filter(isStep)
     .map((group) => ({ group, box: extentOf(group) }))
     .sort((a, b) => a.box.y - b.box.y)) {
     const { own, offset } = group.members[0];
-    const isBefore = ({ members: [other] }: Group): boolean =>
+    const isBefore = ({ members: [other] }: FindingGroup): boolean =>
       Math.abs((other.own?.y ?? 0) - (own?.y ?? 0)) <= 1 && Math.abs((other.offset?.y ?? 0) - (offset?.y ?? 0)) > 1;
-    const before = series.get(grid.near(box, 0, TALLEST_BLOCK / 4).findLast(isBefore) as Group) ?? [];
+    const before = series.get(grid.near(box, 0, TALLEST_BLOCK / 4).findLast(isBefore) as FindingGroup) ?? [];
     before.push(group);
     series.set(group, before);
     grid.add(
@@ -113,7 +114,7 @@ export function withRepeatsJoined(groups: Group[]): Group[] {
 }
 
 /** How many different offsets a group's text has, or else its pieces. A row's border may have one of its own. */
-function rowsOf(group: Group): number {
+function rowsOf(group: FindingGroup): number {
   const extent = grown(extentOf(group), 0, TALLEST_BLOCK / 8);
   const words = [...group.members, ...group.followers].filter(
     (finding) => finding.kind === 'word' && shareInside(boxOf(finding), extent) > 0,
@@ -123,7 +124,7 @@ function rowsOf(group: Group): number {
 }
 
 /** What moved along with a piece is one block with it if that is small. Otherwise the piece pushes it. */
-export function takeInBlock(group: Group): void {
+export function takeInBlock(group: FindingGroup): void {
   const moved = group.followers.filter(({ pair }) => pair);
   if (!moved.length) return;
   const lead = group.members.find(({ own }) => own?.x || own?.y) ?? group.members[0];
@@ -131,11 +132,11 @@ export function takeInBlock(group: Group): void {
   const isCompact = union(own, all).height <= TALLEST_BLOCK || shareInside(all, grown(own, 4)) > 0.9;
   if (
     isCompact &&
-    (group.verdict === 'moved' || (lead.faults.own && moved.every(({ offset }) => isSame(offset, lead.offset))))
+    (group.mainFault === 'moved' || (lead.faults.own && moved.every(({ offset }) => isSame(offset, lead.offset))))
   ) {
     group.members = [...group.members, ...moved];
     group.followers = group.followers.filter(({ pair }) => !pair);
-  } else if (group.verdict === 'moved') {
+  } else if (group.mainFault === 'moved') {
     group.pushes = lead.own?.x || lead.own?.y ? lead.own : lead.offset;
   } else if (bottomOf(all) > bottomOf(own)) {
     const next = moved.find((follower) => boxOf(follower).y >= bottomOf(own));
@@ -145,22 +146,22 @@ export function takeInBlock(group: Group): void {
 }
 
 /** Where a block is lost or added and the rest closes up or makes room, that block is the cause. */
-export function withPushesCharged(groups: Group[]): Group[] {
+export function withPushesCharged(groups: FindingGroup[]): FindingGroup[] {
   const blocks = Grid.of(
     groups
-      .filter(({ verdict }) => verdict === 'missing' || verdict === 'added')
+      .filter(({ mainFault }) => mainFault === 'missing' || mainFault === 'added')
       .map((group) => ({ ...extentOf(group), group })),
   );
   return groups.filter((group) => {
     const [lead] = group.members;
     const by = lead.own?.y ?? 0;
-    if (group.verdict !== 'moved' || defectOf(group) || Math.abs(by) < 8 || lead.own?.x) return true;
+    if (group.mainFault !== 'moved' || defectOf(group) || Math.abs(by) < 8 || lead.own?.x) return true;
     const top = by < 0 ? extentOf(group) : shifted(extentOf(group), { x: 0, y: lead.offset?.y ?? 0 });
     const cause = blocks
       .near({ ...top, y: top.y - Math.abs(by) - 32, height: Math.abs(by) + 32 }, 200, 0)
       .find(
         (block) =>
-          (block.group.verdict === 'missing') === by < 0 &&
+          (block.group.mainFault === 'missing') === by < 0 &&
           block.height <= Math.abs(by) + 4 &&
           block.height > 0.25 * Math.abs(by),
       );

@@ -91,8 +91,8 @@ function edgeOf({ offset, colours }: Region, place: Box, { original, candidate }
       Math.abs(each[length] - place[length]) <= 32,
   );
   if (!element || !offset[axis]) return undefined;
-  const twin = original?.elements.find(({ selector }) => selector === element.selector);
-  if (!twin || Math.abs(element[size] - twin[size] - offset[axis]) > 1)
+  const counterpart = original?.elements.find(({ selector }) => selector === element.selector);
+  if (!counterpart || Math.abs(element[size] - counterpart[size] - offset[axis]) > 1)
     return { selector: element.selector, edge: axis === 'x' ? 'right' : 'bottom' };
   return { selector: element.selector, growth: { width: 0, height: 0, [size]: offset[axis] } };
 }
@@ -104,11 +104,11 @@ function pusherOf(region: Region, place: Box, { original, candidate }: Layouts):
   const before = new Map(original?.elements.map((element) => [element.selector, element]));
   // An ancestor grows with whatever is in it, so it is the cause only if it ends above the rest, or starts with it.
   const grew = inColumn.findLast((element) => {
-    const twin = before.get(element.selector);
+    const counterpart = before.get(element.selector);
     const isNear =
       (bottomOf(element) <= top + 4 && bottomOf(element) > top - 200) ||
       (element.y >= top - by - 32 && element.y <= top);
-    return twin && Math.abs(element.height - twin.height - by) <= 1 && isNear;
+    return counterpart && Math.abs(element.height - counterpart.height - by) <= 1 && isNear;
   });
   if (grew) return { selector: grew.selector, growth: { width: 0, height: by } };
   const first = inColumn

@@ -6,7 +6,7 @@ import type { Blob } from './rows.js';
 import type { CellSet } from './textures.js';
 
 /** In place of a frame, for what looks like part of a photo. It joins no line of text. */
-export const SCENERY = -2;
+export const PHOTO_DETAIL = -2;
 /** And from this down, for each shape with things written on it. */
 const CONTAINER = -3;
 /** Along this share of a drawn thing's outline, one side is within that share of its contrast of one colour. */
@@ -34,7 +34,7 @@ export function blobsOf(canvas: Canvas, side: Side, edges: Edges, textured: Cell
     const weight = Math.min(glyphWeight(area, contrasts[label]), pictureWeight(width * height) + 4 * width);
     blobs.push({ x, y, width, height, weight, contrast: contrasts[label], frame: -1, isOnPicture, tone: -1 });
   }
-  if (doubtful.includes(1)) markScenery(canvas, side, runs, labels, blobs, doubtful);
+  if (doubtful.includes(1)) markPhotoDetails(canvas, side, runs, labels, blobs, doubtful);
   markContainers(blobs);
   return blobs;
 }
@@ -72,7 +72,7 @@ function markContainers(blobs: Blob[]): void {
 }
 
 /** A letter has one colour all along one side of its outline. An edge in a photo has not. */
-function markScenery(
+function markPhotoDetails(
   canvas: Canvas,
   side: Side,
   runs: Runs,
@@ -87,14 +87,14 @@ function markScenery(
   const dark = new Int32Array(blobs.length);
   for (let n = 0; n < read.length; n++) {
     const label = labels[read[n]];
-    const play = (blobs[label].height < 14 ? 2 : 1) * ONE_COLOUR * (lightest[label] - darkest[label]);
+    const allowance = (blobs[label].height < 14 ? 2 : 1) * ONE_COLOUR * (lightest[label] - darkest[label]);
     all[label]++;
-    if (lightest[label] - lights[n] <= play) light[label]++;
-    if (darks[n] - darkest[label] <= play) dark[label]++;
+    if (lightest[label] - lights[n] <= allowance) light[label]++;
+    if (darks[n] - darkest[label] <= allowance) dark[label]++;
   }
   for (let label = 0; label < blobs.length; label++) {
     const blob = blobs[label];
-    if (Math.max(light[label], dark[label]) < DRAWN * all[label]) blob.frame = SCENERY;
+    if (Math.max(light[label], dark[label]) < DRAWN * all[label]) blob.frame = PHOTO_DETAIL;
     else if (blob.isOnPicture)
       blob.tone = isLight(blob, lightest[label], darkest[label], light[label] - dark[label])
         ? lightest[label]

@@ -8,7 +8,7 @@ import type { Graphic } from '../../model/layout.js';
 import { type Canvas, CELL, EDGES, type Side, SPAN } from '../pixels/canvas.js';
 import { type Content, FLAT_SPAN } from '../pixels/content.js';
 import type { KnownWord } from '../text/words.js';
-import { blobsOf, SCENERY } from './blobs.js';
+import { blobsOf, PHOTO_DETAIL } from './blobs.js';
 import { componentsOf, Runs } from './components.js';
 import { findFrames, leftOfFrames, stretchesByBlob } from './frames.js';
 import { Labels } from './labels.js';
@@ -24,13 +24,19 @@ import { CellSet, findTextures } from './textures.js';
 const FLOOR = { textured: 88, ofTextured: 0.6, ofPlain: 0.14 };
 
 /** What a side's source knows of it. */
-export interface Known {
+export interface SourceContent {
   words: KnownWord[];
   graphics: Graphic[];
 }
 
 /** `band` limits it to some rows of cells. */
-export function segment(canvas: Canvas, side: Side, content: Content, known: Known, band = canvas.area): Pieces {
+export function segment(
+  canvas: Canvas,
+  side: Side,
+  content: Content,
+  known: SourceContent,
+  band = canvas.area,
+): Pieces {
   const textures = findTextures(canvas, side, content, band);
   const textured = new CellSet(canvas, textures);
   const labels = new Labels(canvas, side, known.words, band);
@@ -93,7 +99,7 @@ function isOfRule(blob: Blob, rules: Grid<Rule>): boolean {
   return false;
 }
 
-const isVisible = (blob: Blob): boolean => blob.weight >= 1.5 && !(blob.isOnPicture && blob.frame === SCENERY);
+const isVisible = (blob: Blob): boolean => blob.weight >= 1.5 && !(blob.isOnPicture && blob.frame === PHOTO_DETAIL);
 
 /** Whether there is far less contrast just over and under a row than in it, as with lettering and not with grain. */
 function isCalmAround(canvas: Canvas, side: Side, { x, y, width, height }: Box): boolean {

@@ -3,7 +3,7 @@
 import { bottomOf, median, rightOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
-import { isWide } from '../text/words.js';
+import { isUnspacedScript } from '../text/words.js';
 import type { Labels } from './labels.js';
 import type { Glyph, Line, Pieces, Span } from './pieces.js';
 import { type Blob, extend, overlapOf, type Row, rowsOf, SHAPE, untangled, withSmallRowsJoined } from './rows.js';
@@ -95,7 +95,7 @@ function knownRows({ all, blobs }: Labels): GlyphRow[] {
       .flatMap((index, n) => {
         const own = glyphsOf(blobs.get(all[index]) as Blob[], index);
         const next = all[indexes[n + 1]]?.word;
-        own[own.length - 1].endsWord = !next || next.isSpaced || !isWide(next.text);
+        own[own.length - 1].endsWord = !next || next.isSpaced || !isUnspacedScript(next.text);
         return own;
       });
     const isOnPicture = liesOnPicture(indexes.flatMap((index) => blobs.get(all[index]) as Blob[]));

@@ -1,7 +1,7 @@
 // A design knows what a layer says, but not where each word stands. The lines in the layer's box tell that.
 
 import { grown, rightOf, shareInside } from '../../model/boxes.js';
-import { isWide } from '../text/words.js';
+import { isUnspacedScript } from '../text/words.js';
 import { spanOf } from './lines.js';
 import type { Glyph, Label, Line } from './pieces.js';
 
@@ -37,15 +37,15 @@ function cut(labels: Label[], glyphs: Glyph[], lines: Line[]): [number, number][
   if (!lines.length || unit < 0.7 * lines[0].size || unit > 2.4 * lines[0].size) return undefined;
   const ends: [number, number][] = [];
   let fitting = 0;
-  const wordFrom = (first: number, line: Line): { last: number; misfit: number } => {
+  const wordFrom = (first: number, line: Line): { last: number; fitError: number } => {
     const isSpaced = labels[ends.length + 1]?.word.isSpaced ?? true;
     const width = widths[ends.length];
-    let best = { last: first, misfit: Infinity };
+    let best = { last: first, fitError: Infinity };
     for (let last = first; last <= line.last; last++) {
-      const misfit =
+      const fitError =
         Math.abs((rightOf(glyphs[last]) - glyphs[first].x) / unit - width) / Math.sqrt(width) +
         (isSpaced && !glyphs[last].endsWord ? 0.6 : 0);
-      if (misfit < best.misfit) best = { last, misfit };
+      if (fitError < best.fitError) best = { last, fitError };
     }
     return best;
   };
@@ -56,13 +56,13 @@ function cut(labels: Label[], glyphs: Glyph[], lines: Line[]): [number, number][
     if (glyphs[first].height < 0.45 * size) return first + 1;
     const end = first + glyphs.slice(first, last + 1).findIndex(({ endsWord }) => endsWord);
     const isShort = end >= first && end < last && rightOf(glyphs[end]) - line.x < 2 * size;
-    return isShort && wordFrom(end + 1, line).misfit < wordFrom(first, line).misfit - 0.3 ? end + 1 : first;
+    return isShort && wordFrom(end + 1, line).fitError < wordFrom(first, line).fitError - 0.3 ? end + 1 : first;
   };
   for (const line of lines) {
     for (let first = afterMarker(line); first <= line.last; first = ends[ends.length - 1][1] + 1) {
       if (ends.length === labels.length) return undefined;
-      const { last, misfit } = wordFrom(first, line);
-      if (misfit < 0.55) fitting++;
+      const { last, fitError } = wordFrom(first, line);
+      if (fitError < 0.55) fitting++;
       ends.push([first, last]);
     }
   }
@@ -74,7 +74,7 @@ function widthOf(text: string): number {
   let width = 0;
   for (const letter of text) {
     if ("iljtfrI.,:;!'|()".includes(letter)) width += 0.3;
-    else if (isWide(letter)) width += 1;
+    else if (isUnspacedScript(letter)) width += 1;
     else width += 'mwMW'.includes(letter) ? 0.85 : letter >= 'A' && letter <= 'Z' ? 0.67 : 0.55;
   }
   return width;

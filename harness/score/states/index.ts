@@ -10,12 +10,12 @@ import { changedAreas } from './changes.js';
 import { composed, type Shot, screenOf, wordsOnlyIn } from './compose.js';
 import { withReactions } from './figures.js';
 import { type Changed, focusOf } from './focus.js';
-import { type Side, scorePieces } from './pieces.js';
+import { type StateShots, scorePieces } from './pieces.js';
 import { reactionsIn } from './reactions.js';
 
 export type { Shot };
 
-export interface StateSide extends Reached, Side {
+export interface StateSide extends Reached, StateShots {
   /** The pictures end before the page does. */
   isCut?: boolean;
 }

@@ -3,14 +3,14 @@ import { between, bottomOf, rightOf, shifted, union } from '../../model/boxes.js
 import type { Box, Point } from '../../model/geometry.js';
 import type { Match } from '../../model/matches.js';
 import { scorePictures } from '../index.js';
-import type { Known, Score, ScoreOptions } from '../types.js';
+import type { FaultsAtRest, Score, ScoreOptions } from '../types.js';
 import { composed, layoutIn, type Patch, type Shot, type Shots, wordsOnlyIn } from './compose.js';
 import type { Focus } from './focus.js';
 
 /** `unscrolled` is the first screen at rest, where a state shows another: a fixed header has its faults there. */
-export type Side = Shots & { unscrolled?: Shot };
+export type StateShots = Shots & { unscrolled?: Shot };
 
-export function scorePieces(wanted: Side, found: Side, focus: Focus, options: ScoreOptions): Score {
+export function scorePieces(wanted: StateShots, found: StateShots, focus: Focus, options: ScoreOptions): Score {
   const { scale = 1, ignore = [] } = options;
   const { offset } = focus;
   const areas = focus.areas.filter(({ reacts }) => reacts === 'both');
@@ -19,7 +19,7 @@ export function scorePieces(wanted: Side, found: Side, focus: Focus, options: Sc
   const size = { width: Math.round(rightOf(reach) * scale), height: Math.round(bottomOf(reach) * scale) };
   // Around a change, both sides get the original's pixels: what differs there is the page's own fault.
   const cores = areas.map(({ core }) => core);
-  const scoreOf = (original: Shot, candidate: Shot, known?: Known): Score => {
+  const scoreOf = (original: Shot, candidate: Shot, known?: FaultsAtRest): Score => {
     const ground: Patch = { shot: original, areas: [reach], offset: { x: 0, y: 0 } };
     const patch: Patch = { shot: candidate, areas: cores, offset };
     return scorePictures(composed(size, [ground], scale), composed(size, [ground, patch], scale), {

@@ -14,17 +14,17 @@ const MOST_COPIES = 48;
 const MOST_PARTS = 24;
 
 /** Words that say the same on both sides, as ranges of indexes. Each ends before its `end`. */
-export interface Twin {
+export interface TextMatch {
   original: { start: number; end: number };
   candidate: { start: number; end: number };
 }
 
 export class Alignment {
-  readonly twins: Twin[] = [];
+  readonly textMatches: TextMatch[] = [];
   /** For each word, its twin. */
-  readonly ofOriginal: (Twin | undefined)[];
-  readonly ofCandidate: (Twin | undefined)[];
-  private readonly anchors = new Grid<Twin>();
+  readonly ofOriginal: (TextMatch | undefined)[];
+  readonly ofCandidate: (TextMatch | undefined)[];
+  private readonly anchors = new Grid<TextMatch>();
   private anchored = 0;
 
   constructor(
@@ -36,7 +36,7 @@ export class Alignment {
     if (!original.length || !candidate.length) return;
     const whole = this.runFrom(0, 0);
     if (whole.at(-1)?.original.end === original.length && whole.at(-1)?.candidate.end === candidate.length) {
-      for (const twin of whole) this.add(twin);
+      for (const textMatch of whole) this.add(textMatch);
       return;
     }
     this.alignRuns();
@@ -49,24 +49,24 @@ export class Alignment {
   }
 
   /** Whether each side has a word that the other lacks, so that one may stand for the other. */
-  get isAtOdds(): boolean {
+  get hasUnmatchedOnBothSides(): boolean {
     return this.ofOriginal.includes(undefined) && this.ofCandidate.includes(undefined);
   }
 
-  private add(twin: Twin): void {
-    this.twins.push(twin);
-    this.ofOriginal.fill(twin, twin.original.start, twin.original.end);
-    this.ofCandidate.fill(twin, twin.candidate.start, twin.candidate.end);
+  private add(textMatch: TextMatch): void {
+    this.textMatches.push(textMatch);
+    this.ofOriginal.fill(textMatch, textMatch.original.start, textMatch.original.end);
+    this.ofCandidate.fill(textMatch, textMatch.candidate.start, textMatch.candidate.end);
   }
 
-  private isFree({ original, candidate }: Twin): boolean {
+  private isFree({ original, candidate }: TextMatch): boolean {
     for (let n = original.start; n < original.end; n++) if (this.ofOriginal[n]) return false;
     for (let n = candidate.start; n < candidate.end; n++) if (this.ofCandidate[n]) return false;
     return true;
   }
 
   /** The fewest free words from two indexes on that spell the same. */
-  private twinAt(from: number, to: number): Twin | undefined {
+  private textMatchAt(from: number, to: number): TextMatch | undefined {
     const { original, candidate } = this;
     let [a, b, wanted, found] = [from, to, '', ''];
     do {
@@ -85,10 +85,14 @@ export class Alignment {
     return { original: { start: from, end: a }, candidate: { start: to, end: b } };
   }
 
-  private runFrom(from: number, to: number): Twin[] {
-    const run: Twin[] = [];
-    for (let twin = this.twinAt(from, to); twin; twin = this.twinAt(twin.original.end, twin.candidate.end))
-      run.push(twin);
+  private runFrom(from: number, to: number): TextMatch[] {
+    const run: TextMatch[] = [];
+    for (
+      let textMatch = this.textMatchAt(from, to);
+      textMatch;
+      textMatch = this.textMatchAt(textMatch.original.end, textMatch.candidate.end)
+    )
+      run.push(textMatch);
     return run;
   }
 
@@ -104,7 +108,8 @@ export class Alignment {
     }
     return original.flatMap((word, from) => {
       if (this.ofOriginal[from]) return [];
-      const isCutOtherwise = (to: number): boolean => candidate[to].key !== word.key && Boolean(this.twinAt(from, to));
+      const isCutOtherwise = (to: number): boolean =>
+        candidate[to].key !== word.key && Boolean(this.textMatchAt(from, to));
       const all = files.get(`=${word.key}`) ?? files.get(startOf(original, from))?.filter(isCutOtherwise) ?? [];
       const middle = all.length > MOST_COPIES ? indexNear(all, (from * candidate.length) / original.length) : 0;
       const start = Math.max(0, Math.min(middle - MOST_COPIES / 2, all.length - MOST_COPIES));
@@ -116,21 +121,21 @@ export class Alignment {
   private alignRuns(): void {
     const { original, candidate } = this;
     const inRun = new Set<number>();
-    const runs: { run: Twin[]; away: number }[] = [];
+    const runs: { run: TextMatch[]; away: number }[] = [];
     for (const [from, to] of this.options()) {
       if (inRun.has(from * candidate.length + to)) continue;
       const run = this.runFrom(from, to);
-      for (const twin of run) inRun.add(twin.original.start * candidate.length + twin.candidate.start);
+      for (const textMatch of run) inRun.add(textMatch.original.start * candidate.length + textMatch.candidate.start);
       if (this.isSure(run)) runs.push({ run, away: distanceBetween(original[from], candidate[to]) });
     }
     for (const { run } of runs.sort((a, b) => b.run.length - a.run.length || a.away - b.away)) {
-      const parts: Twin[][] = [[]];
-      for (const twin of run) this.isFree(twin) ? parts[parts.length - 1].push(twin) : parts.push([]);
-      for (const part of parts) if (this.isSure(part)) for (const twin of part) this.add(twin);
+      const parts: TextMatch[][] = [[]];
+      for (const textMatch of run) this.isFree(textMatch) ? parts[parts.length - 1].push(textMatch) : parts.push([]);
+      for (const part of parts) if (this.isSure(part)) for (const textMatch of part) this.add(textMatch);
     }
   }
 
-  private isSure(run: Twin[]): boolean {
+  private isSure(run: TextMatch[]): boolean {
     if (run.length < SURE_RUN.words) return false;
     let letters = 0;
     for (let n = run[0].original.start; n < run[run.length - 1].original.end && letters < SURE_RUN.letters; n++)
@@ -152,19 +157,19 @@ export class Alignment {
         return away <= reach * this.candidate[to].height ? [{ from, to, away }] : [];
       });
       for (const { from, to } of open.sort((a, b) => a.away - b.away)) {
-        const twin = this.twinAt(from, to);
-        if (twin) this.add(twin);
+        const textMatch = this.textMatchAt(from, to);
+        if (textMatch) this.add(textMatch);
       }
     }
   }
 
   private offsetNear(word: KnownWord): Point {
-    const { original, candidate, twins, anchors } = this;
-    for (; this.anchored < twins.length; this.anchored++) {
-      const first = original[twins[this.anchored].original.start];
-      if (!first.passage) anchors.add(twins[this.anchored], first);
+    const { original, candidate, textMatches, anchors } = this;
+    for (; this.anchored < textMatches.length; this.anchored++) {
+      const first = original[textMatches[this.anchored].original.start];
+      if (!first.passage) anchors.add(textMatches[this.anchored], first);
     }
-    const away = (twin: Twin): number => distanceBetween(original[twin.original.start], word);
+    const away = (textMatch: TextMatch): number => distanceBetween(original[textMatch.original.start], word);
     const near = [60, 400].map((reach) => anchors.near(word, 3 * reach, reach)).find(({ length }) => length);
     const nearest = near?.reduce((a, b) => (away(b) < away(a) ? b : a));
     if (!nearest) return { x: 0, y: 0 };

@@ -9,7 +9,7 @@ import type { KnownWord } from './words.js';
 
 const MOST_LINES = 50;
 
-export interface Sight {
+export interface Visibility {
   /** Whether anything shows in a word's box. */
   shows(side: 'original' | 'candidate', word: KnownWord): boolean;
   /** Whether both pictures show the same in a box. */
@@ -17,14 +17,14 @@ export interface Sight {
 }
 
 /** Undefined where the original knows no words. */
-export function realTextOf({ original, candidate, ofOriginal }: Alignment, sight: Sight): number | undefined {
-  const shown = [...original.keys()].filter((index) => sight.shows('original', original[index]));
+export function realTextOf({ original, candidate, ofOriginal }: Alignment, visibility: Visibility): number | undefined {
+  const shown = [...original.keys()].filter((index) => visibility.shows('original', original[index]));
   const real = shown.filter((index) => {
-    const twin = candidate[ofOriginal[index]?.candidate.start ?? -1];
-    if (!twin || !sight.shows('candidate', twin)) return false;
+    const textMatch = candidate[ofOriginal[index]?.candidate.start ?? -1];
+    if (!textMatch || !visibility.shows('candidate', textMatch)) return false;
     // A word that is right in its place, while its text stands elsewhere, is a picture of that text.
     const word = original[index];
-    return distanceBetween(word, twin) < word.height || !sight.isSame(word);
+    return distanceBetween(word, textMatch) < word.height || !visibility.isSame(word);
   });
   return shown.length ? Math.floor((1000 * real.length) / shown.length) / 1000 : undefined;
 }

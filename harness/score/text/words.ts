@@ -41,7 +41,7 @@ export function keyOf(text: string): string {
 }
 
 /** Of a script without spaces, in which a line may break between any two characters. */
-export const isWide = (text: string): boolean =>
+export const isUnspacedScript = (text: string): boolean =>
   text >= '\u1100' && `${text}${text}`.match(WORD)?.[0] !== `${text}${text}`;
 
 /** In the source's order. */
@@ -58,13 +58,14 @@ export function wordsOf({ texts = [], passages = [] }: Partial<Layout> = {}): Kn
   for (const { words: parts, element, decorations, font } of texts) {
     for (const [index, part] of parts.entries()) {
       const gap = last ? gapAlong(last, part) : Infinity;
-      const isSpaced = gap > TOUCHING || (index > 0 && !isWide(part.text) && !isWide(parts[index - 1].text));
+      const isSpaced =
+        gap > TOUCHING || (index > 0 && !isUnspacedScript(part.text) && !isUnspacedScript(parts[index - 1].text));
       const isScript = !isSpaced && isOffBaseline(last as KnownWord, part);
       // Whole words of two elements may touch for want of room.
       const isAfterBullet = last && !index && isBullet(words, words.length - 1) && /^\p{L}/u.test(part.text);
       const isPart =
         last && !isAfterBullet && (last.element === element || Math.min(last.text.length, part.text.length) < 3);
-      if (last && isPart && !isSpaced && !isScript && !isWide(part.text) && !isWide(last.text)) {
+      if (last && isPart && !isSpaced && !isScript && !isUnspacedScript(part.text) && !isUnspacedScript(last.text)) {
         Object.assign(last, union(last, part), { text: last.text + part.text });
         if (last.font?.drawn !== font?.drawn) last.font = undefined;
         continue;

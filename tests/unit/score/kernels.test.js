@@ -121,7 +121,7 @@ describe.each(seeds)('picture pair %i', (seed) => {
         moments: [...results.subarray(0, 6)],
         fits: kernels.windowFits(window, ...shift),
         error: kernels.windowError(window, ...shift, 0),
-        misfits: kernels.markMisfits(window, ...shift, NOTES),
+        misfits: kernels.markMismatches(window, ...shift, NOTES),
       }).toEqual(plain.windowFigures(planes, x, y, ...shift));
     }
   });

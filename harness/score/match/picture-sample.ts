@@ -4,7 +4,7 @@ import { areaOf, bottomOf, clamp, distanceBetween, rightOf, shifted } from '../.
 import type { Box, Point } from '../../model/geometry.js';
 import { CANDIDATE, type Canvas, CELL, type Side } from '../pixels/canvas.js';
 import type { Picture } from '../segment/pieces.js';
-import type { Sheet } from './pairs.js';
+import type { MatchSide } from './pairs.js';
 
 /** A picture is read as this many patches, each the mean of 3 × 3 points. A crop must show a quarter of them. */
 const PATCHES = 120;
@@ -17,7 +17,7 @@ export interface Found {
   distance: number;
 }
 
-export class Sample {
+export class PictureSample {
   /** As shares of the picture's width and height. */
   private readonly points: number[] = [];
   private readonly levels = new Float32Array(PATCHES);
@@ -26,10 +26,10 @@ export class Sample {
 
   constructor(
     private readonly canvas: Canvas,
-    sheet: Sheet,
+    matchSide: MatchSide,
     private readonly picture: Picture,
   ) {
-    this.other = (CANDIDATE - sheet.side) as Side;
+    this.other = (CANDIDATE - matchSide.side) as Side;
     const cells = picture.known ? [] : picture.cells.toSorted((a, b) => a - b);
     const reach = Math.max(1.5, Math.sqrt((cells.length * CELL * CELL || areaOf(picture)) / PATCHES) / 3.5);
     for (let n = 0; n < 2 * PATCHES && this.points.length < 18 * PATCHES; n++) {
@@ -38,11 +38,11 @@ export class Sample {
       const cell = cells[Math.floor(((n * 0.618034) % 1) * cells.length)];
       const x = cells.length ? canvas.cellX(cell) + across * CELL : picture.x + across * picture.width;
       const y = cells.length ? canvas.cellY(cell) + down * CELL : picture.y + down * picture.height;
-      const words = sheet.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach + 4);
+      const words = matchSide.pieces.wordGrid.near({ x, y, width: 0, height: 0 }, reach + 4);
       if (
         n > 12 &&
         words.some((word) =>
-          picture.weight ? sheet.isLettering(word) : picture.known === 'picture' && sheet.labelsOf(word).length,
+          picture.weight ? matchSide.isLettering(word) : picture.known === 'picture' && matchSide.labelsOf(word).length,
         )
       )
         continue;
@@ -52,7 +52,7 @@ export class Sample {
         this.points.push((column + 0.5) / picture.width, (row + 0.5) / picture.height);
       }
     }
-    this.read(sheet.side, picture, this.levels);
+    this.read(matchSide.side, picture, this.levels);
   }
 
   /** The box of the other side that looks most like the picture: at some offsets, or where one of `others` is. */

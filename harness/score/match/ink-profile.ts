@@ -12,7 +12,7 @@ const THUMBNAIL = 48;
 const THUMBNAIL_ENERGY = THUMBNAIL * 28 * 28;
 
 /** Places are on the canvas, to a fraction of a pixel. */
-export interface Look {
+export interface InkProfile {
   /** The box of edges that it was read from. */
   box: Box;
   /** In pixels that are covered in full. */
@@ -38,7 +38,7 @@ export interface Look {
   bytes: Int8Array;
 }
 
-export class Looks {
+export class InkProfiler {
   private readonly memory: Int8Array;
   private store = new Int8Array(0);
   private used = 0;
@@ -48,7 +48,7 @@ export class Looks {
   }
 
   /** Without `isDrawn`, only the ink is weighed. */
-  read(side: Side, box: Box, isDrawn = true): Look {
+  read(side: Side, box: Box, isDrawn = true): InkProfile {
     const { kernels, fractions, results, scratchAt } = this.canvas;
     // An edge is marked on the pixel before it, so the box lacks its last column and row.
     const width = box.width + 1;
@@ -61,7 +61,7 @@ export class Looks {
     if (this.used + length > this.store.length) [this.store, this.used] = [new Int8Array(2 ** 17), 0];
     const bytes = this.store.subarray(this.used, this.used + length);
     this.used += length;
-    const look: Look = {
+    const profile: InkProfile = {
       box,
       amount: fractions[0],
       x: box.x + fractions[1],
@@ -79,27 +79,27 @@ export class Looks {
       columns,
       bytes,
     };
-    if (!isDrawn) return look;
-    kernels.drawLook(at, width, height, columns, scratchAt, scratchAt + 4096);
+    if (!isDrawn) return profile;
+    kernels.drawProfile(at, width, height, columns, scratchAt, scratchAt + 4096);
     bytes.set(this.memory.subarray(0, length));
-    return look;
+    return profile;
   }
 
   /** 0 for the same shapes, about 0.1 for a similar font, and from 0.35 up for other letters. */
-  distance(a: Look, b: Look): number {
+  distance(a: InkProfile, b: InkProfile): number {
     const { kernels, scratchAt } = this.canvas;
     this.memory.set(a.bytes);
     this.memory.set(b.bytes, 4096);
-    return kernels.lookDistance(scratchAt, a.columns, scratchAt + 4096, b.columns, scratchAt + 8192);
+    return kernels.profileDistance(scratchAt, a.columns, scratchAt + 4096, b.columns, scratchAt + 8192);
   }
 }
 
-export const widthOf = (look: Look): number => look.right - look.left;
+export const widthOf = (profile: InkProfile): number => profile.right - profile.left;
 /** The logarithm of the aspect ratio. */
-export const aspectOf = (look: Look): number => Math.log((widthOf(look) + 1) / (look.spread + 0.3));
+export const aspectOf = (profile: InkProfile): number => Math.log((widthOf(profile) + 1) / (profile.spread + 0.3));
 
-/** A quick guess at `Looks.distance`, which it overstates. */
-export function roughDistance(a: Look, b: Look): number {
+/** A quick guess at `InkProfiler.distance`, which it overstates. */
+export function roughDistance(a: InkProfile, b: InkProfile): number {
   const { bytes: first } = a;
   const { bytes: second } = b;
   let products = 0;
@@ -108,8 +108,8 @@ export function roughDistance(a: Look, b: Look): number {
 }
 
 /** By how many levels the ink's hue differs beyond its play. It is read from sums, which smoothing does not change. */
-export function hueError(a: Look, b: Look, tolerance: number): number {
-  const [first, second] = [a, b].map((look) => Math.hypot(look.luma, 2 * look.blue, 2 * look.red) || 1);
+export function hueError(a: InkProfile, b: InkProfile, tolerance: number): number {
+  const [first, second] = [a, b].map((profile) => Math.hypot(profile.luma, 2 * profile.blue, 2 * profile.red) || 1);
   const levels = 2 * Math.min(a.peak, b.peak);
   const error = levels * Math.max(Math.abs(a.blue / first - b.blue / second), Math.abs(a.red / first - b.red / second));
   // JPEG and WebP fade the chroma of thin strokes, and LCD smoothing tints the ends of a word.

@@ -5,14 +5,14 @@ import { centreOf, median } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
 import { IN_PLACE, type Matching } from '../match/pairs.js';
-import { type Finding, placeOf } from '../measure/findings.js';
-import type { Verdicts } from '../pixels/verdicts.js';
+import { type PieceFinding, placeOf } from '../measure/findings.js';
+import type { CellDiff } from '../pixels/cell-diff.js';
 
 /** Looks this close are the same pixels, and those this close were drawn in one font. */
 const [SAME_PIXELS, SAME_FONT] = [0.02, 0.055];
 const MOST_ASKED = 32;
 
-interface Witness {
+interface Neighbour {
   box: Box;
   weight: number;
   /** Its paragraph, or -1 for what is no text. */
@@ -22,24 +22,24 @@ interface Witness {
   offset: Point;
 }
 
-export class Witnesses {
+export class Neighbours {
   /** Most of the view is in place, or moved as one. */
-  readonly isQuiet: boolean;
-  private readonly grid = new Grid<Witness>();
-  private readonly anywhere: Record<'all' | 'text', Witness[]>;
+  readonly isMostlyIdentical: boolean;
+  private readonly grid = new Grid<Neighbour>();
+  private readonly anywhere: Record<'all' | 'text', Neighbour[]>;
 
   constructor(
     { original }: Matching,
-    findings: Finding[],
-    private readonly verdicts: Verdicts,
+    findings: PieceFinding[],
+    private readonly cellDiff: CellDiff,
   ) {
-    const all: Witness[] = [];
+    const all: Neighbour[] = [];
     const add = (box: Box, weight: number, block: number, distance?: number, offset = IN_PLACE.offset): void =>
       this.grid.add(all[all.push({ box, weight, block, distance, offset }) - 1], box);
     for (const word of original.pieces.words)
       if (original.matchedBy[word.first] === IN_PLACE)
         add(word, original.weightOf(word), original.kindOf(word) === 'word' ? original.lineOf(word.first).block : -1);
-    for (const rule of original.pieces.rules) if (!verdicts.isWrongIn(rule)) add(rule, rule.weight / 4, -1);
+    for (const rule of original.pieces.rules) if (!cellDiff.isWrongIn(rule)) add(rule, rule.weight / 4, -1);
     for (const { kind, pair, faults, weight, block } of findings) {
       if (!pair?.spans || faults.garbled || kind === 'panel') continue;
       add(
@@ -52,35 +52,35 @@ export class Witnesses {
     }
     this.anywhere = { all: sampleOf(all), text: sampleOf(all.filter(isText)) };
     const usual = usualOffset(all);
-    this.isQuiet = isMostly(all, 0.7, (each) => each.distance === undefined || isSamePixels(each, usual));
+    this.isMostlyIdentical = isMostly(all, 0.7, (each) => each.distance === undefined || isSamePixels(each, usual));
   }
 
   /** Whether the text around a finding is in the same font on both sides. Undefined where there is none. */
-  hasSameFont(finding: Finding): boolean | undefined {
+  hasSameFont(finding: PieceFinding): boolean | undefined {
     const words = this.around(finding, 'text');
     return words.length ? isMostly(words, 0.85, ({ distance = 0 }) => distance < SAME_FONT) : undefined;
   }
 
   /** Whether what is around a finding is the very same pixels, as where one program drew both. */
-  isExactAt(finding: Finding): boolean {
-    const witnesses = this.around(finding, 'all');
-    const usual = usualOffset(witnesses);
+  isExactAt(finding: PieceFinding): boolean {
+    const neighbours = this.around(finding, 'all');
+    const usual = usualOffset(neighbours);
     return isMostly(
-      witnesses,
+      neighbours,
       0.7,
-      (each) => isSamePixels(each, usual) && !(each.distance === undefined && this.verdicts.differsIn(each.box)),
+      (each) => isSamePixels(each, usual) && !(each.distance === undefined && this.cellDiff.differsIn(each.box)),
     );
   }
 
   /** Whether what stands in for a piece is on the line that its neighbours went to. */
-  isInLine(finding: Finding): boolean {
+  isInLine(finding: PieceFinding): boolean {
     const [from, to] = [finding.original, finding.candidate] as Box[];
     const offsets = [IN_PLACE, ...this.around(finding, 'all')].map(({ offset }) => offset.y);
     return offsets.some((by) => Math.abs(centreOf(to).y - centreOf(from).y - by) < 0.5 * from.height);
   }
 
   /** Whether a matched word stands beside a finding, or in its paragraph. */
-  isInText(finding: Finding): boolean {
+  isInText(finding: PieceFinding): boolean {
     const box = placeOf(finding);
     return (
       this.onLineOf(box).some(isText) ||
@@ -89,27 +89,28 @@ export class Witnesses {
   }
 
   /** Those on its line, or else those around it, or else some from anywhere. */
-  private around(finding: Finding, which: 'all' | 'text'): Witness[] {
+  private around(finding: PieceFinding, which: 'all' | 'text'): Neighbour[] {
     const box = placeOf(finding);
-    const asked = (some: Witness[]): Witness[] => (which === 'text' ? some.filter(isText) : some);
+    const asked = (some: Neighbour[]): Neighbour[] => (which === 'text' ? some.filter(isText) : some);
     const line = finding.kind === 'word' ? asked(this.onLineOf(box)) : [];
     const near = weightOf(line) > 60 ? line : asked(this.grid.near(box, 300, 100));
     return weightOf(near) > 100 ? sampleOf(near) : this.anywhere[which];
   }
 
-  private onLineOf(box: Box): Witness[] {
+  private onLineOf(box: Box): Neighbour[] {
     return this.grid.near({ ...box, y: centreOf(box).y, height: 0 }, 2 * box.height, 0);
   }
 }
 
-const isText = ({ block }: Witness): boolean => block >= 0;
-const weightOf = (some: Witness[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
-const sampleOf = (some: Witness[]): Witness[] => some.filter((_, n) => n % Math.ceil(some.length / MOST_ASKED) === 0);
-const isMostly = (some: Witness[], share: number, test: (witness: Witness) => boolean): boolean =>
+const isText = ({ block }: Neighbour): boolean => block >= 0;
+const weightOf = (some: Neighbour[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
+const sampleOf = (some: Neighbour[]): Neighbour[] =>
+  some.filter((_, n) => n % Math.ceil(some.length / MOST_ASKED) === 0);
+const isMostly = (some: Neighbour[], share: number, test: (neighbour: Neighbour) => boolean): boolean =>
   weightOf(some.filter(test)) >= share * weightOf(some);
-const usualOffset = (some: Witness[]): Point => ({
+const usualOffset = (some: Neighbour[]): Point => ({
   x: median(some.map(({ offset }) => offset.x)),
   y: median(some.map(({ offset }) => offset.y)),
 });
-const isSamePixels = ({ distance = 0, offset }: Witness, usual: Point): boolean =>
+const isSamePixels = ({ distance = 0, offset }: Neighbour, usual: Point): boolean =>
   distance < SAME_PIXELS && Math.abs(offset.x - usual.x) + Math.abs(offset.y - usual.y) < 0.3;

@@ -4,7 +4,7 @@ import { grown, intersection, rightOf, shareInside, shifted } from '../../model/
 import type { Box } from '../../model/geometry.js';
 import { outlineOf } from '../match/leftovers.js';
 import { Outline } from '../match/outline.js';
-import { IN_PLACE, type Matching, type Pair, type Sheet, type Single } from '../match/pairs.js';
+import { IN_PLACE, type Matching, type MatchSide, type PiecePair, type Single } from '../match/pairs.js';
 import { SPAN } from '../pixels/canvas.js';
 import { FLAT_SPAN } from '../pixels/content.js';
 import type { Span } from '../segment/pieces.js';
@@ -15,14 +15,20 @@ const CHANCE = { ink: 0.55, rule: 0.35 };
 const CLEAR = 0.25;
 
 /** From 0 to 1: how much more of a piece's outline is there than chance explains. */
-export function tracesOf(matching: Matching, sheet: Sheet, { box, span, rule }: Single, expected: Box): number {
-  if ((!span && !rule) || !matching.hasEdgesIn(matching.otherThan(sheet), grown(expected, 4))) return 0;
-  const outline = span ? outlineOf(matching, sheet, span) : new Outline(matching.canvas, sheet.side, box);
+export function outlineShareOf(
+  matching: Matching,
+  matchSide: MatchSide,
+  { box, span, rule }: Single,
+  expected: Box,
+): number {
+  if ((!span && !rule) || !matching.hasEdgesIn(matching.otherThan(matchSide), grown(expected, 4))) return 0;
+  const outline = span ? outlineOf(matching, matchSide, span) : new Outline(matching.canvas, matchSide.side, box);
   const [chance, radius] = span ? [CHANCE.ink, 2] : [CHANCE.rule, 4];
   const fit = outline.search({ x: expected.x - box.x, y: expected.y - box.y }, { x: radius, y: radius }, chance);
   // A line has most of the edges of the arrowhead at its end, but not its ink.
-  const there = fit && span && matching.looks.read(matching.otherThan(sheet).side, shifted(box, fit.offset), false);
-  return !fit || (there && there.amount < 0.7 * sheet.look(span).amount)
+  const there =
+    fit && span && matching.profiler.read(matching.otherThan(matchSide).side, shifted(box, fit.offset), false);
+  return !fit || (there && there.amount < 0.7 * matchSide.profile(span).amount)
     ? 0
     : (fit.support - chance) / (1 - chance) + 1e-6;
 }
@@ -30,33 +36,34 @@ export function tracesOf(matching: Matching, sheet: Sheet, { box, span, rule }: 
 /** Whether a piece's place is empty, but for lines and for words that are surely others. */
 export function isPlaceClear(
   matching: Matching,
-  sheet: Sheet,
+  matchSide: MatchSide,
   { box, span, rule }: Single,
   expected: Box,
-  isWide: boolean,
+  isLargeShape: boolean,
 ): boolean {
   // Other programs cut a page a little differently, and a word into other parts.
   if (shareInside(box, grown(matching.canvas.area, -16)) === 0) return false;
   if (rule) return true;
-  if (span && sheet.kindOf(span) === 'word' && sheet.wordOf(span.first).width > span.width) return false;
-  if (span && isWide) {
-    const outline = outlineOf(matching, sheet, span);
+  if (span && matchSide.kindOf(span) === 'word' && matchSide.wordOf(span.first).width > span.width) return false;
+  if (span && isLargeShape) {
+    const outline = outlineOf(matching, matchSide, span);
     return outline.coverageOf(expected).missing.length > 0.7 * outline.count;
   }
-  const other = matching.otherThan(sheet);
+  const other = matching.otherThan(matchSide);
   const isSettled = (word: Span): boolean => {
-    const pair = other.matchedBy[word.first] as Partial<Pair> | undefined;
+    const pair = other.matchedBy[word.first] as Partial<PiecePair> | undefined;
     return (
-      other.kindOf(word) === 'word' && (pair === IN_PLACE || Boolean(pair?.looks && (pair.distance as number) < 0.11))
+      other.kindOf(word) === 'word' &&
+      (pair === IN_PLACE || Boolean(pair?.profiles && (pair.distance as number) < 0.11))
     );
   };
   const place = grown(expected, 2);
   const settled = [...other.pieces.wordGrid.near(place, 2).filter(isSettled), ...other.rules.near(place, 2)];
-  return inkIn(matching, other, place, settled) < CLEAR * inkIn(matching, sheet, box, []);
+  return inkIn(matching, other, place, settled) < CLEAR * inkIn(matching, matchSide, box, []);
 }
 
 /** How many pixels of a box lie at an edge. */
-function inkIn({ canvas }: Matching, { side }: Sheet, box: Box, excluded: Box[]): number {
+function inkIn({ canvas }: Matching, { side }: MatchSide, box: Box, excluded: Box[]): number {
   const { x, y, width, height } = intersection(box, canvas.area);
   const step = Math.ceil(height / 64);
   let count = 0;

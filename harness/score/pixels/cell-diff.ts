@@ -10,7 +10,7 @@ const TINT = 0.2;
 const ALL_OVER = 0.08;
 
 /** What the cell test found, for asking about any box. */
-export class Verdicts {
+export class CellDiff {
   private readonly tinted: Box[];
   private readonly wrong: Uint8Array;
   private readonly tints: Grid<Box>;

@@ -5,10 +5,10 @@ import type { Faults, Match, Piece } from '../model/matches.js';
 import { noCost, totalOf } from './cost.js';
 import type { Matching } from './match/pairs.js';
 import { matchesOf } from './matches.js';
-import type { Finding } from './measure/findings.js';
+import type { PieceFinding } from './measure/findings.js';
 import { priceFindings } from './measure/index.js';
 import { colourDistance } from './pixels/colours.js';
-import type { Known } from './types.js';
+import type { FaultsAtRest } from './types.js';
 
 /** In px: how far a state may have pushed a word, and how far from its box a ring or a shadow lies. */
 const PUSHED = 2000;
@@ -33,7 +33,11 @@ const lengthOf = ({ width, height }: Piece): number => Math.max(width, height);
 const hasDrifted = (match: Match): boolean =>
   match.type === 'paired' && Math.hypot(match.offset.x, match.offset.y) >= DRIFT;
 
-export function forgiveKnown(matching: Matching, findings: Finding[], { matches: known, covered }: Known): void {
+export function forgiveFaultsAtRest(
+  matching: Matching,
+  findings: PieceFinding[],
+  { matches: known, covered }: FaultsAtRest,
+): void {
   const grids = { original: new Grid<Match>(), candidate: new Grid<Match>() };
   for (const match of known.filter(({ cost }) => totalOf(cost) > 0))
     for (const side of SIDES) if (match[side]) grids[side].add(match, match[side]);
@@ -68,7 +72,7 @@ function atRest(piece: Piece, side: (typeof SIDES)[number], grid: Grid<Match>): 
 }
 
 function forgiveFinding(
-  finding: Finding,
+  finding: PieceFinding,
   match: Match,
   sides: AtRest[],
   mayBeCovered: (match: Match) => boolean,
@@ -95,7 +99,7 @@ function forgiveFinding(
   }
 }
 
-function forgive(finding: Finding): void {
+function forgive(finding: PieceFinding): void {
   Object.assign(finding, { cost: noCost(), isForgiven: true });
 }
 
@@ -110,7 +114,7 @@ function isSamePiece(a: Piece, b: Piece): boolean {
 }
 
 /** `same` is the piece at rest. `models` are those whose shape and place it may share; without any list, none of those faults counts. */
-function forgiveFaults(finding: Finding, match: Match, same: Match[], models: Match[] | undefined): void {
+function forgiveFaults(finding: PieceFinding, match: Match, same: Match[], models: Match[] | undefined): void {
   const faults = { ...finding.faults };
   for (const name of Object.keys(faults) as (keyof Faults)[]) {
     const kindred = KINDRED.find((group) => group.includes(name));

@@ -1,4 +1,4 @@
-// What a word or an icon looks like, whatever its size and colour. ../match/look.ts has the meaning of the results.
+// What a word or an icon looks like, whatever its size and colour. ../match/ink-profile.ts has the meaning of the results.
 import { plane, results, sharp, span, stride } from './layout';
 import { distance, highest, total16, total32, within } from './vectors';
 
@@ -71,7 +71,7 @@ function columnOf(at: usize, height: usize): i32 {
 
 export function weighInk(at: usize, width: usize, height: usize): void {
   const groundLuma = rimOf(at + sharp, width, height);
-  const unrest = <i32>load<u8>(results + 64 + 9) - <i32>load<u8>(results + 64 + 2);
+  const rimRange = <i32>load<u8>(results + 64 + 9) - <i32>load<u8>(results + 64 + 2);
   const groundBlue = rimOf(at + plane, width, height);
   const groundRed = rimOf(at + 2 * plane, width, height);
   inkPlane = sharp;
@@ -87,7 +87,7 @@ export function weighInk(at: usize, width: usize, height: usize): void {
     }
   }
   // On a photo, the ground has contrast of its own.
-  noise = max(peak >> 3, inkPlane === sharp && unrest < peak >> 1 ? min(2 * unrest, peak >> 1) : 0);
+  noise = max(peak >> 3, inkPlane === sharp && rimRange < peak >> 1 ? min(2 * rimRange, peak >> 1) : 0);
 
   const from = at + inkPlane;
   let total: f64 = 0;
@@ -161,7 +161,14 @@ function weightsOf(level: v128, rows: v128, rowHeight: f32, reach: f32): v128 {
   return f32x4.pmax(f32x4.splat(0), f32x4.sub(f32x4.splat(1), f32x4.div(away, f32x4.splat(reach))));
 }
 
-export function drawLook(at: usize, width: usize, height: usize, columns: usize, target: usize, scratch: usize): void {
+export function drawProfile(
+  at: usize,
+  width: usize,
+  height: usize,
+  columns: usize,
+  target: usize,
+  scratch: usize,
+): void {
   const means = scratch;
   const drawn = means + 64;
   const tall = drawn + 64 * columns;
@@ -248,7 +255,13 @@ function writeLevelled(target: usize, source: usize, count: usize): void {
 }
 
 /** Dynamic time warping in a band around the diagonal, as in word spotting (Rath and Manmatha, 2003). */
-export function lookDistance(first: usize, firstColumns: i32, second: usize, secondColumns: i32, scratch: usize): f32 {
+export function profileDistance(
+  first: usize,
+  firstColumns: i32,
+  second: usize,
+  secondColumns: i32,
+  scratch: usize,
+): f32 {
   const never = 1 << 29;
   const unit: f32 = LEVEL * LEVEL * 16;
   const stretch = <i32>(STRETCH * unit);
@@ -301,7 +314,7 @@ function mixed(a: v128, b: v128, share: v128): v128 {
   return f32x4.add(a, f32x4.mul(f32x4.sub(b, a), share));
 }
 
-export function misfit(
+export function fitError(
   first: usize,
   second: usize,
   width: usize,

@@ -3,8 +3,8 @@
 import { grown, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
-import type { Matching, Sheet } from '../match/pairs.js';
-import { type Finding, labelsOf, placeOf } from '../measure/findings.js';
+import type { Matching, MatchSide } from '../match/pairs.js';
+import { labelsOf, type PieceFinding, placeOf } from '../measure/findings.js';
 import type { Picture } from '../segment/pieces.js';
 
 /** In px: where a piece may have gone. A word may have wrapped to the other end of a line. */
@@ -15,28 +15,28 @@ const BANDS = { height: 100, reach: 3 };
 const MISTAKEN = 0.03;
 const MOST_COMPARED = 200;
 
-const weightOf = (some: Finding[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
-const isSingle = ({ original, candidate }: Finding): boolean => !original || !candidate;
-const isLine = ({ single }: Finding): boolean => Boolean(single?.rule);
+const weightOf = (some: PieceFinding[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
+const isSingle = ({ original, candidate }: PieceFinding): boolean => !original || !candidate;
+const isLine = ({ single }: PieceFinding): boolean => Boolean(single?.rule);
 
 /** So large a shape is not lost by chance, and its box says little about where its ink is. */
-export const isWide = ({ single }: Finding): boolean =>
+export const isLargeShape = ({ single }: PieceFinding): boolean =>
   Boolean(single?.span && single.box.width > 240 && single.box.height > 64);
 
-export class SpareInk {
-  private readonly grids = { original: new Grid<Finding>(), candidate: new Grid<Finding>() };
-  private readonly heaviest: Record<Sheet['name'], Finding[]>;
+export class UnmatchedInk {
+  private readonly grids = { original: new Grid<PieceFinding>(), candidate: new Grid<PieceFinding>() };
+  private readonly heaviest: Record<MatchSide['name'], PieceFinding[]>;
   private readonly bands: Record<'original' | 'candidate' | 'both', number>[] = [];
 
   constructor(
     private readonly matching: Matching,
-    findings: Finding[],
+    findings: PieceFinding[],
   ) {
-    const spare = findings.filter(
+    const unmatchedInk = findings.filter(
       (each) => isSingle(each) || !each.isSure || (each.faults.overlaid && !each.pair?.isSameText),
     );
     const [original, candidate] = (['original', 'candidate'] as const).map((name) => {
-      const own = spare.filter((finding) => finding[name]);
+      const own = unmatchedInk.filter((finding) => finding[name]);
       for (const finding of own) this.grids[name].add(finding, finding[name] as Box);
       return own.sort((a, b) => b.weight - a.weight).slice(0, MOST_COMPARED);
     });
@@ -51,20 +51,20 @@ export class SpareInk {
   }
 
   /** Whether the sources alone settle a finding: its words are known, and so are the other side's. */
-  isKnown(finding: Finding): boolean {
+  isKnown(finding: PieceFinding): boolean {
     const { original, candidate } = this.matching;
     return [original, candidate].every(
-      (sheet) => (finding[sheet.name] ? labelsOf(sheet, finding) : sheet.pieces.labels).length,
+      (matchSide) => (finding[matchSide.name] ? labelsOf(matchSide, finding) : matchSide.pieces.labels).length,
     );
   }
 
   /** From 0 to 1: how much of what one side lacks the other has to spare, around a piece and anywhere. */
-  shareFor(piece: Finding, sheet: Sheet): { near: number; anywhere: number } {
-    const other = this.matching.otherThan(sheet);
-    const [box, expected] = [piece[sheet.name] as Box, piece.expected as Box];
-    const isKnown = labelsOf(sheet, piece).length > 0;
-    const boxOf = (finding: Finding): Box => finding[other.name] as Box;
-    const couldBe = (each: Finding): boolean => {
+  shareFor(piece: PieceFinding, matchSide: MatchSide): { near: number; anywhere: number } {
+    const other = this.matching.otherThan(matchSide);
+    const [box, expected] = [piece[matchSide.name] as Box, piece.expected as Box];
+    const isKnown = labelsOf(matchSide, piece).length > 0;
+    const boxOf = (finding: PieceFinding): Box => finding[other.name] as Box;
+    const couldBe = (each: PieceFinding): boolean => {
       if (isLine(each)) return each.single?.rule?.isUpright === piece.single?.rule?.isUpright;
       // Two known words would be twins if they were the same.
       return isLine(piece)
@@ -74,7 +74,7 @@ export class SpareInk {
     const far = this.heaviest[other.name].filter(couldBe);
     const both = (share: number): { near: number; anywhere: number } => ({ near: share, anywhere: share });
     // The bounds of a texture are no surer than those of a wide shape.
-    if (isWide(piece) || (piece.kind === 'picture' && !(box as Picture).known))
+    if (isLargeShape(piece) || (piece.kind === 'picture' && !(box as Picture).known))
       return both(
         Number(far.some((each) => boxOf(each).width > 0.5 * box.width && boxOf(each).height > 0.5 * box.height)),
       );
@@ -85,14 +85,16 @@ export class SpareInk {
       ) < 0.25;
     if ((isKnown || piece.kind !== 'word') && far.map(boxOf).some(isAsLarge)) return both(1);
     const { x, y } = piece.kind === 'word' ? REACH.word : REACH.other;
-    const missing = weightOf(this.grids[sheet.name].near(box, x, y).filter((each) => isLine(each) === isLine(piece)));
+    const missing = weightOf(
+      this.grids[matchSide.name].near(box, x, y).filter((each) => isLine(each) === isLine(piece)),
+    );
     const near =
       weightOf(this.grids[other.name].near(expected, x, y).filter(couldBe)) / Math.min(missing, 12 * piece.weight);
-    return { near: Math.min(1, near || 0), anywhere: weightOf(far) / weightOf(this.heaviest[sheet.name]) };
+    return { near: Math.min(1, near || 0), anywhere: weightOf(far) / weightOf(this.heaviest[matchSide.name]) };
   }
 
   /** Where pixels alone match much badly, they also lose a piece now and then. A claim must outweigh that. */
-  standsOut(finding: Finding): boolean {
+  standsOut(finding: PieceFinding): boolean {
     const middle = Math.floor(placeOf(finding).y / BANDS.height);
     const sums = { original: 0, candidate: 0, both: 0 };
     for (let n = middle - BANDS.reach; n <= middle + BANDS.reach; n++)
@@ -105,7 +107,7 @@ export class SpareInk {
     return signal >= Math.min(sums.original, sums.candidate) + sums.both;
   }
 
-  private bandAt(index: number): SpareInk['bands'][number] {
+  private bandAt(index: number): UnmatchedInk['bands'][number] {
     this.bands[Math.max(0, index)] ??= { original: 0, candidate: 0, both: 0 };
     return index < 0 ? { original: 0, candidate: 0, both: 0 } : this.bands[index];
   }

@@ -3,7 +3,7 @@ import type { Box } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
 import { colourOn } from '../pixels/colours.js';
 import type { Span } from '../segment/pieces.js';
-import type { Matching, Pair, Sheet } from './pairs.js';
+import type { Matching, MatchSide, PiecePair } from './pairs.js';
 
 /** The weight of a large rounded corner. */
 const CORNER = 80;
@@ -11,10 +11,10 @@ const CORNER = 80;
 const SPECK = 6;
 
 /** Pairs what is left with whatever stands in its place, so that a wrong word is one fault and not two. The rest is lost or added. */
-export function matchStandIns(matching: Matching): void {
+export function matchReplacements(matching: Matching): void {
   const { original, candidate } = matching;
   const offered = Grid.of(candidate.freeSpans());
-  const options: { span: Span; other: Span; expected: Box; doubt: number }[] = [];
+  const options: { span: Span; other: Span; expected: Box; penalty: number }[] = [];
   for (const span of original.freeSpans()) {
     const size = Math.min(60, original.lineOf(span.first).size);
     // Other words wrap elsewhere, but another icon stands where the right one did.
@@ -30,43 +30,43 @@ export function matchStandIns(matching: Matching): void {
         const isDetail =
           candidate.lineOf(other.first).isOnPicture &&
           !candidate.labelsOf(other).length &&
-          candidate.look(other).peak < 0.7 * original.look(span).peak;
+          candidate.profile(other).peak < 0.7 * original.profile(span).peak;
         if (taller < 1 && !isDetail)
           options.push({
             span,
             other,
             expected,
-            doubt: Math.hypot((a.x - b.x) / 3, a.y - b.y) / (size + 4) + taller + wider + 0.2 * rank,
+            penalty: Math.hypot((a.x - b.x) / 3, a.y - b.y) / (size + 4) + taller + wider + 0.2 * rank,
           });
       }
     }
   }
-  const standIns = new Grid<Pair>();
-  for (const { span, other, expected } of options.sort((a, b) => a.doubt - b.doubt)) {
+  const replacements = new Grid<PiecePair>();
+  for (const { span, other, expected } of options.sort((a, b) => a.penalty - b.penalty)) {
     if (!original.isFree(span) || !candidate.isFree(other)) continue;
     const pair = matching.pairOf(span, other);
-    pair.standIn = candidate.weightOf(other);
+    pair.replacementWeight = candidate.weightOf(other);
     matching.add(pair, false);
-    standIns.add(pair, union(other, expected));
+    replacements.add(pair, union(other, expected));
   }
 
   for (const span of original.freeSpans()) {
     const weight = original.weightOf(span);
     const expected = shifted(span, matching.offsetsNear(span)[0]);
-    const host = standIns.near(expected).find((pair) => shareInside(expected, grown(pair.candidate, 2)) > 0.6);
+    const host = replacements.near(expected).find((pair) => shareInside(expected, grown(pair.candidate, 2)) > 0.6);
     if (host)
       absorb(matching, original, host, span, { weight: host.weight + weight, original: union(host.original, span) });
     else addSingle(matching, original, span);
   }
   for (const span of candidate.freeSpans()) {
     const weight = candidate.weightOf(span);
-    const [host] = standIns
+    const [host] = replacements
       .near(span, 2 * span.height + 8, 4)
-      .filter((pair) => (pair.standIn ?? 0) + weight < 2 * pair.weight)
+      .filter((pair) => (pair.replacementWeight ?? 0) + weight < 2 * pair.weight)
       .sort((a, b) => distanceBetween(a.candidate, span) - distanceBetween(b.candidate, span));
     if (host)
       absorb(matching, candidate, host, span, {
-        standIn: (host.standIn ?? 0) + weight,
+        replacementWeight: (host.replacementWeight ?? 0) + weight,
         candidate: union(host.candidate, span),
       });
     else addSingle(matching, candidate, span);
@@ -74,23 +74,37 @@ export function matchStandIns(matching: Matching): void {
 }
 
 function absorb(
-  { looks, original, candidate }: Matching,
-  sheet: Sheet,
-  host: Pair,
+  { profiler, original, candidate }: Matching,
+  matchSide: MatchSide,
+  host: PiecePair,
   span: Span,
-  changes: Partial<Pair>,
+  changes: Partial<PiecePair>,
 ): void {
   Object.assign(host, changes);
-  host.distance = looks.distance(looks.read(original.side, host.original), looks.read(candidate.side, host.candidate));
-  host.labels?.[sheet.name].push(...sheet.labelsOf(span));
+  host.distance = profiler.distance(
+    profiler.read(original.side, host.original),
+    profiler.read(candidate.side, host.candidate),
+  );
+  host.labels?.[matchSide.name].push(...matchSide.labelsOf(span));
 }
 
-function addSingle({ canvas }: Matching, sheet: Sheet, span: Span): void {
-  const [kind, weight, { frame }] = [sheet.kindOf(span), sheet.weightOf(span), sheet.pieces.glyphs[span.first]];
+function addSingle({ canvas }: Matching, matchSide: MatchSide, span: Span): void {
+  const [kind, weight, { frame }] = [
+    matchSide.kindOf(span),
+    matchSide.weightOf(span),
+    matchSide.pieces.glyphs[span.first],
+  ];
   if (weight < SPECK && kind !== 'word') return;
-  if (!sheet.isLettering(span) && sheet.loseWithPicture(span, weight)) return;
+  if (!matchSide.isLettering(span) && matchSide.loseWithPicture(span, weight)) return;
   // How much of a rounded corner is left over beside its two sides is chance.
-  if (frame >= 0 && weight < CORNER && sheet.rules.near(span, 3).length > 1) return;
-  const { coreX, coreY } = sheet.look(span);
-  sheet.singles.push({ kind, box: span, weight, frame, colour: colourOn(canvas, sheet.side, coreX, coreY), span });
+  if (frame >= 0 && weight < CORNER && matchSide.rules.near(span, 3).length > 1) return;
+  const { coreX, coreY } = matchSide.profile(span);
+  matchSide.singles.push({
+    kind,
+    box: span,
+    weight,
+    frame,
+    colour: colourOn(canvas, matchSide.side, coreX, coreY),
+    span,
+  });
 }
