@@ -33,7 +33,7 @@ export function pageSpacing(dom: Dom, stops: Stop[], gaps: Gap[]): SpacingRow[] 
     const [top, right, bottom, left] = ['top', 'right', 'bottom', 'left'].map((name) =>
       sides.find(({ side }) => side === name),
     );
-    const { size, colour } = block?.look ?? {};
+    const { size, colour } = block?.textStyle ?? {};
     const words = block && dom.page.words.slice(block.first, Math.min(block.last + 1, block.first + 8));
     const isLeaf = block !== undefined || !(bottom && gapAt.has(bottom));
     const row: SpacingRow = {

@@ -17,7 +17,7 @@ export type Face = Record<string, string>;
 /** How well words in some face fit a sample. */
 export interface TextFit {
   /** From 0, for the same ink, to 1. */
-  misfit: number;
+  fitError: number;
   /** The sample's extent over the drawn words'. */
   width: number;
   height: number;
@@ -30,7 +30,7 @@ export interface TextFit {
 /** A node's picture or background picture in a box of this size, under each pair of a size or fit and a position. */
 export interface PictureQuestion extends Size {
   node: number;
-  rivals: [fit: string, position: string][];
+  alternatives: [fit: string, position: string][];
 }
 
 export interface PageTrials {

@@ -3,10 +3,10 @@ import type { Box } from '../../model/geometry.js';
 import type { Dom } from '../css/dom.js';
 import { edgeOf } from '../css/dom.js';
 import type { Side } from '../css/longhands.js';
-import type { Evidence, WordMark } from './evidence.js';
+import type { PageEvidence, WordLandmark } from './evidence.js';
 import { lineErrorOf, lineHeightOf } from './kinds/line-height.js';
-import type { Look } from './looks.js';
 import { highest, unionOf } from './numbers.js';
+import type { TextStyle } from './text-styles.js';
 
 /** A side of a block of text, or of a painted node, that has a known place in both pictures. */
 export interface Stop {
@@ -21,7 +21,7 @@ export interface Stop {
   box: Box;
   /** Of text: its block, and the word that was measured. */
   block?: TextBlock;
-  mark?: WordMark;
+  mark?: WordLandmark;
   /** Of one that is measured from the right: the stop that it mirrors. */
   source?: Stop;
 }
@@ -32,8 +32,8 @@ export interface TextBlock {
   /** Its first and last word, marked or not. */
   first: number;
   last: number;
-  marks: WordMark[];
-  look: Look;
+  marks: WordLandmark[];
+  textStyle: TextStyle;
   /** In the candidate. */
   box: Box;
   isOneLine: boolean;
@@ -41,8 +41,10 @@ export interface TextBlock {
   wrapsOtherwise: boolean;
 }
 
-export function textBlocksOf({ dom, words }: Evidence, looks: Look[]): TextBlock[] {
-  const lookOf = new Map(looks.flatMap((look) => look.marks.map((mark) => [mark, look] as const)));
+export function textBlocksOf({ dom, words }: PageEvidence, textStyles: TextStyle[]): TextBlock[] {
+  const textStyleOf = new Map(
+    textStyles.flatMap((textStyle) => textStyle.marks.map((mark) => [mark, textStyle] as const)),
+  );
   const markOf = new Map(words.map((mark) => [mark.word, mark]));
   const all = dom.page.words;
   const blocks: TextBlock[] = [];
@@ -51,9 +53,9 @@ export function textBlocksOf({ dom, words }: Evidence, looks: Look[]): TextBlock
     while (all[last + 1] && (all[last + 1].node === all[last].node || dom.blockOf(all[last + 1].node) === node)) last++;
     const marks = all.slice(first, last + 1).flatMap((_, index) => markOf.get(first + index) ?? []);
     if (marks.length === 0) continue;
-    const look = highest(new Set(marks.map((mark) => lookOf.get(mark) as Look)), (each) =>
+    const textStyle = highest(new Set(marks.map((mark) => textStyleOf.get(mark) as TextStyle)), (each) =>
       Number(each.nodes.includes(node)),
-    ) as Look;
+    ) as TextStyle;
     const breaks = (side: 'found' | 'wanted'): boolean[] =>
       marks
         .slice(1)
@@ -62,12 +64,12 @@ export function textBlocksOf({ dom, words }: Evidence, looks: Look[]): TextBlock
     const box = unionOf(all.slice(first, last + 1));
     const isOneLine = box.height < all[first].height * 1.5 && !wanted.includes(true);
     const wrapsOtherwise = found.some((isBreak, index) => isBreak !== wanted[index]);
-    blocks.push({ node, first, last, marks, look, box, isOneLine, wrapsOtherwise });
+    blocks.push({ node, first, last, marks, textStyle, box, isOneLine, wrapsOtherwise });
   }
   return blocks;
 }
 
-export function stopsOf({ dom, edges }: Evidence, blocks: TextBlock[]): Stop[] {
+export function stopsOf({ dom, edges }: PageEvidence, blocks: TextBlock[]): Stop[] {
   return [
     ...edges.map(({ node, side, error }) => ({
       node,
@@ -77,19 +79,22 @@ export function stopsOf({ dom, edges }: Evidence, blocks: TextBlock[]): Stop[] {
       slack: 0,
       box: dom.nodes[node],
     })),
-    ...blocks.flatMap((block) => [...levelStops(block, dom), ...uprightStops(block, dom)]),
+    ...blocks.flatMap((block) => [...topAndBottomStops(block, dom), ...leftAndRightStops(block, dom)]),
   ];
 }
 
 /** At the edges of the first and last line, so that a wrong line height is no wrong gap. */
-function levelStops(block: TextBlock, dom: Dom): Stop[] {
-  const { node, marks, look, box } = block;
-  const stop = (mark: WordMark, side: Side): Stop => {
+function topAndBottomStops(block: TextBlock, dom: Dom): Stop[] {
+  const { node, marks, textStyle, box } = block;
+  const stop = (mark: WordLandmark, side: Side): Stop => {
     const found = Math.max(lineHeightOf(dom, mark.word), dom.px(node, 'line-height'));
-    const scale = look.size ? look.size.wanted / look.size.found : 1;
-    const excess = look.lineHeight ? look.lineHeight.found - look.lineHeight.wanted : found * (1 - scale);
+    const scale = textStyle.size ? textStyle.size.wanted / textStyle.size.found : 1;
+    const excess = textStyle.lineHeight
+      ? textStyle.lineHeight.found - textStyle.lineHeight.wanted
+      : found * (1 - scale);
     const outward = side === 'top' ? -0.5 : 0.5;
-    const doubt = look.isOtherFace || look.isUnread || look.family ? found / 8 : look.isRough ? 3 : 0;
+    const doubt =
+      textStyle.isOtherFace || textStyle.isUnread || textStyle.family ? found / 8 : textStyle.isRough ? 3 : 0;
     return {
       node,
       side,
@@ -97,8 +102,8 @@ function levelStops(block: TextBlock, dom: Dom): Stop[] {
       block,
       mark,
       at: centreOf(dom.page.words[mark.word]).y + outward * found,
-      error: lineErrorOf(mark, dom, look) + outward * excess,
-      slack: doubt + (look.lineHeight ? Math.max(0, look.lineHeight.slack - 1.2) : Math.abs(excess) / 2),
+      error: lineErrorOf(mark, dom, textStyle) + outward * excess,
+      slack: doubt + (textStyle.lineHeight ? Math.max(0, textStyle.lineHeight.slack - 1.2) : Math.abs(excess) / 2),
     };
   };
   const [first, last] = [marks[0], marks[marks.length - 1]];
@@ -110,11 +115,11 @@ function levelStops(block: TextBlock, dom: Dom): Stop[] {
 }
 
 /** Text of several lines has a place only on the side to which it is aligned. */
-function uprightStops(block: TextBlock, dom: Dom): Stop[] {
+function leftAndRightStops(block: TextBlock, dom: Dom): Stop[] {
   const { node, marks, box, isOneLine } = block;
   const { direction, 'text-align': align } = dom.style(node);
   const [start, end]: Side[] = direction === 'rtl' ? ['right', 'left'] : ['left', 'right'];
-  const stop = (mark: WordMark, side: Side): Stop => ({
+  const stop = (mark: WordLandmark, side: Side): Stop => ({
     node,
     side,
     box,
@@ -122,7 +127,7 @@ function uprightStops(block: TextBlock, dom: Dom): Stop[] {
     mark,
     at: edgeOf(box, side),
     error: edgeOf(mark.found, side) - edgeOf(mark.wanted, side),
-    slack: block.look.size || block.look.weight || block.look.isOtherFace ? 1 : 0,
+    slack: block.textStyle.size || block.textStyle.weight || block.textStyle.isOtherFace ? 1 : 0,
   });
   const [first, last] = [marks[0], marks[marks.length - 1]];
   const startsLine = isOneLine || ['start', 'justify', start].includes(align);

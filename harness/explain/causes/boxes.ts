@@ -6,15 +6,15 @@ import type { Match } from '../../model/matches.js';
 import { edgeOf } from '../css/dom.js';
 import { SIDES, type Side } from '../css/longhands.js';
 import { isPainted } from './edges.js';
-import { type Evidence, expectedPlace } from './evidence.js';
-import type { Finding } from './finding.js';
+import { expectedPlace, type PageEvidence } from './evidence.js';
+import type { CssFinding } from './finding.js';
 import type { Sampler } from './ink.js';
 import { groupBy, median } from './numbers.js';
 
-export interface BoxPair {
+export interface PaintedBoxPair {
   node: number;
   /** The original page's node. */
-  twin?: number;
+  counterpart?: number;
   found: Box;
   wanted: Box;
   /** The sides at which a screenshot shows an edge, and whether that is enough to know the box. */
@@ -26,8 +26,8 @@ const MOST_BOXES = 300;
 /** In px: how far from its expected place an edge is looked for. */
 const REACH = 6;
 
-export function boxPairsOf(evidence: Evidence): BoxPair[] {
-  const { dom, original, twinOf, pictures, owners } = evidence;
+export function boxPairsOf(evidence: PageEvidence): PaintedBoxPair[] {
+  const { dom, original, counterpartOf, pictures, owners } = evidence;
   const edgesOf = groupBy(evidence.edges, ({ node }) => node);
   const lostLines = [...owners.keys()].flatMap((match) =>
     match.type === 'lost' && match.original.kind === 'rule' ? match.expected : [],
@@ -42,13 +42,13 @@ export function boxPairsOf(evidence: Evidence): BoxPair[] {
     const { x, y, width, height } = dom.nodes[node];
     if (Math.min(width, height) < 8 || !pictures.candidate.at(x + width / 2, y + 1)) return false;
     if (shows(dom, node) || lostLines.some((line) => isAlong(line, node))) return true;
-    const twin = dom.wordCount(node) > 0 ? twinOf(node) : undefined;
-    return original && twin !== undefined && shows(original, twin);
+    const counterpart = dom.wordCount(node) > 0 ? counterpartOf(node) : undefined;
+    return original && counterpart !== undefined && shows(original, counterpart);
   });
-  return nodes.slice(0, MOST_BOXES).map((node): BoxPair => {
-    const [found, twin] = [dom.nodes[node], twinOf(node)];
-    const known = original && twin !== undefined ? original.nodes[twin] : evidence.frames.get(node);
-    if (known) return { node, twin, found, wanted: known, seen: [...SIDES], isSeen: true };
+  return nodes.slice(0, MOST_BOXES).map((node): PaintedBoxPair => {
+    const [found, counterpart] = [dom.nodes[node], counterpartOf(node)];
+    const known = original && counterpart !== undefined ? original.nodes[counterpart] : evidence.frames.get(node);
+    if (known) return { node, counterpart, found, wanted: known, seen: [...SIDES], isSeen: true };
     const expected = expectedPlace(evidence, node);
     const errorAt = (side: Side): number | undefined => edgesOf.get(node)?.find((edge) => edge.side === side)?.error;
     const [top, right, bottom, left] = SIDES.map((side, index) => {
@@ -121,7 +121,7 @@ const isText = ({ original, candidate }: Match): boolean => {
 };
 
 /** For a box's fill: it explains the look of all that is not a box of its own inside it, and the scraps of that. */
-export function paints({ dom }: Evidence, { node, wanted }: BoxPair): Finding['explains'] {
+export function explainsFill({ dom }: PageEvidence, { node, wanted }: PaintedBoxPair): CssFinding['explains'] {
   return (match, owner) => {
     const isOwn = dom.holds(node, owner)
       ? !dom.pathUp(owner, node).some((each) => isPainted(dom, each))
@@ -136,7 +136,11 @@ export function paints({ dom }: Evidence, { node, wanted }: BoxPair): Finding['e
 }
 
 /** For a box's outline: it explains what lies at its sides, up to `reach` px outside. */
-export function frames({ dom }: Evidence, { node, found }: BoxPair, reach: number): Finding['explains'] {
+export function explainsOutline(
+  { dom }: PageEvidence,
+  { node, found }: PaintedBoxPair,
+  reach: number,
+): CssFinding['explains'] {
   return (match, owner) => {
     const place = placeOf(match);
     const isAtSides =

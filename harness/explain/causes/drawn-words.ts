@@ -2,10 +2,10 @@
 import { between, bottomOf, centreOf, grown, rightOf, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Match } from '../../model/matches.js';
-import type { Evidence, PairedWords, WordMark } from './evidence.js';
+import type { PageEvidence, PairedWords, WordLandmark } from './evidence.js';
+import { type DrawnFit, fitsOf, type InkPair } from './font-fit.js';
 import type { Ink } from './ink.js';
 import { errorOf, unionOf } from './numbers.js';
-import { type DrawnFit, fitsOf, type InkPair } from './text-rivals.js';
 import { textOf } from './words.js';
 
 /** Words of the candidate, and a box of the original that may show them. */
@@ -19,10 +19,10 @@ const FIRST_WORDS = 3;
 
 /** The marks of the runs that fit a face, and the matches that these are. The ends of lines come first. */
 export async function placeRuns(
-  evidence: Evidence,
+  evidence: PageEvidence,
   runs: Run[],
   { face, most }: Extract<DrawnFit, { most: number }>,
-): Promise<{ marks: WordMark[]; tried: Run[]; reread: Set<Match> }> {
+): Promise<{ marks: WordLandmark[]; tried: Run[]; reread: Set<Match> }> {
   const { dom, pictures } = evidence;
   const all = dom.page.words;
   const isEnd = ({ words, matches }: Run): boolean =>
@@ -38,7 +38,7 @@ export async function placeRuns(
     inked.map(({ run, ink }) => [run.text, ink]),
     [face],
   );
-  const fitting = inked.flatMap((each, at) => (fits[at].misfit <= most ? { ...each, box: fits[at].box } : []));
+  const fitting = inked.flatMap((each, at) => (fits[at].fitError <= most ? { ...each, box: fits[at].box } : []));
   const marks = fitting.map(({ run: { node, words, matches }, ink, box }) => ({
     node,
     word: Math.min(...words),
@@ -55,7 +55,7 @@ export async function placeRuns(
  * around it, or else where all its pieces are.
  */
 export function wholeRunOf(
-  { dom, pictures, words: marks }: Evidence,
+  { dom, pictures, words: marks }: PageEvidence,
   texts: PairedWords[],
 ): (Run & { pair: InkPair })[] {
   const [{ node }] = texts;
@@ -64,7 +64,7 @@ export function wholeRunOf(
   const pieces = unionOf(matches.map(({ original }) => original));
   const line = dom.page.words[words[0]];
   if (words.some((word) => dom.page.words[word].y !== line.y) || pieces.height > 1.5 * line.height) return [];
-  const beside = (isIt: (mark: WordMark) => boolean): Box | undefined =>
+  const beside = (isIt: (mark: WordLandmark) => boolean): Box | undefined =>
     marks.find(
       (mark) =>
         isIt(mark) &&
@@ -95,7 +95,7 @@ export function wholeRunOf(
  * text so unlike the original's that the score paired it with other words. It is looked for below the text before it.
  */
 export function firstRunsOf(
-  { dom, pictures, words: marks }: Evidence,
+  { dom, pictures, words: marks }: PageEvidence,
   [{ node }]: PairedWords[],
 ): (Run & { pair: InkPair })[] {
   const all = dom.page.words;

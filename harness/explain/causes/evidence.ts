@@ -6,11 +6,11 @@ import type { TryOut } from '../../model/trials.js';
 import { Cascade } from '../css/cascade.js';
 import { Dom, edgeOf } from '../css/dom.js';
 import { SIDES, type Side } from '../css/longhands.js';
+import { type CounterpartFinder, counterpartFinder } from './counterparts.js';
 import { findEdge, isPainted, showsEdge } from './edges.js';
 import type { Sampler } from './ink.js';
 import { errorOf, groupBy, unionOf } from './numbers.js';
 import { findPicture } from './picture-place.js';
-import { type TwinFinder, twinFinder } from './twins.js';
 import { markWords, textOf } from './words.js';
 
 export interface Pictures {
@@ -19,7 +19,7 @@ export interface Pictures {
 }
 
 /** A word or an icon of the candidate, and where the original has it. */
-export interface Mark {
+export interface Landmark {
   node: number;
   found: Box;
   wanted: Box;
@@ -27,12 +27,12 @@ export interface Mark {
   match?: Match;
 }
 
-export interface WordMark extends Mark {
+export interface WordLandmark extends Landmark {
   /** The first and last word of the page that its ink covers. */
   word: number;
   last: number;
   /** The same word of an original page. The boxes are then those of the two words' lines, and exact. */
-  twin?: number;
+  counterpart?: number;
 }
 
 /** One side of a node that can be seen in both pictures. `error` is candidate minus original. */
@@ -51,18 +51,18 @@ export interface PairedWords {
 }
 
 /** The score's matches, tied to the candidate's nodes. */
-export interface Evidence {
+export interface PageEvidence {
   dom: Dom;
   cascade: Cascade;
   original?: Dom;
   /** The original page's node for one of the candidate's. */
-  twinOf: TwinFinder;
+  counterpartOf: CounterpartFinder;
   pictures: Pictures;
   tryOut: TryOut;
   /** In document order. */
-  words: WordMark[];
+  words: WordLandmark[];
   texts: PairedWords[];
-  icons: Mark[];
+  icons: Landmark[];
   edges: Edge[];
   /** Where the original has the picture of each node that is one. */
   frames: Map<number, Box>;
@@ -73,13 +73,13 @@ export interface Evidence {
   added: Box[];
 }
 
-export interface OpenPage {
+export interface LivePage {
   original?: PageStyles;
   candidate: PageStyles;
   tryOut: TryOut;
 }
 
-type Marked = Omit<Evidence, 'edges' | 'frames' | 'lost' | 'added'>;
+type Marked = Omit<PageEvidence, 'edges' | 'frames' | 'lost' | 'added'>;
 
 /** A shorter page may end where its viewport does. */
 const TALLER_THAN_VIEWPORTS = 1200;
@@ -89,12 +89,12 @@ const LEAST_PICTURE = 20;
 const MOST_PICTURES = 60;
 const RIM = 6;
 
-export function gatherEvidence(matches: Match[], page: OpenPage, pictures: Pictures): Evidence {
+export function gatherEvidence(matches: Match[], page: LivePage, pictures: Pictures): PageEvidence {
   const dom = new Dom(page.candidate);
   const original = page.original && new Dom(page.original);
   const owners = new Map<Match, number>();
-  const boxes = new Map<number, Mark>();
-  const [icons, texts]: [Mark[], PairedWords[]] = [[], []];
+  const boxes = new Map<number, Landmark>();
+  const [icons, texts]: [Landmark[], PairedWords[]] = [[], []];
   for (const match of matches) {
     const found = match.type === 'lost' ? match.expected : match.candidate;
     const { kind } = match.candidate ?? match.original;
@@ -116,12 +116,12 @@ export function gatherEvidence(matches: Match[], page: OpenPage, pictures: Pictu
     else if (isInk) icons.push(mark);
   }
   const words = markWords(texts.map(({ match }) => match).filter(isSameThing), dom, original);
-  const twinOf = original ? twinFinder(dom, original, words) : () => undefined;
+  const counterpartOf = original ? counterpartFinder(dom, original, words) : () => undefined;
   const marked = {
     dom,
     cascade: new Cascade(dom),
     original,
-    twinOf,
+    counterpartOf,
     pictures,
     tryOut: page.tryOut,
     words,
@@ -135,7 +135,7 @@ export function gatherEvidence(matches: Match[], page: OpenPage, pictures: Pictu
     const [node] = [...frames].find(([, frame]) => shareInside(match.original as Box, grown(frame, RIM)) > 0.8) ?? [];
     if (node !== undefined) owners.set(match, node);
   }
-  const strays = (type: 'lost' | 'added'): Box[] =>
+  const piecesOf = (type: 'lost' | 'added'): Box[] =>
     matches
       .flatMap((match) =>
         match.type === type && !frames.has(owners.get(match) as number) ? (match.original ?? match.candidate) : [],
@@ -146,20 +146,20 @@ export function gatherEvidence(matches: Match[], page: OpenPage, pictures: Pictu
     icons: icons.filter(({ node }) => !frames.has(node)),
     frames,
     edges: findEdges(marked, boxes, frames),
-    lost: strays('lost'),
-    added: strays('added'),
+    lost: piecesOf('lost'),
+    added: piecesOf('added'),
   };
 }
 
 /** A node's box, moved as the content in or near it is. */
-export function expectedPlace({ dom, words, icons }: Pick<Evidence, 'dom' | 'words' | 'icons'>, node: number): Box {
+export function expectedPlace({ dom, words, icons }: Pick<PageEvidence, 'dom' | 'words' | 'icons'>, node: number): Box {
   const marks = [...words, ...icons];
   const inside = marks.filter((mark) => dom.holds(node, mark.node));
   return expectedBox(dom.nodes[node], 'top', inside.length > 0 ? inside : marks);
 }
 
 function findFrames(evidence: Marked): Map<number, Box> {
-  const { dom, original, twinOf, pictures, owners } = evidence;
+  const { dom, original, counterpartOf, pictures, owners } = evidence;
   const paired = groupBy([...owners.keys()].filter(isSameThing), (match) => owners.get(match));
   const nodes = [...dom.nodes.keys()].filter((node) => {
     const { tag, x, y, width, height } = dom.nodes[node];
@@ -167,9 +167,9 @@ function findFrames(evidence: Marked): Map<number, Box> {
   });
   return new Map(
     nodes.slice(0, MOST_PICTURES).flatMap((node) => {
-      const [box, twin] = [dom.nodes[node], twinOf(node)];
-      if (original && twin !== undefined && PICTURE.test(original.nodes[twin].tag))
-        return [[node, original.nodes[twin]]];
+      const [box, counterpart] = [dom.nodes[node], counterpartOf(node)];
+      if (original && counterpart !== undefined && PICTURE.test(original.nodes[counterpart].tag))
+        return [[node, original.nodes[counterpart]]];
       const own = paired.get(node) ?? [];
       const [found, wanted] = (['candidate', 'original'] as const).map((side) =>
         unionOf(own.map((match) => match[side])),
@@ -181,8 +181,8 @@ function findFrames(evidence: Marked): Map<number, Box> {
   );
 }
 
-function findEdges(evidence: Marked, boxes: Map<number, Mark>, frames: Map<number, Box>): Edge[] {
-  const { dom, original, twinOf, pictures, words, icons } = evidence;
+function findEdges(evidence: Marked, boxes: Map<number, Landmark>, frames: Map<number, Box>): Edge[] {
+  const { dom, original, counterpartOf, pictures, words, icons } = evidence;
   const edges: Edge[] = [];
   const marks = [...words, ...icons, ...boxes.values()];
   const sizes = [pictures.candidate, pictures.original].map(({ pixels, scale }) => pixels.height / scale);
@@ -196,12 +196,18 @@ function findEdges(evidence: Marked, boxes: Map<number, Mark>, frames: Map<numbe
     )
       continue;
     const inside = marks.filter((mark) => dom.holds(node, mark.node));
-    const twin = twinOf(node);
-    const twinBox = original && twin !== undefined && isPainted(original, twin) ? original.nodes[twin] : undefined;
+    const counterpart = counterpartOf(node);
+    const counterpartBox =
+      original && counterpart !== undefined && isPainted(original, counterpart)
+        ? original.nodes[counterpart]
+        : undefined;
     const errorAt = (side: Side): number | undefined => {
       const own = dom.edge(node, side);
-      const isTwin = twinBox && showsEdge(pictures.candidate, box, side) && showsEdge(pictures.original, twinBox, side);
-      const known = frame ?? (isTwin ? twinBox : undefined);
+      const showsInBoth =
+        counterpartBox &&
+        showsEdge(pictures.candidate, box, side) &&
+        showsEdge(pictures.original, counterpartBox, side);
+      const known = frame ?? (showsInBoth ? counterpartBox : undefined);
       if (known) return own - edgeOf(known, side);
       const expected = matched?.wanted ?? expectedBox(box, side, inside.length > 0 ? inside : marks);
       const seenAt = findEdge(pictures, box, side, expected);
@@ -225,10 +231,10 @@ function findEdges(evidence: Marked, boxes: Map<number, Mark>, frames: Map<numbe
 }
 
 /** The box, moved as the mark nearest to one of its sides is. Words move sideways as they wrap, so few count for that. */
-function expectedBox(box: Box, side: Side, marks: Mark[]): Box {
+function expectedBox(box: Box, side: Side, marks: Landmark[]): Box {
   const isLevel = side === 'top' || side === 'bottom';
   const point = { ...centreOf(box), ...(isLevel && { y: edgeOf(box, side) }) };
-  let [nearest, least]: [Mark | undefined, number] = [undefined, Infinity];
+  let [nearest, least]: [Landmark | undefined, number] = [undefined, Infinity];
   for (const mark of marks) {
     const { x, y, width, height } = mark.found;
     const across = Math.max(0, box.x - x - width, x - box.x - box.width);

@@ -4,17 +4,17 @@ import type { Override } from '../../model/styles.js';
 import { type InForce, idOf } from '../css/cascade.js';
 import type { Dom } from '../css/dom.js';
 import type { Stop, TextBlock } from './blocks.js';
-import type { BoxPair } from './boxes.js';
-import type { Evidence } from './evidence.js';
+import type { PaintedBoxPair } from './boxes.js';
+import type { PageEvidence } from './evidence.js';
 import type { Gap } from './gaps.js';
 import type { LiveLayout } from './live-layout.js';
-import type { Look } from './looks.js';
 import { rounded } from './numbers.js';
+import type { TextStyle } from './text-styles.js';
 
 export type Parts = readonly (keyof ScoreParts)[];
 
 /** One place where a cause shows. Findings with one key and a like `wanted` are one cause. */
-export interface Finding {
+export interface CssFinding {
   kind: CauseKind;
   key: string;
   /** The name of what is wrong, and a sentence about one or more such names. */
@@ -36,32 +36,32 @@ export interface Finding {
 }
 
 /** All that is known of a view when a kind of cause is looked for. */
-export interface Scene {
-  evidence: Evidence;
-  looks: Look[];
+export interface DetectorContext {
+  evidence: PageEvidence;
+  textStyles: TextStyle[];
   blocks: TextBlock[];
   stops: Stop[];
   gaps: Gap[];
-  boxes: BoxPair[];
+  boxes: PaintedBoxPair[];
   /** Containers with other columns. They are known first, since no gap in one can be measured. */
-  rearranged: Finding[];
+  rearranged: CssFinding[];
   /** Of the kinds before this one. `layout.now()` is the page with their trials applied. */
-  findings: Finding[];
+  findings: CssFinding[];
   layout: LiveLayout;
 }
 
-export interface Kind {
+export interface Detector {
   /** The computed properties that it needs of both pages, besides those of the layout. */
   reads?: string[];
-  find(scene: Scene): Finding[] | Promise<Finding[]>;
+  find(context: DetectorContext): CssFinding[] | Promise<CssFinding[]>;
 }
 
 /** One property of one node, with what it is and should be. */
 export function propertyFinding(
-  { dom, cascade }: Evidence,
+  { dom, cascade }: PageEvidence,
   [kind, node, longhand]: [kind: CauseKind, node: number, longhand: string],
-  rest: Pick<Finding, 'say' | 'found' | 'wanted'> & Partial<Finding> & { value?: string },
-): Finding {
+  rest: Pick<CssFinding, 'say' | 'found' | 'wanted'> & Partial<CssFinding> & { value?: string },
+): CssFinding {
   const { value = rest.wanted, declarations = cascade.chain(node, longhand), ...own } = rest;
   return {
     kind,
@@ -77,7 +77,7 @@ export function propertyFinding(
 }
 
 /** A sentence that goes on after its subject with "is" or "has", which become "are" and "have". */
-export function sentence(verb: 'is' | 'has', rest: string): Finding['say'] {
+export function sentence(verb: 'is' | 'has', rest: string): CssFinding['say'] {
   return (subjects, isPlural) => `${subjects} ${isPlural ? (verb === 'is' ? 'are' : 'have') : verb} ${rest}`;
 }
 

@@ -2,7 +2,7 @@ import type { Box } from '../../model/geometry.js';
 import type { InForce } from '../css/cascade.js';
 import type { Side } from '../css/longhands.js';
 import type { Stop } from './blocks.js';
-import type { Evidence } from './evidence.js';
+import type { PageEvidence } from './evidence.js';
 import { highest, sum } from './numbers.js';
 
 /** The space between a stop and the nearest one above it, or before it on its row. */
@@ -41,7 +41,7 @@ export const LEAST_ERROR = 1.5;
 const UNDECLARED = 8;
 const LOOK_BACK = 400;
 
-export function measureGaps(evidence: Evidence, all: Stop[], axis: Axis): Gap[] {
+export function measureGaps(evidence: PageEvidence, all: Stop[], axis: Axis): Gap[] {
   const { dom } = evidence;
   const { start, end, across, breadth } = AXES[axis];
   const page: Stop = { node: 0, side: start, at: 0, error: 0, slack: 0, box: { x: 0, y: 0, width: 1e6, height: 1e6 } };
@@ -89,7 +89,7 @@ export function measureGaps(evidence: Evidence, all: Stop[], axis: Axis): Gap[] 
     }
     const found = after.at - before.at;
     const error = found - (after.at - after.error - wantedBefore);
-    if (holdsStrays(evidence, before, after, axis) || found - error < -UNDECLARED) return [];
+    if (holdsLostOrAdded(evidence, before, after, axis) || found - error < -UNDECLARED) return [];
     const holder = dom.commonAncestor(before.node, after.node);
     const standsBetween = ({ node, at, error: own }: Stop): boolean =>
       at - own > wantedBefore + UNDECLARED &&
@@ -114,7 +114,7 @@ function isInside(inner: Stop, outer: Stop): boolean {
   return inner.node !== outer.node || inner.block !== undefined;
 }
 
-function holdsStrays({ dom, lost, added }: Evidence, before: Stop, after: Stop, axis: Axis): boolean {
+function holdsLostOrAdded({ dom, lost, added }: PageEvidence, before: Stop, after: Stop, axis: Axis): boolean {
   const { length, across, breadth } = AXES[axis];
   const isBetween = (box: Box, from: number, to: number): boolean => {
     const centre = box[axis === 'y' ? 'y' : 'x'] + box[length] / 2;
@@ -130,7 +130,7 @@ function holdsStrays({ dom, lost, added }: Evidence, before: Stop, after: Stop, 
 }
 
 function spacersBetween(
-  { dom, cascade }: Evidence,
+  { dom, cascade }: PageEvidence,
   before: Stop,
   after: Stop,
   axis: Axis,
@@ -163,7 +163,7 @@ function spacersBetween(
     return { node, longhand, px, place: px === 0 ? undefined : cascade.declared(node, longhand) };
   });
   // What is centred in a row has room around it that no margin gives.
-  const isAfloat = (node: number): boolean => {
+  const isCentredInRow = (node: number): boolean => {
     const { parent, height } = dom.nodes[node];
     const { display, 'align-items': align, 'flex-direction': direction } = dom.style(parent);
     const room =
@@ -182,7 +182,7 @@ function spacersBetween(
       room - height > LEAST_ERROR
     );
   };
-  const isLoose = axis === 'y' && [before, after].some(({ node }) => dom.pathUp(node, holder).some(isAfloat));
+  const isLoose = axis === 'y' && [before, after].some(({ node }) => dom.pathUp(node, holder).some(isCentredInRow));
   const sized = spacers.filter(({ px }) => px !== 0);
   return { spacers, parts: isLoose ? undefined : partsOf(sized, after.at - before.at) };
 }

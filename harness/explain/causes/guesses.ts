@@ -2,8 +2,8 @@
 // has what it moves where the original does, and no rival does better.
 import type { Override } from '../../model/styles.js';
 import type { Dom } from '../css/dom.js';
-import type { Finding, Kind, Scene } from './finding.js';
-import type { Arrangement } from './live-layout.js';
+import type { CssFinding, Detector, DetectorContext } from './finding.js';
+import type { TrialLayout } from './live-layout.js';
 import { groupBy, highest, penalty, sum } from './numbers.js';
 
 export interface Guess {
@@ -12,7 +12,7 @@ export interface Guess {
   /** The errors that decide. */
   axis: 'x' | 'y';
   /** Values to try as they are. */
-  rivals?: string[];
+  alternatives?: string[];
   /** A length in px to solve for, from where it stands. Any one error can be met that way, so it takes two. */
   length?: { start: number; least: number; most?: number };
   /** The boxes whose width or columns it sets. Where those or their children have edges that show, these decide. */
@@ -20,22 +20,22 @@ export interface Guess {
   /** Whether one edge is evidence enough for a value. */
   isPlain?(length: number): boolean;
   trial(value: string): Override[];
-  findings(value: string): Finding[];
+  findings(value: string): CssFinding[];
 }
 
-export interface GuessedKind extends Pick<Kind, 'reads'> {
+export interface GuessingDetector extends Pick<Detector, 'reads'> {
   /** `errorsIn` gives by how much the things in a node are still out of place on an axis. */
-  guess(scene: Scene, errorsIn: (node: number, axis: Guess['axis']) => number[], now: Arrangement): Guess[];
+  guess(context: DetectorContext, errorsIn: (node: number, axis: Guess['axis']) => number[], now: TrialLayout): Guess[];
 }
 
-/** Something that is 0 where the candidate fits. Terms with one `witness` are not independent. */
+/** Something that is 0 where the candidate fits. Terms with one `source` are not independent. */
 interface Term {
   axis: Guess['axis'];
   node: number;
-  witness: unknown;
+  source: unknown;
   weight: number;
   isEdge?: boolean;
-  of(layout: Arrangement): number;
+  of(layout: TrialLayout): number;
 }
 
 interface Tried {
@@ -53,10 +53,10 @@ const PROBE = -6;
 const LEFT = 0.4;
 
 /** Kinds whose guesses are each other's rivals. Of two that fit alike, the earlier wins. */
-export function rivalKinds(...kinds: GuessedKind[]): Kind {
+export function competing(...detectors: GuessingDetector[]): Detector {
   return {
-    reads: kinds.flatMap(({ reads = [] }) => reads),
-    find: (scene) => tryGuesses(scene, kinds),
+    reads: detectors.flatMap(({ reads = [] }) => reads),
+    find: (context) => tryGuesses(context, detectors),
   };
 }
 
@@ -70,19 +70,19 @@ export function alikeNodes(dom: Dom, nodes: number[]): number[][] {
   ];
 }
 
-async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]> {
+async function tryGuesses(context: DetectorContext, detectors: GuessingDetector[]): Promise<CssFinding[]> {
   const {
     layout,
     evidence: { dom },
-  } = scene;
-  const terms = termsOf(scene);
-  const errorsOf = (arrangement: Arrangement): number[] => terms.map((term) => term.of(arrangement));
-  const findings: Finding[] = [];
+  } = context;
+  const terms = termsOf(context);
+  const errorsOf = (trialLayout: TrialLayout): number[] => terms.map((term) => term.of(trialLayout));
+  const findings: CssFinding[] = [];
   /** By guess: the terms that it moved, as long as none of them has changed since. */
   const settled = new Map<string, number[]>();
   for (let pass = 0; pass < PASSES; pass++) {
-    const arrangement = await layout.now();
-    const now = errorsOf(arrangement);
+    const trialLayout = await layout.now();
+    const now = errorsOf(trialLayout);
     const off = new Map<string, number[]>();
     for (const [at, { node, axis }] of terms.entries()) {
       if (Math.abs(now[at]) < NOTICEABLE) continue;
@@ -90,21 +90,21 @@ async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]
         off.get(key)?.push(now[at]) ?? off.set(key, [now[at]]);
     }
     if (off.size === 0) break;
-    const guesses = kinds.flatMap((kind) =>
+    const guesses = detectors.flatMap((kind) =>
       kind
-        .guess(scene, (node, axis) => off.get(axis + node) ?? [], arrangement)
+        .guess(context, (node, axis) => off.get(axis + node) ?? [], trialLayout)
         .filter(({ id }) => !settled.has(id))
         .slice(0, MOST_GUESSES),
     );
     const tryAll = async (options: Omit<Tried, 'errors'>[]): Promise<Tried[]> => {
-      const arrangements = await layout.next(options.map(({ guess, value }) => guess.trial(value)));
-      return options.map((option, at) => ({ ...option, errors: errorsOf(arrangements[at]) }));
+      const trialLayouts = await layout.next(options.map(({ guess, value }) => guess.trial(value)));
+      return options.map((option, at) => ({ ...option, errors: errorsOf(trialLayouts[at]) }));
     };
     const movedBy = ({ guess, errors }: Tried): number[] =>
       [...terms.keys()].filter((at) => terms[at].axis === guess.axis && Math.abs(errors[at] - now[at]) > 0.7);
 
     // Content has margins of its own, which may be wrong too.
-    const judgesOf = (each: Tried): { judges: number[]; depth: number } => {
+    const decidingTermsOf = (each: Tried): { deciding: number[]; depth: number } => {
       const { boxes = [] } = each.guess;
       const moved = movedBy(each);
       for (const level of [0, 1]) {
@@ -112,9 +112,9 @@ async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]
           (at) => terms[at].isEdge && boxes.includes(level ? dom.nodes[terms[at].node].parent : terms[at].node),
         );
         if (edges.some((at) => moved.includes(at)))
-          return { judges: edges, depth: dom.pathUp(boxes[0]).length + level / 2 };
+          return { deciding: edges, depth: dom.pathUp(boxes[0]).length + level / 2 };
       }
-      return { judges: moved, depth: Infinity };
+      return { deciding: moved, depth: Infinity };
     };
 
     const probes = await tryAll(
@@ -123,8 +123,8 @@ async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]
     const tried = await tryAll(
       guesses.flatMap((guess) => {
         const probe = probes.find((each) => each.guess === guess);
-        const solved = probe ? solve(probe, judgesOf(probe).judges, terms, now) : [];
-        return [...new Set([...(guess.rivals ?? []), ...solved])].map((value) => ({ guess, value }));
+        const solved = probe ? solve(probe, decidingTermsOf(probe).deciding, terms, now) : [];
+        return [...new Set([...(guess.alternatives ?? []), ...solved])].map((value) => ({ guess, value }));
       }),
     );
     for (const { id } of guesses)
@@ -135,20 +135,20 @@ async function tryGuesses(scene: Scene, kinds: GuessedKind[]): Promise<Finding[]
 
     const fitting = tried.flatMap((each) => {
       const { guess, errors, value } = each;
-      const [moved, { judges, depth }] = [movedBy(each), judgesOf(each)];
+      const [moved, { deciding, depth }] = [movedBy(each), decidingTermsOf(each)];
       const [before, after] = [now, errors].map((all) => sum(moved, (at) => terms[at].weight * penalty(all[at])));
       const isRight = (at: number): boolean => Math.abs(errors[at]) < NOTICEABLE;
-      const witnesses = new Set(
-        judges.flatMap((at) => (Math.abs(now[at]) >= NOTICEABLE && isRight(at) ? [terms[at].witness] : [])),
+      const sources = new Set(
+        deciding.flatMap((at) => (Math.abs(now[at]) >= NOTICEABLE && isRight(at) ? [terms[at].source] : [])),
       );
       const isPlain = depth < Infinity && guess.isPlain?.(Number.parseFloat(value));
-      const fits = depth < Infinity ? judges.every(isRight) : after <= LEFT * before;
-      return fits && witnesses.size >= (guess.length && !isPlain ? 2 : 1)
+      const fits = depth < Infinity ? deciding.every(isRight) : after <= LEFT * before;
+      return fits && sources.size >= (guess.length && !isPlain ? 2 : 1)
         ? { ...each, moved, depth, gain: before - after }
         : [];
     });
     const taken = new Set<number>();
-    const made: Finding[] = [];
+    const made: CssFinding[] = [];
     while (fitting.length > 0) {
       // The outer box first, since it moves the edges in it.
       const outermost = fitting.filter(({ depth }) => fitting.every((other) => depth <= other.depth));
@@ -179,38 +179,38 @@ function solve({ guess, errors }: Tried, moved: number[], terms: Term[], now: nu
     .map((at) => ({ ...terms[at], error: now[at], slope: (errors[at] - now[at]) / stepOf(guess) }))
     // What moves further than the step has gone to another line.
     .filter(({ slope }) => Math.abs(slope) <= 12 && Math.abs(slope) > 0.1);
-  const misfitOf = (shift: number): number =>
+  const penaltyOf = (shift: number): number =>
     sum(slopes, ({ weight, error, slope }) => weight * penalty(error + slope * shift));
   const shifts = new Set(slopes.map(({ error, slope }) => Math.round(start - error / slope) - start));
-  const shift = highest(shifts, (each) => -misfitOf(each));
+  const shift = highest(shifts, (each) => -penaltyOf(each));
   if (shift === undefined || Math.abs(shift) < NOTICEABLE || start + shift < least || start + shift > most) return [];
-  if (misfitOf(shift) > 0.75 * misfitOf(0)) return [];
+  if (penaltyOf(shift) > 0.75 * penaltyOf(0)) return [];
   const round = Math.round((start + shift) / 4) * 4;
   return [...(Math.abs(round - start - shift) <= 1.5 && round >= least ? [round] : []), start + shift].map(
     (each) => `${each}px`,
   );
 }
 
-function termsOf({ evidence, blocks, stops, gaps, layout }: Scene): Term[] {
+function termsOf({ evidence, blocks, stops, gaps, layout }: DetectorContext): Term[] {
   const watched = new Set(layout.marks);
   const words = blocks.flatMap((block) => {
-    const { isOtherFace, isUnread, family } = block.look;
+    const { isOtherFace, isUnread, family } = block.textStyle;
     // In another font, a word's width is not known, nor then its middle.
     const marks = isOtherFace || isUnread || family ? [] : block.marks.filter((mark) => watched.has(mark));
     return marks.map(
       (mark, index): Term => ({
         axis: 'x',
         node: mark.node,
-        witness: block.wrapsOtherwise && index > 1 ? mark : block,
+        source: block.wrapsOtherwise && index > 1 ? mark : block,
         weight: 1 / Math.sqrt(marks.length),
         of: (each) => each.errorOf(mark).x,
       }),
     );
   });
-  const term = (axis: Term['axis'], node: number, witness: unknown, of: Term['of']): Term => ({
+  const term = (axis: Term['axis'], node: number, source: unknown, of: Term['of']): Term => ({
     axis,
     node,
-    witness,
+    source,
     weight: 1,
     of,
   });

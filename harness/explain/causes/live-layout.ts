@@ -5,7 +5,7 @@ import type { Override, Readings, Watched } from '../../model/styles.js';
 import { totalOf } from '../../score/cost.js';
 import { type Dom, edgeOf } from '../css/dom.js';
 import type { Stop, TextBlock } from './blocks.js';
-import type { Evidence, Mark, WordMark } from './evidence.js';
+import type { Landmark, PageEvidence, WordLandmark } from './evidence.js';
 import type { Gap } from './gaps.js';
 
 /** Of words, and of nodes. The others are taken to move with the one before, or around. */
@@ -13,7 +13,7 @@ const MOST_WATCHED = 600;
 const WORDS_OF_BLOCK = 16;
 
 /** One layout of the candidate. */
-export class Arrangement {
+export class TrialLayout {
   constructor(
     private readonly dom: Dom,
     private readonly rows: Record<'words' | 'nodes', Map<number, number>>,
@@ -43,7 +43,7 @@ export class Arrangement {
   }
 
   /** Of its centre: candidate minus original. */
-  errorOf(mark: Mark | WordMark): Point {
+  errorOf(mark: Landmark | WordLandmark): Point {
     const found = centreOf(this.moved(mark.found, mark.node, 'word' in mark ? mark.word : undefined));
     const wanted = centreOf(mark.wanted);
     return { x: found.x - wanted.x, y: found.y - wanted.y };
@@ -66,21 +66,21 @@ export class Arrangement {
 
 export class LiveLayout {
   /** The words that are measured themselves. */
-  readonly marks: WordMark[];
+  readonly marks: WordLandmark[];
   private readonly adopted = new Set<Override>();
-  private latest?: Arrangement;
+  private latest?: TrialLayout;
   private readonly watched: Watched;
   private readonly rows: Record<'words' | 'nodes', Map<number, number>>;
 
   constructor(
-    private readonly evidence: Evidence,
+    private readonly evidence: PageEvidence,
     blocks: TextBlock[],
   ) {
     const { dom, edges, icons, owners } = evidence;
     const ends = blocks.flatMap(({ marks }) => [marks[0], marks[marks.length - 1]]);
-    const lines = blocks.flatMap(({ marks, wrapsOtherwise, look: { lineHeight } }) => {
+    const lines = blocks.flatMap(({ marks, wrapsOtherwise, textStyle: { lineHeight } }) => {
       if (wrapsOtherwise) return spread(marks, WORDS_OF_BLOCK);
-      const startsLine = ({ word }: WordMark, at: number): boolean =>
+      const startsLine = ({ word }: WordLandmark, at: number): boolean =>
         at > 0 && dom.page.words[word].y > dom.page.words[marks[at - 1].word].y;
       return lineHeight?.found === lineHeight?.wanted ? [] : marks.filter(startsLine);
     });
@@ -90,23 +90,23 @@ export class LiveLayout {
     this.watched = { words: this.marks.map(({ word }) => word), nodes, styled: [] };
     const rowsOf = (list: number[]): Map<number, number> => new Map(list.map((each, row) => [each, row]));
     this.rows = { words: rowsOf(this.watched.words), nodes: rowsOf(nodes) };
-    this.latest = new Arrangement(dom, this.rows);
+    this.latest = new TrialLayout(dom, this.rows);
   }
 
   /** Each trial on the page as it was scored. */
-  async alone(trials: Override[][]): Promise<Arrangement[]> {
+  async alone(trials: Override[][]): Promise<TrialLayout[]> {
     if (trials.length === 0) return [];
     const readings = await this.evidence.tryOut('layout', trials, this.watched);
-    return readings.map((each) => new Arrangement(this.evidence.dom, this.rows, each));
+    return readings.map((each) => new TrialLayout(this.evidence.dom, this.rows, each));
   }
 
   /** Each trial on top of what has been adopted. */
-  next(trials: Override[][]): Promise<Arrangement[]> {
+  next(trials: Override[][]): Promise<TrialLayout[]> {
     return this.alone(trials.map((trial) => [...this.adopted, ...trial]));
   }
 
   /** With all that has been adopted. */
-  async now(): Promise<Arrangement> {
+  async now(): Promise<TrialLayout> {
     this.latest ??= (await this.next([[]]))[0];
     return this.latest;
   }

@@ -102,7 +102,7 @@ function contentHint(matches: Match[], holder: string, kind: string): string {
 /** Words that only look unlike, as in capitals, are what the score most easily takes for lost, added or other ones. */
 function isMisread(
   match: Match,
-  { evidence: { dom, owners, original: page, pictures }, looks, repaired }: PageAnalysis,
+  { evidence: { dom, owners, original: page, pictures }, textStyles, repaired }: PageAnalysis,
 ): boolean {
   const { original, candidate } = match;
   if (match.type === 'paired' && !match.candidate.text) return true;
@@ -114,15 +114,20 @@ function isMisread(
   const owner = owners.get(match) as number;
   if (match.type === 'lost')
     return (
-      looks.some(({ isUnread, samples }) => isUnread && samples.length > 2) && dom.wordCount(dom.blockOf(owner)) > 0
+      textStyles.some(({ isUnread, samples }) => isUnread && samples.length > 2) &&
+      dom.wordCount(dom.blockOf(owner)) > 0
     );
-  const look = looks.find(({ nodes }) => nodes.includes(owner));
+  const textStyle = textStyles.find(({ nodes }) => nodes.includes(owner));
   if (match.type === 'added') {
     // With the causes put right, the original may have the word just there.
     const place = repaired.moved(match.candidate, owner, dom.wordsUnder(match.candidate)[0]);
     const [own, other] = [pictures.candidate.inkIn(match.candidate), pictures.original.inkIn(grown(place, 1, 3))];
-    return Boolean(look?.isUnread || (own && other && likeness(own, other) > 0.8));
+    return Boolean(textStyle?.isUnread || (own && other && likeness(own, other) > 0.8));
   }
   const isOneLine = Math.abs(Math.log(match.original.height / match.candidate.height)) < Math.log(2);
-  return !look?.isDrawn || !isOneLine || Boolean(look.reread?.has(match) || (look.isUnread && look.marks.length > 0));
+  return (
+    !textStyle?.isDrawn ||
+    !isOneLine ||
+    Boolean(textStyle.reread?.has(match) || (textStyle.isUnread && textStyle.marks.length > 0))
+  );
 }

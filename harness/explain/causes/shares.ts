@@ -5,7 +5,7 @@ import type { Box, Point } from '../../model/geometry.js';
 import type { Faults, Match, PairedMatch, ScoreParts } from '../../model/matches.js';
 import { stylePriceOf } from '../../score/cost.js';
 import type { Dom } from '../css/dom.js';
-import type { Arrangement } from './live-layout.js';
+import type { TrialLayout } from './live-layout.js';
 import { highest, sum } from './numbers.js';
 import type { PageAnalysis, PageCause } from './page.js';
 import { savedShare } from './savings.js';
@@ -13,7 +13,7 @@ import { savedShare } from './savings.js';
 /** In px: a smaller push redraws no more than an edge of a backdrop. */
 const REDRAWING_PUSH = 16;
 
-const LOOK_FAULTS = ['garbled', 'shape', 'boldness', 'size', 'colour', 'faded'] as const;
+const STYLE_FAULTS = ['garbled', 'shape', 'boldness', 'size', 'colour', 'faded'] as const;
 
 type Shares = [PageCause, number][];
 
@@ -22,7 +22,7 @@ const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
 
 /** Each fault of a piece's look is divided among the causes that stand for it. */
 function claimsOn({ faults }: Match, causes: PageCause[]): number[] {
-  const namesOf = ({ findings }: PageCause): readonly (keyof Faults)[] => findings[0].faults ?? LOOK_FAULTS;
+  const namesOf = ({ findings }: PageCause): readonly (keyof Faults)[] => findings[0].faults ?? STYLE_FAULTS;
   const claimOn = (name: keyof Faults): number =>
     stylePriceOf(faults, name) / causes.filter((cause) => namesOf(cause).includes(name)).length;
   return causes.map((cause) => 1e-3 + sum(namesOf(cause), claimOn));
@@ -39,7 +39,7 @@ export function isFillOf({ page }: Dom, colour?: string): boolean {
 
 export class Attribution {
   private readonly paired: PairedMatch[];
-  private readonly tried: (PageCause & { layout: Arrangement })[];
+  private readonly tried: (PageCause & { layout: TrialLayout })[];
   private readonly neighbours = new Map<Match, PairedMatch | undefined>();
   private readonly words = new Map<Match, number | undefined>();
 
@@ -142,7 +142,7 @@ export class Attribution {
   }
 
   /** By how much a layout takes a piece's offset down. */
-  private moveBack(match: Match, layout: Arrangement): Point {
+  private moveBack(match: Match, layout: TrialLayout): Point {
     const { dom, owners } = this.page.evidence;
     const piece: Box = match.type === 'lost' ? match.expected : match.candidate;
     if (!this.words.has(match))
@@ -151,7 +151,7 @@ export class Attribution {
   }
 
   /** The same, against the neighbour that the score measured it from: the nearest with the offset that it inherits. */
-  private ownMove(match: PairedMatch, layout: Arrangement): Point {
+  private ownMove(match: PairedMatch, layout: TrialLayout): Point {
     if (!this.neighbours.has(match)) {
       const inherited = minus(match.offset, match.ownOffset);
       const alike = this.paired.filter(

@@ -19,7 +19,7 @@ import {
   subjectOf,
   symptomOf,
 } from './content.js';
-import { gatherEvidence, type OpenPage, type Pictures } from './evidence.js';
+import { gatherEvidence, type LivePage, type Pictures } from './evidence.js';
 import { type FontCharge, fontChargesOf } from './fonts.js';
 import { Sampler } from './ink.js';
 import { groupBy, highest, rounded, sharesColumns, sum } from './numbers.js';
@@ -34,7 +34,7 @@ export interface ViewFacts {
   regions: Box[];
   layouts: Layouts;
   /** Where the candidate is a page, and its CSS is what someone writes. */
-  styles?: OpenPage;
+  styles?: LivePage;
   pixels: { original: Pixels; candidate: Pixels; scale: number };
   /** What the ignore rules cover. Nothing there is known to be right. */
   ignored?: { areas: Box[]; text: boolean };

@@ -2,34 +2,37 @@
 import { rightOf } from '../../model/boxes.js';
 import type { PairedMatch } from '../../model/matches.js';
 import type { Dom } from '../css/dom.js';
-import type { WordMark } from './evidence.js';
+import type { WordLandmark } from './evidence.js';
 
 /** In document order. */
-export function markWords(matches: PairedMatch[], dom: Dom, original: Dom | undefined): WordMark[] {
-  const marks = new Map<number, WordMark>();
+export function markWords(matches: PairedMatch[], dom: Dom, original: Dom | undefined): WordLandmark[] {
+  const marks = new Map<number, WordLandmark>();
   for (const match of matches) {
     const { candidate: found, original: wanted, weight } = match;
     const under = dom.wordsUnder(found);
     if (under.length === 0) continue;
     const { node } = dom.page.words[under[0]];
     const faulty = weight > 0 ? match : undefined;
-    const twins = original?.wordsUnder(wanted) ?? [];
+    const counterparts = original?.wordsUnder(wanted) ?? [];
     // Between two pages, the boxes of the words themselves are exact.
     for (const word of under) {
       const box = dom.page.words[word];
-      const twin = twins.find((each) => original?.page.words[each].text.toLowerCase() === box.text.toLowerCase());
-      if (original && twin !== undefined)
+      const counterpart = counterparts.find(
+        (each) => original?.page.words[each].text.toLowerCase() === box.text.toLowerCase(),
+      );
+      if (original && counterpart !== undefined)
         marks.set(word, {
           node: box.node,
           word,
           last: word,
           found: box,
-          wanted: original.page.words[twin],
-          twin,
+          wanted: original.page.words[counterpart],
+          counterpart,
           match: faulty,
         });
     }
-    if (marks.get(under[0])?.twin !== undefined || found.width <= (marks.get(under[0])?.found.width ?? 0)) continue;
+    if (marks.get(under[0])?.counterpart !== undefined || found.width <= (marks.get(under[0])?.found.width ?? 0))
+      continue;
     marks.set(under[0], { node, word: Math.min(...under), last: Math.max(...under), found, wanted, match: faulty });
   }
   return [...marks.values()].sort((a, b) => a.word - b.word);

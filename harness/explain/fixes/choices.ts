@@ -3,27 +3,27 @@ import type { TrialView } from './trial-view.js';
 
 /** The values that the original suggests for a longhand of a node. */
 export function choicesFor({ page, wishes }: TrialView, node: number, longhand: string): string[] {
-  const { looks, findings, evidence } = page;
+  const { textStyles, findings, evidence } = page;
   const wish = wishes.find((each) => each.node === node && each.longhand === longhand);
   if (wish) return [/color$/.test(longhand) ? shortHex(wish.value) : wish.value];
-  const look = looks.find(({ nodes }) => nodes.includes(node));
+  const textStyle = textStyles.find(({ nodes }) => nodes.includes(node));
   const wanted = findings.find(
     ({ kind, target }) => kind !== 'width' && target?.node === node && target.longhand === longhand,
   )?.wanted;
   if (longhand === 'font-weight') {
-    const { weight, isExact } = look ?? {};
+    const { weight, isExact } = textStyle ?? {};
     if (isExact) return weight ? [String(weight.wanted)] : [];
     const usual = [700, 400, 600, 500, 300, 800, 900, 200].filter(
       (each) => each !== evidence.dom.px(node, 'font-weight'),
     );
     return usual.filter((each) => !weight || each > weight.found === weight.wanted > weight.found).map(String);
   }
-  if (longhand === 'font-style') return look?.style ? [look.style.wanted] : [];
+  if (longhand === 'font-style') return textStyle?.style ? [textStyle.style.wanted] : [];
   if (longhand === 'grid-template-columns')
     return Number(wanted) ? [wanted === '1' ? '1fr' : `repeat(${wanted}, 1fr)`] : [];
-  const colour = longhand === 'color' ? look?.colour?.wanted : parseColour(wanted)?.rgb;
+  const colour = longhand === 'color' ? textStyle?.colour?.wanted : parseColour(wanted)?.rgb;
   if (!colour) return [];
-  if (longhand !== 'color' || look?.isExact) return [shortHex(hexOf(colour))];
+  if (longhand !== 'color' || textStyle?.isExact) return [shortHex(hexOf(colour))];
   // An estimate that is close to a colour of the page's own is that colour.
   const palette = evidence.cascade.rules.flatMap(({ declarations }) =>
     declarations.flatMap(({ value }) => parseColour(value) ?? []),

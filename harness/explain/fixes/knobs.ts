@@ -185,11 +185,11 @@ function blankKnob(
   return { id, rule, property: longhand, span: [0, 0], longhand, number, choices, price: PRICES.existing };
 }
 
-function startOf({ evidence: { dom }, looks }: PageAnalysis, node: number, longhand: string): Knob['number'] {
+function startOf({ evidence: { dom }, textStyles }: PageAnalysis, node: number, longhand: string): Knob['number'] {
   const size = dom.px(node, 'font-size');
   const computed = Number.parseFloat((dom.style(node) as Record<string, string>)[longhand]);
   if (longhand === 'line-height') {
-    const found = computed || looks.find(({ nodes }) => nodes.includes(node))?.lineHeight?.found || 1.2 * size;
+    const found = computed || textStyles.find(({ nodes }) => nodes.includes(node))?.lineHeight?.found || 1.2 * size;
     return { value: found / size, unit: '', px: size };
   }
   return { value: computed || (longhand.endsWith('width') ? dom.nodes[node].width : 0), unit: 'px', px: 1 };

@@ -3,10 +3,10 @@ import { distance, parseColour, type Rgb } from '../../model/colours.js';
 import type { Box } from '../../model/geometry.js';
 import type { Readings, Watched } from '../../model/styles.js';
 import type { TextBlock } from '../causes/blocks.js';
-import type { Mark, WordMark } from '../causes/evidence.js';
-import type { Look } from '../causes/looks.js';
+import type { Landmark, WordLandmark } from '../causes/evidence.js';
 import { groupBy, unionOf } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
+import type { TextStyle } from '../causes/text-styles.js';
 import { edgeOf } from '../css/dom.js';
 import { differenceOf, type Wish } from './wishes.js';
 
@@ -57,13 +57,13 @@ export class Misfit {
     private readonly page: PageAnalysis,
     wishes: Wish[],
   ) {
-    const { blocks, looks, evidence } = page;
+    const { blocks, textStyles, evidence } = page;
     const most = Math.max(2, Math.min(WORDS_OF_BLOCK, Math.floor(MAX_WORDS / blocks.length)));
     for (const block of blocks) this.addBlock(block, most);
     for (const icon of evidence.icons) this.addIcon(icon);
     this.addEdges();
     this.addChain();
-    for (const look of looks) this.addLook(look);
+    for (const textStyle of textStyles) this.addTextStyle(textStyle);
     this.addFills();
     for (const wish of wishes) this.addWish(wish);
   }
@@ -114,8 +114,8 @@ export class Misfit {
     for (const mark of sample) this.addWord(mark, 1 / Math.sqrt(count));
     if (!block.wrapsOtherwise) return;
     const { dom, original } = this.page.evidence;
-    const twin = marks.find((mark) => mark.twin !== undefined)?.twin;
-    const other = twin === undefined ? undefined : original?.blockOf(original.page.words[twin].node);
+    const counterpart = marks.find((mark) => mark.counterpart !== undefined)?.counterpart;
+    const other = counterpart === undefined ? undefined : original?.blockOf(original.page.words[counterpart].node);
     const read = this.boxReader('nodes', block.node);
     const insets =
       dom.nodes[block.node].width - dom.contentEdge(block.node, 'right') + dom.contentEdge(block.node, 'left');
@@ -131,7 +131,7 @@ export class Misfit {
   }
 
   /** Its ink keeps its place in the word's box, whatever size that takes. */
-  private addWord(mark: WordMark, weight: number): void {
+  private addWord(mark: WordLandmark, weight: number): void {
     const { node, found, wanted } = mark;
     const base = this.page.evidence.dom.page.words[mark.word];
     const read = this.boxReader('words', mark.word);
@@ -149,7 +149,7 @@ export class Misfit {
   }
 
   /** An icon, or the text of a field, moves with the middle of its node. */
-  private addIcon(icon: Mark): void {
+  private addIcon(icon: Landmark): void {
     const { node, found, wanted } = icon;
     const base = this.page.evidence.dom.nodes[node];
     const [own, asked, middle] = [found, wanted, base].map(centreOf);
@@ -210,27 +210,27 @@ export class Misfit {
     }
   }
 
-  private addLook(look: Look): void {
+  private addTextStyle(textStyle: TextStyle): void {
     const { dom } = this.page.evidence;
-    const [node] = look.nodes;
+    const [node] = textStyle.nodes;
     const add = (about: string, weight: number, of: (value: string) => number): void => {
       const read = this.styleReader(node, about);
       this.terms.push({ weight, about, nodes: [node], of: (readings) => of(read(readings)) });
     };
-    add('color', look.colour ? 1.5 : 1, colourError(dom.style(node).color, look.colour?.wanted));
-    if (look.isOtherFace) return;
-    const size = look.size?.wanted ?? dom.px(node, 'font-size');
-    add('font-size', 1, (value) => (Number.parseFloat(value) / size - 1) * (look.isExact ? 100 : 30));
-    const weight = look.weight?.wanted ?? dom.px(node, 'font-weight');
-    const doubt = look.weight && !look.isExact ? Math.abs(weight - look.weight.found) / 2 : 0;
+    add('color', textStyle.colour ? 1.5 : 1, colourError(dom.style(node).color, textStyle.colour?.wanted));
+    if (textStyle.isOtherFace) return;
+    const size = textStyle.size?.wanted ?? dom.px(node, 'font-size');
+    add('font-size', 1, (value) => (Number.parseFloat(value) / size - 1) * (textStyle.isExact ? 100 : 30));
+    const weight = textStyle.weight?.wanted ?? dom.px(node, 'font-weight');
+    const doubt = textStyle.weight && !textStyle.isExact ? Math.abs(weight - textStyle.weight.found) / 2 : 0;
     add(
       'font-weight',
-      look.weight ? 1.5 : 0.7,
-      (value) => Math.max(0, Math.abs(Number(value) - weight) - doubt) / (look.isExact ? 40 : 30),
+      textStyle.weight ? 1.5 : 0.7,
+      (value) => Math.max(0, Math.abs(Number(value) - weight) - doubt) / (textStyle.isExact ? 40 : 30),
     );
-    const { style, lineHeight } = look;
+    const { style, lineHeight } = textStyle;
     if (style) add('font-style', 1.5, (value) => (value === style.wanted ? 0 : WRONG));
-    if (look.isExact && lineHeight) {
+    if (textStyle.isExact && lineHeight) {
       add('line-height', 1, (value) => 3 * ((Number.parseFloat(value) || lineHeight.found) - lineHeight.wanted));
     }
   }

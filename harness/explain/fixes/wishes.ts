@@ -1,4 +1,4 @@
-import type { Finding } from '../causes/finding.js';
+import type { CssFinding } from '../causes/finding.js';
 import { highest } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
 import type { Dom } from '../css/dom.js';
@@ -23,12 +23,12 @@ const MEASURED =
   /^(font-(size|weight|style)|line-height$|letter-spacing$|color$|background-color$|margin-[trbl]|padding|.*gap$|(m..-)?(width|height)$)/;
 
 /** Whether only a picture can tell that a finding's value is right. */
-export function needsDrawing({ target }: Finding): boolean {
+export function needsDrawing({ target }: CssFinding): boolean {
   return target?.value !== undefined && !MEASURED.test(target.longhand);
 }
 
 /** The same for one finding in every view and round. */
-export function wishKeyOf({ target }: Finding, dom: Dom): string {
+export function wishKeyOf({ target }: CssFinding, dom: Dom): string {
   return [dom.name(target?.node ?? 0), target?.longhand, target?.value].join('|');
 }
 

@@ -97,7 +97,7 @@ export async function fitText(samples: InkSample[], faces: Face[], scale: number
       const shared = isAside ? overlap(target.ink, drawn, right, down) : middle;
       const [x, y, width, height] = drawn.box.map((length, at) => (length - ([right, down][at] ?? 0)) / scale);
       return {
-        misfit: 1 - shared / Math.sqrt(target.energy * momentsOf(drawn).energy),
+        fitError: 1 - shared / Math.sqrt(target.energy * momentsOf(drawn).energy),
         width: target.across / first.across,
         height: target.down / first.down,
         length: (first.across * Math.sqrt(12)) / scale,
@@ -109,7 +109,7 @@ export async function fitText(samples: InkSample[], faces: Face[], scale: number
 
 export async function drawPictures(questions: PictureQuestion[], side: number): Promise<number[][][]> {
   const { elements } = (globalThis as unknown as Kept).fidelityNodes;
-  const drawAll = async ({ node, width, height, rivals }: PictureQuestion): Promise<number[][]> => {
+  const drawAll = async ({ node, width, height, alternatives }: PictureQuestion): Promise<number[][]> => {
     const element = elements[node];
     const image = element instanceof HTMLImageElement ? element : new Image();
     if (image !== element) image.src = /url\("(.*?)"\)/.exec(getComputedStyle(element).backgroundImage)?.[1] ?? '';
@@ -125,7 +125,7 @@ export async function drawPictures(questions: PictureQuestion[], side: number): 
       const [x, y] = [width, height].map((whole, index) => lengthOf(fit.split(' ')[index], whole));
       return [x || (y * across) / down || across, y || (x * down) / across || down];
     };
-    return rivals.map(([fit, position]) => {
+    return alternatives.map(([fit, position]) => {
       const pen = new OffscreenCanvas(side, side).getContext('2d') as OffscreenCanvasRenderingContext2D;
       const size = sizeOf(fit);
       const [x, y] = [width, height].map((whole, index) => lengthOf(position.split(' ')[index], whole - size[index]));

@@ -1,17 +1,17 @@
 import type { Dom } from '../../css/dom.js';
-import { propertyFinding, type Scene, sentence, setOn } from '../finding.js';
-import { alikeNodes, type Guess, type GuessedKind } from '../guesses.js';
+import { type DetectorContext, propertyFinding, sentence, setOn } from '../finding.js';
+import { alikeNodes, type Guess, type GuessingDetector } from '../guesses.js';
 import { groupBy, sum, unionOf } from '../numbers.js';
 
 /** A property that places content in the room that it leaves. */
 interface Aligner {
   node: number;
-  longhand: keyof typeof RIVALS;
+  longhand: keyof typeof ALTERNATIVES;
   axis: Guess['axis'];
   rooms: number[];
 }
 
-const RIVALS = {
+const ALTERNATIVES = {
   'text-align': ['left', 'center', 'right'],
   'justify-content': ['flex-start', 'center', 'flex-end', 'space-between', 'space-around', 'space-evenly'],
   'align-items': ['flex-start', 'center', 'flex-end'],
@@ -19,13 +19,13 @@ const RIVALS = {
 };
 const LEAST_ROOM = 6;
 
-export const alignment: GuessedKind = {
+export const alignment: GuessingDetector = {
   reads: ['justify-content'],
-  guess(scene, errorsIn) {
-    const { evidence } = scene;
+  guess(context, errorsIn) {
+    const { evidence } = context;
     const { dom, cascade } = evidence;
     // Another alignment moves something by a plain share of the room, and few errors are one.
-    const suspects = alignersOf(scene).filter(({ node, axis, rooms, longhand }) => {
+    const suspects = alignersOf(context).filter(({ node, axis, rooms, longhand }) => {
       const shares = longhand === 'justify-content' ? [1, 1 / 2, 1 / 3, 1 / 4, 1 / 6] : [1, 1 / 2];
       const moves = rooms.filter((room) => room >= LEAST_ROOM).flatMap((room) => shares.map((share) => share * room));
       return (
@@ -39,12 +39,12 @@ export const alignment: GuessedKind = {
         dom,
         some.map(({ node }) => node),
       ).map((nodes): Guess => {
-        const found = longhand === 'margin-inline' ? marginsOf(scene, nodes[0]) : dom.style(nodes[0])[longhand];
+        const found = longhand === 'margin-inline' ? marginsOf(context, nodes[0]) : dom.style(nodes[0])[longhand];
         const trial = (value: string): ReturnType<Guess['trial']> => setOn(nodes, { [longhand]: value });
         return {
           id: `${longhand} ${nodes[0]}`,
           axis,
-          rivals: RIVALS[longhand].filter((value) => value !== found),
+          alternatives: ALTERNATIVES[longhand].filter((value) => value !== found),
           trial,
           findings: (wanted) => [
             propertyFinding(evidence, ['alignment', nodes[0], longhand], {
@@ -62,7 +62,7 @@ export const alignment: GuessedKind = {
   },
 };
 
-function marginsOf({ evidence: { dom, cascade } }: Scene, node: number): string {
+function marginsOf({ evidence: { dom, cascade } }: DetectorContext, node: number): string {
   return cascade.declared(node, 'margin-left')?.part.value === 'auto' ? 'auto' : dom.style(node)['margin-left'];
 }
 
@@ -72,7 +72,7 @@ function roomIn(dom: Dom, node: number, axis: Guess['axis']): number {
     : dom.contentEdge(node, 'bottom') - dom.contentEdge(node, 'top');
 }
 
-function alignersOf({ evidence: { dom } }: Scene): Aligner[] {
+function alignersOf({ evidence: { dom } }: DetectorContext): Aligner[] {
   const wordsOf = groupBy(dom.page.words, ({ node }) => dom.blockOf(node));
   return [...dom.nodes.keys()].flatMap((node): Aligner[] => {
     const { display, 'flex-direction': direction } = dom.style(node);

@@ -1,32 +1,32 @@
 import { distance, hexOf, parseColour, type Rgb } from '../../../model/colours.js';
 import type { Piece } from '../../../model/matches.js';
 import type { Dom } from '../../css/dom.js';
-import type { Evidence } from '../evidence.js';
-import { type Finding, type Kind, propertyFinding, type Scene } from '../finding.js';
-import type { Look } from '../looks.js';
+import type { PageEvidence } from '../evidence.js';
+import { type CssFinding, type Detector, type DetectorContext, propertyFinding } from '../finding.js';
 import { groupBy, highest } from '../numbers.js';
+import type { TextStyle } from '../text-styles.js';
 import { SAME_COLOUR } from './colour.js';
-import { isVeiled } from './opacity.js';
+import { hasWrongOpacity } from './opacity.js';
 
 const GRID = [0.1, 0.3, 0.5, 0.7, 0.9];
 /** A thinner patch of ground is the edge of something that has moved. */
 const LEAST_PATCH = 24;
 
 /** Boxes with the wrong fill. */
-export const background: Kind = { find: backgroundFindings };
+export const background: Detector = { find: backgroundFindings };
 
-function backgroundFindings(scene: Scene): Finding[] {
-  const { evidence, looks, findings } = scene;
+function backgroundFindings(context: DetectorContext): CssFinding[] {
+  const { evidence, textStyles, findings } = context;
   const { dom } = evidence;
   const wantedFills = new Map([
     ...fillsOfPatches(evidence),
-    ...fillsBehindText(dom, looks),
+    ...fillsBehindText(dom, textStyles),
     ...fillsWithinEdges(evidence),
   ]);
-  return [...wantedFills].flatMap(([node, wanted]): Finding | [] => {
+  return [...wantedFills].flatMap(([node, wanted]): CssFinding | [] => {
     const found = fillOf(dom, node) as Rgb;
     const isNamed =
-      isVeiled(scene, node) || findings.some(({ kind, nodes }) => kind === 'gradient' && nodes[0] === node);
+      hasWrongOpacity(context, node) || findings.some(({ kind, nodes }) => kind === 'gradient' && nodes[0] === node);
     if (distance(found, wanted) <= SAME_COLOUR || isNamed) return [];
     return propertyFinding(evidence, ['background', node, 'background-color'], {
       found: hexOf(found),
@@ -62,7 +62,7 @@ function commonest(colours: Rgb[], least: number): Rgb | undefined {
 }
 
 /** Where a box's top or bottom is known in the original, its fill is read there, right or wrong. */
-function fillsWithinEdges({ dom, edges, pictures }: Evidence): [number, Rgb][] {
+function fillsWithinEdges({ dom, edges, pictures }: PageEvidence): [number, Rgb][] {
   return [...groupBy(edges, ({ node }) => node)].flatMap(([node, sides]): [number, Rgb][] => {
     const found = fillOf(dom, node);
     if (!found) return [];
@@ -87,8 +87,10 @@ function fillsWithinEdges({ dom, edges, pictures }: Evidence): [number, Rgb][] {
 }
 
 /** Where most of a box's text has the right ground, it is an inner box that lacks a fill. */
-function fillsBehindText(dom: Dom, looks: Look[]): [number, Rgb][] {
-  const texts = looks.flatMap(({ nodes, ground }) => nodes.map((node) => ({ painter: painterOf(dom, node), ground })));
+function fillsBehindText(dom: Dom, textStyles: TextStyle[]): [number, Rgb][] {
+  const texts = textStyles.flatMap(({ nodes, ground }) =>
+    nodes.map((node) => ({ painter: painterOf(dom, node), ground })),
+  );
   return [...groupBy(texts, ({ painter }) => painter)].flatMap(([painter, inside]): [number, Rgb][] => {
     if (painter === undefined) return [];
     const found = fillOf(dom, painter) as Rgb;
@@ -99,7 +101,7 @@ function fillsBehindText(dom: Dom, looks: Look[]): [number, Rgb][] {
   });
 }
 
-function fillsOfPatches({ dom, owners }: Evidence): [number, Rgb][] {
+function fillsOfPatches({ dom, owners }: PageEvidence): [number, Rgb][] {
   return [...owners].flatMap(([{ original, candidate }, owner]): [number, Rgb][] => {
     if (candidate?.kind !== 'ground' || Math.min(candidate.width, candidate.height) < LEAST_PATCH) return [];
     const [found, wanted] = [candidate, original].map((piece) => parseColour(piece?.colour)?.rgb);

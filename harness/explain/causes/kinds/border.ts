@@ -4,12 +4,12 @@ import type { Box } from '../../../model/geometry.js';
 import type { Match } from '../../../model/matches.js';
 import type { Dom } from '../../css/dom.js';
 import { SIDES, type Side } from '../../css/longhands.js';
-import { type BoxPair, colourAt, frames, pointAt, stripOf } from '../boxes.js';
-import type { Evidence } from '../evidence.js';
-import { type Kind, propertyFinding, sentence, setOn, spaced } from '../finding.js';
+import { colourAt, explainsOutline, type PaintedBoxPair, pointAt, stripOf } from '../boxes.js';
+import type { PageEvidence } from '../evidence.js';
+import { type Detector, propertyFinding, sentence, setOn, spaced } from '../finding.js';
 import type { Sampler } from '../ink.js';
 import { groupBy } from '../numbers.js';
-import { isVeiled } from './opacity.js';
+import { hasWrongOpacity } from './opacity.js';
 
 interface Line {
   width: number;
@@ -24,17 +24,18 @@ const NEARBY = Array.from({ length: 2 * WIDEST + 1 }, (_, at) => at - WIDEST);
 const SAME = 4;
 const WHITE: Rgb = [255, 255, 255];
 
-export const border: Kind = {
+export const border: Detector = {
   reads: PROPERTIES,
-  find(scene) {
-    const { evidence, boxes } = scene;
+  find(context) {
+    const { evidence, boxes } = context;
     const { dom, cascade } = evidence;
     // Two boxes that touch have one line between them.
     const named = new Set<string>();
     return boxes.flatMap((pair) => {
       const { node } = pair;
-      const other = pair.twin === undefined ? undefined : evidence.original?.style(pair.twin);
-      if (isVeiled(scene, node) || PROPERTIES.every((name) => dom.style(node)[name] === other?.[name])) return [];
+      const other = pair.counterpart === undefined ? undefined : evidence.original?.style(pair.counterpart);
+      if (hasWrongOpacity(context, node) || PROPERTIES.every((name) => dom.style(node)[name] === other?.[name]))
+        return [];
       const wrong = SIDES.flatMap((side) => {
         const id = Object.values(stripOf(pair.found, side, 0))
           .map(Math.round)
@@ -62,7 +63,7 @@ export const border: Kind = {
               'has',
               `${found === 'none' ? `no ${name}` : `a ${name} of ${said(found)}`}, and should have ${should}`,
             ),
-            explains: frames(evidence, pair, WIDEST / 2),
+            explains: explainsOutline(evidence, pair, WIDEST / 2),
           });
         }),
       );
@@ -77,8 +78,8 @@ const areAlike = (a?: Line, b?: Line): boolean =>
 
 /** The two lines of one side, where they differ and that shows. */
 function compare(
-  { dom, original, pictures, owners }: Evidence,
-  pair: BoxPair,
+  { dom, original, pictures, owners }: PageEvidence,
+  pair: PaintedBoxPair,
   side: Side,
 ): (Line | undefined)[] | undefined {
   const declared = declaredAt(dom, pair.node, side, colourAt(pictures.candidate, pair.found, side, WIDEST / 2));
@@ -86,8 +87,13 @@ function compare(
     lineAt(pictures.candidate, pair.found, side, declared),
     lineAt(pictures.original, pair.wanted, side, declared),
   ];
-  if (original && pair.twin !== undefined) {
-    const read = declaredAt(original, pair.twin, side, colourAt(pictures.original, pair.wanted, side, WIDEST / 2));
+  if (original && pair.counterpart !== undefined) {
+    const read = declaredAt(
+      original,
+      pair.counterpart,
+      side,
+      colourAt(pictures.original, pair.wanted, side, WIDEST / 2),
+    );
     const [from, to] = [
       [pictures.candidate, pair.found],
       [pictures.original, pair.wanted],

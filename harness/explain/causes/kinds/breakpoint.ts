@@ -1,10 +1,10 @@
 import type { StyleRule } from '../../../model/styles.js';
 import type { InForce } from '../../css/cascade.js';
 import { partsOf, pxOf } from '../../css/longhands.js';
-import type { Evidence } from '../evidence.js';
-import type { Finding } from '../finding.js';
+import type { PageEvidence } from '../evidence.js';
+import type { CssFinding } from '../finding.js';
 
-const LONGHANDS: Partial<Record<Finding['kind'], string[]>> = {
+const LONGHANDS: Partial<Record<CssFinding['kind'], string[]>> = {
   'font-size': ['font-size'],
   'line-height': ['line-height'],
   columns: ['grid-template-columns', 'flex-direction', 'width'],
@@ -14,9 +14,9 @@ const LONGHANDS: Partial<Record<Finding['kind'], string[]>> = {
  * Where the wanted value is what the page has on the other side of one of its own breakpoints, it is the breakpoint that
  * is wrong. One like value may be chance, so it takes the columns, or two declarations under the same query.
  */
-export function withBreakpoints({ dom, cascade }: Evidence, findings: Finding[], width: number): Finding[] {
+export function withBreakpoints({ dom, cascade }: PageEvidence, findings: CssFinding[], width: number): CssFinding[] {
   const queries = new Set(cascade.rules.flatMap(({ media }) => (media && /width/.test(media) ? media : [])));
-  const solvedBy = (finding: Finding, query: string): InForce | undefined => {
+  const solvedBy = (finding: CssFinding, query: string): InForce | undefined => {
     const toggled = (rule: StyleRule): StyleRule =>
       rule.media === query ? { ...rule, state: rule.state === 'on' ? 'off' : 'on' } : rule;
     const places = LONGHANDS[finding.kind]
@@ -37,7 +37,7 @@ export function withBreakpoints({ dom, cascade }: Evidence, findings: Finding[],
     }
     return undefined;
   };
-  const replaced = new Map<Finding, Finding>();
+  const replaced = new Map<CssFinding, CssFinding>();
   for (const query of queries) {
     const solved = findings.flatMap((finding) => {
       const place = replaced.has(finding) ? undefined : solvedBy(finding, query);

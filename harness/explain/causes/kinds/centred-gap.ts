@@ -1,10 +1,10 @@
 import { propertyFinding, px, setOn, values } from '../finding.js';
 import { LEAST_ERROR } from '../gaps.js';
-import type { Guess, GuessedKind } from '../guesses.js';
+import type { Guess, GuessingDetector } from '../guesses.js';
 import { hasColumns } from './column-gap.js';
 
 /** A margin at the end of a column that is centred in its row. It shows as that column, or its neighbour, off by half. */
-export const centredGap: GuessedKind = {
+export const centredGap: GuessingDetector = {
   guess({ evidence, gaps }, errorsIn, now) {
     const { dom } = evidence;
     const rows = [...dom.nodes.keys()].filter(
@@ -36,7 +36,7 @@ export const centredGap: GuessedKind = {
         return {
           id: `centred ${last}`,
           axis: 'y',
-          rivals: lengths
+          alternatives: lengths
             .filter((length) => length >= 0 && Math.abs(length - found) >= 8)
             .map((length) => `${length}px`),
           trial,

@@ -1,26 +1,26 @@
 import { distance, hexOf, mixed, parseColour, type Rgb } from '../../../model/colours.js';
-import type { Kind } from '../finding.js';
+import type { Detector } from '../finding.js';
 import type { Ink } from '../ink.js';
-import type { Look, Sample } from '../looks.js';
 import { highest } from '../numbers.js';
-import { isVeiled } from './opacity.js';
-import { textFinding } from './text-kind.js';
+import type { TextStyle, WordSample } from '../text-styles.js';
+import { hasWrongOpacity } from './opacity.js';
+import { textFinding } from './text-detector.js';
 
 /** The score's own tolerance for a flat colour. */
 export const SAME_COLOUR = 4;
 
-export const colour: Kind = {
+export const colour: Detector = {
   reads: ['color'],
-  find: (scene) =>
-    scene.looks.flatMap((look) => {
-      if (!look.colour || isVeiled(scene, look.nodes[0])) return [];
-      const [found, wanted] = [look.colour.found, look.colour.wanted].map(hexOf);
+  find: (context) =>
+    context.textStyles.flatMap((textStyle) => {
+      if (!textStyle.colour || hasWrongOpacity(context, textStyle.nodes[0])) return [];
+      const [found, wanted] = [textStyle.colour.found, textStyle.colour.wanted].map(hexOf);
       const say = (subjects: string): string =>
-        `The text of ${subjects} is ${found}, and should be ${look.isExact ? '' : 'about '}${wanted}`;
-      const target = { node: look.nodes[0], longhand: 'color', value: look.isExact ? wanted : undefined };
+        `The text of ${subjects} is ${found}, and should be ${textStyle.isExact ? '' : 'about '}${wanted}`;
+      const target = { node: textStyle.nodes[0], longhand: 'color', value: textStyle.isExact ? wanted : undefined };
       return textFinding(
-        scene,
-        look,
+        context,
+        textStyle,
         ['colour', 'color'],
         { found, wanted, say, target, faults: ['colour', 'faded'] },
         ['style'],
@@ -29,7 +29,7 @@ export const colour: Kind = {
 };
 
 /** As it shows on its ground, since either side may be translucent. */
-export function colourFromStyles(own: string, other: string, samples: Sample[]): Look['colour'] {
+export function colourFromStyles(own: string, other: string, samples: WordSample[]): TextStyle['colour'] {
   if (own === other || samples.length === 0) return undefined;
   const [found, wanted] = [own, other].map(parseColour);
   if (!found || !wanted) return colourFromPixels(own, samples, false);
@@ -44,7 +44,7 @@ export function colourFromStyles(own: string, other: string, samples: Sample[]):
 }
 
 /** Thin strokes never reach their colour. The candidate, whose colour is known, shows by how much they fall short. */
-export function colourFromPixels(own: string, samples: Sample[], isOtherStroke: boolean): Look['colour'] {
+export function colourFromPixels(own: string, samples: WordSample[], isOtherStroke: boolean): TextStyle['colour'] {
   const strongest = (side: 'found' | 'wanted'): Ink | undefined =>
     highest(
       samples.map((sample) => sample[side]),

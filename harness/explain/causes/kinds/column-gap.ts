@@ -1,20 +1,22 @@
 import type { Dom } from '../../css/dom.js';
 import { partsInside, propertyFinding, px, setOn, values } from '../finding.js';
-import { alikeNodes, type Guess, type GuessedKind } from '../guesses.js';
+import { alikeNodes, type Guess, type GuessingDetector } from '../guesses.js';
 
 /** In px. What seems to need more has other columns. */
 const WIDEST = 128;
 
 /** The gap of a grid or a flex row. Text leaves no edge to measure it from, so it shows only in what it moves. */
-export const columnGap: GuessedKind = {
+export const columnGap: GuessingDetector = {
   guess({ evidence }, errorsIn) {
-    const { dom, original, twinOf } = evidence;
+    const { dom, original, counterpartOf } = evidence;
     const suspects = [...dom.nodes.keys()].filter((node) => hasColumns(dom, node) && errorsIn(node, 'x').length > 0);
     return alikeNodes(dom, suspects).flatMap((nodes): Guess | [] => {
       const found = dom.px(nodes[0], 'column-gap');
-      const twin = twinOf(nodes[0]);
+      const counterpart = counterpartOf(nodes[0]);
       const read =
-        original && twin !== undefined && hasColumns(original, twin) ? original.px(twin, 'column-gap') : undefined;
+        original && counterpart !== undefined && hasColumns(original, counterpart)
+          ? original.px(counterpart, 'column-gap')
+          : undefined;
       if (read === found) return [];
       // Margins make the space in such a row.
       if (found === 0 && !dom.style(nodes[0]).display.includes('grid')) return [];
@@ -23,7 +25,7 @@ export const columnGap: GuessedKind = {
         id: `column-gap ${nodes[0]}`,
         axis: 'x',
         boxes: nodes,
-        rivals: read === undefined ? [] : [`${read}px`],
+        alternatives: read === undefined ? [] : [`${read}px`],
         length: { start: found, least: 0, most: Math.max(found, WIDEST) },
         isPlain: (length) => length === read || length % 8 === 0,
         trial,

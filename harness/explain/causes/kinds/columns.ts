@@ -1,18 +1,18 @@
 import type { Box } from '../../../model/geometry.js';
 import { counted, listed } from '../../../system/text.js';
-import type { Evidence, Mark } from '../evidence.js';
-import { type Finding, type Kind, partsInside, setOn } from '../finding.js';
+import type { Landmark, PageEvidence } from '../evidence.js';
+import { type CssFinding, type Detector, partsInside, setOn } from '../finding.js';
 import { groupBy, median, sharesColumns, unionOf } from '../numbers.js';
 
 const LEAST_MOVE = 24;
 
 /** Containers whose children stand in other rows and columns. */
-export const columns: Kind = { find: ({ rearranged }) => rearranged };
+export const columns: Detector = { find: ({ rearranged }) => rearranged };
 
-export function columnFindings(evidence: Evidence): Finding[] {
+export function columnFindings(evidence: PageEvidence): CssFinding[] {
   const { dom, cascade, words } = evidence;
-  const findings: Finding[] = [];
-  const visit = (node: number, marks: Mark[]): void => {
+  const findings: CssFinding[] = [];
+  const visit = (node: number, marks: Landmark[]): void => {
     const byChild = groupBy(marks, (mark) => dom.children[node].findLast((child) => child <= mark.node));
     byChild.delete(undefined);
     const cells = [...byChild].filter(([child]) => isCell(evidence, child as number));
@@ -63,13 +63,13 @@ export function columnFindings(evidence: Evidence): Finding[] {
   return findings;
 }
 
-function isCell({ dom }: Evidence, node: number): boolean {
+function isCell({ dom }: PageEvidence, node: number): boolean {
   const { display, position } = dom.style(node);
   return !/^(inline|contents)$/.test(display) && !/absolute|fixed/.test(position);
 }
 
 /** Of most of a cell's words: one that is matched in another cell must not stretch it. */
-function extentOf(marks: Mark[], side: 'found' | 'wanted'): Box {
+function extentOf(marks: Landmark[], side: 'found' | 'wanted'): Box {
   const [x, y] = (['x', 'y'] as const).map((axis) =>
     median(marks.map(({ found, wanted }) => found[axis] - wanted[axis])),
   );

@@ -1,9 +1,9 @@
 import { sentence } from '../finding.js';
-import { textKind } from './text-kind.js';
+import { textDetector } from './text-detector.js';
 
-export const fontStyle = textKind('font-style', {
+export const fontStyle = textDetector('font-style', {
   compare: ({ own, other }) => own['font-style'] !== other['font-style'] && other['font-style'],
-  rivals: () => ['normal', 'italic'],
+  alternatives: () => ['normal', 'italic'],
   word: (found, wanted) => ({
     found,
     wanted,

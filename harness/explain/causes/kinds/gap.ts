@@ -1,16 +1,16 @@
 import { type InForce, idOf } from '../../css/cascade.js';
 import type { Dom } from '../../css/dom.js';
-import type { Evidence } from '../evidence.js';
-import { type Finding, type Kind, px, setOn, values } from '../finding.js';
+import type { PageEvidence } from '../evidence.js';
+import { type CssFinding, type Detector, px, setOn, values } from '../finding.js';
 import { type Gap, LEAST_ERROR, type Spacer } from '../gaps.js';
-import type { Arrangement } from '../live-layout.js';
+import type { TrialLayout } from '../live-layout.js';
 import { groupBy, sum } from '../numbers.js';
 
 /** Gaps that margins, paddings and a container's gap add up to. */
-export const horizontalGap = gapsThat((each) => !isLevel(each));
-export const verticalGap = gapsThat((each) => isLevel(each));
+export const horizontalGap = gapsThat((each) => !isVerticalGap(each));
+export const verticalGap = gapsThat((each) => isVerticalGap(each));
 
-function gapsThat(isMeant: (gap: Gap) => boolean): Kind {
+function gapsThat(isMeant: (gap: Gap) => boolean): Detector {
   return {
     async find({ evidence, gaps, layout }) {
       const now = await layout.now();
@@ -30,16 +30,16 @@ function gapsThat(isMeant: (gap: Gap) => boolean): Kind {
 
 type LeftGap = Gap & { source: Gap };
 
-export const isLevel = ({ after }: Gap): boolean => after.side === 'top' || after.side === 'bottom';
+export const isVerticalGap = ({ after }: Gap): boolean => after.side === 'top' || after.side === 'bottom';
 export const slackOf = ({ before, after }: Gap): number => before.slack + after.slack;
 
 /** A gap is wrong only as far as the causes that were found before leave it so. */
-function errorLeft(measured: Gap, now: Arrangement): number {
+function errorLeft(measured: Gap, now: TrialLayout): number {
   const left = now.errorIn(measured);
   return left * measured.error > 0 ? Math.sign(left) * Math.min(Math.abs(left), Math.abs(measured.error)) : 0;
 }
 
-function gapFindings(evidence: Evidence, gaps: LeftGap[]): { finding: Finding; gap: LeftGap }[] {
+function gapFindings(evidence: PageEvidence, gaps: LeftGap[]): { finding: CssFinding; gap: LeftGap }[] {
   const { dom, cascade } = evidence;
   const keyOf = ({ place, longhand }: Spacer): string => `${idOf(place)}|${longhand}`;
   const uses = groupBy(
@@ -68,7 +68,9 @@ function gapFindings(evidence: Evidence, gaps: LeftGap[]): { finding: Finding; g
     if (isSlack(gap, first?.share ?? 1, gaps)) return [];
     // One line of a screenshot does not show its height, which may be what is wrong.
     const lineHeights = [before, after].flatMap(({ block }) =>
-      isLevel(gap) && block && !block.look.lineHeight ? (cascade.inForce(block.node, 'line-height') ?? []) : [],
+      isVerticalGap(gap) && block && !block.textStyle.lineHeight
+        ? (cascade.inForce(block.node, 'line-height') ?? [])
+        : [],
     );
     const isPadding = before.side === after.side;
     const holder = dom.commonAncestor(before.node, after.node);
@@ -76,13 +78,13 @@ function gapFindings(evidence: Evidence, gaps: LeftGap[]): { finding: Finding; g
     const added = isPadding
       ? { node: holder, longhand: `padding-${after.side}` }
       : { node: moved, longhand: `margin-${after.side}` };
-    const rivals = ranked.filter((spacer) => partOf(spacer) !== partOf(first));
+    const alternatives = ranked.filter((spacer) => partOf(spacer) !== partOf(first));
     // A container's gap is in all of its gaps.
     const isOwn = first && (first.share >= 0.8 || !first.longhand.endsWith('gap'));
-    const takers = isOwn
-      ? ranked.filter((spacer) => !rivals.includes(spacer))
+    const blamed = isOwn
+      ? ranked.filter((spacer) => !alternatives.includes(spacer))
       : [{ ...added, px: dom.px(added.node, added.longhand) }];
-    const trial = trialOf(gap, takers);
+    const trial = trialOf(gap, blamed);
     if (!trial) return [];
     const shared = {
       kind: isPadding ? ('padding' as const) : ('gap' as const),
@@ -93,13 +95,13 @@ function gapFindings(evidence: Evidence, gaps: LeftGap[]): { finding: Finding; g
       explains: (_: unknown, node: number) => (isPadding && node === holder ? (['style', 'position'] as const) : []),
     };
     const tooMuch = (by: number): string => `${px(Math.abs(Math.round(by)))} too ${error > 0 ? 'large' : 'small'}`;
-    const each = error / takers.length;
+    const each = error / blamed.length;
     if (
       first?.place &&
       first.share >= 0.8 &&
       Math.round(each) <= first.px &&
       first.contexts > 1 &&
-      !rivals.some(({ contexts }) => contexts === first.contexts)
+      !alternatives.some(({ contexts }) => contexts === first.contexts)
     ) {
       // One value of a shorthand may set two sides.
       const sides = new Set(
@@ -108,7 +110,7 @@ function gapFindings(evidence: Evidence, gaps: LeftGap[]): { finding: Finding; g
         ),
       );
       const property = sides.size > 1 ? first.place.declaration.property : first.longhand;
-      const finding: Finding = {
+      const finding: CssFinding = {
         ...shared,
         key: `gap|${partOf(first)}|${property}`,
         ...values(first.px, first.px - Math.round(each)),
@@ -122,7 +124,7 @@ function gapFindings(evidence: Evidence, gaps: LeftGap[]): { finding: Finding; g
     const own = Math.round(Math.abs(declared - found) <= 1.5 ? declared : found);
     const wanted = own < 0 ? own - Math.round(error) : Math.max(0, own - Math.round(error));
     const name = nameOf(gap, dom);
-    const finding: Finding = {
+    const finding: CssFinding = {
       ...shared,
       key: `gap|${name}|${own}`,
       ...(wanted >= 0 && own >= 0 && values(own, wanted)),
@@ -134,14 +136,14 @@ function gapFindings(evidence: Evidence, gaps: LeftGap[]): { finding: Finding; g
   });
 }
 
-/** `takers` share the error, and the other parts give what those cannot. Undefined where only a negative space would do. */
-function trialOf({ error, parts = [], spacers }: Gap, takers: Spacer[]): Finding['trial'] | undefined {
+/** `blamed` share the error, and the other parts give what those cannot. Undefined where only a negative space would do. */
+function trialOf({ error, parts = [], spacers }: Gap, blamed: Spacer[]): CssFinding['trial'] | undefined {
   const isIn = (some: Spacer[], { node, longhand }: Spacer): boolean =>
     some.some((each) => each.node === node && each.longhand === longhand);
-  const givers = [...takers, ...parts.filter((part) => !isIn(takers, part) && !part.longhand.startsWith('border'))];
+  const adjustable = [...blamed, ...parts.filter((part) => !isIn(blamed, part) && !part.longhand.startsWith('border'))];
   let left = error;
-  const lengths = givers.map((spacer, index) => {
-    const cut = Math.min(Math.max(0, spacer.px), left / Math.max(1, takers.length - index));
+  const lengths = adjustable.map((spacer, index) => {
+    const cut = Math.min(Math.max(0, spacer.px), left / Math.max(1, blamed.length - index));
     left -= cut;
     return { ...spacer, px: spacer.px - cut, cut };
   });
@@ -149,7 +151,7 @@ function trialOf({ error, parts = [], spacers }: Gap, takers: Spacer[]): Finding
   // A margin that had collapsed into a larger one must not show instead.
   const most = Math.max(0, ...lengths.flatMap(({ longhand, px }) => (longhand.startsWith('margin') ? px : [])));
   const hidden = spacers.filter(
-    (spacer) => spacer.longhand.startsWith('margin') && spacer.px > most && !isIn(givers, spacer),
+    (spacer) => spacer.longhand.startsWith('margin') && spacer.px > most && !isIn(adjustable, spacer),
   );
   return [...lengths.filter(({ cut }) => cut !== 0), ...hidden.map((spacer) => ({ ...spacer, px: most }))].flatMap(
     ({ node, longhand, px }) => setOn([node], { [longhand]: `${px}px` }),

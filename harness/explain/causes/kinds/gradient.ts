@@ -1,9 +1,9 @@
 import { distanceBetween } from '../../../model/boxes.js';
 import { distance, hexOf, type Rgb } from '../../../model/colours.js';
 import type { Box, Point } from '../../../model/geometry.js';
-import { paints, withHexColours } from '../boxes.js';
+import { explainsFill, withHexColours } from '../boxes.js';
 import { isPainted } from '../edges.js';
-import { type Kind, propertyFinding } from '../finding.js';
+import { type Detector, propertyFinding } from '../finding.js';
 import type { Sampler } from '../ink.js';
 import { sum } from '../numbers.js';
 
@@ -18,11 +18,11 @@ const INSET = 4;
 /** In levels. */
 const [EVEN, LEAST_RANGE] = [4, 10];
 
-export const gradient: Kind = {
+export const gradient: Detector = {
   find({ evidence, boxes }) {
     const { dom, original, pictures } = evidence;
     return boxes.flatMap((pair) => {
-      const { node, twin, found: box, wanted: place, isSeen } = pair;
+      const { node, counterpart, found: box, wanted: place, isSeen } = pair;
       const image = dom.style(node)['background-image'];
       const covers = dom.inside(node).flatMap((each) => (isPainted(dom, each) ? dom.nodes[each] : []));
       const spots = RING.filter(
@@ -31,7 +31,7 @@ export const gradient: Kind = {
       const [own, other] = [coloursAt(pictures.candidate, box, spots), coloursAt(pictures.original, place, spots)];
       if (!own || !other || own.filter((colour, at) => distance(colour, other[at]) > EVEN).length < spots.length / 4)
         return [];
-      const read = twin === undefined ? undefined : original?.style(twin)['background-image'];
+      const read = counterpart === undefined ? undefined : original?.style(counterpart)['background-image'];
       const isPlain = own.every((colour) => distance(colour, own[0]) <= EVEN);
       const value = read ?? (isSeen && (isPlain || image !== 'none') ? fitOf(spots, other, place) : undefined);
       if (value === undefined || value === image || (value + image).includes('url(')) return [];
@@ -42,7 +42,7 @@ export const gradient: Kind = {
         wanted,
         say: (subjects) =>
           `The background of ${subjects} is ${said(found, own)}, and should be ${read || wanted === 'none' ? '' : 'about '}${said(wanted, other)}`,
-        explains: paints(evidence, pair),
+        explains: explainsFill(evidence, pair),
       });
     });
   },

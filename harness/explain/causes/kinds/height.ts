@@ -1,10 +1,10 @@
-import { type Kind, partsInside, propertyFinding, px, sentence, setOn, values } from '../finding.js';
+import { type Detector, partsInside, propertyFinding, px, sentence, setOn, values } from '../finding.js';
 import { groupBy } from '../numbers.js';
 
 const LEAST_ERROR = 3;
 
 /** Boxes that a declaration holds to the wrong height. */
-export const height: Kind = {
+export const height: Detector = {
   async find({ evidence, stops, layout }) {
     const { dom, cascade, frames } = evidence;
     const level = stops.filter(

@@ -1,6 +1,6 @@
 import { SIDES } from '../../css/longhands.js';
-import type { Kind } from '../finding.js';
-import { rivalKinds } from '../guesses.js';
+import type { Detector } from '../finding.js';
+import { competing } from '../guesses.js';
 import { alignment } from './alignment.js';
 import { background } from './background.js';
 import { border } from './border.js';
@@ -29,11 +29,11 @@ import { tracks } from './tracks.js';
 import { width } from './width.js';
 
 /** What decides the shapes of letters. */
-export const TEXT_KINDS = [fontSize, fontWeight, fontStyle, textTransform, letterSpacing, fontFamily];
+export const TEXT_DETECTORS = [fontSize, fontWeight, fontStyle, textTransform, letterSpacing, fontFamily];
 
 /** In the order in which they are looked for: what shows on the thing itself, then what only shows in its place. */
-export const KINDS: Kind[] = [
-  ...TEXT_KINDS,
+export const DETECTORS: Detector[] = [
+  ...TEXT_DETECTORS,
   lineHeight,
   textDecoration,
   opacity,
@@ -46,13 +46,13 @@ export const KINDS: Kind[] = [
   pictureFit,
   ownPictureSize,
   columns,
-  rivalKinds(alignment, columnGap, width, tracks),
+  competing(alignment, columnGap, width, tracks),
   horizontalGap,
   pictureSize,
   height,
-  rivalKinds(centredGap),
+  competing(centredGap),
   verticalGap,
-  rivalKinds(looseGap),
+  competing(looseGap),
 ];
 
 /** What any kind may need to know of a box. */
@@ -73,4 +73,4 @@ const OF_LAYOUT = [
 ];
 
 /** The computed properties that are read of both pages. */
-export const PROPERTIES = [...new Set([...OF_LAYOUT, ...KINDS.flatMap(({ reads = [] }) => reads)])];
+export const PROPERTIES = [...new Set([...OF_LAYOUT, ...DETECTORS.flatMap(({ reads = [] }) => reads)])];

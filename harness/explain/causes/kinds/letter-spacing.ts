@@ -1,7 +1,7 @@
 import type { Cascade } from '../../css/cascade.js';
 import { sentence, spaced } from '../finding.js';
 import { rounded } from '../numbers.js';
-import { textKind } from './text-kind.js';
+import { textDetector } from './text-detector.js';
 
 const lengthOf = (value: string): number => Number.parseFloat(value) || 0;
 
@@ -11,7 +11,7 @@ export function followsSize(cascade: Cascade, node: number): boolean {
   return chain[0]?.node === node && /\dem$/.test(chain[chain.length - 1].part.value);
 }
 
-export const letterSpacing = textKind('letter-spacing', {
+export const letterSpacing = textDetector('letter-spacing', {
   compare({ own, other, scale }) {
     const [found, wanted] = [own, other].map((style) => lengthOf(style['letter-spacing']));
     // One that follows the font size comes right with it.

@@ -1,45 +1,51 @@
 import { centreOf } from '../../../model/boxes.js';
 import { idOf } from '../../css/cascade.js';
 import type { Dom } from '../../css/dom.js';
-import type { Evidence, WordMark } from '../evidence.js';
-import { type Kind, sentence, spaced, values } from '../finding.js';
+import type { PageEvidence, WordLandmark } from '../evidence.js';
+import { type Detector, sentence, spaced, values } from '../finding.js';
 import type { Gap } from '../gaps.js';
-import type { Difference, Look } from '../looks.js';
 import { errorOf, groupBy, median, rounded, sum } from '../numbers.js';
-import { textFinding } from './text-kind.js';
+import type { Difference, TextStyle } from '../text-styles.js';
+import { textFinding } from './text-detector.js';
 
 /** In font sizes. */
 const LEAST_EXCESS = 0.08;
 
-export const lineHeight: Kind = {
-  find: (scene) =>
-    scene.looks.flatMap((look) => {
-      const { dom, cascade } = scene.evidence;
-      const [node] = look.nodes;
-      const own = ownLineHeight(look, dom.px(node, 'font-size'), cascade.chain(node, 'line-height').at(-1)?.part.value);
+export const lineHeight: Detector = {
+  find: (context) =>
+    context.textStyles.flatMap((textStyle) => {
+      const { dom, cascade } = context.evidence;
+      const [node] = textStyle.nodes;
+      const own = ownLineHeight(
+        textStyle,
+        dom.px(node, 'font-size'),
+        cascade.chain(node, 'line-height').at(-1)?.part.value,
+      );
       if (!own) return [];
-      const about = look.isExact ? '' : 'about ';
+      const about = textStyle.isExact ? '' : 'about ';
       const say = sentence(
         'has',
         `a line height of ${spaced(own.found)}, and should have ${about}${spaced(own.wanted)}`,
       );
       const target = { node, longhand: 'line-height' };
       const finding = textFinding(
-        scene,
-        look,
+        context,
+        textStyle,
         ['line-height', 'line-height'],
         { ...own, say, target, faults: ['leading'] },
         ['position'],
       );
       const explains: typeof finding.explains = (match, owner) =>
-        match.faults.leading > 0 && look.nodes.includes(owner) ? ['style', 'position'] : finding.explains(match, owner);
+        match.faults.leading > 0 && textStyle.nodes.includes(owner)
+          ? ['style', 'position']
+          : finding.explains(match, owner);
       return { ...finding, explains };
     }),
 };
 
 /** One that follows the font size comes right with it. A factor is given as one, so that all sizes share the cause. */
 function ownLineHeight(
-  { lineHeight, size }: Look,
+  { lineHeight, size }: TextStyle,
   fontSize: number,
   declared = 'normal',
 ): Difference<string> | undefined {
@@ -58,16 +64,16 @@ export function lineHeightOf(dom: Dom, word: number): number {
 }
 
 /** The error of the middle of a word's line. Ink of another size stands otherwise in its line. */
-export function lineErrorOf(mark: WordMark, dom: Dom, look?: Pick<Look, 'size'>): number {
+export function lineErrorOf(mark: WordLandmark, dom: Dom, textStyle?: Pick<TextStyle, 'size'>): number {
   const offCentre = centreOf(mark.found).y - centreOf(dom.page.words[mark.word]).y;
-  return errorOf(mark, 'y') - offCentre * (1 - (look?.size ? look.size.wanted / look.size.found : 1));
+  return errorOf(mark, 'y') - offCentre * (1 - (textStyle?.size ? textStyle.size.wanted / textStyle.size.found : 1));
 }
 
 export function lineHeightFromPixels(
-  marks: WordMark[],
+  marks: WordLandmark[],
   dom: Dom,
-  font: Pick<Look, 'size' | 'isRough'>,
-): Look['lineHeight'] {
+  font: Pick<TextStyle, 'size' | 'isRough'>,
+): TextStyle['lineHeight'] {
   if (marks.length === 0) return undefined;
   const found = lineHeightOf(dom, marks[0].word);
   const pitches = marks.slice(1).flatMap((mark, index) => {
@@ -94,22 +100,22 @@ export function lineHeightFromPixels(
  * of text under one declaration are off by the same share of their size, above and below, it is that declaration.
  * Sets those looks' `lineHeight`, and says whether there were any.
  */
-export function inferLineHeights({ dom, cascade }: Evidence, looks: Look[], gaps: Gap[]): boolean {
-  const [above, below] = (['after', 'before'] as const).map((end) => groupBy(gaps, (gap) => gap[end].block?.look));
-  const texts = looks
+export function inferLineHeights({ dom, cascade }: PageEvidence, textStyles: TextStyle[], gaps: Gap[]): boolean {
+  const [above, below] = (['after', 'before'] as const).map((end) => groupBy(gaps, (gap) => gap[end].block?.textStyle));
+  const texts = textStyles
     .filter(({ marks, size, isOtherFace }) => marks.length > 0 && !size && !isOtherFace)
-    .map((look) => {
-      const [node] = look.nodes;
+    .map((textStyle) => {
+      const [node] = textStyle.nodes;
       const errors = [above, below].flatMap((side) =>
-        side.has(look) ? median((side.get(look) as Gap[]).map(({ error }) => error)) : [],
+        side.has(textStyle) ? median((side.get(textStyle) as Gap[]).map(({ error }) => error)) : [],
       );
       const isEven = errors.length === 2 && Math.abs(errors[0] - errors[1]) <= 2;
-      const excess = look.lineHeight
-        ? look.lineHeight.found - look.lineHeight.wanted
+      const excess = textStyle.lineHeight
+        ? textStyle.lineHeight.found - textStyle.lineHeight.wanted
         : isEven
           ? errors[0] + errors[1]
           : 0;
-      return { look, node, errors, size: dom.px(node, 'font-size'), excess: Math.abs(excess) >= 3 ? excess : 0 };
+      return { textStyle, node, errors, size: dom.px(node, 'font-size'), excess: Math.abs(excess) >= 3 ? excess : 0 };
     });
   let isInferred = false;
   for (const [declaration, alike] of groupBy(texts, ({ node }) => idOf(cascade.inForce(node, 'line-height')))) {
@@ -117,14 +123,15 @@ export function inferLineHeights({ dom, cascade }: Evidence, looks: Look[], gaps
     const usual = median(votes.map(({ excess, size }) => excess / size));
     const agreeing = votes.filter(({ excess, size }) => Math.abs(excess - usual * size) <= 2);
     // Text of one size in like boxes may as well have one wrong padding.
-    const isSure = new Set(agreeing.map(({ size }) => size)).size > 1 || agreeing.some(({ look }) => look.lineHeight);
+    const isSure =
+      new Set(agreeing.map(({ size }) => size)).size > 1 || agreeing.some(({ textStyle }) => textStyle.lineHeight);
     if (declaration === undefined || !isSure) continue;
     const share = sum(agreeing, ({ excess }) => excess) / sum(agreeing, ({ size }) => size);
-    for (const { look, errors, size } of alike) {
+    for (const { textStyle, errors, size } of alike) {
       const half = (share * size) / 2;
-      if (look.lineHeight || errors.length === 0 || errors.some((error) => error / half < 0.5)) continue;
-      const found = lineHeightOf(dom, look.marks[0].word);
-      look.lineHeight = { found, wanted: rounded(found - 2 * half, 1), slack: 2 };
+      if (textStyle.lineHeight || errors.length === 0 || errors.some((error) => error / half < 0.5)) continue;
+      const found = lineHeightOf(dom, textStyle.marks[0].word);
+      textStyle.lineHeight = { found, wanted: rounded(found - 2 * half, 1), slack: 2 };
       isInferred = true;
     }
   }

@@ -1,21 +1,24 @@
 import type { Dom } from '../../css/dom.js';
-import { type Finding, px, setOn, values } from '../finding.js';
+import { type CssFinding, px, setOn, values } from '../finding.js';
 import { LEAST_ERROR, type Spacer } from '../gaps.js';
-import type { Guess, GuessedKind } from '../guesses.js';
-import { isLevel, nameOf, slackOf } from './gap.js';
+import type { Guess, GuessingDetector } from '../guesses.js';
+import { isVerticalGap, nameOf, slackOf } from './gap.js';
 
 /** Gaps that also hold something else, such as an icon that CSS draws. Any of their margins and paddings is a guess. */
-export const looseGap: GuessedKind = {
+export const looseGap: GuessingDetector = {
   guess({ evidence, gaps }, errorsIn, now) {
-    const { dom, cascade, original, twinOf } = evidence;
+    const { dom, cascade, original, counterpartOf } = evidence;
     return gaps.flatMap((each, index) => {
       const { before, after, parts, spacers } = each;
       const error =
-        parts || !isLevel(each) || errorsIn(after.node, 'y').length === 0 ? 0 : Math.round(now.errorIn(each));
+        parts || !isVerticalGap(each) || errorsIn(after.node, 'y').length === 0 ? 0 : Math.round(now.errorIn(each));
       if (Math.abs(error) < 2 * LEAST_ERROR + slackOf(each)) return [];
       const isKnown = ({ node, longhand, px: length }: Spacer): boolean => {
-        const twin = twinOf(node);
-        return twin !== undefined && Math.abs(length - error - (original as Dom).px(twin, longhand)) < LEAST_ERROR;
+        const counterpart = counterpartOf(node);
+        return (
+          counterpart !== undefined &&
+          Math.abs(length - error - (original as Dom).px(counterpart, longhand)) < LEAST_ERROR
+        );
       };
       const rankOf = (spacer: Spacer): number =>
         4 * Number(isKnown(spacer)) + 2 * Number(spacer.px === error) + Number(spacer.px > 0);
@@ -26,13 +29,13 @@ export const looseGap: GuessedKind = {
         .sort((a, b) => rankOf(b) - rankOf(a))
         .slice(0, 2)
         .map(({ node, longhand, px: length }): Guess => {
-          const trial = (value: string): Finding['trial'] => setOn([node], { [longhand]: value });
+          const trial = (value: string): CssFinding['trial'] => setOn([node], { [longhand]: value });
           const name = nameOf(each, dom);
           const found = Math.round(each.found - each.error) + error;
           return {
             id: `gap ${index} ${node} ${longhand}`,
             axis: 'y',
-            rivals: [`${length - error}px`],
+            alternatives: [`${length - error}px`],
             trial,
             findings: (value) => [
               {

@@ -1,28 +1,29 @@
 import { distance, mixed, type Rgb } from '../../../model/colours.js';
 import type { Dom } from '../../css/dom.js';
-import { type BoxPair, colourAt } from '../boxes.js';
-import { type Kind, propertyFinding, type Scene, sentence } from '../finding.js';
+import { colourAt, type PaintedBoxPair } from '../boxes.js';
+import { type Detector, type DetectorContext, propertyFinding, sentence } from '../finding.js';
 import { median, rounded } from '../numbers.js';
 
 /** In levels: a colour nearer to the ground says nothing of how much shows through. */
 const LEAST_CONTRAST = 24;
 
-export const opacity: Kind = {
+export const opacity: Detector = {
   reads: ['opacity'],
-  find(scene) {
-    const { evidence, boxes } = scene;
+  find(context) {
+    const { evidence, boxes } = context;
     const { dom, original } = evidence;
     const wrong: number[] = [];
     return boxes.flatMap((pair) => {
-      const { node, twin } = pair;
+      const { node, counterpart } = pair;
       if (wrong.some((outer) => dom.holds(outer, node))) return [];
       const found = dom.px(node, 'opacity');
-      const ofText = found < 1 ? contrastsOf(scene, node) : [];
-      const seen = ofText.length > 0 ? [median(ofText)] : strengthsOf(scene, pair);
+      const ofText = found < 1 ? contrastsOf(context, node) : [];
+      const seen = ofText.length > 0 ? [median(ofText)] : strengthsOf(context, pair);
       const usual = median(seen);
       // Other colours may look like another opacity, but hardly a fill and its text at once.
       const isEven = seen.length >= (found < 1 ? 1 : 2) && seen.every((each) => Math.abs(each - usual) < 0.1);
-      const read = original && twin !== undefined ? totalOf(original, twin) / totalOf(dom, node) : undefined;
+      const read =
+        original && counterpart !== undefined ? totalOf(original, counterpart) / totalOf(dom, node) : undefined;
       const factor = read ?? (isEven ? usual : 1);
       const estimate = found * factor;
       const wanted = read
@@ -44,7 +45,7 @@ export const opacity: Kind = {
 };
 
 /** Whether an opacity that was found wrong accounts for a node's colours. */
-export function isVeiled({ findings, evidence }: Scene, node: number): boolean {
+export function hasWrongOpacity({ findings, evidence }: DetectorContext, node: number): boolean {
   return findings.some(({ kind, nodes }) => kind === 'opacity' && evidence.dom.holds(nodes[0], node));
 }
 
@@ -53,21 +54,24 @@ function totalOf(dom: Dom, node: number): number {
 }
 
 /** For each of its texts: the original's contrast over the candidate's. Opacity scales that, whatever lies behind. */
-function contrastsOf({ evidence: { dom }, looks }: Scene, node: number): number[] {
-  return looks
+function contrastsOf({ evidence: { dom }, textStyles }: DetectorContext, node: number): number[] {
+  return textStyles
     .flatMap(({ samples }) => samples.filter((sample) => dom.holds(node, sample.node)).slice(0, 2))
     .map(({ found, wanted }) => distance(wanted.core, wanted.ground) / distance(found.core, found.ground));
 }
 
 /** For its fill and its text: how far the original's colour is from the ground, over the candidate's. NaN where its hue is another. */
-function strengthsOf({ evidence: { dom, pictures }, looks }: Scene, { node, found, wanted }: BoxPair): number[] {
+function strengthsOf(
+  { evidence: { dom, pictures }, textStyles }: DetectorContext,
+  { node, found, wanted }: PaintedBoxPair,
+): number[] {
   const [ground, fill] = [-3, 4].map((depth) => [
     colourAt(pictures.candidate, found, 'left', depth),
     colourAt(pictures.original, wanted, 'left', depth),
   ]);
   const [own, other] = ground;
   if (!own || !other || distance(own, other) > 6) return [];
-  const text = looks.find(({ nodes, samples }) => samples.length > 0 && dom.holds(node, nodes[0]))?.samples[0];
+  const text = textStyles.find(({ nodes, samples }) => samples.length > 0 && dom.holds(node, nodes[0]))?.samples[0];
   return [fill, [text?.found.core, text?.wanted.core]].flatMap(([from, to]) => {
     if (!from || !to || distance(from, own) < LEAST_CONTRAST) return [];
     const strength = distance(to, other) / distance(from, own);

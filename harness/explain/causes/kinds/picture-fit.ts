@@ -1,9 +1,9 @@
 import { distanceBetween, mapped, shareInside } from '../../../model/boxes.js';
 import type { Box } from '../../../model/geometry.js';
 import type { Dom } from '../../css/dom.js';
-import { paints } from '../boxes.js';
+import { explainsFill } from '../boxes.js';
 import { isPainted } from '../edges.js';
-import { type Finding, type Kind, propertyFinding, sentence, spaced } from '../finding.js';
+import { type CssFinding, type Detector, propertyFinding, sentence, spaced } from '../finding.js';
 import type { Sampler } from '../ink.js';
 import { highest, sum } from '../numbers.js';
 
@@ -15,7 +15,7 @@ const PROPERTIES = { img: ['object-fit', 'object-position'], other: ['background
 const FITS = { img: ['cover', 'contain', 'fill', 'none'], other: ['cover', 'contain', '100% 100%', 'auto'] };
 const POSITIONS = ['50% 50%', '50% 0%', '0% 0%', '50% 100%'];
 
-export const pictureFit: Kind = {
+export const pictureFit: Detector = {
   reads: Object.values(PROPERTIES).flat(),
   async find({ evidence, boxes }) {
     const { dom, original, pictures, owners, frames, tryOut } = evidence;
@@ -31,21 +31,23 @@ export const pictureFit: Kind = {
       // A picture that covers its box is cut otherwise in one of another height.
       return isPicture && isRedrawn && seen.includes('bottom') && (original || !frames.has(node));
     });
-    const findings = suspects.slice(0, MOST_PICTURES).map(async (pair): Promise<Finding[]> => {
-      const { node, twin, found: box, wanted: place } = pair;
+    const findings = suspects.slice(0, MOST_PICTURES).map(async (pair): Promise<CssFinding[]> => {
+      const { node, counterpart, found: box, wanted: place } = pair;
       const type = typeOf(dom, node);
       const own = fitOf(dom, node);
       const read =
-        original && twin !== undefined && typeOf(original, twin) === type ? fitOf(original, twin) : undefined;
+        original && counterpart !== undefined && typeOf(original, counterpart) === type
+          ? fitOf(original, counterpart)
+          : undefined;
       const guessed = [own[0], ...FITS[type]].flatMap((fit) =>
         [own[1], ...POSITIONS].map((position): [string, string] => [fit, position]),
       );
-      const rivals = [own, ...(read ? [read] : guessed)];
+      const alternatives = [own, ...(read ? [read] : guessed)];
       const [[control], drawn] = await tryOut(
         'pictures',
         [
-          { ...box, node, rivals: [own] },
-          { ...place, node, rivals },
+          { ...box, node, alternatives: [own] },
+          { ...place, node, alternatives },
         ],
         CELLS,
       );
@@ -62,14 +64,14 @@ export const pictureFit: Kind = {
         covers.map((cover) => mapped(cover, box, place)),
       );
       const likenesses = drawn.map((greys) => correlation(greys, seen));
-      const best = highest(rivals.keys(), (at) => likenesses[at] - at / 1e4) as number;
+      const best = highest(alternatives.keys(), (at) => likenesses[at] - at / 1e4) as number;
       // An overlay hides some of it, and the candidate shows how much.
       const most = correlation(control, greysOf(pictures.candidate, box, covers));
-      const [misfit, before] = [best, 0].map((at) => Math.max(0, most - likenesses[at]));
-      const isBorneOut = read ? best > 0 : most > 0.4 && before > 0.03 && misfit < 0.25 * before;
+      const [fitError, before] = [best, 0].map((at) => Math.max(0, most - likenesses[at]));
+      const isBorneOut = read ? best > 0 : most > 0.4 && before > 0.03 && fitError < 0.25 * before;
       if (!isBorneOut) return [];
       return PROPERTIES[type].flatMap((longhand, at) => {
-        const [found, wanted] = [own[at], rivals[best][at]];
+        const [found, wanted] = [own[at], alternatives[best][at]];
         const say = sentence('has', `the ${longhand} ${spaced(found)}, and should have ${spaced(wanted)}`);
         return found === wanted
           ? []
@@ -77,7 +79,7 @@ export const pictureFit: Kind = {
               found,
               wanted,
               say,
-              explains: paints(evidence, pair),
+              explains: explainsFill(evidence, pair),
             });
       });
     });

@@ -1,13 +1,13 @@
 import { idOf } from '../../css/cascade.js';
-import type { Evidence } from '../evidence.js';
-import { type Kind, partsInside, propertyFinding, sentence, setOn } from '../finding.js';
+import type { PageEvidence } from '../evidence.js';
+import { type Detector, partsInside, propertyFinding, sentence, setOn } from '../finding.js';
 
 /** Of a picture that sets its own size. It comes before the boxes around it, since it moves them. */
 export const ownPictureSize = sizeOfPictures(false);
 /** Of a picture that fills its container, where nothing was found wrong with that. */
 export const pictureSize = sizeOfPictures(true);
 
-function sizeOfPictures(ofFilling: boolean): Kind {
+function sizeOfPictures(ofFilling: boolean): Detector {
   return {
     async find({ evidence, layout }) {
       const { dom, cascade, frames } = evidence;
@@ -50,7 +50,7 @@ function isOff(a: { width: number; height: number }, b: typeof a): boolean {
   return (['width', 'height'] as const).some((length) => Math.abs(a[length] - b[length]) >= 1.9 + b[length] / 250);
 }
 
-function fills({ dom, cascade }: Evidence, node: number): boolean {
+function fills({ dom, cascade }: PageEvidence, node: number): boolean {
   const { parent, width } = dom.nodes[node];
   const room = dom.contentEdge(parent, 'right') - dom.contentEdge(parent, 'left');
   const isHeld =

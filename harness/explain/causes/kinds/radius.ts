@@ -1,7 +1,7 @@
 import { distance } from '../../../model/colours.js';
 import type { Box } from '../../../model/geometry.js';
-import { colourAt, frames } from '../boxes.js';
-import { type Kind, propertyFinding, sentence, spaced } from '../finding.js';
+import { colourAt, explainsOutline } from '../boxes.js';
+import { type Detector, propertyFinding, sentence, spaced } from '../finding.js';
 import type { Sampler } from '../ink.js';
 import { highest, median, sum } from '../numbers.js';
 
@@ -9,14 +9,14 @@ const LARGEST = 160;
 /** In px, and as a share: how far a reading may be off. */
 const isNear = (a: number, b: number): boolean => Math.abs(a - b) <= 2 + 0.05 * Math.max(a, b);
 
-export const radius: Kind = {
+export const radius: Detector = {
   reads: ['border-radius'],
   find({ evidence, boxes }) {
     const { dom, original, pictures } = evidence;
     return boxes.flatMap((pair) => {
-      const { node, twin, found: box, wanted: place } = pair;
+      const { node, counterpart, found: box, wanted: place } = pair;
       const found = dom.style(node)['border-radius'];
-      const read = twin === undefined ? undefined : original?.style(twin)['border-radius'];
+      const read = counterpart === undefined ? undefined : original?.style(counterpart)['border-radius'];
       if (read === found || (read === undefined && !pair.isSeen)) return [];
       const [own, other] = [radiusIn(pictures.candidate, box), radiusIn(pictures.original, place)];
       if (own === undefined || other === undefined || isNear(own, other)) return [];
@@ -33,7 +33,7 @@ export const radius: Kind = {
           'has',
           `a corner radius of ${said(found, own, box)}, and should have ${read ? '' : 'about '}${said(wanted, other, place)}`,
         ),
-        explains: frames(evidence, pair, 4),
+        explains: explainsOutline(evidence, pair, 4),
       });
     });
   },

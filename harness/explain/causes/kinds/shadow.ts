@@ -2,9 +2,9 @@ import { grown, shareInside } from '../../../model/boxes.js';
 import { distance, mixed, parseColour, type Rgb } from '../../../model/colours.js';
 import type { Box, Point } from '../../../model/geometry.js';
 import { SIDES } from '../../css/longhands.js';
-import { type BoxPair, frames, pointAt, withHexColours } from '../boxes.js';
-import type { Evidence } from '../evidence.js';
-import { type Kind, propertyFinding, sentence, spaced } from '../finding.js';
+import { explainsOutline, type PaintedBoxPair, pointAt, withHexColours } from '../boxes.js';
+import type { PageEvidence } from '../evidence.js';
+import { type Detector, propertyFinding, sentence, spaced } from '../finding.js';
 import { highest, median, rounded, sum } from '../numbers.js';
 
 interface Shape extends Point {
@@ -22,18 +22,18 @@ interface Sample {
 
 const REACH = 56;
 const DEPTHS = [1, 2, 3, 4, 6, 8, 11, 15, 20, 26, 34];
-const RIVALS = [0, 1, 2, 4, 6, 8, 10, 12, 16, 20, 25].flatMap((y) =>
+const ALTERNATIVES = [0, 1, 2, 4, 6, 8, 10, 12, 16, 20, 25].flatMap((y) =>
   [2, 3, 4, 6, 8, 10, 12, 15, 16, 20, 24, 30, 40, 50].flatMap((blur) =>
     [0, -Math.round(blur / 5)].map((spread) => ({ x: 0, y, blur, spread })),
   ),
 );
-const COARSE = RIVALS.filter(
+const COARSE = ALTERNATIVES.filter(
   ({ y, blur, spread }) => [0, 2, 8, 16].includes(y) && [3, 8, 20, 40].includes(blur) && spread === 0,
 );
 /** In levels: more is something else than a shadow, such as a neighbour. */
 const OUTLIER = 24;
 
-export const shadow: Kind = {
+export const shadow: Detector = {
   reads: ['box-shadow'],
   find({ evidence, boxes }) {
     const { dom, original, owners } = evidence;
@@ -41,9 +41,9 @@ export const shadow: Kind = {
       cost.style + cost.lost + cost.added > 0 && (candidate ?? original).kind !== 'word' ? (candidate ?? original) : [],
     );
     return boxes.flatMap((pair) => {
-      const { node, twin, found: box } = pair;
+      const { node, counterpart, found: box } = pair;
       const own = dom.style(node)['box-shadow'];
-      const read = twin === undefined ? undefined : original?.style(twin)['box-shadow'];
+      const read = counterpart === undefined ? undefined : original?.style(counterpart)['box-shadow'];
       const isAround = (piece: Box): boolean =>
         shareInside(piece, grown(box, REACH)) > 0.8 && shareInside(piece, box) < 1;
       if (read === own || !costly.some(isAround)) return [];
@@ -61,7 +61,7 @@ export const shadow: Kind = {
           'has',
           `${found === 'none' ? 'no shadow' : `the shadow ${spaced(found)}`}, and should have ${should}`,
         ),
-        explains: frames(evidence, pair, REACH),
+        explains: explainsOutline(evidence, pair, REACH),
       });
     });
   },
@@ -97,7 +97,7 @@ function coverOf({ x, y, blur, spread }: Shape, box: Box, at: Point): number {
   return within(at.x - box.x - x, box.width) * within(at.y - box.y - y, box.height);
 }
 
-function samplesOf({ pictures }: Evidence, { found, wanted }: BoxPair, css: string): Sample[] {
+function samplesOf({ pictures }: PageEvidence, { found, wanted }: PaintedBoxPair, css: string): Sample[] {
   const layers = layersOf(css).filter(({ isInset }) => !isInset);
   const places = SIDES.flatMap((side) =>
     DEPTHS.flatMap((depth) => [0.35, 0.5, 0.65].map((along) => ({ side, depth, along }))),
@@ -140,7 +140,7 @@ function fitOf(samples: Sample[], box: Box): string | undefined {
       sample.ground.map((level, at) => level + tint[at] * (covers.get(sample) as number)) as Rgb;
     return { shape, tint, meanOf, error: errorOf(samples, drawn) };
   }
-  const fits = RIVALS.map(fitWith);
+  const fits = ALTERNATIVES.map(fitWith);
   const { shape, tint, meanOf, error } = highest(fits, (fit) => -fit.error) as (typeof fits)[number];
   const ground = [0, 1, 2].map((channel) => meanOf((sample) => sample.ground[channel], 1));
   // Of all colours that tint the ground so, the strongest.

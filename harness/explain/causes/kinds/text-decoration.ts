@@ -2,11 +2,11 @@ import { grown } from '../../../model/boxes.js';
 import type { Box } from '../../../model/geometry.js';
 import type { Match } from '../../../model/matches.js';
 import type { Dom } from '../../css/dom.js';
-import { type Kind, sentence } from '../finding.js';
+import { type Detector, sentence } from '../finding.js';
 import type { Ink, Sampler } from '../ink.js';
-import type { Look } from '../looks.js';
 import { groupBy, highest } from '../numbers.js';
-import { textFinding } from './text-kind.js';
+import type { TextStyle } from '../text-styles.js';
+import { textFinding } from './text-detector.js';
 
 const SAID: Record<string, string> = {
   none: 'no line',
@@ -16,25 +16,29 @@ const SAID: Record<string, string> = {
 };
 const LEAST_LETTERS = 4;
 
-export const textDecoration: Kind = {
+export const textDecoration: Detector = {
   reads: ['text-decoration-line'],
-  find(scene) {
-    const { dom, original, cascade, pictures, owners } = scene.evidence;
+  find(context) {
+    const { dom, original, cascade, pictures, owners } = context.evidence;
     const matchesOf = groupBy(owners.keys(), (match) => owners.get(match));
-    return scene.looks.flatMap((look) => {
-      const isMarked = look.nodes.some((node) =>
+    return context.textStyles.flatMap((textStyle) => {
+      const isMarked = textStyle.nodes.some((node) =>
         matchesOf.get(node)?.some((match) => match.cost.style > 0 || isLine(match)),
       );
-      const [holder, found] = decorationOf(dom, look.nodes[0]);
-      if (!isMarked && !look.reread?.size) return [];
-      const [own, other] = (['candidate', 'original'] as const).map((side) => lineOf(look, pictures[side], side, dom));
+      const [holder, found] = decorationOf(dom, textStyle.nodes[0]);
+      if (!isMarked && !textStyle.reread?.size) return [];
+      const [own, other] = (['candidate', 'original'] as const).map((side) =>
+        lineOf(textStyle, pictures[side], side, dom),
+      );
       // A line that both show is drawn by other means on one side, such as a border.
       const wanted =
-        original && look.twin !== undefined ? decorationOf(original, look.twin)[1] : own === found && other;
+        original && textStyle.counterpart !== undefined
+          ? decorationOf(original, textStyle.counterpart)[1]
+          : own === found && other;
       if (!wanted || wanted === found || (own === other && own !== 'none' && own !== undefined)) return [];
       const finding = textFinding(
-        scene,
-        look,
+        context,
+        textStyle,
         ['text-decoration', 'text-decoration-line'],
         {
           found,
@@ -50,7 +54,7 @@ export const textDecoration: Kind = {
         ['style'],
       );
       const explains: typeof finding.explains = (match, node) =>
-        isLine(match) && look.nodes.some((each) => dom.blockOf(each) === dom.blockOf(node))
+        isLine(match) && textStyle.nodes.some((each) => dom.blockOf(each) === dom.blockOf(node))
           ? ['lost', 'added', 'style']
           : finding.explains(match, node);
       return { ...finding, explains };
@@ -71,7 +75,7 @@ function decorationOf(dom: Dom, node: number): [holder: number, line: string] {
 
 /** What most of the sampled words show. */
 function lineOf(
-  { samples, nodes }: Look,
+  { samples, nodes }: TextStyle,
   picture: Sampler,
   side: 'original' | 'candidate',
   dom: Dom,

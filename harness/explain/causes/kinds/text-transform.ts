@@ -1,5 +1,5 @@
 import { sentence } from '../finding.js';
-import { textKind } from './text-kind.js';
+import { textDetector } from './text-detector.js';
 
 const CASES: Record<string, [cased: (word: string) => string, said: string]> = {
   none: [(word) => word, 'as it is written'],
@@ -10,14 +10,14 @@ const CASES: Record<string, [cased: (word: string) => string, said: string]> = {
 
 const caseOf = (value: string): (typeof CASES)[string] => CASES[value] ?? CASES.none;
 
-export const textTransform = textKind('text-transform', {
+export const textTransform = textDetector('text-transform', {
   // One page may have in its markup the capitals that the other has by a style.
   compare({ own, other, words }) {
     const gives = (value: string): boolean =>
       words.every(({ found, wanted }) => caseOf(value)[0](found) === caseOf(other['text-transform'])[0](wanted));
     return !gives(own['text-transform']) && ([other['text-transform'], ...Object.keys(CASES)].find(gives) ?? false);
   },
-  rivals: () => Object.keys(CASES),
+  alternatives: () => Object.keys(CASES),
   word: (found, wanted) => ({
     found,
     wanted,

@@ -1,6 +1,6 @@
 import { listed } from '../../../system/text.js';
 import { partsInside, propertyFinding, setOn } from '../finding.js';
-import { alikeNodes, type Guess, type GuessedKind } from '../guesses.js';
+import { alikeNodes, type Guess, type GuessingDetector } from '../guesses.js';
 import { sum } from '../numbers.js';
 import { hasColumns } from './column-gap.js';
 
@@ -8,7 +8,7 @@ const MOST_TRACKS = 4;
 const NARROWEST = 8;
 
 /** A grid whose columns share its width wrongly. Each line between two of them is a guess. */
-export const tracks: GuessedKind = {
+export const tracks: GuessingDetector = {
   reads: ['grid-template-columns'],
   guess({ evidence }, errorsIn, now) {
     const { dom, cascade } = evidence;

@@ -1,9 +1,9 @@
 import { type InForce, idOf } from '../../css/cascade.js';
 import { partsOf, pxOf } from '../../css/longhands.js';
 import { isPainted } from '../edges.js';
-import type { Evidence } from '../evidence.js';
-import { partsInside, propertyFinding, px, type Scene, setOn, values } from '../finding.js';
-import { alikeNodes, type Guess, type GuessedKind } from '../guesses.js';
+import type { PageEvidence } from '../evidence.js';
+import { type DetectorContext, partsInside, propertyFinding, px, setOn, values } from '../finding.js';
+import { alikeNodes, type Guess, type GuessingDetector } from '../guesses.js';
 import { unionOf } from '../numbers.js';
 
 const NARROWEST = 8;
@@ -11,9 +11,9 @@ const NARROWEST = 8;
 const MOST_PADDING_ERROR = 32;
 
 /** Containers and boxes that are held to the wrong width, or lack a limit. */
-export const width: GuessedKind = {
-  guess(scene, errorsIn) {
-    const { evidence, blocks } = scene;
+export const width: GuessingDetector = {
+  guess(context, errorsIn) {
+    const { evidence, blocks } = context;
     const { dom, cascade, frames } = evidence;
     const rewrapped = new Set(blocks.flatMap(({ node, wrapsOtherwise }) => (wrapsOtherwise ? node : [])));
     const suspects = [...dom.nodes.keys()].filter(
@@ -31,7 +31,7 @@ export const width: GuessedKind = {
       const found = dom.nodes[node].width - insets;
       const most =
         limits.length > 0 ? Infinity : found - 2 * Math.max(MOST_PADDING_ERROR, dom.px(node, 'padding-left'));
-      const wraps = wrappingWidths(scene, node, found)
+      const wraps = wrappingWidths(context, node, found)
         .filter((each) => each <= most)
         .map((each) => `${each}px`);
       const trial = (value: string): ReturnType<Guess['trial']> => {
@@ -48,7 +48,7 @@ export const width: GuessedKind = {
         axis: 'x',
         boxes: nodes,
         length: { start: found, least: NARROWEST, most },
-        rivals: wraps,
+        alternatives: wraps,
         trial,
         findings(value) {
           const [own, wanted] = [found, Number.parseFloat(value)].map(Math.round);
@@ -77,12 +77,12 @@ export const width: GuessedKind = {
   },
 };
 
-function innerWidthOf(dom: Evidence['dom'], node: number): number {
+function innerWidthOf(dom: PageEvidence['dom'], node: number): number {
   return dom.contentEdge(node, 'right') - dom.contentEdge(node, 'left');
 }
 
 /** The declarations that hold a node to its width. */
-function limitsOf({ dom, cascade }: Evidence, node: number): InForce[] {
+function limitsOf({ dom, cascade }: PageEvidence, node: number): InForce[] {
   const most = dom.style(node)['max-width'];
   const { parent, width } = dom.nodes[node];
   const binds =
@@ -96,25 +96,29 @@ function limitsOf({ dom, cascade }: Evidence, node: number): InForce[] {
     .filter(({ part }) => partsOf(part.value).some(({ value }) => Math.abs(pxOf(value) - width) < 1));
 }
 
-function autoMarginsOf({ cascade }: Evidence, node: number): InForce[] {
+function autoMarginsOf({ cascade }: PageEvidence, node: number): InForce[] {
   const margins = ['margin-left', 'margin-right'].flatMap((longhand) => cascade.declared(node, longhand) ?? []);
   return margins.filter(({ part }) => part.value === 'auto');
 }
 
 /** Widths that give text which wraps otherwise the room of the original: a page's own, or else a little over its longest line. */
-function wrappingWidths({ evidence: { dom, original }, blocks }: Scene, node: number, found: number): number[] {
+function wrappingWidths(
+  { evidence: { dom, original }, blocks }: DetectorContext,
+  node: number,
+  found: number,
+): number[] {
   const rewrapped = blocks.filter((block) => block.wrapsOtherwise && dom.holds(node, block.node));
   const [first] = rewrapped;
   if (!first || rewrapped.some((block) => innerWidthOf(dom, block.node) < 0.8 * found)) return [];
   const around = found - innerWidthOf(dom, first.node);
-  if (original && first.look.twin !== undefined)
-    return [around + innerWidthOf(original, original.blockOf(first.look.twin))];
+  if (original && first.textStyle.counterpart !== undefined)
+    return [around + innerWidthOf(original, original.blockOf(first.textStyle.counterpart))];
   const least = around + Math.max(...rewrapped.map(({ marks }) => unionOf(marks.map(({ wanted }) => wanted)).width));
   return [...new Set([32, 16, 8, 2].map((step) => step * Math.ceil((least + 1) / step)))];
 }
 
 /** A share of its parent is as wrong as the parent, and paddings narrow the content too. */
-function declarationsOf(evidence: Evidence, node: number, limits: InForce[]): InForce[] {
+function declarationsOf(evidence: PageEvidence, node: number, limits: InForce[]): InForce[] {
   const { dom, cascade } = evidence;
   const above = limits[0]?.part.value.includes('%') ? dom.pathUp(dom.nodes[node].parent) : [];
   const outer = above.find((each) => limitsOf(evidence, each).length > 0);

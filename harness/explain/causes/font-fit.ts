@@ -1,11 +1,11 @@
 // A heavier weight, a larger size and a wider spacing all make a word longer, and obeying the wrong guess makes a page
 // worse. So against a screenshot the words are drawn in each rival face, and only the one that fits is named.
 import type { Face, InkSample, TextFit } from '../../model/trials.js';
-import type { Evidence } from './evidence.js';
+import type { PageEvidence } from './evidence.js';
 import type { Ink } from './ink.js';
 import { followsSize } from './kinds/letter-spacing.js';
 import { linesIn } from './kinds/text-decoration.js';
-import type { TextKind } from './kinds/text-kind.js';
+import type { TextDetector } from './kinds/text-detector.js';
 import { highest, median, rounded, sum } from './numbers.js';
 
 /** The same words in each picture. */
@@ -25,7 +25,7 @@ export interface OtherFont {
   widening: number;
 }
 
-interface Rival extends TextFit {
+interface TriedFace extends TextFit {
   face: Face;
   text: string;
 }
@@ -33,10 +33,10 @@ interface Rival extends TextFit {
 const SAMPLES = 3;
 const FINALISTS = 4;
 /** Up to `same` a misfit is rounding, up to `near` another program's way to draw letters, and past `far` another font. */
-const MISFIT = { same: 0.012, near: 0.06, far: 0.13 };
+const FIT_ERROR = { same: 0.012, near: 0.06, far: 0.13 };
 
 export async function fitsOf(
-  { tryOut, pictures }: Evidence,
+  { tryOut, pictures }: PageEvidence,
   words: [string, Ink][],
   faces: Face[],
 ): Promise<TextFit[][]> {
@@ -51,29 +51,29 @@ export async function fitsOf(
 
 /** The face in which the original has the words of a node. Undefined where that cannot be told. */
 export async function fitFace(
-  evidence: Evidence,
+  evidence: PageEvidence,
   node: number,
   pairs: InkPair[],
-  kinds: TextKind[],
+  detectors: TextDetector[],
   families: string[],
 ): Promise<DrawnFit | undefined> {
   const { dom, cascade } = evidence;
   const usable = pairs.filter(({ text }) => /[\p{L}\d].*[\p{L}\d]/u.test(text));
   if (usable.length === 0) return undefined;
-  const own = Object.fromEntries(kinds.map(({ longhand }) => [longhand, dom.style(node)[longhand]]));
+  const own = Object.fromEntries(detectors.map(({ longhand }) => [longhand, dom.style(node)[longhand]]));
   // The candidate's own words show how well this text can be drawn at all: not so an icon font, or letters of a gradient.
   const [controls] = await fitsOf(
     evidence,
     usable.map(({ text, found }) => [text, found]),
     [own],
   );
-  const chosen = usable.filter((_, at) => controls[at].misfit <= MISFIT.far).slice(0, SAMPLES);
+  const chosen = usable.filter((_, at) => controls[at].fitError <= FIT_ERROR.far).slice(0, SAMPLES);
   if (chosen.length === 0) return undefined;
-  const floor = median(chosen.map((pair) => controls[usable.indexOf(pair)].misfit));
+  const floor = median(chosen.map((pair) => controls[usable.indexOf(pair)].fitError));
   const follows = followsSize(cascade, node);
 
-  const tried = new Map<string, Rival>();
-  const fit = async (faces: Face[], some: InkPair[]): Promise<Rival[]> => {
+  const tried = new Map<string, TriedFace>();
+  const fit = async (faces: Face[], some: InkPair[]): Promise<TriedFace[]> => {
     const fits = await fitsOf(
       evidence,
       some.map(({ text, wanted }) => [text, wanted]),
@@ -81,23 +81,23 @@ export async function fitFace(
     );
     return faces.map((face, at) => {
       // The middle one, since the score may have paired a word wrongly.
-      const middle = (name: 'width' | 'misfit'): TextFit =>
+      const middle = (name: 'width' | 'fitError'): TextFit =>
         fits[at].toSorted((a, b) => a[name] - b[name])[(some.length - 1) >> 1];
       return {
         ...middle('width'),
-        misfit: middle('misfit').misfit,
+        fitError: middle('fitError').fitError,
         face,
         text: some[fits[at].indexOf(middle('width'))].text,
       };
     });
   };
-  const draw = async (faces: Face[]): Promise<Rival[]> => {
-    const rivals = await fit(
+  const draw = async (faces: Face[]): Promise<TriedFace[]> => {
+    const alternatives = await fit(
       faces.filter((face) => !tried.has(JSON.stringify(face))),
       chosen,
     );
-    for (const rival of rivals) tried.set(JSON.stringify(rival.face), rival);
-    return rivals;
+    for (const triedFace of alternatives) tried.set(JSON.stringify(triedFace.face), triedFace);
+    return alternatives;
   };
   const changesIn = (face: Face): Face => {
     const isSameSize = Math.abs(sizeOf(face) / sizeOf(own) - 1) < 0.006;
@@ -110,36 +110,42 @@ export async function fitFace(
     );
   };
   // Each change has to earn its place.
-  const priceOf = ({ face, misfit }: Rival): number => (misfit + 0.006) * 1.35 ** Object.keys(changesIn(face)).length;
-  const best = (): Rival => highest(tried.values(), (rival) => -priceOf(rival)) as Rival;
+  const priceOf = ({ face, fitError }: TriedFace): number =>
+    (fitError + 0.006) * 1.35 ** Object.keys(changesIn(face)).length;
+  const best = (): TriedFace => highest(tried.values(), (triedFace) => -priceOf(triedFace)) as TriedFace;
   // On a photo a wrong rival fits as well as the control does, so there all are drawn before one is taken.
   const isDone = (): boolean =>
-    best().misfit <= MISFIT.same / 2 + (best().face === own ? floor : Math.min(floor, MISFIT.same));
-  const resize = (rivals: Rival[]): Promise<Rival[]> => draw(rivals.flatMap((rival) => resized(rival, follows)));
+    best().fitError <= FIT_ERROR.same / 2 + (best().face === own ? floor : Math.min(floor, FIT_ERROR.same));
+  const resize = (alternatives: TriedFace[]): Promise<TriedFace[]> =>
+    draw(alternatives.flatMap((triedFace) => resized(triedFace, follows)));
 
   const [control] = await draw([own]);
   if (!isDone()) await resize(await resize([control]));
   // One word sorts the rivals, and all decide among the best.
-  const scout = [chosen.find(({ text }) => text === control.text) as InkPair];
+  const probeWord = [chosen.find(({ text }) => text === control.text) as InkPair];
   // Other families are slow to load, so they come second. A third round finds a second fault beside the first.
   for (let round = 0; round < 3; round++) {
-    const isRestyled = kinds.some(({ longhand, rivals }) => rivals && best().face[longhand] !== own[longhand]);
+    const isRestyled = detectors.some(
+      ({ longhand, alternatives }) => alternatives && best().face[longhand] !== own[longhand],
+    );
     if (isDone() || (round === 2 && !isRestyled)) break;
     const from = round === 2 ? best().face : own;
-    const faces = kinds.flatMap(({ longhand, rivals }) =>
+    const faces = detectors.flatMap(({ longhand, alternatives }) =>
       (longhand === 'font-family') === (round === 1)
-        ? (rivals?.(families) ?? []).map((value) => ({ ...from, [longhand]: value }))
+        ? (alternatives?.(families) ?? []).map((value) => ({ ...from, [longhand]: value }))
         : [],
     );
     // Values that come to one face are drawn alike, and the first is the usual one.
     const distinct = [
       ...new Map(
-        (await fit(faces, scout)).reverse().map((rival) => [`${rival.width}|${rival.height}`, rival]),
+        (await fit(faces, probeWord))
+          .reverse()
+          .map((triedFace) => [`${triedFace.width}|${triedFace.height}`, triedFace]),
       ).values(),
     ].reverse();
     const sized = await fit(
-      distinct.flatMap((rival) => resized(rival, follows)),
-      scout,
+      distinct.flatMap((triedFace) => resized(triedFace, follows)),
+      probeWord,
     );
     const likeliest = [...distinct, ...sized].sort((a, b) => priceOf(a) - priceOf(b));
     await draw(likeliest.slice(0, FINALISTS).map(({ face }) => face));
@@ -148,25 +154,25 @@ export async function fitFace(
   await draw(Object.keys(changesIn(best().face)).map((longhand) => ({ ...best().face, [longhand]: own[longhand] })));
 
   const changes = Object.keys(changesIn(best().face)).length;
-  const isFarBetter = changes === 0 || best().misfit * 2 < control.misfit;
-  const isSure = isFarBetter && best().misfit <= MISFIT.same + floor / Math.max(1, changes ** 2);
+  const isFarBetter = changes === 0 || best().fitError * 2 < control.fitError;
+  const isSure = isFarBetter && best().fitError <= FIT_ERROR.same + floor / Math.max(1, changes ** 2);
   // With several changes at once, nearly any font comes near. Programs also differ by a step of weight.
-  const isPlain = ({ face }: Rival): boolean =>
+  const isPlain = ({ face }: TriedFace): boolean =>
     Object.keys(changesIn(face)).length <= 1 &&
     face['font-family'] === own['font-family'] &&
     Math.abs(Number(face['font-weight']) - Number(own['font-weight'])) !== 100;
-  const { face, misfit } = isSure
+  const { face, fitError } = isSure
     ? best()
-    : (highest([...tried.values()].filter(isPlain), (rival) => -priceOf(rival)) as Rival);
-  if (isSure || (misfit <= MISFIT.near + floor && misfit * 2 < control.misfit))
-    return { face, wanted: changesIn(face), isSure, most: 2 * Math.max(MISFIT.same + floor, misfit) };
-  return misfit > MISFIT.far + floor && chosen.every(({ wanted }) => wanted.isGroundFlat)
+    : (highest([...tried.values()].filter(isPlain), (triedFace) => -priceOf(triedFace)) as TriedFace);
+  if (isSure || (fitError <= FIT_ERROR.near + floor && fitError * 2 < control.fitError))
+    return { face, wanted: changesIn(face), isSure, most: 2 * Math.max(FIT_ERROR.same + floor, fitError) };
+  return fitError > FIT_ERROR.far + floor && chosen.every(({ wanted }) => wanted.isGroundFlat)
     ? { otherFont: { text: control.text, widening: control.width } }
     : undefined;
 }
 
 /** The face with the size, the spacing, or both, that give its words the original's extent. */
-function resized({ face, width, height, length, text: { length: letters } }: Rival, follows: boolean): Face[] {
+function resized({ face, width, height, length, text: { length: letters } }: TriedFace, follows: boolean): Face[] {
   const [size, spacing] = [sizeOf(face), spacingOf(face)];
   if (!(Math.abs(Math.log(width)) < 1 && Math.abs(Math.log(height)) < 1)) return [];
   const faceOf = (to: number, gap: number): Face => {

@@ -3,13 +3,13 @@ import type { Match } from '../../model/matches.js';
 import type { Face } from '../../model/trials.js';
 import { totalOf } from '../../score/cost.js';
 import { firstRunsOf, placeRuns, type Run, wholeRunOf } from './drawn-words.js';
-import type { Evidence, PairedWords, WordMark } from './evidence.js';
+import type { PageEvidence, PairedWords, WordLandmark } from './evidence.js';
+import { fitFace, fitsOf, type InkPair, type OtherFont } from './font-fit.js';
 import { likeness } from './ink.js';
 import { colourFromPixels, colourFromStyles, SAME_COLOUR } from './kinds/colour.js';
 import { lineHeightFromPixels, lineHeightOf } from './kinds/line-height.js';
-import type { TextKind } from './kinds/text-kind.js';
+import type { TextDetector } from './kinds/text-detector.js';
 import { groupBy, median, sum } from './numbers.js';
-import { fitFace, fitsOf, type InkPair, type OtherFont } from './text-rivals.js';
 
 export interface Difference<T> {
   found: T;
@@ -17,12 +17,12 @@ export interface Difference<T> {
 }
 
 /** How the original sets the text of some nodes that the candidate sets alike. Only differences are given. */
-export interface Look {
+export interface TextStyle {
   nodes: number[];
-  marks: WordMark[];
-  samples: Sample[];
+  marks: WordLandmark[];
+  samples: WordSample[];
   /** The original page's node. Without one, all is estimated from pixels. */
-  twin?: number;
+  counterpart?: number;
   isExact: boolean;
   /** By longhand, where it is not the candidate's. */
   wanted: Face;
@@ -50,7 +50,7 @@ export interface Look {
   lineHeight?: Difference<number> & { slack: number };
 }
 
-export type Sample = PairedWords & InkPair;
+export type WordSample = PairedWords & InkPair;
 
 const SAMPLED_WORDS = 8;
 /** The costliest are drawn with rival faces. */
@@ -58,28 +58,28 @@ const MOST_DRAWN = 16;
 /** As a logarithm: the most that fonts differ in width. */
 const FONTS_DIFFER = 0.35;
 
-export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promise<Look[]> {
+export async function measureTextStyles(evidence: PageEvidence, detectors: TextDetector[]): Promise<TextStyle[]> {
   const { dom, original, texts, words } = evidence;
   const [marksOf, textsOf] = [groupBy(words, ({ node }) => node), groupBy(texts, ({ node }) => node)];
-  const twinOf = (node: number): number | undefined => {
-    const twin = marksOf.get(node)?.find((mark) => mark.twin !== undefined)?.twin;
-    return twin === undefined ? undefined : original?.page.words[twin].node;
+  const counterpartOf = (node: number): number | undefined => {
+    const counterpart = marksOf.get(node)?.find((mark) => mark.counterpart !== undefined)?.counterpart;
+    return counterpart === undefined ? undefined : original?.page.words[counterpart].node;
   };
   // Text that the candidate sets alike need not be alike in the original.
   const groups = groupBy(new Set([...marksOf.keys(), ...textsOf.keys()]), (node) => {
-    const other = original?.nodes[twinOf(node) ?? -1]?.style ?? isRestyled(textsOf.get(node) ?? []);
+    const other = original?.nodes[counterpartOf(node) ?? -1]?.style ?? isRestyled(textsOf.get(node) ?? []);
     return [dom.nodes[node].style, dom.name(node), other].join();
   });
   const drafts = [...groups.values()].map((nodes) => {
     const own = nodes.flatMap((node) => textsOf.get(node) ?? []);
     const marks = nodes.flatMap((node) => marksOf.get(node) ?? []).sort((a, b) => a.word - b.word);
     const samples = samplesOf(own, evidence);
-    const read = fromStyles(evidence, marks, samples, kinds);
+    const read = fromStyles(evidence, marks, samples, detectors);
     // Words that are only out of place may be of another width, and on a photo the score's boxes are rough.
     const isRough = samples.some(({ wanted }) => !wanted.isGroundFlat);
     const doubtOf = ({ match }: PairedWords): number =>
       isRough || match.offset.x !== 0 ? totalOf(match.cost) / 100 : 0;
-    const cost = read ? 0 : sum(own, isRestyled(own) ? ({ match }) => lookCostOf(match) : doubtOf);
+    const cost = read ? 0 : sum(own, isRestyled(own) ? ({ match }) => styleCostOf(match) : doubtOf);
     return { nodes, marks, samples, own, read, cost };
   });
   const drawn = drafts
@@ -87,8 +87,8 @@ export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promi
     .sort((a, b) => b.cost - a.cost)
     .slice(0, MOST_DRAWN);
   const families = drawn.length > 0 ? await evidence.tryOut('families') : [];
-  const fits = await Promise.all(drawn.map((draft) => fromRivals(evidence, draft, kinds, families)));
-  const looks = drafts.map((draft): Look => {
+  const fits = await Promise.all(drawn.map((draft) => fromDrawnFaces(evidence, draft, detectors, families)));
+  const textStyles = drafts.map((draft): TextStyle => {
     const { nodes, samples, own, read } = draft;
     const { wanted = {}, marks = draft.marks, ...known } = read ?? fits[drawn.indexOf(draft)] ?? {};
     const style: Face = dom.style(nodes[0]);
@@ -97,22 +97,22 @@ export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promi
     const [size, weight, spacing] = ['font-size', 'font-weight', 'letter-spacing'].map((longhand) =>
       differs(longhand, (value) => Number.parseFloat(value) || 0),
     );
-    const look: Look = {
+    const textStyle: TextStyle = {
       ...{ nodes, marks, samples, wanted, size, weight, spacing, isExact: Boolean(read), ground: groundOf(samples) },
       style: differs('font-style', String),
       family: differs('font-family', String),
       ...known,
     };
-    if (read) return look;
-    look.isRough = !look.reread && samples.some(({ wanted }) => !wanted.isGroundFlat);
+    if (read) return textStyle;
+    textStyle.isRough = !textStyle.reread && samples.some(({ wanted }) => !wanted.isGroundFlat);
     const isOtherStroke = Boolean(
-      weight || look.family || look.isUnread || (size && Math.abs(size.wanted / size.found - 1) > 0.1),
+      weight || textStyle.family || textStyle.isUnread || (size && Math.abs(size.wanted / size.found - 1) > 0.1),
     );
     const colour = isRestyled(own) ? colourFromPixels(style.color, samples, isOtherStroke) : undefined;
-    return { ...look, colour, lineHeight: lineHeightFromPixels(marks, dom, look) };
+    return { ...textStyle, colour, lineHeight: lineHeightFromPixels(marks, dom, textStyle) };
   });
   // A face that the page has not used yet is not loaded, and trials need it.
-  const unused = looks.filter(({ isExact, weight, style, family }) => isExact && (weight || style || family));
+  const unused = textStyles.filter(({ isExact, weight, style, family }) => isExact && (weight || style || family));
   await Promise.all(
     unused.map(({ nodes, samples, wanted }) =>
       fitsOf(
@@ -122,16 +122,16 @@ export async function measureLooks(evidence: Evidence, kinds: TextKind[]): Promi
       ),
     ),
   );
-  return looks;
+  return textStyles;
 }
 
-async function fromRivals(
-  evidence: Evidence,
-  { nodes, marks, samples, own }: Pick<Look, 'nodes' | 'marks' | 'samples'> & { own: PairedWords[] },
-  kinds: TextKind[],
+async function fromDrawnFaces(
+  evidence: PageEvidence,
+  { nodes, marks, samples, own }: Pick<TextStyle, 'nodes' | 'marks' | 'samples'> & { own: PairedWords[] },
+  detectors: TextDetector[],
   families: string[],
-): Promise<Partial<Look>> {
-  let fit = await fitFace(evidence, nodes[0], samples, kinds, families);
+): Promise<Partial<TextStyle>> {
+  let fit = await fitFace(evidence, nodes[0], samples, detectors, families);
   const isGarbled = own.some(({ match }) => match.faults.garbled >= 0.5);
   let recut: Run[] | undefined;
   for (const cut of isRestyled(own) ? [wholeRunOf, firstRunsOf] : []) {
@@ -140,7 +140,7 @@ async function fromRivals(
       evidence,
       nodes[0],
       runs.map(({ pair }) => pair),
-      kinds,
+      detectors,
       families,
     );
     if (other?.face) [fit, recut] = [other, runs];
@@ -175,15 +175,15 @@ async function fromRivals(
   };
 }
 
-const lookCostOf = ({ cost }: Match): number => cost.style + cost.wording;
+const styleCostOf = ({ cost }: Match): number => cost.style + cost.wording;
 
 /** Whether the score sees anything wrong with the words themselves. A few such faults are its noise. */
 function isRestyled(texts: PairedWords[]): boolean {
-  return texts.length > 0 && texts.filter(({ match }) => lookCostOf(match) > 0).length * 5 >= texts.length;
+  return texts.length > 0 && texts.filter(({ match }) => styleCostOf(match) > 0).length * 5 >= texts.length;
 }
 
 /** The widest words, since they say most. */
-function samplesOf(texts: PairedWords[], { pictures }: Evidence): Sample[] {
+function samplesOf(texts: PairedWords[], { pictures }: PageEvidence): WordSample[] {
   const weighed = texts.filter(({ match }) => match.weight > 0);
   const pool = weighed.length * 2 >= texts.length ? weighed : texts;
   const widest = pool.toSorted((a, b) => b.match.candidate.width - a.match.candidate.width);
@@ -194,7 +194,7 @@ function samplesOf(texts: PairedWords[], { pictures }: Evidence): Sample[] {
   });
 }
 
-function groundOf(samples: Sample[]): Look['ground'] {
+function groundOf(samples: WordSample[]): TextStyle['ground'] {
   const flat = samples.filter(({ found, wanted }) => found.isGroundFlat && wanted.isGroundFlat);
   const differing = flat.filter(({ found, wanted }) => distance(found.ground, wanted.ground) > SAME_COLOUR);
   if (differing.length * 2 <= samples.length) return undefined;
@@ -202,27 +202,28 @@ function groundOf(samples: Sample[]): Look['ground'] {
 }
 
 function fromStyles(
-  { dom, original }: Evidence,
-  marks: WordMark[],
-  samples: Sample[],
-  kinds: TextKind[],
-): Partial<Look> | undefined {
-  const twins = marks.filter(({ twin }) => twin !== undefined);
-  if (!original || twins.length === 0) return undefined;
-  const [mark] = twins;
-  const twin = original.page.words[mark.twin as number].node;
-  const [own, other] = [dom.style(mark.node), original.style(twin)];
-  const scale = original.px(twin, 'font-size') / dom.px(mark.node, 'font-size');
+  { dom, original }: PageEvidence,
+  marks: WordLandmark[],
+  samples: WordSample[],
+  detectors: TextDetector[],
+): Partial<TextStyle> | undefined {
+  const counterparts = marks.filter(({ counterpart }) => counterpart !== undefined);
+  if (!original || counterparts.length === 0) return undefined;
+  const [mark] = counterparts;
+  const counterpart = original.page.words[mark.counterpart as number].node;
+  const [own, other] = [dom.style(mark.node), original.style(counterpart)];
+  const scale = original.px(counterpart, 'font-size') / dom.px(mark.node, 'font-size');
   // A transform or zoom draws text in another size than its style says.
   if (!(Math.abs(Math.log(mark.wanted.height / mark.found.height / scale)) < 0.3)) return undefined;
-  const words = twins.map(({ word, twin }) => ({
+  const words = counterparts.map(({ word, counterpart }) => ({
     found: dom.page.words[word].text,
-    wanted: original.page.words[twin as number].text,
+    wanted: original.page.words[counterpart as number].text,
   }));
   const letters = sum(words, ({ found }) => found.length);
-  const width = sum(twins, ({ found }) => found.width) - letters * dom.px(mark.node, 'letter-spacing');
-  const wantedWidth = sum(twins, ({ wanted }) => wanted.width) - letters * original.px(twin, 'letter-spacing');
-  const usual = (of: (sample: Sample) => number): number | undefined => median(samples.map(of));
+  const width = sum(counterparts, ({ found }) => found.width) - letters * dom.px(mark.node, 'letter-spacing');
+  const wantedWidth =
+    sum(counterparts, ({ wanted }) => wanted.width) - letters * original.px(counterpart, 'letter-spacing');
+  const usual = (of: (sample: WordSample) => number): number | undefined => median(samples.map(of));
   const inkRatio = usual(({ found, wanted }) => wanted.mass / found.mass / scale ** 2) ?? 1;
   const pair = {
     own,
@@ -230,17 +231,17 @@ function fromStyles(
     scale,
     words,
     // Two weights or two names often come to the same face.
-    isFaceOff: Math.abs(wantedWidth / width / scale - 1) > 0.004 || Math.abs(inkRatio - 1) > 0.08,
+    hasOtherMetrics: Math.abs(wantedWidth / width / scale - 1) > 0.004 || Math.abs(inkRatio - 1) > 0.08,
     hasOtherLetters: (usual(({ found, wanted }) => likeness(found, wanted)) ?? 1) < 0.9,
   };
-  const wanted = kinds.map((kind) => [kind.longhand, kind.compare(pair)]).filter(([, value]) => value);
+  const wanted = detectors.map((kind) => [kind.longhand, kind.compare(pair)]).filter(([, value]) => value);
   return {
-    twin,
+    counterpart,
     wanted: Object.fromEntries(wanted),
     colour: colourFromStyles(own.color, other.color, samples),
     lineHeight: {
       found: lineHeightOf(dom, mark.word),
-      wanted: lineHeightOf(original, mark.twin as number),
+      wanted: lineHeightOf(original, mark.counterpart as number),
       slack: 0.3,
     },
   };

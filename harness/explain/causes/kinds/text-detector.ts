@@ -1,9 +1,16 @@
 // What the kinds of cause that are about text have in common.
 import type { CauseKind } from '../../../model/causes.js';
 import type { Face } from '../../../model/trials.js';
-import type { Evidence } from '../evidence.js';
-import { type Finding, type Kind, type Parts, propertyFinding, type Scene, setOn } from '../finding.js';
-import type { Difference, Look } from '../looks.js';
+import type { PageEvidence } from '../evidence.js';
+import {
+  type CssFinding,
+  type Detector,
+  type DetectorContext,
+  type Parts,
+  propertyFinding,
+  setOn,
+} from '../finding.js';
+import type { Difference, TextStyle } from '../text-styles.js';
 
 /** The same words of two pages. */
 export interface TextPair {
@@ -13,58 +20,58 @@ export interface TextPair {
   scale: number;
   words: Difference<string>[];
   /** Their widths or their ink differ by more than size and spacing explain. */
-  isFaceOff: boolean;
+  hasOtherMetrics: boolean;
   hasOtherLetters: boolean;
 }
 
-export interface TextKind extends Kind {
+export interface TextDetector extends Detector {
   longhand: string;
   /** The value that the candidate should have, where the difference shows. */
   compare(pair: TextPair): string | false;
   /** What to draw against a screenshot, the usual first. A size and a spacing are solved for instead. */
-  rivals?(families: string[]): string[];
+  alternatives?(families: string[]): string[];
 }
 
 type Wording = Parameters<typeof propertyFinding>[2];
 
 /** `word` is given the two values, and "about " where the wanted one is an estimate. */
-export function textKind(
+export function textDetector(
   name: CauseKind,
-  rules: Pick<TextKind, 'compare' | 'rivals'> & {
-    word(found: string, wanted: string, about: string, evidence: Evidence, look: Look): Wording;
+  rules: Pick<TextDetector, 'compare' | 'alternatives'> & {
+    word(found: string, wanted: string, about: string, evidence: PageEvidence, textStyle: TextStyle): Wording;
   },
-): TextKind {
+): TextDetector {
   return {
     ...rules,
     longhand: name,
     reads: [name],
-    find: (scene) =>
-      scene.looks.flatMap((look) => {
-        const value = look.wanted[name];
+    find: (context) =>
+      context.textStyles.flatMap((textStyle) => {
+        const value = textStyle.wanted[name];
         if (value === undefined) return [];
         const wording = rules.word(
-          scene.evidence.dom.style(look.nodes[0])[name],
+          context.evidence.dom.style(textStyle.nodes[0])[name],
           value,
-          aboutOf(look),
-          scene.evidence,
-          look,
+          aboutOf(textStyle),
+          context.evidence,
+          textStyle,
         );
-        return textFinding(scene, look, [name, name], { value, ...wording });
+        return textFinding(context, textStyle, [name, name], { value, ...wording });
       }),
   };
 }
 
-export const aboutOf = ({ isExact, isSure }: Look): string => (isExact || isSure ? '' : 'about ');
+export const aboutOf = ({ isExact, isSure }: TextStyle): string => (isExact || isSure ? '' : 'about ');
 
 export function textFinding(
-  { evidence, looks }: Scene,
-  look: Look,
+  { evidence, textStyles }: DetectorContext,
+  textStyle: TextStyle,
   [kind, longhand]: [CauseKind, string],
   wording: Wording,
   parts: Parts = ['style', 'position', 'shift'],
-): Finding {
+): CssFinding {
   const { dom } = evidence;
-  const [node] = look.nodes;
+  const [node] = textStyle.nodes;
   const value = wording.value ?? wording.wanted;
   // Text that could not be matched has no look, and goes with its like.
   const like = new Set(
@@ -72,18 +79,19 @@ export function textFinding(
       (other) => dom.nodes[other].style === dom.nodes[node].style && dom.name(other) === dom.name(node),
     ),
   );
-  for (const other of looks.flatMap(({ nodes }) => nodes)) if (!look.nodes.includes(other)) like.delete(other);
+  for (const other of textStyles.flatMap(({ nodes }) => nodes))
+    if (!textStyle.nodes.includes(other)) like.delete(other);
   return propertyFinding(evidence, [kind, node, longhand], {
-    nodes: look.nodes,
+    nodes: textStyle.nodes,
     faults: ['garbled', 'shape', 'boldness', 'size'],
-    trial: value !== undefined && parts.includes('position') ? setOn(look.nodes, { [longhand]: value }) : [],
+    trial: value !== undefined && parts.includes('position') ? setOn(textStyle.nodes, { [longhand]: value }) : [],
     explains: (match, owner) => {
       const piece = match.candidate ?? match.original;
       if (!like.has(owner) || piece.kind === 'ground') return [];
       const isSameText = match.original?.text !== undefined && match.original.text === match.candidate?.text;
       // A word that keeps its line is shifted by something else.
       const own = match.faults.rewrapped ? parts : parts.filter((part) => part !== 'shift');
-      return isSameText || look.reread?.has(match) ? [...own, 'wording'] : own;
+      return isSameText || textStyle.reread?.has(match) ? [...own, 'wording'] : own;
     },
     ...wording,
   });

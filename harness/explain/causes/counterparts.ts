@@ -3,18 +3,18 @@ import { centreOf, mapped } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Dom } from '../css/dom.js';
 import { isPainted } from './edges.js';
-import type { WordMark } from './evidence.js';
+import type { WordLandmark } from './evidence.js';
 import { highest } from './numbers.js';
 
-export type TwinFinder = (node: number) => number | undefined;
+export type CounterpartFinder = (node: number) => number | undefined;
 
 const MOST_UNLIKE = 1.2;
 
-export function twinFinder(dom: Dom, original: Dom, words: WordMark[]): TwinFinder {
+export function counterpartFinder(dom: Dom, original: Dom, words: WordLandmark[]): CounterpartFinder {
   const ends = new Map<number, number[]>();
-  for (const { node, twin } of words) {
-    if (twin === undefined) continue;
-    const other = original.page.words[twin].node;
+  for (const { node, counterpart } of words) {
+    if (counterpart === undefined) continue;
+    const other = original.page.words[counterpart].node;
     for (const each of dom.pathUp(node)) ends.set(each, [ends.get(each)?.[0] ?? other, other]);
   }
   const unlikeness = (node: number, other: number, place?: Box): number => {
@@ -33,9 +33,11 @@ export function twinFinder(dom: Dom, original: Dom, words: WordMark[]): TwinFind
       const most = dom.wordCount(node) * 1.25 + 1;
       pool = original.pathUp(original.commonAncestor(first, last)).filter((each) => original.wordCount(each) <= most);
     } else if (dom.wordCount(node) === 0 && node > 0) {
-      const holder = dom.pathUp(dom.nodes[node].parent).find((each) => ends.has(each) && twinOf(each) !== undefined);
+      const holder = dom
+        .pathUp(dom.nodes[node].parent)
+        .find((each) => ends.has(each) && counterpartOf(each) !== undefined);
       if (holder === undefined) return undefined;
-      const around = twinOf(holder) as number;
+      const around = counterpartOf(holder) as number;
       pool = original.inside(around).filter((each) => original.wordCount(each) === 0);
       place = mapped(dom.nodes[node], dom.nodes[holder], original.nodes[around]);
     }
@@ -43,9 +45,9 @@ export function twinFinder(dom: Dom, original: Dom, words: WordMark[]): TwinFind
     return best !== undefined && unlikeness(node, best, place) <= MOST_UNLIKE ? best : undefined;
   };
   const known = new Map<number, number | undefined>();
-  const twinOf: TwinFinder = (node) => {
+  const counterpartOf: CounterpartFinder = (node) => {
     if (!known.has(node)) known.set(node, find(node));
     return known.get(node);
   };
-  return twinOf;
+  return counterpartOf;
 }
