@@ -93,8 +93,7 @@ function topAndBottomStops(block: TextBlock, dom: Dom): Stop[] {
       ? textStyle.lineHeight.found - textStyle.lineHeight.wanted
       : found * (1 - scale);
     const outward = side === 'top' ? -0.5 : 0.5;
-    const doubt =
-      textStyle.isOtherFace || textStyle.isUnread || textStyle.family ? found / 8 : textStyle.isRough ? 3 : 0;
+    const doubt = textStyle.otherFont || textStyle.isUnread || textStyle.family ? found / 8 : textStyle.isRough ? 3 : 0;
     return {
       node,
       side,
@@ -127,7 +126,7 @@ function leftAndRightStops(block: TextBlock, dom: Dom): Stop[] {
     mark,
     at: edgeOf(box, side),
     error: edgeOf(mark.found, side) - edgeOf(mark.wanted, side),
-    slack: block.textStyle.size || block.textStyle.weight || block.textStyle.isOtherFace ? 1 : 0,
+    slack: block.textStyle.size || block.textStyle.weight || block.textStyle.otherFont ? 1 : 0,
   });
   const [first, last] = [marks[0], marks[marks.length - 1]];
   const startsLine = isOneLine || ['start', 'justify', start].includes(align);

@@ -91,8 +91,8 @@ export function partsInside(dom: Dom, node: number, owner: number, { candidate }
   return candidate?.kind === 'word' ? ['position'] : ['style', 'position'];
 }
 
-export function px(value: number, digits = 1): string {
-  return `${rounded(value, digits)} px`;
+export function px(value: number): string {
+  return `${rounded(value, 1)} px`;
 }
 
 /** A CSS value as a sentence has it. */
@@ -100,6 +100,6 @@ export function spaced(value: string): string {
   return value.replace(/(?<=\d)(px|em)\b/g, ' $1');
 }
 
-export function values(found: number, wanted: number, digits = 1): { found: string; wanted: string } {
-  return { found: `${rounded(found, digits)}px`, wanted: `${rounded(wanted, digits)}px` };
+export function values(found: number, wanted: number): { found: string; wanted: string } {
+  return { found: `${rounded(found, 1)}px`, wanted: `${rounded(wanted, 1)}px` };
 }

@@ -41,6 +41,8 @@ export const LEAST_ERROR = 1.5;
 const UNDECLARED = 8;
 const LOOK_BACK = 400;
 
+export const isVerticalGap = ({ after }: Gap): boolean => after.side === 'top' || after.side === 'bottom';
+
 export function measureGaps(evidence: PageEvidence, all: Stop[], axis: Axis): Gap[] {
   const { dom } = evidence;
   const { start, end, across, breadth } = AXES[axis];

@@ -5,10 +5,11 @@ import { totalOf } from '../../score/cost.js';
 import { firstRunsOf, placeRuns, type Run, wholeRunOf } from './drawn-words.js';
 import type { PageEvidence, PairedWords, WordLandmark } from './evidence.js';
 import { fitFace, fitsOf, type InkPair, type OtherFont } from './font-fit.js';
+import { SAME_SIZE } from './fonts.js';
 import { likeness } from './ink.js';
 import { colourFromPixels, colourFromStyles, SAME_COLOUR } from './kinds/colour.js';
 import { lineHeightFromPixels, lineHeightOf } from './kinds/line-height.js';
-import type { TextDetector } from './kinds/text-detector.js';
+import { isExact, type TextDetector } from './kinds/text-detector.js';
 import { groupBy, median, sum } from './numbers.js';
 
 export interface Difference<T> {
@@ -23,13 +24,11 @@ export interface TextStyle {
   samples: WordSample[];
   /** The original page's node. Without one, all is estimated from pixels. */
   counterpart?: number;
-  isExact: boolean;
   /** By longhand, where it is not the candidate's. */
   wanted: Face;
   /** Words drawn so give the screenshot's very pixels. */
   isSure?: boolean;
   /** No face that the page has fits the screenshot. */
-  isOtherFace?: boolean;
   otherFont?: OtherFont;
   /** The score's pairs of its words fit no face, and so may be wrong. */
   isUnread?: boolean;
@@ -52,11 +51,12 @@ export interface TextStyle {
 
 export type WordSample = PairedWords & InkPair;
 
+/** A group of nodes before its style is measured. `own` are their words. */
+type Draft = Pick<TextStyle, 'nodes' | 'marks' | 'samples'> & { own: PairedWords[]; isRestyled: boolean };
+
 const SAMPLED_WORDS = 8;
 /** The costliest are drawn with rival faces. */
 const MOST_DRAWN = 16;
-/** As a logarithm: the most that fonts differ in width. */
-const FONTS_DIFFER = 0.35;
 
 export async function measureTextStyles(evidence: PageEvidence, detectors: TextDetector[]): Promise<TextStyle[]> {
   const { dom, original, texts, words } = evidence;
@@ -67,20 +67,21 @@ export async function measureTextStyles(evidence: PageEvidence, detectors: TextD
   };
   // Text that the candidate sets alike need not be alike in the original.
   const groups = groupBy(new Set([...marksOf.keys(), ...textsOf.keys()]), (node) => {
-    const other = original?.nodes[counterpartOf(node) ?? -1]?.style ?? isRestyled(textsOf.get(node) ?? []);
+    const other = original?.nodes[counterpartOf(node) ?? -1]?.style ?? hasStyleFaults(textsOf.get(node) ?? []);
     return [dom.nodes[node].style, dom.name(node), other].join();
   });
   const drafts = [...groups.values()].map((nodes) => {
     const own = nodes.flatMap((node) => textsOf.get(node) ?? []);
     const marks = nodes.flatMap((node) => marksOf.get(node) ?? []).sort((a, b) => a.word - b.word);
-    const samples = samplesOf(own, evidence);
+    const isRestyled = hasStyleFaults(own);
+    const samples = samplesOf(own, isRestyled, evidence);
     const read = fromStyles(evidence, marks, samples, detectors);
     // Words that are only out of place may be of another width, and on a photo the score's boxes are rough.
     const isRough = samples.some(({ wanted }) => !wanted.isGroundFlat);
     const doubtOf = ({ match }: PairedWords): number =>
       isRough || match.offset.x !== 0 ? totalOf(match.cost) / 100 : 0;
-    const cost = read ? 0 : sum(own, isRestyled(own) ? ({ match }) => styleCostOf(match) : doubtOf);
-    return { nodes, marks, samples, own, read, cost };
+    const cost = read ? 0 : sum(own, isRestyled ? ({ match }) => styleCostOf(match) : doubtOf);
+    return { nodes, marks, samples, own, isRestyled, read, cost };
   });
   const drawn = drafts
     .filter(({ cost }) => cost > 0)
@@ -89,7 +90,7 @@ export async function measureTextStyles(evidence: PageEvidence, detectors: TextD
   const families = drawn.length > 0 ? await evidence.tryOut('families') : [];
   const fits = await Promise.all(drawn.map((draft) => fromDrawnFaces(evidence, draft, detectors, families)));
   const textStyles = drafts.map((draft): TextStyle => {
-    const { nodes, samples, own, read } = draft;
+    const { nodes, samples, isRestyled, read } = draft;
     const { wanted = {}, marks = draft.marks, ...known } = read ?? fits[drawn.indexOf(draft)] ?? {};
     const style: Face = dom.style(nodes[0]);
     const differs = <T>(longhand: string, parse: (value: string) => T): Difference<T> | undefined =>
@@ -98,7 +99,7 @@ export async function measureTextStyles(evidence: PageEvidence, detectors: TextD
       differs(longhand, (value) => Number.parseFloat(value) || 0),
     );
     const textStyle: TextStyle = {
-      ...{ nodes, marks, samples, wanted, size, weight, spacing, isExact: Boolean(read), ground: groundOf(samples) },
+      ...{ nodes, marks, samples, wanted, size, weight, spacing, ground: groundOf(samples) },
       style: differs('font-style', String),
       family: differs('font-family', String),
       ...known,
@@ -108,11 +109,11 @@ export async function measureTextStyles(evidence: PageEvidence, detectors: TextD
     const isOtherStroke = Boolean(
       weight || textStyle.family || textStyle.isUnread || (size && Math.abs(size.wanted / size.found - 1) > 0.1),
     );
-    const colour = isRestyled(own) ? colourFromPixels(style.color, samples, isOtherStroke) : undefined;
+    const colour = isRestyled ? colourFromPixels(style.color, samples, isOtherStroke) : undefined;
     return { ...textStyle, colour, lineHeight: lineHeightFromPixels(marks, dom, textStyle) };
   });
   // A face that the page has not used yet is not loaded, and trials need it.
-  const unused = textStyles.filter(({ isExact, weight, style, family }) => isExact && (weight || style || family));
+  const unused = textStyles.filter((each) => isExact(each) && (each.weight || each.style || each.family));
   await Promise.all(
     unused.map(({ nodes, samples, wanted }) =>
       fitsOf(
@@ -127,14 +128,14 @@ export async function measureTextStyles(evidence: PageEvidence, detectors: TextD
 
 async function fromDrawnFaces(
   evidence: PageEvidence,
-  { nodes, marks, samples, own }: Pick<TextStyle, 'nodes' | 'marks' | 'samples'> & { own: PairedWords[] },
+  { nodes, marks, samples, own, isRestyled }: Draft,
   detectors: TextDetector[],
   families: string[],
 ): Promise<Partial<TextStyle>> {
   let fit = await fitFace(evidence, nodes[0], samples, detectors, families);
   const isGarbled = own.some(({ match }) => match.faults.garbled >= 0.5);
   let recut: Run[] | undefined;
-  for (const cut of isRestyled(own) ? [wholeRunOf, firstRunsOf] : []) {
+  for (const cut of isRestyled ? [wholeRunOf, firstRunsOf] : []) {
     const runs = fit?.face ? [] : cut(evidence, own);
     const other = await fitFace(
       evidence,
@@ -146,10 +147,10 @@ async function fromDrawnFaces(
     if (other?.face) [fit, recut] = [other, runs];
   }
   if (!fit?.face) {
-    const [otherFont, isUnread] = [fit?.otherFont, isRestyled(own)];
+    const [otherFont, isUnread] = [fit?.otherFont, isRestyled];
     const isPaired = !isGarbled && own.every(({ match }) => match.faults.torn === 0);
-    const isOtherFace = otherFont && isUnread && isPaired && Math.abs(Math.log(otherFont.widening)) <= FONTS_DIFFER;
-    return isOtherFace ? { isUnread, isOtherFace, otherFont } : { isUnread, isDrawn: Boolean(fit) };
+    const isOtherFont = otherFont && isUnread && isPaired && Math.abs(Math.log(otherFont.widening)) <= SAME_SIZE.width;
+    return isOtherFont ? { isUnread, otherFont } : { isUnread, isDrawn: Boolean(fit) };
   }
   // The score's boxes of the same letters on a flat ground are exact already.
   const { wanted, isSure } = fit;
@@ -178,17 +179,17 @@ async function fromDrawnFaces(
 const styleCostOf = ({ cost }: Match): number => cost.style + cost.wording;
 
 /** Whether the score sees anything wrong with the words themselves. A few such faults are its noise. */
-function isRestyled(texts: PairedWords[]): boolean {
+function hasStyleFaults(texts: PairedWords[]): boolean {
   return texts.length > 0 && texts.filter(({ match }) => styleCostOf(match) > 0).length * 5 >= texts.length;
 }
 
 /** The widest words, since they say most. */
-function samplesOf(texts: PairedWords[], { pictures }: PageEvidence): WordSample[] {
+function samplesOf(texts: PairedWords[], isRestyled: boolean, { pictures }: PageEvidence): WordSample[] {
   const weighed = texts.filter(({ match }) => match.weight > 0);
   const pool = weighed.length * 2 >= texts.length ? weighed : texts;
   const widest = pool.toSorted((a, b) => b.match.candidate.width - a.match.candidate.width);
   // Two are enough to show the ground.
-  return widest.slice(0, isRestyled(texts) ? SAMPLED_WORDS : 2).flatMap((words) => {
+  return widest.slice(0, isRestyled ? SAMPLED_WORDS : 2).flatMap((words) => {
     const [found, wanted] = (['candidate', 'original'] as const).map((side) => pictures[side].inkIn(words.match[side]));
     return found && wanted ? { ...words, found, wanted } : [];
   });

@@ -1,4 +1,5 @@
 import { distance, hexOf, parseColour } from '../../model/colours.js';
+import { isExact } from '../causes/kinds/text-detector.js';
 import type { TrialView } from './trial-view.js';
 
 /** The values that the original suggests for a longhand of a node. */
@@ -11,8 +12,8 @@ export function choicesFor({ page, wishes }: TrialView, node: number, longhand: 
     ({ kind, target }) => kind !== 'width' && target?.node === node && target.longhand === longhand,
   )?.wanted;
   if (longhand === 'font-weight') {
-    const { weight, isExact } = textStyle ?? {};
-    if (isExact) return weight ? [String(weight.wanted)] : [];
+    const weight = textStyle?.weight;
+    if (textStyle && isExact(textStyle)) return weight ? [String(weight.wanted)] : [];
     const usual = [700, 400, 600, 500, 300, 800, 900, 200].filter(
       (each) => each !== evidence.dom.px(node, 'font-weight'),
     );
@@ -23,7 +24,7 @@ export function choicesFor({ page, wishes }: TrialView, node: number, longhand: 
     return Number(wanted) ? [wanted === '1' ? '1fr' : `repeat(${wanted}, 1fr)`] : [];
   const colour = longhand === 'color' ? textStyle?.colour?.wanted : parseColour(wanted)?.rgb;
   if (!colour) return [];
-  if (longhand !== 'color' || textStyle?.isExact) return [shortHex(hexOf(colour))];
+  if (longhand !== 'color' || (textStyle && isExact(textStyle))) return [shortHex(hexOf(colour))];
   // An estimate that is close to a colour of the page's own is that colour.
   const palette = evidence.cascade.rules.flatMap(({ declarations }) =>
     declarations.flatMap(({ value }) => parseColour(value) ?? []),

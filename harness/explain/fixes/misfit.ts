@@ -4,6 +4,7 @@ import type { Box } from '../../model/geometry.js';
 import type { Readings, Watched } from '../../model/styles.js';
 import type { TextBlock } from '../causes/blocks.js';
 import type { Landmark, WordLandmark } from '../causes/evidence.js';
+import { isExact } from '../causes/kinds/text-detector.js';
 import { groupBy, unionOf } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
 import type { TextStyle } from '../causes/text-styles.js';
@@ -218,19 +219,19 @@ export class Misfit {
       this.terms.push({ weight, about, nodes: [node], of: (readings) => of(read(readings)) });
     };
     add('color', textStyle.colour ? 1.5 : 1, colourError(dom.style(node).color, textStyle.colour?.wanted));
-    if (textStyle.isOtherFace) return;
+    if (textStyle.otherFont) return;
     const size = textStyle.size?.wanted ?? dom.px(node, 'font-size');
-    add('font-size', 1, (value) => (Number.parseFloat(value) / size - 1) * (textStyle.isExact ? 100 : 30));
+    add('font-size', 1, (value) => (Number.parseFloat(value) / size - 1) * (isExact(textStyle) ? 100 : 30));
     const weight = textStyle.weight?.wanted ?? dom.px(node, 'font-weight');
-    const doubt = textStyle.weight && !textStyle.isExact ? Math.abs(weight - textStyle.weight.found) / 2 : 0;
+    const doubt = textStyle.weight && !isExact(textStyle) ? Math.abs(weight - textStyle.weight.found) / 2 : 0;
     add(
       'font-weight',
       textStyle.weight ? 1.5 : 0.7,
-      (value) => Math.max(0, Math.abs(Number(value) - weight) - doubt) / (textStyle.isExact ? 40 : 30),
+      (value) => Math.max(0, Math.abs(Number(value) - weight) - doubt) / (isExact(textStyle) ? 40 : 30),
     );
     const { style, lineHeight } = textStyle;
     if (style) add('font-style', 1.5, (value) => (value === style.wanted ? 0 : WRONG));
-    if (textStyle.isExact && lineHeight) {
+    if (isExact(textStyle) && lineHeight) {
       add('line-height', 1, (value) => 3 * ((Number.parseFloat(value) || lineHeight.found) - lineHeight.wanted));
     }
   }

@@ -46,7 +46,7 @@ export const alignment: GuessingDetector = {
           axis,
           alternatives: ALTERNATIVES[longhand].filter((value) => value !== found),
           trial,
-          findings: (wanted) => [
+          finding: (wanted) =>
             propertyFinding(evidence, ['alignment', nodes[0], longhand], {
               found,
               wanted,
@@ -55,7 +55,6 @@ export const alignment: GuessingDetector = {
               trial: trial(wanted),
               say: sentence('has', `${longhand}: ${found}, and should have ${wanted}`),
             }),
-          ],
         };
       });
     });

@@ -40,14 +40,13 @@ export const centredGap: GuessingDetector = {
             .filter((length) => length >= 0 && Math.abs(length - found) >= 8)
             .map((length) => `${length}px`),
           trial,
-          findings: (value) => [
+          finding: (value) =>
             propertyFinding(evidence, ['gap', last, 'margin-bottom'], {
               ...values(found, Number.parseFloat(value)),
               trial: trial(value),
               say: (subjects) =>
                 `The margin below the last ${subjects} in ${dom.name(row)} is ${px(found)}, and should be ${px(Number.parseFloat(value))}`,
             }),
-          ],
         };
       }),
     );

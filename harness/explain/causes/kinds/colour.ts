@@ -4,7 +4,7 @@ import type { Ink } from '../ink.js';
 import { highest } from '../numbers.js';
 import type { TextStyle, WordSample } from '../text-styles.js';
 import { hasWrongOpacity } from './opacity.js';
-import { textFinding } from './text-detector.js';
+import { isExact, textFinding } from './text-detector.js';
 
 /** The score's own tolerance for a flat colour. */
 export const SAME_COLOUR = 4;
@@ -16,8 +16,8 @@ export const colour: Detector = {
       if (!textStyle.colour || hasWrongOpacity(context, textStyle.nodes[0])) return [];
       const [found, wanted] = [textStyle.colour.found, textStyle.colour.wanted].map(hexOf);
       const say = (subjects: string): string =>
-        `The text of ${subjects} is ${found}, and should be ${textStyle.isExact ? '' : 'about '}${wanted}`;
-      const target = { node: textStyle.nodes[0], longhand: 'color', value: textStyle.isExact ? wanted : undefined };
+        `The text of ${subjects} is ${found}, and should be ${isExact(textStyle) ? '' : 'about '}${wanted}`;
+      const target = { node: textStyle.nodes[0], longhand: 'color', value: isExact(textStyle) ? wanted : undefined };
       return textFinding(
         context,
         textStyle,

@@ -29,7 +29,7 @@ export const columnGap: GuessingDetector = {
         length: { start: found, least: 0, most: Math.max(found, WIDEST) },
         isPlain: (length) => length === read || length % 8 === 0,
         trial,
-        findings: (value) => [
+        finding: (value) =>
           propertyFinding(evidence, ['gap', nodes[0], 'column-gap'], {
             ...values(found, Number.parseFloat(value)),
             nodes,
@@ -39,7 +39,6 @@ export const columnGap: GuessingDetector = {
             explains: (match, owner) =>
               nodes.flatMap((node) => partsInside(dom, node, owner, match)).filter((part) => part === 'style'),
           }),
-        ],
       };
     });
   },

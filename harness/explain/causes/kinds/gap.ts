@@ -2,13 +2,13 @@ import { type InForce, idOf } from '../../css/cascade.js';
 import type { Dom } from '../../css/dom.js';
 import type { PageEvidence } from '../evidence.js';
 import { type CssFinding, type Detector, px, setOn, values } from '../finding.js';
-import { type Gap, LEAST_ERROR, type Spacer } from '../gaps.js';
+import { type Gap, isVerticalGap, LEAST_ERROR, type Spacer } from '../gaps.js';
 import type { TrialLayout } from '../live-layout.js';
 import { groupBy, sum } from '../numbers.js';
 
 /** Gaps that margins, paddings and a container's gap add up to. */
 export const horizontalGap = gapsThat((each) => !isVerticalGap(each));
-export const verticalGap = gapsThat((each) => isVerticalGap(each));
+export const verticalGap = gapsThat(isVerticalGap);
 
 function gapsThat(isMeant: (gap: Gap) => boolean): Detector {
   return {
@@ -30,7 +30,6 @@ function gapsThat(isMeant: (gap: Gap) => boolean): Detector {
 
 type LeftGap = Gap & { source: Gap };
 
-export const isVerticalGap = ({ after }: Gap): boolean => after.side === 'top' || after.side === 'bottom';
 export const slackOf = ({ before, after }: Gap): number => before.slack + after.slack;
 
 /** A gap is wrong only as far as the causes that were found before leave it so. */

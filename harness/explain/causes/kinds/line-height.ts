@@ -6,7 +6,7 @@ import { type Detector, sentence, spaced, values } from '../finding.js';
 import type { Gap } from '../gaps.js';
 import { errorOf, groupBy, median, rounded, sum } from '../numbers.js';
 import type { Difference, TextStyle } from '../text-styles.js';
-import { textFinding } from './text-detector.js';
+import { isExact, textFinding } from './text-detector.js';
 
 /** In font sizes. */
 const LEAST_EXCESS = 0.08;
@@ -22,7 +22,7 @@ export const lineHeight: Detector = {
         cascade.chain(node, 'line-height').at(-1)?.part.value,
       );
       if (!own) return [];
-      const about = textStyle.isExact ? '' : 'about ';
+      const about = isExact(textStyle) ? '' : 'about ';
       const say = sentence(
         'has',
         `a line height of ${spaced(own.found)}, and should have ${about}${spaced(own.wanted)}`,
@@ -103,7 +103,7 @@ export function lineHeightFromPixels(
 export function inferLineHeights({ dom, cascade }: PageEvidence, textStyles: TextStyle[], gaps: Gap[]): boolean {
   const [above, below] = (['after', 'before'] as const).map((end) => groupBy(gaps, (gap) => gap[end].block?.textStyle));
   const texts = textStyles
-    .filter(({ marks, size, isOtherFace }) => marks.length > 0 && !size && !isOtherFace)
+    .filter(({ marks, size, otherFont }) => marks.length > 0 && !size && !otherFont)
     .map((textStyle) => {
       const [node] = textStyle.nodes;
       const errors = [above, below].flatMap((side) =>

@@ -1,8 +1,8 @@
 import type { Dom } from '../../css/dom.js';
 import { type CssFinding, px, setOn, values } from '../finding.js';
-import { LEAST_ERROR, type Spacer } from '../gaps.js';
+import { isVerticalGap, LEAST_ERROR, type Spacer } from '../gaps.js';
 import type { Guess, GuessingDetector } from '../guesses.js';
-import { isVerticalGap, nameOf, slackOf } from './gap.js';
+import { nameOf, slackOf } from './gap.js';
 
 /** Gaps that also hold something else, such as an icon that CSS draws. Any of their margins and paddings is a guess. */
 export const looseGap: GuessingDetector = {
@@ -37,20 +37,18 @@ export const looseGap: GuessingDetector = {
             axis: 'y',
             alternatives: [`${length - error}px`],
             trial,
-            findings: (value) => [
-              {
-                kind: longhand.startsWith('padding') ? 'padding' : 'gap',
-                key: `gap|${name}|${found}`,
-                ...values(found, found - error),
-                subject: name,
-                say: () => `${name} is ${px(Math.abs(error))} too ${error > 0 ? 'large' : 'small'}`,
-                declarations: cascade.chain(node, longhand),
-                nodes: [before.node, after.node],
-                target: { node, longhand },
-                trial: trial(value),
-                explains: () => [],
-              },
-            ],
+            finding: (value) => ({
+              kind: longhand.startsWith('padding') ? 'padding' : 'gap',
+              key: `gap|${name}|${found}`,
+              ...values(found, found - error),
+              subject: name,
+              say: () => `${name} is ${px(Math.abs(error))} too ${error > 0 ? 'large' : 'small'}`,
+              declarations: cascade.chain(node, longhand),
+              nodes: [before.node, after.node],
+              target: { node, longhand },
+              trial: trial(value),
+              explains: () => [],
+            }),
           };
         });
     });

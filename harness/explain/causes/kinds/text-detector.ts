@@ -61,7 +61,10 @@ export function textDetector(
   };
 }
 
-export const aboutOf = ({ isExact, isSure }: TextStyle): string => (isExact || isSure ? '' : 'about ');
+/** Whether the wanted values were read from an original page's CSS, and not estimated from pixels. */
+export const isExact = ({ counterpart }: TextStyle): boolean => counterpart !== undefined;
+
+export const aboutOf = (textStyle: TextStyle): string => (isExact(textStyle) || textStyle.isSure ? '' : 'about ');
 
 export function textFinding(
   { evidence, textStyles }: DetectorContext,

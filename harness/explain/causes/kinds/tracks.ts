@@ -39,26 +39,24 @@ export const tracks: GuessingDetector = {
           length: { start: current[line], least: NARROWEST, most: current[line] + current[line + 1] - NARROWEST },
           isPlain: () => true,
           trial,
-          findings(value) {
+          finding(value) {
             const [own, other] = [found, widthsAt(value)].map((widths) => widths.map(Math.round));
             const [said, should] = [own, other].map((widths) => listed(widths.map(String)));
-            return [
-              propertyFinding(evidence, ['tracks', nodes[0], 'grid-template-columns'], {
-                found: own.map((width) => `${width}px`).join(' '),
-                wanted: other.map((width) => `${width}px`).join(' '),
-                // A template with a fixed track has a number to solve for instead.
-                target: {
-                  node: nodes[0],
-                  longhand: 'grid-template-columns',
-                  value: /\dpx|em/.test(declared) ? undefined : inFractions(other),
-                },
-                nodes,
-                trial: trial(value),
-                say: (subjects) => `The columns of ${subjects} are ${said} px wide, and should be ${should} px`,
-                explains: (match, owner) =>
-                  nodes.flatMap((node) => partsInside(dom, node, owner, match)).filter((part) => part === 'style'),
-              }),
-            ];
+            return propertyFinding(evidence, ['tracks', nodes[0], 'grid-template-columns'], {
+              found: own.map((width) => `${width}px`).join(' '),
+              wanted: other.map((width) => `${width}px`).join(' '),
+              // A template with a fixed track has a number to solve for instead.
+              target: {
+                node: nodes[0],
+                longhand: 'grid-template-columns',
+                value: /\dpx|em/.test(declared) ? undefined : inFractions(other),
+              },
+              nodes,
+              trial: trial(value),
+              say: (subjects) => `The columns of ${subjects} are ${said} px wide, and should be ${should} px`,
+              explains: (match, owner) =>
+                nodes.flatMap((node) => partsInside(dom, node, owner, match)).filter((part) => part === 'style'),
+            });
           },
         };
       });

@@ -50,27 +50,25 @@ export const width: GuessingDetector = {
         length: { start: found, least: NARROWEST, most },
         alternatives: wraps,
         trial,
-        findings(value) {
+        finding(value) {
           const [own, wanted] = [found, Number.parseFloat(value)].map(Math.round);
           const held =
             [limits, cascade.chain(node, 'max-width'), autoMarginsOf(evidence, node).slice(0, 1)].find(
               ({ length }) => length > 0,
             ) ?? [];
           const about = wraps.includes(value) && !evidence.original ? 'about ' : '';
-          return [
-            propertyFinding(evidence, ['width', node, 'max-width'], {
-              ...values(own, wanted),
-              key: `width|${idOf(held[0]) ?? dom.name(node)}|${own}`,
-              nodes,
-              declarations: declarationsOf(evidence, node, held),
-              target: { node: limits[0]?.node ?? node, longhand: limits[0]?.longhand ?? 'max-width' },
-              trial: trial(value),
-              say: (subjects, isPlural) =>
-                `${insets > 0 ? `The content of ${subjects} is` : `${subjects} ${isPlural ? 'are' : 'is'}`} ${px(own)} wide, and should be ${about}${px(wanted)}`,
-              explains: (match, owner) =>
-                nodes.flatMap((each) => partsInside(dom, each, owner, match)).filter((part) => part === 'style'),
-            }),
-          ];
+          return propertyFinding(evidence, ['width', node, 'max-width'], {
+            ...values(own, wanted),
+            key: `width|${idOf(held[0]) ?? dom.name(node)}|${own}`,
+            nodes,
+            declarations: declarationsOf(evidence, node, held),
+            target: { node: limits[0]?.node ?? node, longhand: limits[0]?.longhand ?? 'max-width' },
+            trial: trial(value),
+            say: (subjects, isPlural) =>
+              `${insets > 0 ? `The content of ${subjects} is` : `${subjects} ${isPlural ? 'are' : 'is'}`} ${px(own)} wide, and should be ${about}${px(wanted)}`,
+            explains: (match, owner) =>
+              nodes.flatMap((each) => partsInside(dom, each, owner, match)).filter((part) => part === 'style'),
+          });
         },
       };
     });
