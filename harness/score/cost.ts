@@ -48,17 +48,23 @@ export const GARBLED = 0.9;
 const PRESENT = 0.85;
 /** Something extra misleads less than something missing. It adds to the content too, so the score stays within 100. */
 const ADDED = 0.6;
-// A price goes by what the pixels show, and not by whether that is sure. Else making a view clearer could raise its score.
-/** With `unmatchedInk` ink on the other side, or `outlineShare` of it in its place, a piece may be there. Both sides together pay less than a loss. */
+// Prices do not depend on `isSure`. If they did, a change that makes a finding sure could raise the score.
+/**
+ * Unmatched ink on the other side, or some of its outline in its place, means that a piece may be there, so it costs
+ * less. Such a lost piece and its added counterpart together cost less than a real loss.
+ */
 export const lostPrice = (unmatchedInk: number, outlineShare: number): number =>
   (1 - 0.3 * unmatchedInk) * (1 - 0.7 * outlineShare);
 export const addedPrice = (unmatchedInk: number, outlineShare: number): number =>
   ADDED * (1 - 0.75 * unmatchedInk) * (1 - 0.7 * outlineShare);
-/** Where only pixels say that something else stands in a piece's place, by how far their looks are apart. */
+/** For a piece that only the pixels say was replaced. `distance` is between the two ink profiles. */
 export const replacementPrice = (distance: number): number => 0.3 + (GARBLED - 0.3) * ramp(distance, 0.2, 0.6);
-/** An odd letter that may be the same one in a twin font garbles this share of its word. */
+/** A wrong-looking letter that may be right in a metric twin of the font garbles this share of its word. */
 export const UNSURE_LETTER = 0.25;
-/** What stands in for a piece may have this many times its ink before the rest counts as added, and earns less below half of it. */
+/**
+ * A replacement's ink over that of the piece. What exceeds `most` counts as added, and below `least` the piece is
+ * partly lost.
+ */
 export const REPLACEMENT = { most: 2, least: 0.5 };
 /** A border or a strip in another colour is priced by this share of its cells' weight. */
 export const REPAINTED = 0.25;
@@ -89,7 +95,8 @@ const PRICES: Record<Exclude<keyof Faults, 'garbled'>, [part: keyof ScoreParts, 
   mark: ['style', (is) => 0.3 * is],
   // This is what there is to fix, so it soon costs more than the shift that it causes.
   own: ['position', ownPrice],
-  // A piece is let off only as far as what it follows far outweighs it. Else fixing a dot could make a heading pay instead.
+  // A piece that moves with something much heavier has no position cost. With something lighter it has, or fixing a dot
+  // could move the cost to a heading and raise the score.
   carried: ['position', (price) => price],
   // Words out of order are no longer the text.
   torn: ['position', (heights) => rising(heights, 1.1, 2)],

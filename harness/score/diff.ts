@@ -71,7 +71,7 @@ export function fadedOriginal(canvas: Canvas, isMarked: boolean): IndexedPixels 
 export function markFindings(canvas: Canvas, findings: PieceFinding[]): void {
   canvas.bytes.fill(0, canvas.at(0, 0, EDGES), canvas.at(0, 0, EDGES + 1));
   markGround(canvas, findings);
-  // Where things have moved, a difference without a name is most often a trace of that.
+  // Where things have moved, a difference without a name is most often a side effect of that.
   const isReflowed = findings.some(({ faults }) => faults.shift);
   const inks = findings.map((finding) =>
     finding.defect || finding.faults.colour > SLIGHT || finding.faults.overlaid

@@ -1,4 +1,4 @@
-// Faults that the same page has at rest, and that its states do not list again.
+// Forgives the faults that a page already has at rest, so that its states do not report them again.
 import { distanceBetween, gapBetween, grown, shareInside } from '../model/boxes.js';
 import { Grid } from '../model/grid.js';
 import type { Faults, Match, Piece } from '../model/matches.js';
@@ -21,7 +21,7 @@ const SAME_COLOUR = 6;
 const OTHER_THING = 64;
 /** A fault is measured a little otherwise in other colours, so it may be this many times as large and still be known. */
 const LEEWAY = 2;
-/** These tell of the same thing, and another colour can tip a measurement from one to the other. */
+/** The faults in each group measure one defect, and a change of colour can turn one into another. */
 const KINDRED: (keyof Faults)[][] = [
   ['shape', 'boldness', 'size', 'leading'],
   ['own', 'carried', 'shift', 'torn', 'rewrapped', 'overlaid'],
@@ -113,7 +113,10 @@ function isSamePiece(a: Piece, b: Piece): boolean {
   return Math.max(...shares) > 0.6 && (a.kind === 'ground' || Math.min(...shares) > 0.3);
 }
 
-/** `same` is the piece at rest. `models` are those whose shape and place it may share; without any list, none of those faults counts. */
+/**
+ * `same` is the piece at rest. `models` are the matches whose faults of shape and position it may share. Without that
+ * list, all such faults are forgiven.
+ */
 function forgiveFaults(finding: PieceFinding, match: Match, same: Match[], models: Match[] | undefined): void {
   const faults = { ...finding.faults };
   for (const name of Object.keys(faults) as (keyof Faults)[]) {

@@ -1,4 +1,4 @@
-// What follows the cell test: segment, match, measure, price and group.
+// The steps after the cell test, for pictures that differ: segment, match, measure, price and group.
 
 import { areaOf, between, bottomOf, grown, shifted, union } from '../model/boxes.js';
 import { CRITICAL_KINDS } from '../model/defects.js';

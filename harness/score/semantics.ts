@@ -1,4 +1,5 @@
-// Whether what is a heading, link, button, field or described image in the original is one in the candidate.
+// Compares two pages' roles: whether each heading, link, button, field or described image of the original is one in the
+// candidate.
 import { shareInside } from '../model/boxes.js';
 import type { Box, Size } from '../model/geometry.js';
 import type { OutlineItem, Semantics } from '../model/outline.js';

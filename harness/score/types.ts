@@ -27,7 +27,7 @@ export interface OriginalMemo {
   pieces?: unknown;
 }
 
-/** Of the same page at rest, for the score of a state. */
+/** The score of the same page at rest, which the score of a state takes into account. */
 export interface FaultsAtRest {
   /** A fault that is among them costs nothing. */
   matches: Match[];

@@ -1,3 +1,4 @@
+// Blocks of text, and the stops between which gaps are measured.
 import { centreOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Dom } from '../css/dom.js';

@@ -120,7 +120,7 @@ const isText = ({ original, candidate }: Match): boolean => {
   return kind === 'word' && Boolean(text || candidate?.text || height > 8);
 };
 
-/** For a box's fill: it explains the look of all that is not a box of its own inside it, and the scraps of that. */
+/** A finding about a box's fill explains the style of all in the box, but for inner boxes with a fill of their own. */
 export function explainsFill({ dom }: PageEvidence, { node, wanted }: PaintedBoxPair): CssFinding['explains'] {
   return (match, owner) => {
     const isOwn = dom.holds(node, owner)
@@ -135,7 +135,7 @@ export function explainsFill({ dom }: PageEvidence, { node, wanted }: PaintedBox
   };
 }
 
-/** For a box's outline: it explains what lies at its sides, up to `reach` px outside. */
+/** A finding about a box's outline explains what lies at its sides, up to `reach` px outside. */
 export function explainsOutline(
   { dom }: PageEvidence,
   { node, found }: PaintedBoxPair,

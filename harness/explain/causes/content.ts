@@ -1,3 +1,4 @@
+// Names causes by the content that they affect, for a candidate whose CSS is not analysed or explains nothing.
 import { centreOf, grown, shareInside } from '../../model/boxes.js';
 import type { CauseKind, FontDifference, SourcePlace } from '../../model/causes.js';
 import { distance } from '../../model/colours.js';
@@ -10,7 +11,7 @@ import { totalOf } from '../../score/cost.js';
 import type { Pictures } from './evidence.js';
 import { groupBy, sum } from './numbers.js';
 
-/** A cause that is known by what it falls on, or by its font, and not by a finding in a page's CSS. */
+/** A cause that is named by the content that it affects, or by its font, and not by a CSS declaration. */
 export interface Symptom {
   kind: CauseKind;
   key: string;
@@ -24,7 +25,7 @@ export interface Symptom {
   feature?: string;
 }
 
-/** What a match falls on. */
+/** The content that a match is part of. */
 export interface Subject {
   /** The kind of content. */
   kind: string;
@@ -84,7 +85,7 @@ export function subjectFor(shape: ElementBox): Subject {
   return { kind, name: SHAPES[kind], isPlural: true, shape };
 }
 
-/** What a shape hid or stood on shows otherwise once that is gone, which is no fault of its own. */
+/** Blames a missing shape for the differences in what it covered. */
 export function blameGoneShapes(
   subjects: Map<Match, Subject>,
   gone: Set<ElementBox | undefined>,

@@ -1,4 +1,4 @@
-// Which element of an original page stands for each of the candidate's, however else the two are marked up.
+// Finds the element of an original page that corresponds to each of the candidate's, however their markup differs.
 import { centreOf, mapped } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Dom } from '../css/dom.js';

@@ -1,4 +1,4 @@
-// Words that have been drawn in the original's face have an exact place in it, as those of a page do.
+// Locates words in a screenshot by drawing them in its font face. That is as exact as the word boxes of a page.
 import { between, bottomOf, centreOf, grown, rightOf, shifted } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Match } from '../../model/matches.js';
@@ -17,7 +17,7 @@ export interface Run extends Pick<PairedWords, 'node' | 'text' | 'words'> {
 const MOST_PLACED = 48;
 const FIRST_WORDS = 3;
 
-/** The marks of the runs that fit a face, and the matches that these are. The ends of lines come first. */
+/** The marks of the runs that fit a face, and their matches. The ends of lines come first. */
 export async function placeRuns(
   evidence: PageEvidence,
   runs: Run[],
@@ -91,8 +91,9 @@ export function wholeRunOf(
 }
 
 /**
- * The first words of a node that starts a line, each with the ink that stands in its turn in the original. That is for
- * text so unlike the original's that the score paired it with other words. It is looked for below the text before it.
+ * The first words of a node that starts a line, each paired by order with the ink on that line of the original. This is
+ * for text so unlike the original's that the score matched it with other words. The line is expected at the offset of
+ * the text before it.
  */
 export function firstRunsOf(
   { dom, pictures, words: marks }: PageEvidence,

@@ -1,3 +1,4 @@
+// Finds the edges of the candidate's boxes in the original's pixels.
 import { distance, parseColour, type Rgb } from '../../model/colours.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { type Dom, edgeOf } from '../css/dom.js';

@@ -1,3 +1,5 @@
+// Ties the score's matches to the candidate's DOM nodes, and finds where the original has each word, icon, edge and
+// picture.
 import { bottomOf, centreOf, grown, mapped, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { isSameThing, type Match, type PairedMatch } from '../../model/matches.js';
@@ -42,7 +44,7 @@ export interface Edge {
   error: number;
 }
 
-/** Some words of the candidate, and what the score took for them in the original, rightly or not. */
+/** Some words of the candidate, and the piece of the original that the score matched them with, rightly or not. */
 export interface PairedWords {
   node: number;
   words: number[];
@@ -50,7 +52,7 @@ export interface PairedWords {
   match: PairedMatch;
 }
 
-/** The score's matches, tied to the candidate's nodes. */
+/** What is known of the two pages before any cause is looked for. */
 export interface PageEvidence {
   dom: Dom;
   cascade: Cascade;
@@ -73,6 +75,7 @@ export interface PageEvidence {
   added: Box[];
 }
 
+/** The candidate while it is still open in the browser, so that styles can be tried on it. */
 export interface LivePage {
   original?: PageStyles;
   candidate: PageStyles;

@@ -27,15 +27,15 @@ export interface CssFinding {
   nodes: number[];
   /** Where a declaration could put it right. `value` is CSS that was read from the original, or drawn and found to fit. */
   target?: { node: number; longhand: string; value?: string };
-  /** What puts the open page's layout right. All that this moves into place counts towards it. */
+  /** The styles that correct the open page's layout. The cause is credited with all that they move into place. */
   trial: Override[];
   /** The parts of a match's cost that it explains besides, where `node` draws the match or should. */
   explains(match: Match, node: number): Parts;
-  /** The faults of a piece's look that it stands for, where that is not all of them. */
+  /** The style faults that it explains, where that is not all of them. */
   faults?: (keyof Faults)[];
 }
 
-/** All that is known of a view when a kind of cause is looked for. */
+/** What a detector is given. */
 export interface DetectorContext {
   evidence: PageEvidence;
   textStyles: TextStyle[];
@@ -45,11 +45,12 @@ export interface DetectorContext {
   boxes: PaintedBoxPair[];
   /** Containers with other columns. They are known first, since no gap in one can be measured. */
   rearranged: CssFinding[];
-  /** Of the kinds before this one. `layout.now()` is the page with their trials applied. */
+  /** Of the detectors before this one. `layout.now()` is the page with their trials applied. */
   findings: CssFinding[];
   layout: LiveLayout;
 }
 
+/** Finds one kind of cause. kinds/index.ts lists them all. */
 export interface Detector {
   /** The computed properties that it needs of both pages, besides those of the layout. */
   reads?: string[];
@@ -85,7 +86,7 @@ export function setOn(nodes: number[], values: Record<string, string>): Override
   return Object.entries(values).map(([property, value]) => ({ property, value, nodes }));
 }
 
-/** What a box of the wrong size explains of the pieces in it. Its words keep their look. */
+/** What a box of the wrong size explains of the pieces in it. It does not explain the style of its words. */
 export function partsInside(dom: Dom, node: number, owner: number, { candidate }: Match): Parts {
   if (!dom.holds(node, owner)) return [];
   return candidate?.kind === 'word' ? ['position'] : ['style', 'position'];

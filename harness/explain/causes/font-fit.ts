@@ -1,5 +1,6 @@
-// A heavier weight, a larger size and a wider spacing all make a word longer, and obeying the wrong guess makes a page
-// worse. So against a screenshot the words are drawn in each rival face, and only the one that fits is named.
+// A heavier weight, a larger size and a wider spacing all make a word longer, and following the wrong guess makes a
+// page worse. So against a screenshot, the words are drawn in each likely font face, and only the one that fits is
+// named.
 import type { Face, InkSample, TextFit } from '../../model/trials.js';
 import type { PageEvidence } from './evidence.js';
 import type { Ink } from './ink.js';
@@ -16,7 +17,10 @@ export interface InkPair {
 }
 
 export type DrawnFit =
-  /** `isSure` where the face gives the original's very pixels. Other words are in it if their misfit is within `most`. */
+  /**
+   * `isSure` where the face gives the original's very pixels. Other words are in it if their fit error is within
+   * `most`.
+   */
   { face: Face; wanted: Face; isSure: boolean; most: number } | { face?: undefined; otherFont: OtherFont };
 
 /** No face that the page has comes near. In the original, `text` is `widening` times as wide. */
@@ -32,7 +36,7 @@ interface TriedFace extends TextFit {
 
 const SAMPLES = 3;
 const FINALISTS = 4;
-/** Up to `same` a misfit is rounding, up to `near` another program's way to draw letters, and past `far` another font. */
+/** A fit error up to `same` is rounding, up to `near` another rasteriser, and past `far` another font. */
 const FIT_ERROR = { same: 0.012, near: 0.06, far: 0.13 };
 
 export async function fitsOf(
@@ -109,11 +113,11 @@ export async function fitFace(
       ),
     );
   };
-  // Each change has to earn its place.
+  // Each changed property must lower the error, so that the simplest explanation wins.
   const priceOf = ({ face, fitError }: TriedFace): number =>
     (fitError + 0.006) * 1.35 ** Object.keys(changesIn(face)).length;
   const best = (): TriedFace => highest(tried.values(), (triedFace) => -priceOf(triedFace)) as TriedFace;
-  // On a photo a wrong rival fits as well as the control does, so there all are drawn before one is taken.
+  // On a photo a wrong face can fit as well as the control, so there all faces are drawn before one is chosen.
   const isDone = (): boolean =>
     best().fitError <= FIT_ERROR.same / 2 + (best().face === own ? floor : Math.min(floor, FIT_ERROR.same));
   const resize = (alternatives: TriedFace[]): Promise<TriedFace[]> =>
@@ -121,7 +125,7 @@ export async function fitFace(
 
   const [control] = await draw([own]);
   if (!isDone()) await resize(await resize([control]));
-  // One word sorts the rivals, and all decide among the best.
+  // One word ranks the faces, and all words decide among the best.
   const probeWord = [chosen.find(({ text }) => text === control.text) as InkPair];
   // Other families are slow to load, so they come second. A third round finds a second fault beside the first.
   for (let round = 0; round < 3; round++) {

@@ -1,3 +1,4 @@
+// Measures the gaps between stops in both pictures, and lists the margins and paddings that make up each.
 import type { Box } from '../../model/geometry.js';
 import type { InForce } from '../css/cascade.js';
 import type { Side } from '../css/longhands.js';

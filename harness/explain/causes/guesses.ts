@@ -1,5 +1,5 @@
-// Many declarations can put a word in one wrong place. A guess is stated only where the open page, laid out with it,
-// has what it moves where the original does, and no rival does better.
+// Many declarations can cause the same offset, so each guess is tried on the open page. It becomes a finding only if it
+// moves content to where the original has it, and no other guess does better.
 import type { Override } from '../../model/styles.js';
 import type { Dom } from '../css/dom.js';
 import type { CssFinding, Detector, DetectorContext } from './finding.js';
@@ -14,7 +14,7 @@ export interface Guess {
   axis: 'x' | 'y';
   /** Values to try as they are. */
   alternatives?: string[];
-  /** A length in px to solve for, from where it stands. Any one error can be met that way, so it takes two. */
+  /** A length in px to solve for, from `start`. Some length fits any one error, so two independent errors must agree. */
   length?: { start: number; least: number; most?: number };
   /** The boxes whose width or columns it sets. Where those or their children have edges that show, these decide. */
   boxes?: number[];
@@ -29,7 +29,7 @@ export interface GuessingDetector extends Pick<Detector, 'reads'> {
   guess(context: DetectorContext, errorsIn: (node: number, axis: Guess['axis']) => number[], now: TrialLayout): Guess[];
 }
 
-/** Something that is 0 where the candidate fits. Terms with one `source` are not independent. */
+/** An error in px, which is 0 where the candidate is right. Terms with one `source` are not independent evidence. */
 interface Term {
   axis: Guess['axis'];
   node: number;
@@ -60,14 +60,14 @@ interface Pass {
 }
 
 const PASSES = 4;
-/** Of each kind, in one pass. */
+/** Of each detector, in one pass. */
 const MOST_GUESSES = 12;
 const NOTICEABLE = 2;
 const PROBE = -6;
-/** Of the misfit of what a guess moves, at most this share may be left. */
+/** A guess must cut the penalty of what it moves to this share. */
 const LEFT = 0.4;
 
-/** Kinds whose guesses are each other's rivals. Of two that fit alike, the earlier wins. */
+/** One detector from several whose guesses compete. Of two that fit alike, the earlier wins. */
 export function competing(...detectors: GuessingDetector[]): Detector {
   return {
     reads: detectors.flatMap(({ reads = [] }) => reads),

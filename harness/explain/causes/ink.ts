@@ -3,7 +3,7 @@ import type { Box, Point } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
 import { median, sum } from './numbers.js';
 
-/** What a word's pixels say, in px. */
+/** Measurements of a word's pixels, in px. */
 export interface Ink {
   ground: Rgb;
   isGroundFlat: boolean;

@@ -1,4 +1,5 @@
-// The open page, laid out under trial values. It tells what a cause moves, and so what it costs and whether it is true.
+// Lays the open page out under trial styles. That shows what a cause moves, and so what it costs and whether it is
+// real.
 import { centreOf, shifted } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
 import type { Override, Readings, Watched } from '../../model/styles.js';
@@ -12,7 +13,7 @@ import type { Gap } from './gaps.js';
 const MOST_WATCHED = 600;
 const WORDS_OF_BLOCK = 16;
 
-/** One layout of the candidate. */
+/** The candidate's layout under one trial. */
 export class TrialLayout {
   constructor(
     private readonly dom: Dom,

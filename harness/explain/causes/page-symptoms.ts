@@ -1,4 +1,4 @@
-// What no cause in a page's CSS explains. It is listed only where it has a direction and an amount.
+// Words the costs of a page that no CSS cause explains. One is listed only where it has a direction and an amount.
 import { gapBetween, grown } from '../../model/boxes.js';
 import type { Match, PairedMatch, Piece, ScoreParts } from '../../model/matches.js';
 import { counted, oneLine } from '../../system/text.js';

@@ -20,7 +20,7 @@ type Shares = [PageCause, number][];
 const lengthOf = ({ x, y }: Point): number => Math.hypot(x, y);
 const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
 
-/** Each fault of a piece's look is divided among the causes that stand for it. */
+/** Divides each style fault of a piece among the causes that explain it. */
 function claimsOn({ faults }: Match, causes: PageCause[]): number[] {
   const namesOf = ({ findings }: PageCause): readonly (keyof Faults)[] => findings[0].faults ?? STYLE_FAULTS;
   const claimOn = (name: keyof Faults): number =>
@@ -49,8 +49,8 @@ export class Attribution {
   }
 
   /**
-   * A place goes to the causes whose trials move the piece back, and all else to those that are about the piece. A share
-   * is below 0 where the cause makes up for another.
+   * A position cost goes to the causes whose trials move the piece back, and any other cost to those that are about the
+   * piece. A share is below 0 where the cause cancels another's error.
    */
   sharesOf(match: Match, part: keyof ScoreParts): Shares {
     const owner = this.page.evidence.owners.get(match) as number;

@@ -1,3 +1,5 @@
+// Works out the font, size, spacing and colour of the original's text: from its CSS if it is a page, or else from its
+// pixels.
 import { distance, type Rgb } from '../../model/colours.js';
 import type { Match } from '../../model/matches.js';
 import type { Face } from '../../model/trials.js';
@@ -17,7 +19,7 @@ export interface Difference<T> {
   wanted: T;
 }
 
-/** How the original sets the text of some nodes that the candidate sets alike. Only differences are given. */
+/** The original's style for the text of some nodes that have one style in the candidate. Only differences are given. */
 export interface TextStyle {
   nodes: number[];
   marks: WordLandmark[];
@@ -26,9 +28,9 @@ export interface TextStyle {
   counterpart?: number;
   /** By longhand, where it is not the candidate's. */
   wanted: Face;
-  /** Words drawn so give the screenshot's very pixels. */
+  /** Words drawn in the wanted style give exactly the screenshot's pixels. */
   isSure?: boolean;
-  /** No face that the page has fits the screenshot. */
+  /** Set where no font face that the page has fits the screenshot. */
   otherFont?: OtherFont;
   /** The score's pairs of its words fit no face, and so may be wrong. */
   isUnread?: boolean;
@@ -55,7 +57,7 @@ export type WordSample = PairedWords & InkPair;
 type Draft = Pick<TextStyle, 'nodes' | 'marks' | 'samples'> & { own: PairedWords[]; isRestyled: boolean };
 
 const SAMPLED_WORDS = 8;
-/** The costliest are drawn with rival faces. */
+/** The costliest styles are checked by drawing their words in other faces. */
 const MOST_DRAWN = 16;
 
 export async function measureTextStyles(evidence: PageEvidence, detectors: TextDetector[]): Promise<TextStyle[]> {

@@ -166,7 +166,7 @@ function causesOfFindings(
   });
 }
 
-/** An error that makes up for another is still one, so it keeps what it costs where it is, and a little of its push. */
+/** An error that cancels another's shift is still an error. It keeps its own cost, and a tenth of that shift's. */
 function savingOf(charges: Charge<PageCause>[]): number {
   const [shift, own] = [true, false].map((isShift) =>
     sum(charges, ({ part, cost }) => ((part === 'shift') === isShift ? cost : 0)),

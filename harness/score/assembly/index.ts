@@ -1,4 +1,4 @@
-// The score's inner loops, in AssemblyScript. ../kernels.ts says what each one does.
+// The score's inner loops, in AssemblyScript. ../pixels/kernels.ts says what each one does.
 export { compareCell, markRow, setSlack, weighRow } from './cells';
 export { countUneven, findRuns, findUprights, markEdges, rangeOf } from './edges';
 export { configure } from './layout';

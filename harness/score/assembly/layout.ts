@@ -1,4 +1,4 @@
-// Where the planes lie, as distances from a pixel's address in the first. ../canvas.ts describes them.
+// Where the planes lie, as distances from a pixel's address in the first. ../pixels/canvas.ts describes them.
 export let stride: usize = 0;
 export let plane: usize = 0;
 export let span: usize = 0;

@@ -1,12 +1,13 @@
-// What a word or an icon looks like, whatever its size and colour. ../match/ink-profile.ts has the meaning of the results.
+// Computes ink profiles: the shape of a word or an icon, whatever its size and colour. ../match/ink-profile.ts has the
+// meaning of the results.
 import { plane, results, sharp, span, stride } from './layout';
 import { distance, highest, total16, total32, within } from './vectors';
 
-/** A look is this many standard deviations of its ink high. */
+/** A profile is this many standard deviations of its ink high. */
 const HEIGHT: f32 = 4.8;
 /** Every word is dark at its x-height, so this share of each row's mean is taken out. */
 const ROW_MEAN: f32 = 0.75;
-/** The root mean square of a look's bytes. */
+/** The root mean square of a profile's bytes. */
 const LEVEL: f32 = 28;
 /** What it costs to line one column up with two, against 2 for two unrelated columns. */
 const STRETCH: f32 = 0.22;
@@ -155,7 +156,7 @@ function clear(at: usize, bytes: usize): void {
   for (let n: usize = 0; n < bytes; n += 16) v128.store(at + n, f32x4.splat(0));
 }
 
-/** How much a row of pixels at `level` adds to four rows of a look, which are counted from its middle. */
+/** How much a row of pixels at `level` adds to four rows of a profile, which are counted from its middle. */
 function weightsOf(level: v128, rows: v128, rowHeight: f32, reach: f32): v128 {
   const away = f32x4.abs(f32x4.sub(level, f32x4.mul(rows, f32x4.splat(rowHeight))));
   return f32x4.pmax(f32x4.splat(0), f32x4.sub(f32x4.splat(1), f32x4.div(away, f32x4.splat(reach))));

@@ -1,4 +1,5 @@
-// A bar says its value by its length, so another length is other content. Any other box of another size is not.
+// A chart's bar shows its value by its length, so a wrong length is wrong content. A wrong size of any other box is
+// not.
 
 import { bottomOf, grown, rightOf, shareInside, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';

@@ -1,4 +1,4 @@
-// Which sure findings a reader would call wrong, however small they are beside the rest.
+// Marks critical defects: the sure findings that a reader would call wrong, however little of the score they are.
 
 import {
   areaOf,
@@ -87,7 +87,8 @@ function defectOfPair(finding: PieceFinding, places: Places): CriticalKind | und
     colours.candidate === undefined
   )
     return undefined;
-  // Thin strokes never reach their colour, and a look that does not fit may have taken the ground for the ink.
+  // Thin strokes never reach their colour, and an ink profile that fits badly may have taken the background for the
+  // ink.
   const { pair, original } = finding;
   const isThin =
     kind === 'rule' || (kind === 'panel' && !pair?.fills) || Math.min(original?.width ?? 0, original?.height ?? 0) <= 4;
@@ -124,7 +125,7 @@ interface Displaced extends Placed {
   usualOffset: Point;
 }
 
-/** Where the content went, for telling a piece that strayed from a page that moved. */
+/** Where each piece of content went. It tells one displaced piece from a whole page that shifted. */
 class Places {
   private readonly all: Placed[];
   private readonly grid = new Grid<Placed>();

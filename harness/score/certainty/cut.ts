@@ -1,4 +1,4 @@
-// Where a picture shows only the top of a page, content moves in and out across its last row.
+// Where a picture is cut off before its page ends, a shift moves content in or out across its last row.
 
 import { bottomOf, centreOf, gapBetween } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
@@ -9,7 +9,10 @@ import type { PieceFinding } from '../measure/findings.js';
 /** Which pictures end before their pages do. */
 export type Cuts = Record<'original' | 'candidate', boolean>;
 
-/** What may have crossed a cut is neither lost nor added, and what a cut runs through has only a place to get wrong. */
+/**
+ * Content that may have crossed the cut is neither lost nor added. A piece that the cut runs through is checked only
+ * for its position.
+ */
 export function forgiveCut(
   { canvas, original, candidate, inPlace }: Matching,
   findings: PieceFinding[],

@@ -1,4 +1,4 @@
-// Decides which findings are sure to be what they seem: lost, added or other content. Only those make a claim.
+// Sets `isSure` on findings of lost, added or changed content. Only a sure one is reported as such, or can be critical.
 
 import { grown, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
@@ -15,9 +15,12 @@ import { Neighbours } from './neighbours.js';
 import { doubtOnPhotos } from './photos.js';
 import { isLargeShape, UnmatchedInk } from './unmatched-ink.js';
 
-/** Looks this far apart are other words: amid the same pixels, amid text of the same font, and alone. A wrong letter moves a look by the last. */
+/**
+ * Distances between ink profiles from which a word is another word: among identical pixels, in text of the same font,
+ * and alone. `letter` is the distance that one wrong letter makes.
+ */
 const OTHER_PROFILE = { amidSame: 0.13, inText: 0.165, alone: 0.33, letter: 0.055 };
-/** With this share of spare ink, or of its own outline in its place, a piece may well be there. */
+/** From this share of unmatched ink nearby, or of its own outline in its place, a piece may not be lost at all. */
 const DOUBT = { unmatchedInk: 0.4, outlineShare: 0.3 };
 
 export function settleCertainty(

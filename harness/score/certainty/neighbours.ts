@@ -1,5 +1,5 @@
-// The pieces that did match tell how alike the two sides are drawn. Only among like does a difference in pixels mean
-// other content.
+// The matched pieces around a finding show how alike the two sides are drawn. A difference in pixels means other
+// content only where those match closely.
 
 import { centreOf, median } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
@@ -8,7 +8,7 @@ import { IN_PLACE, type Matching } from '../match/pairs.js';
 import { type PieceFinding, placeOf } from '../measure/findings.js';
 import type { CellDiff } from '../pixels/cell-diff.js';
 
-/** Looks this close are the same pixels, and those this close were drawn in one font. */
+/** Distances between ink profiles up to which the pixels are the same, and the font is. */
 const [SAME_PIXELS, SAME_FONT] = [0.02, 0.055];
 const MOST_ASKED = 32;
 
@@ -17,7 +17,7 @@ interface Neighbour {
   weight: number;
   /** Its paragraph, or -1 for what is no text. */
   block: number;
-  /** Between its looks, or undefined where the cell test accepts it. */
+  /** Between its ink profiles, or undefined where the cell test accepts it. */
   distance: number | undefined;
   offset: Point;
 }
@@ -72,7 +72,7 @@ export class Neighbours {
     );
   }
 
-  /** Whether what stands in for a piece is on the line that its neighbours went to. */
+  /** Whether a piece's replacement is on the line that its neighbours went to. */
   isInLine(finding: PieceFinding): boolean {
     const [from, to] = [finding.original, finding.candidate] as Box[];
     const offsets = [IN_PLACE, ...this.around(finding, 'all')].map(({ offset }) => offset.y);

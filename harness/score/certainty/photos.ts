@@ -1,4 +1,5 @@
-// On a photo, pixels alone cut pieces out only by luck. That holds while all is in place, and no longer once it moves.
+// On a photo, cutting out pieces by pixels alone is unreliable. It gives the same pieces on both sides only while
+// nothing has moved.
 
 import { grown, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
@@ -13,7 +14,7 @@ const RELAID_SHARE = 0.05;
 /** Of the points around a piece on plain ground, more than half are within two levels of one of them. */
 const RING = { points: 24, away: 5, levels: 2 };
 
-/** Takes back what pixels alone claim of pieces on a picture that changed, or on any photo in a view that moved. */
+/** Marks pixel-only findings as unsure where they lie on a picture that changed, or on any photo in a view that moved. */
 export function doubtOnPhotos(matching: Matching, findings: PieceFinding[]): void {
   const { canvas, original, candidate } = matching;
   const changed = Grid.of(

@@ -1,4 +1,5 @@
-// Ink does not vanish. While one side has ink that nothing accounts for, a piece of the other may be among it.
+// A piece that seems lost may only have been cut out or matched badly. The other side then has unmatched ink near its
+// place.
 
 import { grown, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
@@ -11,7 +12,7 @@ import type { Picture } from '../segment/pieces.js';
 const REACH = { word: { x: 1200, y: 70 }, other: { x: 100, y: 100 } };
 /** Noise is summed in bands of this height, and counts this many bands up and down. */
 const BANDS = { height: 100, reach: 3 };
-/** Of what is restyled, pixels alone lose about this share by mistake. */
+/** Matching by pixels alone misses about this share of restyled content. */
 const MISTAKEN = 0.03;
 const MOST_COMPARED = 200;
 
@@ -19,7 +20,7 @@ const weightOf = (some: PieceFinding[]): number => some.reduce((sum, { weight })
 const isSingle = ({ original, candidate }: PieceFinding): boolean => !original || !candidate;
 const isLine = ({ single }: PieceFinding): boolean => Boolean(single?.rule);
 
-/** So large a shape is not lost by chance, and its box says little about where its ink is. */
+/** Matching does not miss so large a shape by chance, and its box says little about where its ink is. */
 export const isLargeShape = ({ single }: PieceFinding): boolean =>
   Boolean(single?.span && single.box.width > 240 && single.box.height > 64);
 
@@ -58,7 +59,7 @@ export class UnmatchedInk {
     );
   }
 
-  /** From 0 to 1: how much of what one side lacks the other has to spare, around a piece and anywhere. */
+  /** From 0 to 1: the other side's unmatched ink as a share of what it lacks, near a piece and in the whole view. */
   shareFor(piece: PieceFinding, matchSide: MatchSide): { near: number; anywhere: number } {
     const other = this.matching.otherThan(matchSide);
     const [box, expected] = [piece[matchSide.name] as Box, piece.expected as Box];
@@ -66,7 +67,7 @@ export class UnmatchedInk {
     const boxOf = (finding: PieceFinding): Box => finding[other.name] as Box;
     const couldBe = (each: PieceFinding): boolean => {
       if (isLine(each)) return each.single?.rule?.isUpright === piece.single?.rule?.isUpright;
-      // Two known words would be twins if they were the same.
+      // Two words from the sources would have been aligned if they were the same.
       return isLine(piece)
         ? shareInside(expected, grown(boxOf(each), 12)) > 0.3
         : !(isKnown && labelsOf(other, each).length);
@@ -93,7 +94,10 @@ export class UnmatchedInk {
     return { near: Math.min(1, near || 0), anywhere: weightOf(far) / weightOf(this.heaviest[matchSide.name]) };
   }
 
-  /** Where pixels alone match much badly, they also lose a piece now and then. A claim must outweigh that. */
+  /**
+   * Whether a finding outweighs the matching noise around it. Where much is matched badly, a piece is missed now and
+   * then.
+   */
   standsOut(finding: PieceFinding): boolean {
     const middle = Math.floor(placeOf(finding).y / BANDS.height);
     const sums = { original: 0, candidate: 0, both: 0 };

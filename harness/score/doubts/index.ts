@@ -1,4 +1,5 @@
-// Where the original is known to be drawn wrongly, a shape's look is not compared. Its presence and its words are.
+// A doubt marks a shape that the original is known to draw wrongly. Its appearance is not compared, but its presence
+// and its words are.
 
 import type { Layout } from '../../model/layout.js';
 import type { Matching } from '../match/pairs.js';
@@ -9,7 +10,10 @@ import { DoubtedShape } from './shape.js';
 
 export interface DoubtSplit {
   counted: PieceFinding[];
-  /** The look of doubtful shapes: only where it lies, since how far it moved says nothing of what is around it. */
+  /**
+   * The findings that a doubt forgives. They keep only their boxes, since their offsets say nothing about their
+   * neighbours.
+   */
   doubted: PieceFinding[];
   /** The cells whose ground is in doubt. */
   cells: Set<number>;

@@ -1,4 +1,4 @@
-// Which faults of a doubtful shape are only the look that is in doubt.
+// Decides which faults of a doubtful shape the doubt forgives.
 
 import { rightOf, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
@@ -33,7 +33,10 @@ export class DoubtedShape {
     if (aspect !== 'paint' && aspect !== 'effects') this.words = new DoubtedWords(matching, alignment, area);
   }
 
-  /** A candidate that lacks the shape, or whose words for it cannot be read, is held to the picture as it was drawn. */
+  /**
+   * A candidate that lacks the shape, or whose words for it cannot be read, is compared with the original's picture as
+   * usual.
+   */
   isPresent(findings: PieceFinding[]): boolean {
     const { words, area, matching } = this;
     if (words?.given.length) return words.lacking.length <= words.given.length / 2;
@@ -108,7 +111,7 @@ export class DoubtedShape {
     return { ...place, leading, size: size > EFFECT.size ? size : 0 };
   }
 
-  /** Whether a finding without known words is some of the shape's look. */
+  /** Whether a finding without known words is part of how the shape is drawn. */
   private isStroke(finding: PieceFinding): boolean {
     const { area, words, matching } = this;
     const { kind, pair, original, candidate } = finding;

@@ -62,7 +62,7 @@ function isNear(expected: Box, found: Box): boolean {
   );
 }
 
-/** By the first and the last twin that each holds, or by '' for none. */
+/** By the first and the last text match that each holds, or by '' for none. */
 function byWords({ pieces, name }: MatchSide, { textMatches }: Alignment): Map<string, Box[]> {
   const grid = new Grid<number>();
   for (const [index, textMatch] of textMatches.entries())

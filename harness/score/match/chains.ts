@@ -1,4 +1,5 @@
-// From one pair of words along the line. The two sides are cut differently, so each step chooses its own ends.
+// Extends one matched pair of words along its line. The two sides may be split into words differently, so each step
+// chooses its own ends.
 import { rightOf } from '../../model/boxes.js';
 import type { Span } from '../segment/pieces.js';
 import { widthOf } from './ink-profile.js';
@@ -8,7 +9,7 @@ import type { Matching, MatchSide, PiecePair } from './pairs.js';
 const CUT = 0.67;
 /** A chain ends once it has lost this much evidence since its best. */
 const GIVE_UP = 1.5;
-/** A look this close needs no rival. */
+/** With ink profiles this close, no other pair is tried. */
 const CLOSE = 0.08;
 
 export type Direction = 1 | -1;
@@ -18,7 +19,7 @@ export interface Chain {
   evidence: number;
 }
 
-/** How much a pair speaks for itself: about 1 for each two letters that look the same, and below 0 for other letters. */
+/** The evidence that a pair is right: about 1 for each two letters that look the same, and below 0 for other letters. */
 export function evidenceOf({ original, candidate, neutral: most }: Matching, pair: PiecePair): number {
   const { spans, profiles, scale } = pair;
   if (!spans?.candidate || !profiles) return 0;

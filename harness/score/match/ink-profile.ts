@@ -1,4 +1,4 @@
-// What a word or an icon looks like, apart from its size and colour.
+// An ink profile is the shape of a word or an icon, scaled to one size and contrast so that two can be compared.
 
 import { clamp } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
@@ -107,7 +107,7 @@ export function roughDistance(a: InkProfile, b: InkProfile): number {
   return 1 - products / THUMBNAIL_ENERGY;
 }
 
-/** By how many levels the ink's hue differs beyond its play. It is read from sums, which smoothing does not change. */
+/** By how many levels the ink's hue differs beyond the tolerance. It is read from sums, which smoothing does not change. */
 export function hueError(a: InkProfile, b: InkProfile, tolerance: number): number {
   const [first, second] = [a, b].map((profile) => Math.hypot(profile.luma, 2 * profile.blue, 2 * profile.red) || 1);
   const levels = 2 * Math.min(a.peak, b.peak);

@@ -15,7 +15,10 @@ const labelsOf = ({ pieces }: MatchSide, { start, end }: TextMatch['original']):
   pieces.labels.slice(start, end);
 const boxOf = (labels: Label[]): Box => labels.reduce<Box>((all, { box }) => union(all, box), labels[0].box);
 
-/** Tells whether the sources speak against a word that the cell test accepts where it is. That test can miss a 6 for an 8. */
+/**
+ * Gives a test of whether the sources contradict a word that the cell test accepts in place. The cell test can miss a 6
+ * for an 8.
+ */
 export function contradiction(
   { original, candidate }: Matching,
   alignment: Alignment,

@@ -1,4 +1,4 @@
-// What found no partner among the other side's pieces may still be in its pixels.
+// Searches the other side's pixels for the pieces that matched none of its pieces.
 
 import { areaOf, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
@@ -15,7 +15,7 @@ const SUPPORT = { exact: 0.92, small: 0.85, overlaid: 0.74, covered: 0.45, large
 const RADIUS = { near: 3, far: 40, points: 60 };
 /** From this size up, a shape has room between its edges, so that no other passes for it. */
 export const LARGE = 40;
-/** Looks this close are the same letters. */
+/** Ink profiles this close are the same letters. */
 const ALIKE = 0.2;
 
 /** Pairs the original's leftovers that the candidate's pixels show, and takes the candidate's that the original's do. */
@@ -114,7 +114,7 @@ function isSameMove({ original }: Matching, matchSide: MatchSide, claim: Anchor,
 function keep(matching: Matching, matchSide: MatchSide, span: Span, { offset, support }: Fit): void {
   const other = matching.otherThan(matchSide);
   const place = shifted(span, offset);
-  // Two known words would be twins if they were the same.
+  // Two words from the sources would have been aligned if they were the same.
   if (
     matchSide.labelsOf(span).length &&
     other.glyphsUnder(place).some((id) => other.pieces.glyphs[id].label >= 0 && !other.matchedBy[id])
@@ -131,7 +131,7 @@ function keep(matching: Matching, matchSide: MatchSide, span: Span, { offset, su
     const free = other
       .freeSpans(other.pieces.wordGrid.near(place))
       .filter((each) => Math.max(shareInside(each, grown(place, 2)), shareInside(place, each)) > 0.6);
-    // Two small pieces in one place are left to stand in for each other.
+    // Two small pieces in one place are left to `matchReplacements`.
     const isSmall = (each: Span): boolean => Math.max(each.width, each.height) < LARGE / 2;
     // A piece that has lost its border or its shading is in the original's edges, though these are not all in its own.
     const pair =

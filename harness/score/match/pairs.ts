@@ -1,4 +1,4 @@
-// What matching works on, and what it yields.
+// The state and the results of matching.
 
 import { distance as editDistance } from 'fastest-levenshtein';
 import { distanceBetween, grown, shareInside } from '../../model/boxes.js';
@@ -52,7 +52,7 @@ export interface PiecePair extends Anchor {
   isSameText?: boolean;
   /** Both know their text, and it differs. */
   isOtherText?: boolean;
-  /** The weight of the candidate's piece, where that merely stands in the original's place. */
+  /** The weight of the candidate's piece, where that is something else in the original's place. */
   replacementWeight?: number;
 }
 
@@ -69,7 +69,7 @@ export interface Single {
   isPart?: boolean;
 }
 
-/** What takes a glyph that matches where it is. */
+/** The match of every glyph that is right where it is. */
 export const IN_PLACE: Anchor = {
   original: { x: 0, y: 0, width: 0, height: 0 },
   candidate: { x: 0, y: 0, width: 0, height: 0 },
@@ -84,7 +84,7 @@ export function isUnrelated(a: string, b: string): boolean {
   return Math.min(a.length, b.length) > 2 && editDistance(a, b) > 0.7 * Math.max(a.length, b.length);
 }
 
-/** One side's pieces, and which of them are taken. */
+/** One side's pieces, and what each is matched with. */
 export class MatchSide {
   readonly name: 'original' | 'candidate';
   readonly matchedBy: (Anchor | undefined)[];
@@ -202,7 +202,7 @@ export class MatchSide {
     return ids;
   }
 
-  /** What is some of a picture that the other side lacks goes with it. Tells whether it did. */
+  /** Adds a piece's weight to the lost or added picture that it lies in. False where there is none. */
   loseWithPicture(piece: Box, weight: number): boolean {
     const near = this.pictures.near(piece);
     const picture =
@@ -238,7 +238,7 @@ export class Matching {
   readonly candidateShapes: { span: Span; place: Box }[] = [];
   /** What the cell test accepts where it is. */
   readonly inPlace: Box[] = [];
-  /** Looks this far apart speak neither for nor against a pair, in this round. */
+  /** Ink profiles this far apart are evidence neither for nor against a pair, in this round. */
   neutral = 0;
   private readonly anchors = { original: new Grid<Anchor>(), candidate: new Grid<Anchor>() };
 

@@ -17,6 +17,7 @@ export interface Found {
   distance: number;
 }
 
+/** Patches of one side's picture, and the search for them in the other side. */
 export class PictureSample {
   /** As shares of the picture's width and height. */
   private readonly points: number[] = [];

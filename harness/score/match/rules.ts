@@ -8,7 +8,7 @@ import type { Rule } from '../segment/pieces.js';
 import { contrastOf, lengthOf } from '../segment/rules.js';
 import type { Matching, PiecePair } from './pairs.js';
 
-/** How far from where it is expected a rule is looked for in each round, and the most doubt that is accepted there. */
+/** How far from where it is expected a rule is looked for in each round, and the highest penalty that is accepted there. */
 const ROUNDS = [
   { reach: 6, penalty: 1.2 },
   { reach: 48, penalty: 2.2 },

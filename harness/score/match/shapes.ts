@@ -1,5 +1,5 @@
-// A shape's look hardly changes when it loses a stroke, and changes much with the label that it holds. So shapes are
-// compared edge by edge, and a part that only one side has is a piece of its own.
+// A shape's ink profile hardly changes when it loses a stroke, and changes much with the label that it holds. So shapes
+// are compared edge by edge, and a part that only one side has is a piece of its own.
 
 import { distanceBetween, mapped, median, shifted } from '../../model/boxes.js';
 import { CELL } from '../pixels/canvas.js';

@@ -20,8 +20,8 @@ import { aspectOf, type InkProfile, roughDistance } from './ink-profile.js';
 import type { Matching, MatchSide, PiecePair } from './pairs.js';
 
 /**
- * The evidence that a chain needs in each round, and how far apart looks may be that still speak for it. The sure ones
- * come first, and tell the others where to look.
+ * The evidence that a chain needs in each round, and the distance between ink profiles up to which a pair adds
+ * evidence. The sure ones come first, and tell the others where to look.
  */
 export const ROUNDS = [
   { needed: 3, neutral: 0.12 },
@@ -32,10 +32,10 @@ export const ROUNDS = [
 ];
 /** More evidence than this makes no difference, so that of two copies of a text the nearer wins. */
 const CONVINCING = 3;
-/** Words are filed by aspect ratio, in steps of this. Of each file, this many are tried on either side of a height. */
+/** Words are bucketed by aspect ratio, in steps of this. Of each bucket, this many are tried above and below a given y. */
 const [ASPECT_STEP, TRIED] = [0.18, 14];
 const FINALISTS = 3;
-/** Looks this close are the same pixels. */
+/** Ink profiles this close are the same pixels. */
 const EXACT = 0.04;
 
 export function matchWords(matching: Matching, rounds: typeof ROUNDS): void {
@@ -71,7 +71,7 @@ export function matchWords(matching: Matching, rounds: typeof ROUNDS): void {
   }
 }
 
-/** The evidence that it takes to believe a pair's place and size. A word slides along its line more readily. */
+/** How much evidence a pair's offset and scale call for. A word that slid along its line needs less. */
 function penaltyOf(
   { offset, scale, original, kind }: Pick<PiecePair, 'offset' | 'scale' | 'original' | 'kind'>,
   offsets: Point[],
@@ -86,7 +86,7 @@ function penaltyOf(
   return least + 1.5 * Math.abs(Math.log(scale.height));
 }
 
-/** The few pairs that are worth following for a word: by look, and by what stands where it should be. */
+/** The few pairs that are worth following for a word: by ink profile, and by what stands where it should be. */
 function seedsFor(matching: Matching, word: Span, offsets: Point[], index: ProfileIndex, needed: number): PiecePair[] {
   const { original, candidate } = matching;
   const profile = original.profile(word);

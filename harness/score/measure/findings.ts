@@ -18,7 +18,7 @@ export interface PieceFinding {
   text?: string;
   /** Of a piece that only one side has: where the other would have it. */
   expected?: Box;
-  /** Of such a piece, from 0 to 1: how much ink that could be it is left over there, and how much of its outline shows. */
+  /** Of such a piece, from 0 to 1: how much unmatched ink there could be it, and how much of its outline shows there. */
   unmatchedInk: number;
   outlineShare: number;
   faults: Faults;
@@ -26,7 +26,7 @@ export interface PieceFinding {
   /** The outline that it is part of, on the original's side where it has one, and its paragraph. Else -1. */
   frame: number;
   block: number;
-  /** Of the line or panel that it is part of: how far that moved, and how much of it is its own doing. */
+  /** Of the line or panel that it is part of: how far that moved, and how much of that is not inherited. */
   offset?: Point;
   own?: Point;
   /** Of its line, where that is seen to differ. */

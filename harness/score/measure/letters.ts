@@ -1,5 +1,6 @@
-// One wrong letter hardly changes a word's look. So a word is cut into strips of half a letter, and each is laid on the
-// other side by itself. In the same font the strips fit, all but those of a wrong letter. In another font none does.
+// One wrong letter hardly changes a word's ink profile. So a word is cut into strips of half a letter, and each is laid
+// on the other side by itself. In the same font the strips fit, all but those of a wrong letter. In another font none
+// does.
 
 import { between, bottomOf, clamp, grown, median, rightOf, union } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
@@ -12,11 +13,14 @@ import type { Paired } from './findings.js';
 // All are shares of the contrast.
 /** Below this, the same pixels were drawn. */
 export const EXACT = 0.04;
-/** The same letter misfits by up to this, at another fraction of a pixel or on a photo. */
+/** The same letter has up to this fit error, at another fraction of a pixel or on a photo. */
 const SAME_LETTER = 0.16;
-/** Of two strips side by side in a wrong letter, one misfits by the first and the other by the second, and by this many times the usual. */
+/** In a wrong letter, two adjacent strips have at least these fit errors, and the worse one `times` the word's usual. */
 const WRONG_LETTER = { worse: 0.35, better: 0.22, times: 3 };
-/** It also moves the word's look by this, times the number of strips. Another spacing or a ligature does not. */
+/**
+ * A wrong letter also makes the distance between ink profiles, times the number of strips, exceed this. Spacing or a
+ * ligature does not.
+ */
 const PROFILE_CHANGE = 0.5;
 
 /** The largest difference between a box of one side and the other, at a fraction of a pixel. */

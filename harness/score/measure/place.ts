@@ -32,7 +32,7 @@ const COLUMN = 8;
 const RECENT = 6;
 /** They end at most this far above it. */
 const NEARBY = 80;
-/** A unit is let off in full behind this many times its weight. */
+/** No position cost for a unit that follows content this many times as heavy. */
 const FREE_BEHIND = 5;
 
 /** `tolerancePx` is how far a piece may be off, in pixels of the canvas. */
@@ -173,7 +173,10 @@ function markRewrapped({ candidate }: Matching, units: Unit[]): void {
 const errorOf = ({ own, offset }: Pick<Unit, 'own' | 'offset'>): number =>
   Math.hypot(slightest(own.x, offset.x), slightest(own.y, offset.y));
 
-/** A small block that is off pays for that as a whole. Only behind much that is off alike is a unit let off. */
+/**
+ * The position cost that a unit keeps though it only follows others. It falls to 0 as their weight grows, so a small
+ * misplaced block pays as a whole.
+ */
 function carriedBy(unit: Unit, weight: number, px: number): number {
   const [across, down] = (['x', 'y'] as const).map((axis) => {
     const upstreamWeight = unit.upstreamWeight[axis];

@@ -1,4 +1,4 @@
-// Measures wording, shape, size and colour. Each figure has some play, within which renderers differ and nobody sees it.
+// Measures wording, shape, size and colour. Each has an allowance for the invisible differences between renderers.
 
 import { clamp, median } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
@@ -200,7 +200,7 @@ function measureColour(canvas: Canvas, word: Paired, isSameShape: boolean, tinte
   word.faults.faded = Math.max(0, 1 - candidate.peak / Math.min(100, original.peak));
 }
 
-/** Of a pair that was laid together by its edges or its boxes, since its looks cannot be compared. */
+/** Of a pair that was matched by its edges or its boxes, since its ink profiles cannot be compared. */
 export function measureOutline(finding: Paired, tolerance: Tolerance): void {
   const { pair, faults, original } = finding;
   const slack = 2 * tolerance.shift + 1;

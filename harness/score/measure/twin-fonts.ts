@@ -42,8 +42,8 @@ export function isInTwinFont(canvas: Canvas, pair: PiecePair, inkRatio: number):
 }
 
 /**
- * The length of a phrase in twins, candidate over original, and its play in pixels. Twins agree in the room that a letter
- * takes, which the words' boxes give, and not in how far its ink reaches.
+ * The length of a phrase in twins, candidate over original, and its allowance in pixels. Twins agree in the room that a
+ * letter takes, which the words' boxes give, and not in how far its ink reaches.
  */
 export function twinWidthOf(words: Paired[], ofInk: number, spread: number): { width: number; allowance: number } {
   const [wanted, found] = (['original', 'candidate'] as const).map((side) =>

@@ -9,7 +9,7 @@ import { Moments } from './moments.js';
 const TINT = 0.2;
 const ALL_OVER = 0.08;
 
-/** What the cell test found, for asking about any box. */
+/** The result of the cell test, which can be queried for any box. */
 export class CellDiff {
   private readonly tinted: Box[];
   private readonly wrong: Uint8Array;

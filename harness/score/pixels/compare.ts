@@ -1,3 +1,4 @@
+// The cell test: compares the pictures in place, in cells of 8 × 8 pixels, before anything is cut out or matched.
 import { between, bottomOf, grown, intersection, rightOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Tolerance } from '../types.js';

@@ -52,11 +52,11 @@ export interface Kernels {
   /** Counts `UPRIGHT` pixels down each column, and lists the columns in which at least `least` end above this row. */
   findUprights(at: number, width: number, counts: number, least: number, target: number): number;
 
-  /** Leaves an `Ink` in the results, for a box of one picture. */
+  /** Leaves the figures of an `InkProfile` in the results, for a box of one picture. */
   weighInk(at: number, width: number, height: number): void;
   /** Draws the ink that was last weighed as `columns` columns of 16 bytes, and then a thumbnail of 48 bytes. */
   drawProfile(at: number, width: number, height: number, columns: number, target: number, scratch: number): void;
-  /** From 0 to about 1: how unlike two looks are, once their columns are lined up as well as they can be. */
+  /** From 0 to about 1: how unlike two ink profiles are, once their columns are lined up as well as they can be. */
   profileDistance(first: number, firstColumns: number, second: number, secondColumns: number, scratch: number): number;
   /** The summed difference between two boxes. */
   difference(first: number, second: number, width: number, height: number): number;

@@ -1,4 +1,4 @@
-// Charges what merely follows from a fault to that fault.
+// Merges the side effects of a fault, such as the content that it pushes down, into that fault's group.
 
 import { areaOf, bottomOf, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
@@ -13,7 +13,7 @@ const DEBRIS = 0.01;
 
 const isUnsureGround = ({ kind, isSure }: PieceFinding): boolean => kind === 'ground' && !isSure;
 
-/** Beside real faults, specks of shadow and corners that moved a little otherwise than their sides are no news. */
+/** Charges specks, such as a shadow or a corner that moved a little, to the real fault beside them. */
 export function withDebrisCharged(groups: FindingGroup[]): FindingGroup[] {
   const total = groups.reduce((sum, group) => sum + costOfGroup(group), 0);
   const isDebris = (group: FindingGroup): boolean =>

@@ -23,7 +23,7 @@ import { CellSet, findTextures } from './textures.js';
 /** The least contrast that counts: on a photo, and as a share of the highest nearby, which JPEG rings around. */
 const FLOOR = { textured: 88, ofTextured: 0.6, ofPlain: 0.14 };
 
-/** What a side's source knows of it. */
+/** The words and graphics that a side's layout gives. */
 export interface SourceContent {
   words: KnownWord[];
   graphics: Graphic[];
@@ -109,7 +109,10 @@ function isCalmAround(canvas: Canvas, side: Side, { x, y, width, height }: Box):
   return [y - 2, y + height + 2].every((row) => spansAt(row)[Math.floor(0.6 * width)] < 0.5 * inside);
 }
 
-/** Whether ink runs from one corner of its box to the other, as turned text does. Its look is then that of any slanted line. */
+/**
+ * Whether ink runs from one corner of its box to the other, as turned text does. Its ink profile is then that of any
+ * slanted line.
+ */
 function isSlanted(canvas: Canvas, side: Side, box: Box): boolean {
   if (Math.min(box.width, box.height) < 20 || box.width < 0.7 * box.height) return false;
   const [width, height] = [Math.round(0.3 * box.width), Math.round(0.3 * box.height)];

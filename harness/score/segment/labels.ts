@@ -1,4 +1,4 @@
-// Where a source knows its words, they claim their ink before the rest is cut up by its look.
+// Assigns ink to the words that a layout gives, before the rest is segmented by pixels alone.
 
 import { areaOf, centreOf, grown, intersection, shareInside, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';

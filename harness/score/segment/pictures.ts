@@ -11,7 +11,7 @@ import type { Glyph, Line, Picture, Pieces, Rule, Span } from './pieces.js';
 
 /** A cell of this weight has as much detail as counts. */
 const FULL_DETAIL = 6;
-/** Anything smaller is an icon, which its look tells well enough. */
+/** Anything smaller is an icon, for which an ink profile is enough. */
 const SMALLEST = 24;
 
 /** `textures` are lists of cells. The `words` that stand in them are weighed apart. */

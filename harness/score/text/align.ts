@@ -21,7 +21,7 @@ export interface TextMatch {
 
 export class Alignment {
   readonly textMatches: TextMatch[] = [];
-  /** For each word, its twin. */
+  /** For each word, the text match that it is in. */
   readonly ofOriginal: (TextMatch | undefined)[];
   readonly ofCandidate: (TextMatch | undefined)[];
   private readonly anchors = new Grid<TextMatch>();
@@ -43,7 +43,7 @@ export class Alignment {
     this.alignRest();
   }
 
-  /** Whether the original knows its words, and each has its twin. */
+  /** Whether the original knows its words, and the candidate has them all. */
   get isWhole(): boolean {
     return this.original.length > 0 && !this.ofOriginal.includes(undefined);
   }

@@ -135,7 +135,10 @@ function gapFindings(evidence: PageEvidence, gaps: LeftGap[]): { finding: CssFin
   });
 }
 
-/** `blamed` share the error, and the other parts give what those cannot. Undefined where only a negative space would do. */
+/**
+ * The `blamed` spacers share the correction, and the other parts take what is left. Undefined where only a negative
+ * space would do.
+ */
 function trialOf({ error, parts = [], spacers }: Gap, blamed: Spacer[]): CssFinding['trial'] | undefined {
   const isIn = (some: Spacer[], { node, longhand }: Spacer): boolean =>
     some.some((each) => each.node === node && each.longhand === longhand);

@@ -96,9 +96,9 @@ export function lineHeightFromPixels(
 }
 
 /**
- * A screenshot does not show the height of a single line, and a wrong one looks like two wrong gaps. Where several kinds
- * of text under one declaration are off by the same share of their size, above and below, it is that declaration.
- * Sets those looks' `lineHeight`, and says whether there were any.
+ * A screenshot does not show the height of a single line, and a wrong one looks like two wrong gaps. Where several
+ * kinds of text under one declaration are off by the same share of their size, above and below, it is that declaration.
+ * Sets those text styles' `lineHeight`, and says whether there were any.
  */
 export function inferLineHeights({ dom, cascade }: PageEvidence, textStyles: TextStyle[], gaps: Gap[]): boolean {
   const [above, below] = (['after', 'before'] as const).map((end) => groupBy(gaps, (gap) => gap[end].block?.textStyle));

@@ -120,7 +120,7 @@ function errorOf(samples: Sample[], drawn: (sample: Sample) => Rgb): number {
 
 /** No shadow, or the one that gives what the original shows around the box. */
 function fitOf(samples: Sample[], box: Box): string | undefined {
-  // The plainest rival is a ground of another colour.
+  // The simplest other explanation is a background of another colour.
   const shade = [0, 1, 2].map((at) => median(samples.map(({ seen, own }) => seen[at] - own[at])));
   const before = Math.min(
     errorOf(samples, ({ own }) => own),
@@ -129,7 +129,7 @@ function fitOf(samples: Sample[], box: Box): string | undefined {
   if (before < 1) return undefined;
   const isGood = (error: number): boolean => error < 0.15 * before;
   if (isGood(errorOf(samples, ({ ground }) => ground))) return 'none';
-  // Most boxes have no shadow to find, and a few coarse rivals show that.
+  // Most boxes have no shadow to find, and a few coarse trials show that.
   if (!COARSE.some((shape) => fitWith(shape).error < 0.6 * before)) return undefined;
   function fitWith(shape: Shape) {
     const covers = new Map(samples.map((sample) => [sample, coverOf(shape, box, sample.at)]));

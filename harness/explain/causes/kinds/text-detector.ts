@@ -76,7 +76,7 @@ export function textFinding(
   const { dom } = evidence;
   const [node] = textStyle.nodes;
   const value = wording.value ?? wording.wanted;
-  // Text that could not be matched has no look, and goes with its like.
+  // Text that could not be matched has no measured style, so it goes with the nodes of the same name and CSS.
   const like = new Set(
     [...dom.nodes.keys()].filter(
       (other) => dom.nodes[other].style === dom.nodes[node].style && dom.name(other) === dom.name(node),
