@@ -7,7 +7,8 @@ import { Moments } from './moments.js';
 
 /** Text in a neighbouring hue changes the mean chroma around it by more than this. */
 const TINT = 0.2;
-const ALL_OVER = 0.08;
+/** A photo is in doubt from this share of wrong cells, unless that share of its cells has the very same pixels. */
+const ALL_OVER = { wrong: 0.08, same: 0.6 };
 
 /** The result of the cell test, which can be queried for any box. */
 export class CellDiff {
@@ -85,11 +86,15 @@ export class CellDiff {
     return this.canvas.exceeds(DELTA, box, 0);
   }
 
-  /** Whether a photo as a whole is in doubt, and not only a spot on it. */
+  /** Whether a photo as a whole is in doubt, and not only something on it, such as a large heading. */
   isWrongAllOver({ cells }: { cells: number[] }): boolean {
+    const { canvas, wrong } = this;
     let count = 0;
-    for (let n = 0; n < cells.length && this.wrong.length > 0; n++) count += this.wrong[cells[n]];
-    return count > ALL_OVER * cells.length;
+    for (let n = 0; n < cells.length && wrong.length > 0; n++) count += wrong[cells[n]];
+    if (count <= ALL_OVER.wrong * cells.length) return false;
+    const isSame = (cell: number): boolean =>
+      !canvas.kernels.rangeOf(canvas.cellAt(cell) + DELTA * canvas.planeBytes, CELL, CELL);
+    return cells.filter(isSame).length < ALL_OVER.same * cells.length;
   }
 
   /** The share of a box's cells that are wrong. */
