@@ -11,21 +11,23 @@ export interface ClosableHost extends Host {
   close(): Promise<void>;
 }
 
-export interface HostFolders {
+export interface HostSettings {
   /** Removed by its owner when the run ends. */
   scratch: string;
   /** Where `derive` keeps its folders: in the cache, or else in `scratch`. */
   derived: string;
+  isWarm?: boolean;
 }
 
-export function createHost(folders: HostFolders, signal: AbortSignal): ClosableHost {
+export function createHost(settings: HostSettings, signal: AbortSignal): ClosableHost {
   const kept = new Map<string, Promise<unknown>>();
   const disposals: (() => Promise<void>)[] = [];
   const host: ClosableHost = {
     signal,
+    isWarm: settings.isWarm,
     run: (spec) => runProgram(spec, signal),
     openPage: async (source, options) => new (await import('./page/open-page.js')).OpenPage(source, options, host),
-    tempFolder: () => mkdtemp(join(folders.scratch, 't')),
+    tempFolder: () => mkdtemp(join(settings.scratch, 't')),
     keep<T>(key: string, create: (forget: () => void) => Promise<T>, dispose?: (value: T) => Promise<void>) {
       if (kept.has(key)) return kept.get(key) as Promise<T>;
       const forget = (): void => void (kept.get(key) === value && kept.delete(key));
@@ -35,7 +37,7 @@ export function createHost(folders: HostFolders, signal: AbortSignal): ClosableH
       if (dispose) disposals.push(() => value.then(dispose));
       return value;
     },
-    derive: (key, produce) => derive(join(folders.derived, digestOfData([buildDigest(), key])), produce),
+    derive: (key, produce) => derive(join(settings.derived, digestOfData([buildDigest(), key])), produce),
     async close() {
       // What crashed cannot be closed, and its processes are killed anyway.
       for (const dispose of disposals.splice(0).reverse()) await dispose().catch(() => {});
@@ -68,8 +70,8 @@ async function derive(folder: string, produce: (folder: string) => Promise<void>
 export async function withHost<T>(work: (host: Host) => Promise<T>, signal?: AbortSignal): Promise<T> {
   const scratch = await makeTempFolder();
   const lifetime = new AbortController();
-  const folders = { scratch: scratch.path, derived: join(scratch.path, 'derived') };
-  const host = createHost(folders, signal ? AbortSignal.any([signal, lifetime.signal]) : lifetime.signal);
+  const settings = { scratch: scratch.path, derived: join(scratch.path, 'derived') };
+  const host = createHost(settings, signal ? AbortSignal.any([signal, lifetime.signal]) : lifetime.signal);
   try {
     return await work(host);
   } finally {

@@ -235,6 +235,8 @@ export interface PageSource {
 export interface Host {
   /** Aborts when the run is interrupted or over, which ends its programs. */
   signal: AbortSignal;
+  /** More runs will follow on it, so work may be done in advance. */
+  isWarm?: boolean;
   /** Runs a program to its end. */
   run(spec: ProgramSpec): Promise<ProgramResult>;
   openPage(source: Source, options: RenderOptions): Promise<PageSource>;

@@ -39,7 +39,7 @@ export class WarmWorkers {
     const machine = new EnvironmentProbe();
     const conditions = await conditionsOf(cases, options, machine);
     if (this.kept && (this.kept.conditions !== conditions || this.kept.runs >= RUNS_PER_START)) await this.discard();
-    this.kept ??= { workers: await startWorkers(options), conditions, runs: 0 };
+    this.kept ??= { workers: await startWorkers(options, true), conditions, runs: 0 };
     this.kept.runs++;
     let isSound = false;
     try {

@@ -42,16 +42,16 @@ export function workerCount(workers = Math.min(availableParallelism(), MAX_DEFAU
   });
 }
 
-export async function startWorkers({ workers, cache = true }: WorkerSettings): Promise<Workers> {
+export async function startWorkers({ workers, cache = true }: WorkerSettings, isWarm = false): Promise<Workers> {
   const size = workerCount(workers);
   const limit = cacheLimit();
   const cacheFolder = cache === false ? undefined : await usable(cache === true ? defaultCacheFolder() : cache);
   const scratch = await makeTempFolder();
   const lifetime = new AbortController();
   setMaxListeners(0, lifetime.signal);
-  const folders = { scratch: scratch.path, derived: join(cacheFolder ?? scratch.path, CACHE_PARTS.derived) };
-  const pool = new Pool(size, folders, lifetime.signal);
-  const host = createHost(folders, lifetime.signal);
+  const settings = { scratch: scratch.path, derived: join(cacheFolder ?? scratch.path, CACHE_PARTS.derived), isWarm };
+  const pool = new Pool(size, settings, lifetime.signal);
+  const host = createHost(settings, lifetime.signal);
   return {
     pool,
     host,

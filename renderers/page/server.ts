@@ -14,6 +14,8 @@ export interface Gateway {
   credentials: { username: string; password: string };
   /** Whether a worker's script was served. What a worker fetches, its page does not see. */
   servedWorker: boolean;
+  /** From now on it answers for this site. It holds fonts back until the page is `parsed`. */
+  serve(site: Site, parsed: () => Promise<void>): void;
   close(): void;
 }
 
@@ -21,16 +23,13 @@ export interface Gateway {
  * The proxy of one tab, on loopback. It answers for the tab's site, and refuses all else that is routed to it, except
  * that it hands tunnels on to `upstream`. As a proxy it meets workers, WebSockets and redirects too, and its port shows in no URL.
  */
-export async function openGateway(
-  site: Site | undefined,
-  parsed: () => Promise<void>,
-  upstream?: URL,
-): Promise<Gateway> {
+export async function openGateway(upstream?: URL): Promise<Gateway> {
+  let served: { site: Site; parsed: () => Promise<void> } | undefined;
   const credentials = { username: 'fidelity', password: randomUUID() };
   const isKnown = ({ headers }: IncomingMessage): boolean =>
     headers['proxy-authorization'] === `Basic ${btoa(`${credentials.username}:${credentials.password}`)}`;
   const server = createServer((request, response) => {
-    if (!site || !request.url?.startsWith(`${SITE_ORIGIN}/`)) {
+    if (!served || !request.url?.startsWith(`${SITE_ORIGIN}/`)) {
       // A refusal by status would be drawn, in a frame, as if it were the answer.
       response.destroy();
       return;
@@ -39,6 +38,7 @@ export async function openGateway(
       response.writeHead(407, { 'proxy-authenticate': 'Basic realm="fidelity"' }).end();
       return;
     }
+    const { site, parsed } = served;
     const destination = String(request.headers['sec-fetch-dest']);
     if (/worker|worklet/.test(destination)) gateway.servedWorker = true;
     // A script that measures text would race with the font. This way the script always comes first.
@@ -55,6 +55,9 @@ export async function openGateway(
     port: (server.address() as AddressInfo).port,
     credentials,
     servedWorker: false,
+    serve(site, parsed) {
+      served = { site, parsed };
+    },
     close() {
       server.close();
       server.closeAllConnections();

@@ -3,17 +3,17 @@ import type { Protocol } from 'devtools-protocol';
 import type { Page } from 'playwright-core';
 import { isUrl } from '../../harness/system/files.js';
 import type { RenderOptions } from '../renderer.js';
+import { blankTab, closeTab, openSpareTab } from './blank-tab.js';
 import type { Browser } from './browser.js';
-import { contextOptions } from './emulation.js';
 import { HELPERS } from './in-page/shared.js';
 import { LAYOUT_HELPERS } from './layout/helpers.js';
 import { rewriteResponses } from './rewrites.js';
-import { proxySettings, usersProxy } from './routes.js';
+
 import { SCROLL_HELPERS } from './scroll/helpers.js';
 import { WALK_HELPERS } from './scroll/reveals.js';
-import { type Gateway, openGateway } from './server.js';
-import { crashOf, ProtocolError, Session } from './session.js';
-import { signedInContext } from './sign-in.js';
+import type { Gateway } from './server.js';
+import { ProtocolError, type Session } from './session.js';
+
 import { SITE_ORIGIN, Site } from './site.js';
 import { Traffic } from './traffic.js';
 
@@ -23,7 +23,6 @@ export type World = 'page' | 'isolated';
 type InPage<A extends unknown[], R> = (...args: A) => R;
 
 const ISOLATED = 'fidelity';
-const CLOSE_SECONDS = 20;
 
 /**
  * One page, in a browser context of its own, so that it shares no cookie, storage or cache with another.
@@ -53,7 +52,7 @@ export class Tab {
   ) {
     this.traffic = new Traffic(session, () => this.changes.emit('change'));
     this.watchFrames();
-    session.ended.addEventListener('abort', gateway.close);
+
     session.on('CSS.styleSheetAdded', ({ header }) => this.sheets.set(header.styleSheetId, header));
     session.on('CSS.styleSheetRemoved', ({ styleSheetId }) => this.sheets.delete(styleSheetId));
     const noteWorker = (): void => {
@@ -65,21 +64,12 @@ export class Tab {
   static async open(browser: Browser, location: string, options: RenderOptions): Promise<Tab> {
     const site = isUrl(location) ? undefined : new Site(location, options);
     const url = site?.url ?? location;
-    let tab: Tab;
-    const gateway = await openGateway(site, () => tab.until(() => tab.isParsed), usersProxy(options));
-    try {
-      const settings = { ...contextOptions(browser, options), proxy: proxySettings(url, options, gateway.port) };
-      const context = await signedInContext(browser, settings, options.credentials);
-      const page = await context.newPage();
-      if (!site && options.rewrites?.length) await rewriteResponses(page, options.rewrites);
-      const session = new Session(browser, page, await context.newCDPSession(page));
-      const { targetInfo } = await session.send('Target.getTargetInfo');
-      tab = new Tab(browser, page, session, targetInfo.targetId, url, site, options, gateway);
-      return tab;
-    } catch (error) {
-      gateway.close();
-      throw (await browser.answers()) ? error : crashOf('Chromium');
-    }
+    const { page, session, mainFrameId, gateway } = await blankTab(browser, url, options);
+    const tab = new Tab(browser, page, session, mainFrameId, url, site, options, gateway);
+    const { rewrites = [] } = options;
+    if (site) gateway.serve(site, () => tab.until(() => tab.isParsed));
+    else if (rewrites.length > 0) await session.call(() => rewriteResponses(page, rewrites));
+    return tab;
   }
 
   get hasWorker(): boolean {
@@ -183,15 +173,10 @@ export class Tab {
     return (await this.session.send('DOM.requestNode', { objectId: objectId as string })).nodeId;
   }
 
-  /** Also ends a page that loops for ever. A browser that cannot do that is stopped. */
   async close(): Promise<void> {
-    this.session.end(new Error('The page has been closed.'));
-    const timer = setTimeout(() => this.browser.stop().catch(() => {}), CLOSE_SECONDS * 1000);
-    await this.page
-      .context()
-      .close()
-      .catch(() => {});
-    clearTimeout(timer);
+    const { browser, url, options } = this;
+    await closeTab(browser, this);
+    if (browser.host.isWarm) openSpareTab(browser, url, options);
   }
 
   /** Chromium keeps the answer for the rest of the context. Playwright's own way would pause every request, and turn the cache off. */

@@ -47,6 +47,8 @@ export async function findPastedPictures(pages: PageCase, { allow }: PastedPictu
   for (const views of pages.byPage) {
     const atRest = views.filter(({ pair }) => !pair.state);
     const ends = (await showsOnlyOwnPictures(pages, views[0], known.isOwn)) ? [] : [atRest[0], atRest.at(-1)];
+    // Both pages load at once. Whoever needs one reports its failure.
+    await Promise.allSettled(ends.map((view) => view && pages.see(view)));
     for (const view of views.filter((each) => ends.includes(each) || each.measurement.drawnText?.share)) {
       const found = await findInView(await pages.see(view), view, known);
       findings.push(...found);

@@ -1,6 +1,6 @@
 // A worker can be ended at any time, and Playwright is slow to load. So programs and pages live on the main thread.
 import type { MessagePort } from 'node:worker_threads';
-import { createHost, type HostFolders } from '../../../renderers/host.js';
+import { createHost, type HostSettings } from '../../../renderers/host.js';
 import { pictureOfPixels, pictureOfPng } from '../../../renderers/picture.js';
 import type { Host, PageSource, Rendering } from '../../../renderers/renderer.js';
 import type { Diagnostic } from '../../model/diagnostics.js';
@@ -29,9 +29,9 @@ interface Reply {
 }
 
 /** On the main thread: runs a worker's programs and browser, and ends them when the worker or the run does. */
-export function serveHost(port: MessagePort, folders: HostFolders, run: AbortSignal): void {
+export function serveHost(port: MessagePort, settings: HostSettings, run: AbortSignal): void {
   const worker = new AbortController();
-  const host = createHost(folders, AbortSignal.any([run, worker.signal]));
+  const host = createHost(settings, AbortSignal.any([run, worker.signal]));
   const calls = callsOn(host) as Record<string, (...args: unknown[]) => Promise<unknown>>;
   port.on('close', () => worker.abort());
   port.on('message', ({ id, name, args }: { id: number; name: string; args: unknown[] }) => {
@@ -86,7 +86,7 @@ function callsOn(host: Host) {
 }
 
 /** In a worker: a host whose programs and pages are the main thread's. */
-export function borrowHost(port: MessagePort, folders: HostFolders): Host {
+export function borrowHost(port: MessagePort, settings: HostSettings): Host {
   const waiting = new Map<number, (reply: Reply) => void>();
   let lastId = 0;
   port.on('message', (reply: Reply) => waiting.get(reply.id)?.(reply));
@@ -107,7 +107,7 @@ export function borrowHost(port: MessagePort, folders: HostFolders): Host {
     ...Object.fromEntries(readers.map((name) => [name, (...args: unknown[]) => ask('read', id, name, args)])),
   });
   return {
-    ...createHost(folders, new AbortController().signal),
+    ...createHost(settings, new AbortController().signal),
     run: (spec) => ask('run', spec),
     async openPage(source, options) {
       const id = await ask('openPage', source, options);

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
-import type { HostFolders } from '../../../renderers/host.js';
+import type { HostSettings } from '../../../renderers/host.js';
 import { playwright } from '../../../renderers/page/playwright.js';
 import { messageOf } from '../../model/errors.js';
 import type { CasePairs } from '../../pair/case-pairs.js';
@@ -19,7 +19,7 @@ export class Pool {
 
   constructor(
     readonly size: number,
-    private readonly folders: HostFolders,
+    private readonly settings: HostSettings,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -107,7 +107,7 @@ export class Pool {
       minThreads: 0,
       maxThreads: this.size,
       idleTimeout: Number.POSITIVE_INFINITY,
-      workerData: this.folders,
+      workerData: this.settings,
       // Pixels lie outside the heap. Left alone, a long run would grow this part of it to 48 MB a worker.
       resourceLimits: { maxYoungGenerationSizeMb: 12 },
       // A worker that waits for the main thread must not block its own event loop.
@@ -116,7 +116,7 @@ export class Pool {
       execArgv: [],
     });
     piscina.on('message', (message: { host?: MessagePort }) => {
-      if (message?.host) serveHost(message.host, this.folders, this.signal);
+      if (message?.host) serveHost(message.host, this.settings, this.signal);
     });
     // An idle worker that dies is replaced; one that dies in a job rejects that job.
     piscina.on('error', () => {});

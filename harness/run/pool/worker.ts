@@ -1,6 +1,6 @@
 import { MessageChannel, parentPort } from 'node:worker_threads';
 import { workerData } from 'piscina';
-import type { HostFolders } from '../../../renderers/host.js';
+import type { HostSettings } from '../../../renderers/host.js';
 import { ProgramCrash } from '../../model/errors.js';
 import { listPairs } from '../../pair/case-pairs.js';
 import { faultOf, type Pair } from '../../pair/pair.js';
@@ -16,7 +16,7 @@ import type { MeasureJob, PostedJob } from './jobs.js';
 
 const { port1, port2 } = new MessageChannel();
 parentPort?.postMessage({ host: port2 }, [port2]);
-const host = borrowHost(port1, workerData as HostFolders);
+const host = borrowHost(port1, workerData as HostSettings);
 
 export default async function work({ port, ...job }: PostedJob): Promise<void> {
   port.postMessage({ started: true });

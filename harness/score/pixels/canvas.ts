@@ -101,6 +101,10 @@ export class Canvas {
     this.bytes = new Uint8Array(memory.buffer);
     this.results = new Int32Array(memory.buffer, RESULTS, 16);
     this.fractions = new Float32Array(memory.buffer, RESULTS, 16);
+    // A search may read a few rows past a plane. It must not find there what an earlier score has left.
+    this.bytes.fill(0, RESULTS, this.base);
+    for (let plane = 0; plane < PLANES; plane++)
+      this.bytes.fill(0, this.at(0, this.rows * CELL, plane), this.at(0, 0, plane + 1));
     kernels.configure(this.stride, this.planeBytes, RESULTS);
   }
 

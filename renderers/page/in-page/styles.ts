@@ -152,7 +152,17 @@ export interface RuleAnswers {
 export function matchRules({ selectors, media, supports }: RuleQuestions): RuleAnswers {
   const { elements } = (globalThis as unknown as Kept).fidelityNodes;
   const indexes = new Map(elements.map((element, index) => [element, index]));
+  const classes = new Set(
+    [...document.querySelectorAll('[class]')].flatMap(({ classList }) =>
+      [...classList].map((name) => name.toLowerCase()),
+    ),
+  );
+  // Most of a framework's selectors need a class that the page lacks. Parsing them all takes longer than this test.
+  const needsOtherClass = (selector: string): boolean =>
+    /^[\w\s.:>+~*#-]*$/.test(selector) &&
+    (selector.match(/(?<=\.)[\w-]+/g) ?? []).some((name) => !classes.has(name.toLowerCase()));
   const nodesOf = (selector: string): number[] => {
+    if (needsOtherClass(selector)) return [];
     try {
       return [...document.querySelectorAll(selector)].flatMap((element) => indexes.get(element) ?? []);
     } catch {

@@ -150,7 +150,8 @@ test('monospace is the font that Chromium itself takes, and not that of Playwrig
 
 test('the port that serves a page gives nothing to another program', async () => {
   const page = pageWith('<p>Private');
-  const gateway = await openGateway(new Site(page, optionsWith()), async () => {});
+  const gateway = await openGateway();
+  gateway.serve(new Site(page, optionsWith()), async () => {});
   onTestFinished(gateway.close);
   const statusWith = async (password) => {
     const headers = password ? { 'proxy-authorization': `Basic ${btoa(`fidelity:${password}`)}` } : {};
