@@ -31,11 +31,11 @@ export function shifted(box: Box, by: Point): Box {
 
 /** Where a box goes when `from` is laid on `to`, in whole pixels. */
 export function mapped(box: Box, from: Box, to: Box): Box {
-  const [wider, taller] = [to.width / from.width, to.height / from.height];
-  const [x, y] = [to.x + (box.x - from.x) * wider, to.y + (box.y - from.y) * taller];
+  const wider = to.width / from.width;
+  const taller = to.height / from.height;
   return {
-    x: Math.round(x),
-    y: Math.round(y),
+    x: Math.round(to.x + (box.x - from.x) * wider),
+    y: Math.round(to.y + (box.y - from.y) * taller),
     width: Math.round(box.width * wider),
     height: Math.round(box.height * taller),
   };
@@ -75,5 +75,7 @@ export function distanceBetween(a: Box, b: Box): number {
 export const slightest = (...values: number[]): number => values.reduce((a, b) => (Math.abs(b) < Math.abs(a) ? b : a));
 
 export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[(values.length - 1) >> 1] ?? 0;
+  // A typed array sorts without calling back, but takes long to make.
+  const sorted = values.length > 64 ? Float64Array.from(values).sort() : values.toSorted((a, b) => a - b);
+  return sorted[(values.length - 1) >> 1] ?? 0;
 }

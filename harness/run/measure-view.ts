@@ -69,6 +69,10 @@ export async function measureView(
     if (equal)
       return { ...outcomeOf(rendered, equal, [], []), pictures: { 'original.png': png, 'candidate.png': png } };
   }
+  // The browser reads the layout while this thread decodes. A failure is thrown where the layout is awaited.
+  const layout = rendered.candidate.layout?.();
+  layout?.catch(() => {});
+  if (layout) rendered.candidate.layout = () => layout;
   return withPixels(original, candidate, (...pixels) => measurePixels(pair, settings, rendered, pixels, observe));
 }
 

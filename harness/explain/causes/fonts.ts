@@ -60,12 +60,13 @@ export function fontChargesOf(matches: Match[], layouts: Layouts): Map<Match, Fo
 }
 
 function wordsInOtherFonts(matches: PairedMatch[], { original, candidate }: Layouts): WordInOtherFont[] {
+  if (!original) return [];
   const [wantedAt, foundAt] = [original, candidate].map(wordFinder);
   const symptoms = new Map<string, Symptom | undefined>();
   return matches.flatMap((match) => {
     const [wanted, found] = [wantedAt(match.original), foundAt(match.candidate)];
     if (!wanted?.font || (candidate && !found?.font)) return [];
-    const lacking = original?.elements[wanted.element ?? -1]?.source?.missingFonts ?? [];
+    const lacking = original.elements[wanted.element ?? -1]?.source?.missingFonts ?? [];
     const key = JSON.stringify([wanted.font, found?.font, lacking]);
     if (!symptoms.has(key)) symptoms.set(key, fontSymptomOf(wanted.font, found?.font, lacking));
     const symptom = symptoms.get(key);

@@ -221,13 +221,15 @@ class Places {
   private usualOffsetOf({ box, offset }: Placed): Point | undefined {
     const isSame = (a: Point, b: Point): boolean =>
       Math.abs(a.x - b.x) <= 6 + 0.5 * Math.min(40, box.height) && Math.abs(a.y - b.y) <= 4;
-    const near =
-      [100, 400]
-        .map((reach) => this.grid.near(box, 2 * reach, reach).filter((other) => other.box !== box))
-        .find((some) => some.filter((other) => !isSame(other.offset, offset)).length > 2) ?? [];
-    const others = near
-      .filter((other) => !isSame(other.offset, offset))
-      .sort((a, b) => distanceBetween(a.box, box) - distanceBetween(b.box, box));
+    let near: Placed[] = [];
+    let others: Placed[] = [];
+    for (const reach of [100, 400]) {
+      near = this.grid.near(box, 2 * reach, reach).filter((other) => other.box !== box);
+      others = near.filter((other) => !isSame(other.offset, offset));
+      if (others.length > 2) break;
+    }
+    if (others.length < Math.max(3, 0.5 * near.length)) return undefined;
+    others.sort((a, b) => distanceBetween(a.box, box) - distanceBetween(b.box, box));
     const stayers = others
       .slice(0, 6)
       .map((each) => others.filter((other) => isSame(other.offset, each.offset)))

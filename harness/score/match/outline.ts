@@ -40,6 +40,8 @@ export class Outline {
   readonly count: number;
   private readonly points: number[] = [];
   private readonly sample: number[] = [];
+  /** The arguments of `hasEdge` for each point of the sample, since a search reads them thousands of times. */
+  private readonly probes: number[] = [];
   private readonly other: number;
 
   /** What lies in `excluded` is no part of it. */
@@ -76,6 +78,13 @@ export class Outline {
     for (let n = 0; n < Math.min(SAMPLE, this.count); n++)
       this.sample.push(
         FIELDS * (this.count > SAMPLE ? Math.floor(((n * 0.618034) % 1) * this.count) : (n * 97) % this.count),
+      );
+    for (const point of this.sample)
+      this.probes.push(
+        this.addressOf(point),
+        points[point + STEP],
+        points[point + ALONG],
+        leastRiseOf(points[point + RISE]),
       );
   }
 
@@ -156,11 +165,15 @@ export class Outline {
 
   /** 0 as soon as `least` is out of reach. */
   private supportAt(shift: number, least: number): number {
-    const { sample } = this;
+    const { probes } = this;
+    const { bytes } = this.canvas;
+    const count = probes.length / 4;
     let misses = 0;
-    for (let n = 0; n < sample.length; n++)
-      if (!this.isThere(sample[n], shift) && ++misses > (1 - least) * Math.min(sample.length, 2 * n + 16)) return 0;
-    return sample.length && 1 - misses / sample.length;
+    for (let n = 0; n < count; n++) {
+      const isThere = hasEdge(bytes, probes[4 * n] + shift, probes[4 * n + 1], probes[4 * n + 2], probes[4 * n + 3]);
+      if (!isThere && ++misses > (1 - least) * Math.min(count, 2 * n + 16)) return 0;
+    }
+    return count && 1 - misses / count;
   }
 
   /** An edge is strongest at the middle one of its offsets. */
@@ -186,15 +199,22 @@ export class Outline {
 
   private isThere(point: number, shift: number): boolean {
     const { points } = this;
-    const { bytes } = this.canvas;
     const at = this.addressOf(point) + shift;
-    const rise = bytes[at + points[point + STEP]] - bytes[at - points[point + STEP]];
-    return (
-      rise >= LEAST_STEP &&
-      (rise >= PALER * points[point + RISE] || rise >= PLAIN_STEP) &&
-      rise >= Math.abs(bytes[at + points[point + ALONG]] - bytes[at - points[point + ALONG]])
+    return hasEdge(
+      this.canvas.bytes,
+      at,
+      points[point + STEP],
+      points[point + ALONG],
+      leastRiseOf(points[point + RISE]),
     );
   }
+}
+
+const leastRiseOf = (rise: number): number => Math.max(LEAST_STEP, Math.min(Math.ceil(PALER * rise), PLAIN_STEP));
+
+function hasEdge(bytes: Uint8Array, at: number, step: number, along: number, leastRise: number): boolean {
+  const rise = bytes[at + step] - bytes[at - step];
+  return rise >= leastRise && rise >= Math.abs(bytes[at + along] - bytes[at - along]);
 }
 
 const slopeAt = (bytes: Uint8Array, at: number, stride: number): number =>

@@ -24,8 +24,7 @@ const SAME_EDGES = 0.7;
 const SIMILAR = 0.06;
 /** Chroma is stored at half its size, and moves a channel by up to 1.8 times that. */
 const CHROMA = 3;
-/** Of a picture in place, only the cells that differ are read. */
-const UNREAD = [0, 0, 0, 0];
+
 const PLANES = [LUMA, BLUE, RED];
 
 /** A cell of the original's picture on both sides: luma, blue, red and span. */
@@ -47,36 +46,25 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   if (faults.size) finding.scale = pair.scale;
   finding.picture = pair.change;
   if (pair.change === 'another') faults.garbled = 1;
-  const cells = faults.garbled ? [] : cellsOf(matching, pair);
-  if (cells.length < 4) return [];
+  const { cells, unchanged } = faults.garbled ? { cells: [], unchanged: 0 } : cellsOf(matching, pair);
+  const count = cells.length + unchanged;
+  if (count < 4) return [];
 
   const errors = cells.map(({ original, candidate }) => errorOf(original, candidate));
-  const usual = median(errors);
+  const usual = unchanged > cells.length ? 0 : median(errors.concat(Array(unchanged).fill(0)));
   const limit = clamp(SPOT.times * usual, SPOT.levels, usual + SPOT.levels);
   const isOff = (cell: Cell, n: number): boolean =>
     errors[n] > limit && !(faults.size && isNearby(matching.canvas, cell, limit));
   const off = cells.filter(isOff);
   // A blur or another hue is off at every edge, or wherever the picture has colour.
-  const spots = pair.change || off.length > 0.25 * cells.length ? [] : spotsOf(matching.canvas, pair, off);
+  const spots = pair.change || off.length > 0.25 * count ? [] : spotsOf(matching.canvas, pair, off);
   if (pair.original === pair.candidate) return spots;
 
-  const mean = (value: (cell: Cell) => number, some = cells): number =>
-    some.reduce((sum, cell) => sum + value(cell), 0) / some.length;
-  const [a, b] = (['original', 'candidate'] as const).map((side) => {
-    const luma = mean((cell) => cell[side][0]);
-    const spans = cells
-      .map((cell) => cell[side][3])
-      .sort((x, y) => y - x)
-      .slice(0, Math.ceil(cells.length / 10));
-    return {
-      luma,
-      contrast: Math.sqrt(mean((cell) => (cell[side][0] - luma) ** 2)) + 1,
-      chroma: mean((cell) => Math.hypot(cell[side][1] - 128, cell[side][2] - 128)),
-      sharpness: spans.reduce((sum, span) => sum + span, 0) / spans.length + 2,
-    };
-  });
+  const a = toneOf(cells.map((cell) => cell.original));
+  const b = toneOf(cells.map((cell) => cell.candidate));
   const tint =
-    CHROMA * mean((cell) => Math.hypot(cell.original[1] - cell.candidate[1], cell.original[2] - cell.candidate[2]));
+    CHROMA *
+    meanOf(cells.map(({ original, candidate }) => lengthOf(original[1] - candidate[1], original[2] - candidate[2])));
   const view = pair.view as Box;
   // Enlarging spreads the same detail over more pixels, and dimming lowers it with all other contrast.
   const zoom = Math.max(1, Math.abs(view.width) / original.width, Math.abs(view.height) / original.height);
@@ -106,6 +94,26 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   return spots;
 }
 
+function toneOf(levels: number[][]): Record<'luma' | 'contrast' | 'chroma' | 'sharpness', number> {
+  const luma = meanOf(levels.map((each) => each[0]));
+  const spans = Uint8Array.from(levels.map((each) => each[3])).sort();
+  return {
+    luma,
+    contrast: Math.sqrt(meanOf(levels.map((each) => (each[0] - luma) ** 2))) + 1,
+    chroma: meanOf(levels.map((each) => lengthOf(each[1] - 128, each[2] - 128))),
+    sharpness: meanOf(spans.subarray(-Math.ceil(levels.length / 10))) + 2,
+  };
+}
+
+function meanOf(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let n = 0; n < values.length; n++) sum += values[n];
+  return sum / values.length;
+}
+
+/** Several times as quick as `Math.hypot`. */
+const lengthOf = (x: number, y: number): number => Math.sqrt(x * x + y * y);
+
 const errorOf = (a: number[], b: number[]): number =>
   Math.max(Math.abs(a[0] - b[0]), 2 * Math.abs(a[1] - b[1]), 2 * Math.abs(a[2] - b[2]));
 
@@ -117,9 +125,40 @@ function isNearby(canvas: Canvas, { original, there }: Cell, limit: number): boo
   );
 }
 
-/** The cells of a picture that show on both sides, and in which no other piece stands. */
-function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: PiecePair): Cell[] {
+/**
+ * The cells of a picture that show on both sides, and in which no other piece stands. Of a picture in place, those that
+ * do not differ are only counted.
+ */
+function cellsOf(matching: Matching, pair: PiecePair): { cells: Cell[]; unchanged: number } {
+  const covers = coversOf(matching, pair);
+  const { canvas } = matching;
   const [from, view] = [pair.original, pair.view as Box];
+  const reach = (2 * Math.abs(view.width)) / from.width;
+  const cells: Cell[] = [];
+  let unchanged = 0;
+  const shown = grown(pair.candidate, -CELL);
+  const { x, y, width, height } = canvas.cellsUnder(grown(from, -1.5 * CELL));
+  const readCell = (column: number, row: number): void => {
+    const index = row * canvas.columns + column;
+    const here = { x: (column + 0.5) * CELL, y: (row + 0.5) * CELL, width: 0, height: 0 };
+    const there = mapped(here, from, view);
+    if (there.x < shown.x || there.x > rightOf(shown) || there.y < shown.y || there.y > bottomOf(shown)) return;
+    if (covers[0][index] || covers[1][(there.y >> 3) * canvas.columns + (there.x >> 3)] || canvas.isIgnoredAt(here))
+      return;
+    if (from === pair.candidate && !canvas.kernels.rangeOf(canvas.at(column * CELL, row * CELL, DELTA), CELL, CELL))
+      unchanged++;
+    else {
+      const original = levelsAt(canvas, ORIGINAL, here, 2);
+      cells.push({ index, there, original, candidate: levelsAt(canvas, CANDIDATE, there, reach) });
+    }
+  };
+  for (let row = y; row < y + height; row++) for (let column = x; column < x + width; column++) readCell(column, row);
+  return { cells, unchanged };
+}
+
+/** For each side, the cells in which another piece stands on a picture. */
+function coversOf({ canvas, original, candidate, pairs }: Matching, pair: PiecePair): Uint8Array[] {
+  const from = pair.original;
   const covers = [original, candidate].map((matchSide) => {
     const frame = matchSide === original ? from : pair.candidate;
     const cover = new Uint8Array(canvas.cellCount);
@@ -142,29 +181,7 @@ function cellsOf({ canvas, original, candidate, pairs }: Matching, pair: PiecePa
     canvas.fillCells(covers[0], grown(other.original, 2), 1);
     canvas.fillCells(covers[1], grown(other.candidate, 2), 1);
   }
-  const cells: Cell[] = [];
-  const shown = grown(pair.candidate, -CELL);
-  const { x, y, width, height } = canvas.cellsUnder(grown(from, -1.5 * CELL));
-  for (let row = y; row < y + height; row++) {
-    for (let index = row * canvas.columns + x, column = x; column < x + width; column++, index++) {
-      const here = { x: (column + 0.5) * CELL, y: (row + 0.5) * CELL, width: 0, height: 0 };
-      const there = mapped(here, from, view);
-      if (there.x < shown.x || there.x > rightOf(shown) || there.y < shown.y || there.y > bottomOf(shown)) continue;
-      if (covers[0][index] || covers[1][(there.y >> 3) * canvas.columns + (there.x >> 3)] || canvas.isIgnoredAt(here))
-        continue;
-      const reach = (2 * Math.abs(view.width)) / from.width;
-      const isSame =
-        from === pair.candidate && !canvas.kernels.rangeOf(canvas.at(column * CELL, row * CELL, DELTA), CELL, CELL);
-      const wanted = isSame ? UNREAD : levelsAt(canvas, ORIGINAL, here, 2);
-      cells.push({
-        index,
-        there,
-        original: wanted,
-        candidate: isSame ? UNREAD : levelsAt(canvas, CANDIDATE, there, reach),
-      });
-    }
-  }
-  return cells;
+  return covers;
 }
 
 function levelsAt(canvas: Canvas, side: Side, { x, y }: Box, reach: number): number[] {

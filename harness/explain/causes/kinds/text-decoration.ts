@@ -26,15 +26,14 @@ export const textDecoration: Detector = {
         matchesOf.get(node)?.some((match) => match.cost.style > 0 || isLine(match)),
       );
       const [holder, found] = decorationOf(dom, textStyle.nodes[0]);
-      if (!isMarked && !textStyle.reread?.size) return [];
+      const read =
+        original && textStyle.counterpart !== undefined ? decorationOf(original, textStyle.counterpart)[1] : undefined;
+      if (read === found || (!isMarked && !textStyle.reread?.size)) return [];
       const [own, other] = (['candidate', 'original'] as const).map((side) =>
         lineOf(textStyle, pictures[side], side, dom),
       );
       // A line that both show is drawn by other means on one side, such as a border.
-      const wanted =
-        original && textStyle.counterpart !== undefined
-          ? decorationOf(original, textStyle.counterpart)[1]
-          : own === found && other;
+      const wanted = read ?? (own === found && other);
       if (!wanted || wanted === found || (own === other && own !== 'none' && own !== undefined)) return [];
       const finding = textFinding(
         context,
