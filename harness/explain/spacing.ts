@@ -7,7 +7,7 @@ import { isSameThing, type Match } from '../model/matches.js';
 import type { Stop } from './causes/blocks.js';
 import { shapeFinder, subjectOf } from './causes/content.js';
 import type { Gap } from './causes/gaps.js';
-import { groupBy, highest, median, rounded, sum, unionOf } from './causes/numbers.js';
+import { groupBy, highest, rounded, sum, unionOf, upperMedian } from './causes/numbers.js';
 import type { Dom } from './css/dom.js';
 import { roundedBox } from './inspection.js';
 
@@ -98,10 +98,10 @@ export function pieceSpacing(matches: Match[], layout: Layout | undefined): Spac
       gap: whole(ownOffset.y, 0.5),
       x: whole(ownOffset.x, 0.5),
       width: whole(
-        words.length > 0 && !subject.shape ? sum(growth('width'), (each) => each) : median(growth('width')),
+        words.length > 0 && !subject.shape ? sum(growth('width'), (each) => each) : upperMedian(growth('width')),
         1,
       ),
-      height: whole(median(growth('height')), 1),
+      height: whole(upperMedian(growth('height')), 1),
       colour: isRecoloured ? { found: hexOf(found), wanted: hexOf(wanted) } : undefined,
     };
     return {

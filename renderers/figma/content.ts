@@ -20,7 +20,7 @@ export function graphicKindOf({ type, fills, hasStroke }: Layer): Graphic['kind'
   return BOXES.has(type) ? 'box' : 'drawing';
 }
 
-export interface Paint {
+export interface FigmaPaint {
   type?: string;
   visible?: boolean;
   opacity?: number;
@@ -28,14 +28,19 @@ export interface Paint {
   color?: { a?: number };
 }
 
-function alphaOfPaint({ visible, opacity = 1, color }: Paint): number {
+function alphaOfPaint({ visible, opacity = 1, color }: FigmaPaint): number {
   return visible === false ? 0 : Number(opacity) * Number(color?.a ?? 1);
 }
 
 /** How much its strongest paint shows, and whether a fill hides all that is below. */
-export function paintOfLayer(fills: Paint[], strokes: Paint[], blendMode?: string): Pick<Layer, 'ink' | 'isSolid'> {
+export function paintOfLayer(
+  fills: FigmaPaint[],
+  strokes: FigmaPaint[],
+  blendMode?: string,
+): Pick<Layer, 'ink' | 'isSolid'> {
   const isPlain = (mode = 'NORMAL'): boolean => mode === 'NORMAL' || mode === 'PASS_THROUGH';
-  const hides = (fill: Paint): boolean => fill.type === 'SOLID' && alphaOfPaint(fill) === 1 && isPlain(fill.blendMode);
+  const hides = (fill: FigmaPaint): boolean =>
+    fill.type === 'SOLID' && alphaOfPaint(fill) === 1 && isPlain(fill.blendMode);
   return {
     ink: [...fills, ...strokes].reduce((most, paint) => Math.max(most, alphaOfPaint(paint)), 0),
     isSolid: isPlain(blendMode) && fills.some(hides),

@@ -1,7 +1,7 @@
 import { union } from '../../harness/model/boxes.js';
 import type { Box } from '../../harness/model/geometry.js';
 import { IDENTITY, intersection, type Matrix, multiply, placedBox } from '../affine.js';
-import { type FigNode, type FigTree, isOpen, type Scope } from './fig-nodes.js';
+import { type FigNode, type FigTree, type InstanceScope, isOpen } from './fig-nodes.js';
 import { strokeOutside } from './layers.js';
 import { withEffects } from './overhang.js';
 
@@ -17,7 +17,13 @@ export function boundingBox(node: FigNode, matrix: Matrix = node.transform ?? ID
  * What Figma's export of a node covers, which a .fig does not store: the box of every visible layer that nothing
  * clips, painted or not, with strokes, shadows and blurs.
  */
-export function exportBounds(tree: FigTree, node: FigNode, outer = IDENTITY, scopes: Scope[] = [], depth = 0): Box {
+export function exportBounds(
+  tree: FigTree,
+  node: FigNode,
+  outer = IDENTITY,
+  scopes: InstanceScope[] = [],
+  depth = 0,
+): Box {
   const matrix = multiply(outer, node.transform ?? IDENTITY);
   let box = boundingBox(node, matrix, strokeMargin(node));
   if (!CONTAINERS.has(node.type ?? '') || !isOpen(node) || depth > MAX_DEPTH) return withEffects(box, node.effects);

@@ -3,7 +3,7 @@ import { fontsOfWords } from '../text-fonts.js';
 import { inCase, paintOfLayer } from './content.js';
 import { propertiesOfFigNode } from './features/fig-names.js';
 import { boundingBox, strokeMargin } from './fig-bounds.js';
-import { type FigNode, type FigTree, idOf, isOpen, type Scope } from './fig-nodes.js';
+import { type FigNode, type FigTree, type InstanceScope, idOf, isOpen } from './fig-nodes.js';
 import type { Layer } from './layers.js';
 
 /** Where the API has another name. */
@@ -14,7 +14,7 @@ export function layerOfFigNode(
   tree: FigTree,
   node: FigNode,
   outer: Matrix = IDENTITY,
-  scopes: Scope[] = [],
+  scopes: InstanceScope[] = [],
   instances: string[] = [],
 ): Layer {
   const matrix = multiply(outer, node.transform ?? IDENTITY);

@@ -1,5 +1,5 @@
 import type { Matrix } from '../affine.js';
-import type { Paint } from './content.js';
+import type { FigmaPaint } from './content.js';
 import { FEATURE_FIELDS } from './features/fig-names.js';
 import { type Assignment, PROPERTY_FIELDS, type PropertyFields, withProperties } from './fig-properties.js';
 
@@ -30,7 +30,7 @@ export interface FigNode extends PropertyFields {
   mask?: boolean;
   opacity?: number;
   blendMode?: string;
-  fillPaints?: Paint[];
+  fillPaints?: FigmaPaint[];
   /** Each character may have the id of a style in the table. */
   textData?: {
     characters?: string;
@@ -41,7 +41,7 @@ export interface FigNode extends PropertyFields {
   /** The index is -1 where no text is cut off by an ellipsis. */
   derivedTextData?: { truncationStartIndex?: number };
   fontName?: { family?: string; style?: string };
-  strokePaints?: Paint[];
+  strokePaints?: FigmaPaint[];
   strokeWeight?: number;
   strokeAlign?: string;
   effects?: { type?: string; visible?: boolean; offset?: { x: number; y: number }; radius?: number; spread?: number }[];
@@ -72,7 +72,7 @@ export function idOf(guid: Guid | undefined): string {
 }
 
 /** The overrides of one instance that a walk is inside, and the path from that instance to here. */
-export interface Scope {
+export interface InstanceScope {
   overrides: Map<string, FigNode>;
   path: string;
   /** Its component properties, by id. */
@@ -108,7 +108,7 @@ export class FigTree {
   }
 
   /** A node's visible layers. Those of an instance are its component's, with the overrides in `scopes` and its own. */
-  shownIn(node: FigNode, outer: Scope[]): { nodes: FigNode[]; scopes: Scope[] } {
+  shownIn(node: FigNode, outer: InstanceScope[]): { nodes: FigNode[]; scopes: InstanceScope[] } {
     if (this.steps > MAX_STEPS) return { nodes: [], scopes: outer };
     const isInstance = node.type === 'INSTANCE';
     const scopes = isInstance ? this.enter(node, outer) : outer;
@@ -119,7 +119,7 @@ export class FigTree {
   }
 
   /** Innermost first, since what an outer instance says has the last word. */
-  private enter(instance: FigNode, scopes: Scope[]): Scope[] {
+  private enter(instance: FigNode, scopes: InstanceScope[]): InstanceScope[] {
     const overrides = new Map<string, FigNode>();
     for (const change of [...(instance.symbolData?.symbolOverrides ?? []), ...(instance.derivedSymbolData ?? [])]) {
       const path = (change.guidPath?.guids ?? []).map(idOf).join('/');
@@ -137,7 +137,7 @@ function keyOf(node: FigNode): string {
   return idOf(node.overrideKey ?? node.guid);
 }
 
-function overridden(node: FigNode, scopes: Scope[]): FigNode {
+function overridden(node: FigNode, scopes: InstanceScope[]): FigNode {
   if (scopes.length === 0) return node;
   const key = keyOf(node);
   const versions = [node, ...scopes.map(({ overrides, path }) => overrides.get(path + key))];

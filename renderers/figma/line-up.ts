@@ -10,13 +10,13 @@ import { loadSharp } from '../picture.js';
 import { referenceFolder } from '../references.js';
 import { type ExportFile, type ExportFiles, NOT_RENDERED, sizeOfPicture } from './export-files.js';
 import type { NamedFrame } from './frames.js';
-import { type Placement, placeAtAnyScale, placeAtScales, placeByOpacity, USUAL_SCALES } from './placement.js';
+import { type FramePlacement, placeAtAnyScale, placeAtScales, placeByOpacity, USUAL_SCALES } from './placement.js';
 
 /** A frame's export, and where the frame lies in it. */
 export interface LinedUp {
   path: string;
   size: Size;
-  placement: Placement;
+  placement: FramePlacement;
   warnings: Diagnostic[];
 }
 
@@ -45,7 +45,7 @@ function bestFirst(wanted: number): (a: ExportFile, b: ExportFile) => number {
   return (a, b) => isPng(b) - isPng(a) || isWanted(b) - isWanted(a) || (b.scale ?? 1) - (a.scale ?? 1);
 }
 
-async function placeByAlpha(frame: Size, path: string, size: Size, scale: number): Promise<Placement | undefined> {
+async function placeByAlpha(frame: Size, path: string, size: Size, scale: number): Promise<FramePlacement | undefined> {
   // Decoding is slow, and overflow is rarely larger than the frame itself.
   const growth = [size.width / (frame.width * scale), size.height / (frame.height * scale)];
   if (growth.some((factor) => factor < 0.99) || growth.every((factor) => factor > 2)) return undefined;

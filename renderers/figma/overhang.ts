@@ -4,7 +4,7 @@ import type { Box, Point } from '../../harness/model/geometry.js';
 import { grown } from '../affine.js';
 import { strokeOutside } from './layers.js';
 
-export interface Effect {
+export interface FigmaEffect {
   type?: string;
   visible?: boolean;
   offset?: Point;
@@ -17,7 +17,7 @@ export type SideWeights = Partial<Record<'top' | 'right' | 'bottom' | 'left', nu
 /** A .fig and the API each have their own name for it. */
 const BLURS = ['FOREGROUND_BLUR', 'LAYER_BLUR'];
 
-export function withEffects(box: Box, effects: Effect[] = []): Box {
+export function withEffects(box: Box, effects: FigmaEffect[] = []): Box {
   let covered = box;
   for (const { type = '', visible, offset, radius = 0, spread = 0 } of effects) {
     if (visible === false) continue;

@@ -6,25 +6,25 @@ import type { DesignFrame } from './frames.js';
 export const USUAL_SCALES = [1, 2, 3, 4, 1.5, 0.5, 0.75];
 
 /** Where a frame lies in a picture: its corner in the picture's pixels, and the pixels per px. */
-export interface Placement {
+export interface FramePlacement {
   x: number;
   y: number;
   scale: number;
 }
 
 /** The first of the scales at which the picture has the size of the frame, or of the frame with its overflow. */
-export function placeAtScales(frame: DesignFrame, picture: Size, scales: number[]): Placement | undefined {
+export function placeAtScales(frame: DesignFrame, picture: Size, scales: number[]): FramePlacement | undefined {
   for (const scale of scales) {
     const [best] = [ownBox(frame), ...frame.overflows]
       .filter((box, index) => fits(box, picture, scale, index > 0))
-      .sort((a, b) => misfit(a, picture, scale) - misfit(b, picture, scale));
+      .sort((a, b) => sizeError(a, picture, scale) - sizeError(b, picture, scale));
     if (best) return placementOf(best, picture, scale);
   }
   return undefined;
 }
 
 /** For an export at a fixed width or height. Overflow comes first, since Figma includes it unless told not to. */
-export function placeAtAnyScale(frame: DesignFrame, picture: Size): Placement | undefined {
+export function placeAtAnyScale(frame: DesignFrame, picture: Size): FramePlacement | undefined {
   for (const box of [...frame.overflows, ownBox(frame)]) {
     const scale = [picture.width / box.width, picture.height / box.height].find((one) => fits(box, picture, one));
     if (scale) return placementOf(box, picture, scale);
@@ -36,7 +36,12 @@ export function placeAtAnyScale(frame: DesignFrame, picture: Size): Placement | 
  * For overflow that geometry does not tell, such as glyphs outside their box: a filled frame is the one opaque
  * rectangle of its size in the export. `alpha` has one byte a pixel.
  */
-export function placeByOpacity(frame: Size, picture: Size, alpha: Uint8Array, scale: number): Placement | undefined {
+export function placeByOpacity(
+  frame: Size,
+  picture: Size,
+  alpha: Uint8Array,
+  scale: number,
+): FramePlacement | undefined {
   const { width, height } = sizeInPixels(frame, scale);
   const [columns, rows] = [new Uint32Array(picture.width), new Uint32Array(picture.height)];
   for (let y = 0, at = 0; y < picture.height; y++) {
@@ -66,7 +71,7 @@ export function wholeSize({ width, height }: Size): Size {
 }
 
 /** The part of the picture that shows the frame. */
-export function cropToFrame(picture: Picture, frame: Size, { x, y, scale }: Placement): Picture {
+export function cropToFrame(picture: Picture, frame: Size, { x, y, scale }: FramePlacement): Picture {
   const wanted = sizeInPixels(frame, scale);
   const [width, height] = [Math.min(wanted.width, picture.width), Math.min(wanted.height, picture.height)];
   if (width === picture.width && height === picture.height)
@@ -98,7 +103,7 @@ function ownBox({ width, height }: Size): Box {
   return { x: 0, y: 0, width, height };
 }
 
-function placementOf(box: Box, picture: Size, scale: number): Placement {
+function placementOf(box: Box, picture: Size, scale: number): FramePlacement {
   // A whole pixel to spare means that the overflow was rounded outwards on both sides.
   const offset = (start: number, length: number, pixels: number): number =>
     pixels - length * scale > 0.99 ? Math.ceil(Math.abs(start) * scale - 0.01) : Math.abs(start) * scale;
@@ -111,6 +116,6 @@ function fits(box: Box, picture: Size, scale: number, isOverflow = false): boole
   return excesses.every((excess) => excess > -0.99 && excess < (isOverflow ? 1.99 : 0.99));
 }
 
-function misfit(box: Box, picture: Size, scale: number): number {
+function sizeError(box: Box, picture: Size, scale: number): number {
   return Math.abs(picture.width - box.width * scale) + Math.abs(picture.height - box.height * scale);
 }

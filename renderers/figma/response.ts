@@ -4,10 +4,10 @@ import type { Box } from '../../harness/model/geometry.js';
 import { oneLine } from '../../harness/system/text.js';
 import { grown } from '../affine.js';
 import { fontsOfWords } from '../text-fonts.js';
-import { inCase, type Paint, paintOfLayer } from './content.js';
+import { type FigmaPaint, inCase, paintOfLayer } from './content.js';
 import { type DesignFrame, overflowsOf } from './frames.js';
 import { elementsOfFrame, type Layer, strokeOutside } from './layers.js';
-import { type Effect, type SideWeights, withEffects, withStroke } from './overhang.js';
+import { type FigmaEffect, type SideWeights, withEffects, withStroke } from './overhang.js';
 
 const HOLDERS = new Set(['DOCUMENT', 'CANVAS', 'SECTION']);
 const FRAME_TYPES = new Set(['FRAME', 'COMPONENT', 'COMPONENT_SET', 'INSTANCE']);
@@ -28,12 +28,12 @@ interface ApiNode {
   visible?: boolean;
   clipsContent?: boolean;
   isMask?: boolean;
-  fills?: Paint[];
-  strokes?: Paint[];
+  fills?: FigmaPaint[];
+  strokes?: FigmaPaint[];
   strokeWeight?: number;
   individualStrokeWeights?: SideWeights | null;
   strokeAlign?: string;
-  effects?: Effect[];
+  effects?: FigmaEffect[];
   characters?: string;
   style?: TypeStyle;
   /** For each character, the key of its style in the table. */

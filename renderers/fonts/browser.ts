@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { FidelityError } from '../../harness/model/errors.js';
 import type { Host, RenderOptions } from '../renderer.js';
-import { closestFace, type Face, isDesktopFont } from './faces.js';
+import { closestFace, type FontFaceInfo, isDesktopFont } from './faces.js';
 import { usesFontconfig } from './fontconfig.js';
 import {
   type AvailableFonts,
@@ -60,7 +60,7 @@ export async function browserFonts(
 }
 
 /** Chromium takes no WOFF from fontconfig. A family that LibreOffice can read too is left to those files. */
-function onlyAsWoff({ own, installed }: AvailableFonts): Face[] {
+function onlyAsWoff({ own, installed }: AvailableFonts): FontFaceInfo[] {
   const desktop = [...own.filter(isDesktopFont), ...installed];
   return own.filter(({ families }) => facesOfFamily(desktop, families[0] ?? '').length === 0);
 }
@@ -82,10 +82,10 @@ function substitutesFor(options: Options, { own, installed }: AvailableFonts, pl
 function facesToGive(
   { own, installed }: AvailableFonts,
   substitutes: Substitute[],
-  sent: Face[],
+  sent: FontFaceInfo[],
   paths: string[],
 ): Omit<BrowserFonts, 'files'> {
-  const scripted = (family: string, face: Face, weight = face.weight): ScriptedFace => ({
+  const scripted = (family: string, face: FontFaceInfo, weight = face.weight): ScriptedFace => ({
     family,
     weight,
     italic: face.italic,
@@ -104,7 +104,7 @@ function facesToGive(
 }
 
 /** Regular, bold, italic and both, as far as the family has them. The browser slants or thickens for the rest. */
-function usualStyles(faces: Face[]): Face[] {
+function usualStyles(faces: FontFaceInfo[]): FontFaceInfo[] {
   const styles = [false, true].flatMap((italic) =>
     [400, 700].flatMap((weight) => closestFace(faces, weight, italic) ?? []),
   );

@@ -11,7 +11,7 @@ const NORMAL_WIDTH = 5;
 const TELLTALES = { ja: 'の', ko: '한', 'zh-cn': '书', 'zh-tw': '書' };
 export type CjkLanguage = keyof typeof TELLTALES;
 
-export interface Face {
+export interface FontFaceInfo {
   file: string;
   /** Its place in a collection. */
   index: number;
@@ -50,17 +50,17 @@ export function familyOf(postScriptName: string): string {
 }
 
 /** The faces in the user's `fonts` folders. */
-export async function facesIn(folders: string[], host: Host): Promise<Face[]> {
+export async function facesIn(folders: string[], host: Host): Promise<FontFaceInfo[]> {
   const files = await fontFiles(folders);
   const stamps = await Promise.all(files.map(async (file) => [file, (await stat(file)).ctimeMs]));
   return host.keep(`faces ${JSON.stringify(stamps)}`, async () => {
-    const faces: Face[] = [];
+    const faces: FontFaceInfo[] = [];
     for (const file of files) faces.push(...(await facesOfFile(file)));
     return faces;
   });
 }
 
-export async function facesOfFile(file: string): Promise<Face[]> {
+export async function facesOfFile(file: string): Promise<FontFaceInfo[]> {
   const { create } = await import('fontkitten');
   const bytes = await readFile(file);
   try {
@@ -92,12 +92,12 @@ export async function facesOfFile(file: string): Promise<Face[]> {
 }
 
 /** Neither PDFium nor LibreOffice reads WOFF. */
-export function isDesktopFont({ file }: Pick<Face, 'file'>): boolean {
+export function isDesktopFont({ file }: Pick<FontFaceInfo, 'file'>): boolean {
   return /\.(ttf|otf|ttc)$/i.test(file);
 }
 
 /** The faces that a PDF's font name stands for: the very one, or else its family. */
-export function facesNamed(faces: Face[], name: string): Face[] {
+export function facesNamed(faces: FontFaceInfo[], name: string): FontFaceInfo[] {
   for (const key of [fontKey(name), fontKey(familyOf(name))]) {
     const found = faces.filter((face) => face.keys.includes(key));
     if (found.length > 0) return found;
@@ -105,8 +105,8 @@ export function facesNamed(faces: Face[], name: string): Face[] {
   return [];
 }
 
-export function closestFace(faces: Face[], weight: number, italic: boolean): Face | undefined {
-  const gap = (face: Face): number =>
+export function closestFace(faces: FontFaceInfo[], weight: number, italic: boolean): FontFaceInfo | undefined {
+  const gap = (face: FontFaceInfo): number =>
     Math.abs(face.weight - weight) + (face.italic === italic ? 0 : 1000) + (face.hasNormalWidth ? 0 : 2000);
   return faces.toSorted((a, b) => gap(a) - gap(b))[0];
 }

@@ -6,7 +6,7 @@ import { digestOfData } from '../../harness/system/digest.js';
 import { listFiles, statOrNothing } from '../../harness/system/files.js';
 import { deriveData } from '../pdf/derived.js';
 import type { Host, RenderOptions } from '../renderer.js';
-import { type Face, facesIn, facesNamed, facesOfFile, fontKey, isDesktopFont } from './faces.js';
+import { type FontFaceInfo, facesIn, facesNamed, facesOfFile, fontKey, isDesktopFont } from './faces.js';
 import { askFontconfig } from './fontconfig.js';
 
 const COLUMNS = [
@@ -40,14 +40,14 @@ export async function digestOfSystemFonts(platform: string = process.platform): 
   return digestOfData(fonts.sort());
 }
 
-export function installedFaces(host: Host, platform: string = process.platform): Promise<Face[]> {
+export function installedFaces(host: Host, platform: string = process.platform): Promise<FontFaceInfo[]> {
   return host.keep(`installed fonts ${platform}`, async () => {
     const format = `${COLUMNS.map((column) => `%{${column}}`).join('\t')}\n`;
     const listing = await askFontconfig(['fc-list', '-f', format], platform);
     if (listing !== undefined) return facesOfListing(listing);
     const files = await systemFontFiles(platform);
     return deriveData(host, ['installed fonts', files], async () => {
-      const faces: Face[] = [];
+      const faces: FontFaceInfo[] = [];
       // A system holds files that only it can read, and they are not the user's to fix.
       for (const { file } of files) faces.push(...(await facesOfFile(file).catch(() => [])));
       return faces;
@@ -83,7 +83,7 @@ async function systemFontFiles(platform: string): Promise<{ file: string; size: 
   return Promise.all(fonts.map(async (file) => ({ file, size: (await stat(file)).size })));
 }
 
-function facesOfListing(listing: string): Face[] {
+function facesOfListing(listing: string): FontFaceInfo[] {
   return listing
     .split('\n')
     .sort()

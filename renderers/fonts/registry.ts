@@ -9,7 +9,7 @@ import { badEnding } from '../../harness/system/programs.js';
 import { redacted } from '../../harness/system/secrets.js';
 import { oneLine } from '../../harness/system/text.js';
 import type { Host } from '../renderer.js';
-import { type Face, facesOfFile, fontKey } from './faces.js';
+import { type FontFaceInfo, facesOfFile, fontKey } from './faces.js';
 import { isSymbolFont, withoutStyleWords } from './substitutes.js';
 import { knownTwin } from './twins.js';
 
@@ -34,7 +34,7 @@ export interface FontPackage {
 
 export interface FetchedFont {
   /** Their files have the names that they have in the package. */
-  faces: Face[];
+  faces: FontFaceInfo[];
   licenceFile: string;
 }
 
@@ -83,7 +83,7 @@ export async function fetchFontPackage(
     throw refusal(`cannot be unpacked (${oneLine(error.message)})`);
   });
   if (!files.has(LICENCE_FILE)) throw refusal('has no licence for its fonts');
-  const faces: Face[] = [];
+  const faces: FontFaceInfo[] = [];
   for (const [file, content] of files) {
     await writeFile(join(folder, file), content);
     if (file === LICENCE_FILE) continue;

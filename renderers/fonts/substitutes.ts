@@ -3,7 +3,7 @@ import { type Diagnostic, diagnostic } from '../../harness/model/diagnostics.js'
 import { FidelityError } from '../../harness/model/errors.js';
 import { oneLine } from '../../harness/system/text.js';
 import type { Host, RenderOptions } from '../renderer.js';
-import { type Face, facesIn, familyOf, fontKey, isDesktopFont } from './faces.js';
+import { type FontFaceInfo, facesIn, familyOf, fontKey, isDesktopFont } from './faces.js';
 import { usesFontconfig } from './fontconfig.js';
 import { installedFaces } from './installed.js';
 import { knownTwin, TWINS } from './twins.js';
@@ -12,8 +12,8 @@ export type FontOptions = Pick<RenderOptions, 'fonts' | 'fontSubstitutes'>;
 
 export interface AvailableFonts {
   /** From the `fonts` folders. */
-  own: Face[];
-  installed: Face[];
+  own: FontFaceInfo[];
+  installed: FontFaceInfo[];
 }
 
 export interface Substitute {
@@ -52,7 +52,7 @@ export function namesWithTwins({ fontSubstitutes = {} }: FontOptions): string[] 
   return [...new Set([...Object.keys(fontSubstitutes), ...TWINS.flatMap(({ standsFor }) => standsFor)])];
 }
 
-export function facesOfFamily(faces: Face[], family: string): Face[] {
+export function facesOfFamily(faces: FontFaceInfo[], family: string): FontFaceInfo[] {
   return faces.filter(({ families }) => families.some((name) => name.toLowerCase() === family.toLowerCase()));
 }
 
@@ -70,7 +70,7 @@ export function chosenSubstitute(family: string, { fontSubstitutes = {} }: FontO
 }
 
 /** For a missing family: the user's substitute, the same font under another spelling, or its metric-compatible twin. */
-export function twinOf(family: string, faces: Face[], options: FontOptions): string | undefined {
+export function twinOf(family: string, faces: FontFaceInfo[], options: FontOptions): string | undefined {
   const chosen = chosenSubstitute(family, options);
   if (!chosen) return firstAvailable([family, ...(knownTwin(family)?.families ?? [])], faces);
   const found = firstAvailable([chosen, ...(knownTwin(chosen)?.families ?? [])], faces);
@@ -83,7 +83,7 @@ export function twinOf(family: string, faces: Face[], options: FontOptions): str
 }
 
 /** What stands for each of the families that is not among the faces. */
-export function substitutesAmong(faces: Face[], families: string[], options: FontOptions): Substitute[] {
+export function substitutesAmong(faces: FontFaceInfo[], families: string[], options: FontOptions): Substitute[] {
   return families
     .filter((family) => facesOfFamily(faces, family).length === 0)
     .map((family) => {
@@ -101,7 +101,7 @@ export function facesForDeck(
   { own, installed }: AvailableFonts,
   isForLibreOffice: boolean,
   platform: string = process.platform,
-): Face[] {
+): FontFaceInfo[] {
   if (!isForLibreOffice) return [...own, ...installed];
   return usesFontconfig(platform) ? [...own.filter(isDesktopFont), ...installed] : installed;
 }
@@ -120,7 +120,7 @@ export function missingFontWarning(family: string, substitute?: string): Diagnos
   });
 }
 
-function firstAvailable(names: string[], faces: Face[]): string | undefined {
+function firstAvailable(names: string[], faces: FontFaceInfo[]): string | undefined {
   const families = [...new Set(faces.flatMap((face) => face.families))];
   return names.map((name) => families.find((family) => fontKey(family) === fontKey(name))).find(Boolean);
 }

@@ -6,7 +6,7 @@ import { oneLine } from '../../harness/system/text.js';
 import type { Appearance } from './appearances.js';
 import { lineWithEndings } from './line-endings.js';
 import { boxOfPoints } from './objects.js';
-import { type Colour, type Pen, Sketch, widthOfText } from './sketch.js';
+import { type PdfColour, type Pen, Sketch, widthOfText } from './sketch.js';
 import type { Value } from './value.js';
 
 const FLAG = { hidden: 2, noRotate: 16, noView: 32 };
@@ -156,7 +156,7 @@ function freeText(annotation: Annotation): Unsure {
   const { entries, pen, sketch } = annotation;
   const style = entries.get('DA').text ?? '';
   const operands = (pattern: RegExp): number[] | undefined => pattern.exec(style)?.[1].trim().split(/\s+/).map(Number);
-  const colour: Colour = operands(/(?:^|\s)((?:[\d.]+\s+){1,4})(?:g|rg|k)\b/) ?? BLACK;
+  const colour: PdfColour = operands(/(?:^|\s)((?:[\d.]+\s+){1,4})(?:g|rg|k)\b/) ?? BLACK;
   const size = operands(/\s([\d.]+)\s+Tf/)?.[0] || 10;
   const box = innerBox(annotation);
   // Here `C` is the background.
@@ -242,7 +242,7 @@ function cloudOf(entries: Value): Unsure | undefined {
     : undefined;
 }
 
-function visibleColour({ stroke }: Pen): Colour {
+function visibleColour({ stroke }: Pen): PdfColour {
   return stroke.length > 0 ? stroke : BLACK;
 }
 

@@ -1,7 +1,7 @@
 import { bottomOf, centreOf, rightOf, union } from '../../harness/model/boxes.js';
 import type { Box } from '../../harness/model/geometry.js';
 import type { Decoration } from '../../harness/model/layout.js';
-import type { Line, LineWord } from './lines.js';
+import type { LineWord, TextLine } from './lines.js';
 import { OBJECT, type PageObject } from './objects.js';
 
 /** On a page with more flat paths, a line near text is more likely part of a drawing. */
@@ -15,7 +15,7 @@ export interface Decorations {
 }
 
 /** A PDF draws a text's line as any other path. It is told by where it lies, and by ending where words end. */
-export function decorationsOf(lines: Line[], objects: PageObject[]): Decorations {
+export function decorationsOf(lines: TextLine[], objects: PageObject[]): Decorations {
   const found: Decorations = { ofWords: new Map(), paths: new Set() };
   const upright = lines.filter(({ along }) => along.x > 0.9999);
   const largest = upright.reduce((most, { size }) => Math.max(most, size), 0);

@@ -2,7 +2,7 @@ import { readFileSync, readSync } from 'node:fs';
 import {
   type CjkLanguage,
   closestFace,
-  type Face,
+  type FontFaceInfo,
   facesNamed,
   familyOf,
   fontKey,
@@ -42,14 +42,15 @@ export async function engineFor(options: FontOptions, host: Host): Promise<Engin
 async function createEngine(fonts: AvailableFonts, options: FontOptions, discard: () => void): Promise<Engine> {
   const { own, installed } = fonts;
   const wasm = await loadWasm();
-  const find = (pick: (faces: Face[]) => Face[]): Face[] => (pick(own).length > 0 ? pick(own) : pick(installed));
-  const named = (name: string): Face[] => {
+  const find = (pick: (faces: FontFaceInfo[]) => FontFaceInfo[]): FontFaceInfo[] =>
+    pick(own).length > 0 ? pick(own) : pick(installed);
+  const named = (name: string): FontFaceInfo[] => {
     if (STANDARD_FONT.test(name)) return facesNamed(own, name);
     const exact = find((faces) => facesNamed(faces, name));
     const twin = exact.length === 0 && twinOf(familyOf(name), [...own, ...installed], options);
     return twin ? find((faces) => facesNamed(faces, twin)) : exact;
   };
-  const choose = (name: string, language?: CjkLanguage): Face[] => {
+  const choose = (name: string, language?: CjkLanguage): FontFaceInfo[] => {
     if (!language || named(name).length > 0) return named(name);
     return find((faces) => faces.filter((face) => face.languages.includes(language)));
   };
@@ -89,8 +90,12 @@ function announceFonts(wasm: Wasm, slots: Uint32Array, names: string[]): void {
   redirect(wasm, slots[FONT_INFO.enumFonts], announce, 0);
 }
 
-function serveFonts(wasm: Wasm, slots: Uint32Array, choose: (name: string, language?: CjkLanguage) => Face[]): void {
-  const handed: Face[] = [];
+function serveFonts(
+  wasm: Wasm,
+  slots: Uint32Array,
+  choose: (name: string, language?: CjkLanguage) => FontFaceInfo[],
+): void {
+  const handed: FontFaceInfo[] = [];
   redirect(wasm, slots[FONT_INFO.mapFont], (_self, weight, italic, charset, _pitch, name, _exact) => {
     const faces = choose(stringAt(wasm, name >>> 0), LANGUAGE_OF_CHARSET[charset]);
     const face = closestFace(faces, weight || 400, italic !== 0);

@@ -13,7 +13,7 @@ const FAINTEST = 0.1;
 const UNKNOWN = '\ufffd';
 
 /** What the letters of one text object share. */
-export interface Setting {
+export interface LetterStyle {
   object: PageObject;
   /** Equal where font, size and colour are. */
   style: string;
@@ -28,7 +28,7 @@ export interface Setting {
 export interface Letter {
   text: string;
   box: Box;
-  setting: Setting;
+  setting: LetterStyle;
   /** Where it starts and ends in the direction of writing, and where its baseline lies across that. */
   start: number;
   end: number;
@@ -41,7 +41,7 @@ export function lettersOfPage(wasm: Wasm, page: number, toPicture: Matrix, objec
   const text = wasm._FPDFText_LoadPage(page);
   const letters: Letter[] = [];
   withMemory(wasm, 24, (out) => {
-    const settingOf = (index: number, object: PageObject, box: Box): Setting => {
+    const settingOf = (index: number, object: PageObject, box: Box): LetterStyle => {
       wasm._FPDFText_GetMatrix(text, index, out);
       const { m00, m01, m10, m11 } = multiply(toPicture, matrixAt(wasm, out));
       const length = Math.hypot(m00, m10) || 1;
@@ -88,7 +88,7 @@ const heightAcross = ({ width, height }: Box, along: Point): number =>
   Math.abs(along.y) * width + Math.abs(along.x) * height;
 
 /** A font's box holds its tallest glyph. In Noto's CJK fonts that is three lines high. */
-function ofUsualHeight(box: Box, origin: Point, advance: number, { along, size }: Setting): Box {
+function ofUsualHeight(box: Box, origin: Point, advance: number, { along, size }: LetterStyle): Box {
   if (heightAcross(box, along) < TALLEST * size || advance > TALLEST * size) return box;
   const corner = (forth: number, up: number): Point => ({
     x: origin.x + forth * along.x + up * size * along.y,

@@ -1,7 +1,7 @@
 import { intersection, shareInside, union } from '../../harness/model/boxes.js';
 import { WORD } from '../../harness/model/layout.js';
 import type { SpacedWord } from '../text-runs.js';
-import type { Letter, Setting } from './letters.js';
+import type { Letter, LetterStyle } from './letters.js';
 import type { PageObject } from './objects.js';
 
 /** In font sizes. A justified line's narrowest space is about 0.2, and kerning seldom adds more than 0.1. */
@@ -13,13 +13,13 @@ export interface LineWord extends SpacedWord {
 }
 
 /** Words in a row, in one style. */
-export interface Line extends Pick<Setting, 'along' | 'size' | 'font'> {
+export interface TextLine extends Pick<LetterStyle, 'along' | 'size' | 'font'> {
   words: LineWord[];
   baseline: number;
 }
 
 /** Letters in the page's order, as lines of the words that can be read and are not clipped away. */
-export function linesOf(letters: Letter[]): Line[] {
+export function linesOf(letters: Letter[]): TextLine[] {
   const rows: Letter[][] = [];
   let last: Letter | undefined;
   for (const letter of letters) {
@@ -48,7 +48,7 @@ function continues(last: Letter, next: Letter): boolean {
   return a.style === b.style && isParallel && isInLine && gapBetween(last, next) < GAP.line * a.size;
 }
 
-function lineOf(row: Letter[]): Line {
+function lineOf(row: Letter[]): TextLine {
   const { setting, baseline } = row[0];
   const { along, size, font } = setting;
   const all = piecesOf(row, size).flatMap(wordsOf);

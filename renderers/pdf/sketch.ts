@@ -4,11 +4,11 @@ import type { Box, Point } from '../../harness/model/geometry.js';
 import { boxOfPoints } from './objects.js';
 
 /** Gray, RGB or CMYK, by its length. Empty is transparent. */
-export type Colour = number[];
+export type PdfColour = number[];
 
 export interface Pen {
-  stroke: Colour;
-  fill: Colour;
+  stroke: PdfColour;
+  fill: PdfColour;
   width: number;
   dashes: number[];
 }
@@ -61,7 +61,7 @@ export class Sketch {
   }
 
   /** In Helvetica, wrapped and clipped to the box, from its top. `align` is 0 for left, 0.5 for centre and 1 for right. */
-  text(text: string, box: Box, size: number, colour: Colour, align: number): void {
+  text(text: string, box: Box, size: number, colour: PdfColour, align: number): void {
     const shown = wrapped(text, size, box.width).map((line, row) => {
       const x = box.x + align * (box.width - widthOfText(line, size));
       return `${operation('Tm', 1, 0, 0, 1, x, box.y + box.height - (row + 0.85) * size)} <${encoded(line)}> Tj`;
@@ -117,7 +117,7 @@ function pathThrough(points: Point[]): string {
   return points.map(({ x, y }, at) => operation(at === 0 ? 'm' : 'l', x, y)).join(' ');
 }
 
-function fillWith(colour: Colour): string {
+function fillWith(colour: PdfColour): string {
   return colour.length in FILL_OPERATORS ? operation(FILL_OPERATORS[colour.length], ...colour) : '';
 }
 

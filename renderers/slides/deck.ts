@@ -39,7 +39,7 @@ export interface Slide {
 }
 
 /** What a deck says about itself. Plain data, so that it can be cached. */
-export interface Outline {
+export interface DeckOutline {
   /** Of every slide, in points. */
   size: Size;
   slides: Slide[];
@@ -56,7 +56,7 @@ export interface EmbeddedFont {
 /** A deck in one of the two zipped formats. */
 export interface Deck {
   format: 'pptx' | 'odp';
-  outline(): Omit<Outline, 'embeddedFonts'>;
+  outline(): Omit<DeckOutline, 'embeddedFonts'>;
   /** Of each slide, with lengths in points. Only PowerPoint's format has them. */
   features?(): StoredFeatures[];
   /**
@@ -69,7 +69,7 @@ export interface Deck {
 }
 
 /** The families that the slides' text asks for, and the deck does not embed. */
-export function fontsNeeded(slides: Slide[], { embeddedFonts }: Outline): string[] {
+export function fontsNeeded(slides: Slide[], { embeddedFonts }: DeckOutline): string[] {
   const asked = new Set(slides.flatMap(({ shapes }) => shapes.flatMap(({ fonts }) => fonts)));
   return [...asked].filter((family) => !embeddedFonts.includes(family)).sort();
 }

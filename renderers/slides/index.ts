@@ -8,29 +8,29 @@ import { type DocumentFile, documentFile } from '../pdf/document-file.js';
 import { frameOfPoints, indexOfView } from '../pdf/pages.js';
 import type { Host, LoadedFiles, OpenSource, Renderer, Rendering, RenderOptions } from '../renderer.js';
 import { isSameFamily } from '../text-fonts.js';
-import { fontsNeeded, type Outline } from './deck.js';
+import { type DeckOutline, fontsNeeded } from './deck.js';
 import { doubtsOnSlide, layoutOfSlide } from './layout.js';
+import { LibreOfficeSlides, missingFontsOf, type OpenDeck } from './libreoffice-slides.js';
 import { absentReferences, openReference, type Reference } from './reference.js';
-import { type Drawer, drawersOf } from './reference-pages.js';
-import { missingFontsOf, type OpenDeck, StandIn } from './stand-in.js';
+import { type SlideSource, slideSourcesOf } from './reference-pages.js';
 
 export const slidesRenderer: Renderer = {
   async open({ location, side }, options, host) {
     const file = await documentFile(location);
     const deck = { file, outline: await outlineOf(file, options, host), options, host };
-    const standIn = new StandIn(deck);
+    const libreOffice = new LibreOfficeSlides(deck);
     const reference = side === 'original' ? await openReference(location, options, host) : undefined;
     const absent = side === 'original' && !reference ? absentReferences(location) : {};
     const close = async (): Promise<void> => {
       reference?.close();
-      await standIn.close();
+      await libreOffice.close();
     };
     try {
-      const drawers = reference
-        ? await drawersOf(deck, reference, standIn)
-        : deck.outline.slides.map(() => 'stand-in' as const);
+      const sources = reference
+        ? await slideSourcesOf(deck, reference, libreOffice)
+        : deck.outline.slides.map(() => 'libreoffice' as const);
       const loaded = { [location]: file.digest, ...absent };
-      return { ...slidesOf(deck, drawers, standIn, loaded, side === 'original', reference), close };
+      return { ...slidesOf(deck, sources, libreOffice, loaded, side === 'original', reference), close };
     } catch (error) {
       await close();
       throw error;
@@ -38,7 +38,7 @@ export const slidesRenderer: Renderer = {
   },
 };
 
-function outlineOf(file: DocumentFile, options: RenderOptions, host: Host): Promise<Outline> {
+function outlineOf(file: DocumentFile, options: RenderOptions, host: Host): Promise<DeckOutline> {
   return deriveData(host, ['deck outline', file.digest], async () => {
     const { checkedOutline, readDeck } = await import('./read.js');
     return checkedOutline(await readDeck(file, options, host), file.name);
@@ -47,8 +47,8 @@ function outlineOf(file: DocumentFile, options: RenderOptions, host: Host): Prom
 
 function slidesOf(
   deck: OpenDeck,
-  drawers: Drawer[],
-  standIn: StandIn,
+  sources: SlideSource[],
+  libreOffice: LibreOfficeSlides,
   loaded: LoadedFiles,
   isOriginal: boolean,
   reference?: Reference,
@@ -56,29 +56,29 @@ function slidesOf(
   const { file, outline, options } = deck;
   const frame = frameOfPoints(outline.size, options);
   const all = outline.slides.map((slide, index) => {
-    const drawer = drawers[index];
-    const scale = typeof drawer === 'object' && drawer.pixelWidth ? drawer.pixelWidth / frame.width : frame.scale;
+    const source = sources[index];
+    const scale = typeof source === 'object' && source.pixelWidth ? source.pixelWidth / frame.width : frame.scale;
     return { name: String(index + 1), frame: { ...frame, scale }, ...(slide.hidden && { hidden: true }) };
   });
-  const views = all.filter((_, index) => drawers[index] !== 'none');
-  const skipped = all.filter((_, index) => drawers[index] === 'none').map(({ name }) => name);
-  const usesStandIn = drawers.includes('stand-in');
+  const views = all.filter((_, index) => sources[index] !== 'none');
+  const skipped = all.filter((_, index) => sources[index] === 'none').map(({ name }) => name);
+  const usesLibreOffice = sources.includes('libreoffice');
   // A picture that is added later can change which slide the others stand for, and no list of files shows that.
-  const volatile = reference?.isFolder && drawers.some((drawer) => typeof drawer === 'string');
+  const volatile = reference?.isFolder && sources.some((source) => typeof source === 'string');
   const indexOf = (view: string): number => Number(views[indexOfView(views, view, file.name)].name) - 1;
   return {
     views,
     ...(skipped.length > 0 && { skipped }),
-    deckFonts: { families: fontsNeeded(outline.slides, outline), isForLibreOffice: usesStandIn },
+    deckFonts: { families: fontsNeeded(outline.slides, outline), isForLibreOffice: usesLibreOffice },
     askedFonts: async (view) =>
       outline.slides[indexOf(view)].shapes
         .flatMap(({ fonts }) => fonts)
         .map((name) => ({ name, isEmbedded: outline.embeddedFonts.includes(name) })),
     async render(view, asked) {
       const index = indexOf(view);
-      const [drawer, sized] = [drawers[index], { ...frame, scale: asked?.scale ?? frame.scale }];
-      const drawn: Rendering = await (typeof drawer === 'object' ? drawer.draw(sized) : standIn.draw(index, sized));
-      const isBesideReference = reference && drawer === 'stand-in';
+      const [source, sized] = [sources[index], { ...frame, scale: asked?.scale ?? frame.scale }];
+      const drawn: Rendering = await (typeof source === 'object' ? source.draw(sized) : libreOffice.draw(index, sized));
+      const isBesideReference = reference && source === 'libreoffice';
       return {
         ...drawn,
         warnings: [...(reference && skipped.length > 0 ? [leftOutWarning(reference, skipped)] : []), ...drawn.warnings],
@@ -114,7 +114,7 @@ async function featuresOf({ file, options, host }: OpenDeck, index: number, zoom
 }
 
 /** A slide's PDF embeds every font, but a converter is given only the deck. */
-function withEmbedding(layout: Layout, { embeddedFonts }: Outline): Layout {
+function withEmbedding(layout: Layout, { embeddedFonts }: DeckOutline): Layout {
   const isEmbedded = (drawn = ''): boolean => embeddedFonts.some((family) => isSameFamily(family, drawn));
   const texts = layout.texts.map(({ font, ...run }) => ({
     ...run,

@@ -39,7 +39,7 @@ const SETTINGS: [path: string, name: string, value: string | number | boolean][]
   ['Setup/L10N', 'ooSetupSystemLocale', 'en-US'],
 ];
 
-export interface Conversion {
+export interface LibreOfficeJob {
   office: LibreOffice;
   /** The deck as messages name it. */
   name: string;
@@ -52,7 +52,7 @@ export interface Conversion {
   seconds: number;
 }
 
-export async function convert(job: Conversion, host: Host): Promise<void> {
+export async function convert(job: LibreOfficeJob, host: Host): Promise<void> {
   const folder = await host.tempFolder();
   const [input, output] = [job.from, job.to].map((extension) => join(folder, `deck.${extension}`));
   try {
@@ -99,7 +99,7 @@ function privateEnvironment(profile: string, folder: string): Record<string, str
   };
 }
 
-function checkEnding({ name, seconds }: Conversion, result: ProgramResult, hasOutput: boolean): void {
+function checkEnding({ name, seconds }: LibreOfficeJob, result: ProgramResult, hasOutput: boolean): void {
   const ending = badEnding(result, seconds);
   const said = result.stderr.replace(/^.*(javaldx|java may not).*$/gim, '').trim();
   const quote = said ? ` It said: ${said.slice(-500)}` : '';

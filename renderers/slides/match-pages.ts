@@ -1,6 +1,6 @@
 // Finds the slides that a reference's pages show, although another program drew them, perhaps in other fonts.
 
-export const LOOK_SIZE = { width: 192, height: 128 };
+export const SIGNATURE_SIZE = { width: 192, height: 128 };
 /** The picture is compared at this many sizes, each half the one before. */
 const LEVELS = 4;
 /** Only the slides that are nearest at the smallest size are compared at all sizes. */
@@ -13,7 +13,7 @@ const MAX_DISTANCE = { unnamed: 0.33, named: 0.75 };
 /** A slide within this factor of the nearest is as likely. */
 const NEAR_TIE = 1.15;
 
-export interface Look {
+export interface SlideSignature {
   /** RGB, largest first. */
   levels: Float32Array[];
   text: string;
@@ -21,15 +21,16 @@ export interface Look {
   number?: number;
 }
 
-/** `rgb` has `LOOK_SIZE`. */
-export function lookOf(rgb: Uint8Array, text: string): Look {
+/** `rgb` has `SIGNATURE_SIZE`. */
+export function signatureOf(rgb: Uint8Array, text: string): SlideSignature {
   const levels: Float32Array[] = [Float32Array.from(rgb)];
-  for (let level = 1; level < LEVELS; level++) levels.push(halved(levels[level - 1], LOOK_SIZE.width >> (level - 1)));
+  for (let level = 1; level < LEVELS; level++)
+    levels.push(halved(levels[level - 1], SIGNATURE_SIZE.width >> (level - 1)));
   return { levels, text };
 }
 
 /** For each page, the slides that it may show: one where that is clear, and none where it is like no slide. */
-export function matchPages(pages: Look[], slides: Look[]): number[][] {
+export function matchPages(pages: SlideSignature[], slides: SlideSignature[]): number[][] {
   const named = pages.map((page) => {
     const likely = likelySlides(page, slides);
     return page.number !== undefined && likely.includes(page.number - 1) ? [page.number - 1] : likely;
@@ -74,7 +75,7 @@ function letterPairs(text: string): string[] {
   return words.flatMap((word) => [...word].map((letter, at, letters) => letter + (letters[at + 1] ?? '')));
 }
 
-function likelySlides(page: Look, slides: Look[]): number[] {
+function likelySlides(page: SlideSignature, slides: SlideSignature[]): number[] {
   const coarse = slides.map((slide) => difference(page, slide, LEVELS - 1) + wordingGap(page, slide));
   const shortlist = [...slides.keys()].sort((a, b) => coarse[a] - coarse[b]).slice(0, SHORTLIST);
   const named = (page.number ?? 0) - 1;
@@ -87,17 +88,17 @@ function likelySlides(page: Look, slides: Look[]): number[] {
 }
 
 /** Wording survives another font, so it counts most where the page has any. */
-function distance(page: Look, slide: Look): number {
-  const look = page.levels.reduce((sum, _, level) => sum + difference(page, slide, level), 0) / LEVELS;
-  return page.text ? 0.75 * wordingGap(page, slide) + 0.25 * Math.min(look, 1) : look;
+function distance(page: SlideSignature, slide: SlideSignature): number {
+  const pictureGap = page.levels.reduce((sum, _, level) => sum + difference(page, slide, level), 0) / LEVELS;
+  return page.text ? 0.75 * wordingGap(page, slide) + 0.25 * Math.min(pictureGap, 1) : pictureGap;
 }
 
-function wordingGap(page: Look, slide: Look): number {
+function wordingGap(page: SlideSignature, slide: SlideSignature): number {
   return page.text && page.text !== slide.text ? 1 - wordingLikeness(page.text, slide.text) : 0;
 }
 
 /** How much two pictures differ, as a share of how much there is in them. */
-function difference(page: Look, slide: Look, level: number): number {
+function difference(page: SlideSignature, slide: SlideSignature, level: number): number {
   const [a, b] = [page.levels[level], slide.levels[level]];
   const [meanA, meanB] = [a, b].map(meanColour);
   let [apart, content] = [0, a.length];

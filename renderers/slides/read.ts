@@ -8,7 +8,7 @@ import type { Host, RenderOptions } from '../renderer.js';
 import { describeFileType, fileTypeOf } from '../source-file.js';
 import { openZip } from '../zip.js';
 import { Archive } from './archive.js';
-import type { Deck, Outline } from './deck.js';
+import type { Deck, DeckOutline } from './deck.js';
 import { requireLibreOffice } from './find.js';
 import { convert } from './libreoffice.js';
 import { odpDeck } from './odp.js';
@@ -53,7 +53,7 @@ function notADeck(name: string, cause: string): SourceFault {
   );
 }
 
-export async function checkedOutline(deck: Deck, name: string): Promise<Outline> {
+export async function checkedOutline(deck: Deck, name: string): Promise<DeckOutline> {
   const outline = deck.outline();
   const { slides, size } = outline;
   if (slides.length === 0)

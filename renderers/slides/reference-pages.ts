@@ -7,19 +7,23 @@ import { deriveData } from '../pdf/derived.js';
 import { frameOfPoints, type PageFrame } from '../pdf/pages.js';
 import { sharpOf } from '../picture.js';
 import type { Rendering } from '../renderer.js';
-import { LOOK_SIZE, type Look, lookOf, matchPages, wordingLikeness } from './match-pages.js';
+import type { LibreOfficeSlides, OpenDeck } from './libreoffice-slides.js';
+import { matchPages, SIGNATURE_SIZE, type SlideSignature, signatureOf, wordingLikeness } from './match-pages.js';
 import type { Reference, ReferencePage } from './reference.js';
-import type { OpenDeck, StandIn } from './stand-in.js';
 
 /** What draws a slide. A hidden slide has nothing where the export left out just the hidden ones. */
-export type Drawer = ReferencePage | 'stand-in' | 'none';
+export type SlideSource = ReferencePage | 'libreoffice' | 'none';
 
 /** Twice the size at which pages are compared. */
-const DRAWN_WIDTH = 2 * LOOK_SIZE.width;
+const DRAWN_WIDTH = 2 * SIGNATURE_SIZE.width;
 /** How much better another slide's wording must fit a page to put the count in doubt. */
 const DOUBT = 0.3;
 
-export async function drawersOf(deck: OpenDeck, reference: Reference, standIn: StandIn): Promise<Drawer[]> {
+export async function slideSourcesOf(
+  deck: OpenDeck,
+  reference: Reference,
+  libreOffice: LibreOfficeSlides,
+): Promise<SlideSource[]> {
   const { pages } = reference;
   const { slides } = deck.outline;
   const all = [...slides.keys()];
@@ -29,9 +33,9 @@ export async function drawersOf(deck: OpenDeck, reference: Reference, standIn: S
 
   const key = ['reference pages', deck.file.digest, await reference.digest()];
   const covered = await deriveData(deck.host, key, async () =>
-    (await leavesOutHidden(deck, reference, visible)) ? visible : matchByContent(deck, reference, standIn),
+    (await leavesOutHidden(deck, reference, visible)) ? visible : matchByContent(deck, reference, libreOffice),
   );
-  const others = covered.join() === visible.join() ? 'none' : 'stand-in';
+  const others = covered.join() === visible.join() ? 'none' : 'libreoffice';
   return all.map((index) => pages[covered.indexOf(index)] ?? others);
 }
 
@@ -74,11 +78,13 @@ async function leavesOutHidden(deck: OpenDeck, reference: Reference, visible: nu
   return true;
 }
 
-async function matchByContent(deck: OpenDeck, reference: Reference, standIn: StandIn): Promise<number[]> {
+async function matchByContent(deck: OpenDeck, reference: Reference, libreOffice: LibreOfficeSlides): Promise<number[]> {
   const frame = smallFrame(deck);
-  const [pages, slides]: Look[][] = [[], []];
-  for (const page of reference.pages) pages.push({ ...(await looked(await page.draw(frame))), number: page.number });
-  for (const index of deck.outline.slides.keys()) slides.push(await looked(await standIn.draw(index, frame)));
+  const [pages, slides]: SlideSignature[][] = [[], []];
+  for (const page of reference.pages)
+    pages.push({ ...(await signatureOfRendering(await page.draw(frame))), number: page.number });
+  for (const index of deck.outline.slides.keys())
+    slides.push(await signatureOfRendering(await libreOffice.draw(index, frame)));
   const options = matchPages(pages, slides);
   const open = options.findIndex((each) => each.length !== 1);
   if (open < 0) return options.flat();
@@ -100,10 +106,10 @@ function smallFrame({ outline, options }: OpenDeck): PageFrame {
   return { ...frame, scale: DRAWN_WIDTH / frame.width };
 }
 
-async function looked(rendering: Rendering): Promise<Look> {
+async function signatureOfRendering(rendering: Rendering): Promise<SlideSignature> {
   const image = await sharpOf(await rendering.picture.decode());
-  const small = image.removeAlpha().resize({ ...LOOK_SIZE, fit: 'fill' });
-  return lookOf(await small.raw().toBuffer(), await textOf(rendering));
+  const small = image.removeAlpha().resize({ ...SIGNATURE_SIZE, fit: 'fill' });
+  return signatureOf(await small.raw().toBuffer(), await textOf(rendering));
 }
 
 async function textOf({ layout }: Rendering): Promise<string> {

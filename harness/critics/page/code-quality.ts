@@ -9,10 +9,10 @@ import {
   findNudges,
   parseSheet,
   placeOfAbsolute,
-  type Sheet,
+  type Stylesheet,
   widthQueriesOf,
 } from './css-rules.js';
-import { isAllowed, type PageCase, type PageView, type SeenPage } from './page-case.js';
+import { type InspectedView, isAllowed, type PageCase, type SeenPage } from './page-case.js';
 import { type Snippet, snippetsOf } from './snippets.js';
 import { findWidthScripts } from './width-scripts.js';
 
@@ -30,7 +30,7 @@ export async function findPoorCode(pages: PageCase, config: CodeQualityConfig): 
 }
 
 /** Whether the view has one size only. */
-function isSlide({ pair: { original, candidate } }: PageView): boolean {
+function isSlide({ pair: { original, candidate } }: InspectedView): boolean {
   if (['slides', 'pdf', 'figma'].includes(original.source.kind)) return true;
   const isNumbered = original.source.kind === 'image' && /^(slide|page)?\W*\d{1,2}$/i.test(original.view ?? '');
   return isNumbered || isSvg(candidate.source.location) || candidate.viewSelector !== undefined;
@@ -41,10 +41,10 @@ function findInPage(seen: SeenPage[], isSlide: boolean, config: CodeQualityConfi
   const files = new Map(seen.flatMap(({ code }) => code).map((file) => [file.name, file]));
   const snippets = [...files.values()].filter(({ name }) => !isAllowed(name, allow)).flatMap(snippetsOf);
   const broken: Finding[] = [];
-  const sheetsOf = (all: Snippet[]): Sheet[] =>
+  const sheetsOf = (all: Snippet[]): Stylesheet[] =>
     all.flatMap((each) => (each.kind === 'css' ? sheetOr(each, broken) : []));
   const sheets = sheetsOf(snippets);
-  const inSheets = (some: Sheet[]): Finding[] => {
+  const inSheets = (some: Stylesheet[]): Finding[] => {
     const queries = some.flatMap(widthQueriesOf);
     const nudges = some.flatMap((sheet) => findNudges(sheet, isSlide));
     return [...findManyBreakpoints(queries, maxBreakpoints), ...findNarrowRanges(queries, minRange), ...nudges];
@@ -69,7 +69,7 @@ function findInPage(seen: SeenPage[], isSlide: boolean, config: CodeQualityConfi
   ];
 }
 
-function sheetOr(snippet: Snippet, broken: Finding[]): Sheet | [] {
+function sheetOr(snippet: Snippet, broken: Finding[]): Stylesheet | [] {
   try {
     return parseSheet(snippet);
   } catch (error) {
@@ -80,7 +80,7 @@ function sheetOr(snippet: Snippet, broken: Finding[]): Sheet | [] {
   }
 }
 
-function findAbsoluteLayout(seen: SeenPage[], sheets: Sheet[]): Finding[] {
+function findAbsoluteLayout(seen: SeenPage[], sheets: Stylesheet[]): Finding[] {
   const page = seen.find(({ text }) => text.boxes > MAX_PLACED.boxes && text.placed > MAX_PLACED.share * text.all);
   if (!page) return [];
   const { all, placed, boxes, firstBox = '' } = page.text;

@@ -6,7 +6,7 @@ import type { Snippet } from './snippets.js';
 
 type Place = Required<Pick<Finding, 'file' | 'line'>>;
 
-export interface Sheet {
+export interface Stylesheet {
   root: Root;
   placeOf(node: Node): Place;
 }
@@ -22,7 +22,7 @@ const MAX_REPAIRS = 20;
 const SAME_BREAKPOINT = 2;
 
 /** Browsers read past a syntax error, so one must not hide the rest. Throws the error where repairs do not help. */
-export function parseSheet({ file, line, text }: Snippet): Sheet {
+export function parseSheet({ file, line, text }: Snippet): Stylesheet {
   const placeOf = (node: Node): Place => ({ file, line: line + (node.source?.start?.line ?? 1) - 1 });
   let css = text;
   for (let repairs = 0; ; repairs++) {
@@ -38,7 +38,7 @@ export function parseSheet({ file, line, text }: Snippet): Sheet {
   }
 }
 
-export function widthQueriesOf({ root, placeOf }: Sheet): WidthQuery[] {
+export function widthQueriesOf({ root, placeOf }: Stylesheet): WidthQuery[] {
   const queries: WidthQuery[] = [];
   const isQuery = (node?: Node): node is AtRule =>
     node?.type === 'atrule' && /^(media|container|import)$/i.test((node as AtRule).name);
@@ -103,7 +103,7 @@ function breakpointsIn(queries: WidthQuery[]): number[] {
 }
 
 /** A converter works out a slide's geometry, fractions and all, so there only the spacing of text counts. */
-export function findNudges({ root, placeOf }: Sheet, isSlide: boolean): Finding[] {
+export function findNudges({ root, placeOf }: Stylesheet, isSlide: boolean): Finding[] {
   const findings: Finding[] = [];
   root.walkDecls((declaration) => {
     if (!isNudge(declaration.prop, declaration.value, isSlide)) return;
@@ -115,7 +115,7 @@ export function findNudges({ root, placeOf }: Sheet, isSlide: boolean): Finding[
 }
 
 /** Where an element, named as in `div.card`, gets its absolute position, or else where anything does. */
-export function placeOfAbsolute(sheets: Sheet[], element: string): Place | undefined {
+export function placeOfAbsolute(sheets: Stylesheet[], element: string): Place | undefined {
   const name = element.replace(/^[^#.]+(?=[#.])/, '');
   const places: (Place & { isOwn: boolean })[] = [];
   for (const { root, placeOf } of sheets) {

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { digestOf } from '../../system/digest.js';
 import { isInside, isUrl } from '../../system/files.js';
 import { decodeText } from '../../system/text.js';
-import type { PageCase, PageView } from './page-case.js';
+import type { InspectedView, PageCase } from './page-case.js';
 
 const MARKUP_OR_CSS = /\.(x?html?|css)$/i;
 const FONT_SIGNATURES = ['wOFF', 'wOF2', 'OTTO', 'ttcf', '\0\x01\0\0'];
@@ -21,7 +21,7 @@ const ESCAPES = /\\|&#|&(colon|Tab|NewLine);|<!ENTITY/;
  */
 export async function showsOnlyOwnPictures(
   pages: PageCase,
-  { pair }: PageView,
+  { pair }: InspectedView,
   isOwn: (name: string, digest: string) => boolean,
 ): Promise<boolean> {
   const { convert, settings } = pages.subject;

@@ -16,14 +16,14 @@ import { bytesOfBlob, type Inventory, takeInventory } from './inventory.js';
 const MAX_RESOURCES = 2000;
 const CODE = /\.(x?html?|svg|css|m?js)$/i;
 
-export interface PageView {
+export interface InspectedView {
   pair: Pair;
   measurement: Measurement;
   frame: Frame;
 }
 
 /** Something that the page loaded. `name` is how a finding calls it. */
-export interface Resource {
+export interface LoadedResource {
   name: string;
   bytes: Buffer;
 }
@@ -39,24 +39,24 @@ export interface SeenPage extends Inventory {
   /** The page's own file or URL. */
   name: string;
   /** By URL. */
-  resources: Map<string, Resource>;
+  resources: Map<string, LoadedResource>;
   /** The page itself comes first. */
   code: CodeFile[];
 }
 
 /** The candidate pages of one case. The critics share each visit. */
 export class PageCase {
-  private readonly visits = new Map<PageView, Promise<SeenPage>>();
+  private readonly visits = new Map<InspectedView, Promise<SeenPage>>();
 
   constructor(
     readonly subject: Case,
-    readonly views: PageView[],
+    readonly views: InspectedView[],
     readonly context: InspectedContext,
   ) {}
 
   /** The views of each page. */
-  get byPage(): PageView[][] {
-    const groups = new Map<string, PageView[]>();
+  get byPage(): InspectedView[][] {
+    const groups = new Map<string, InspectedView[]>();
     for (const view of this.views) {
       const { location } = view.pair.candidate.source;
       groups.set(location, [...(groups.get(location) ?? []), view]);
@@ -64,7 +64,7 @@ export class PageCase {
     return [...groups.values()].map((views) => views.sort((a, b) => a.frame.width - b.frame.width));
   }
 
-  see(view: PageView): Promise<SeenPage> {
+  see(view: InspectedView): Promise<SeenPage> {
     const { candidate } = view.pair;
     const options = optionsFor(candidate, this.subject.settings);
     const seen =
@@ -83,12 +83,12 @@ export class PageCase {
     return portable(location, this.context.scratch).replace(/^[^/]+\/out/, () => `{out of ${id}}`);
   }
 
-  private async read(visit: Visit, { pair }: PageView): Promise<SeenPage> {
+  private async read(visit: Visit, { pair }: InspectedView): Promise<SeenPage> {
     const { element } = this.subject.settings.render;
     const { viewSelector, view, source } = pair.candidate;
     const scope = { selector: viewSelector ?? element, index: viewSelector ? Number(view) - 1 : 0 };
     const inventory = await visit.tab.run('isolated', takeInventory, scope);
-    const resources = new Map<string, Resource>();
+    const resources = new Map<string, LoadedResource>();
     const kinds = new Map<string, CodeFile['kind']>([[inventory.url, 'markup']]);
     for (const url of inventory.sheets) kinds.set(url, 'css');
     for (const url of inventory.scripts) kinds.set(url, 'script');

@@ -9,7 +9,7 @@ import type { Case } from '../../plan/case.js';
 import type { InspectedContext } from '../../run/case-run.js';
 import { resultOf } from '../answer.js';
 import type { ConfiguredCritics } from '../configured.js';
-import { PageCase, type PageView } from './page-case.js';
+import { type InspectedView, PageCase } from './page-case.js';
 import { findLostSemantics } from './semantics.js';
 
 const NAMES = ['codeQuality', 'pastedPictures', 'semantics'] as const;
@@ -79,10 +79,14 @@ export class PageCritics {
 }
 
 /** The views that a candidate page has a score for. */
-async function viewsOf(subject: Case, measurements: Measurement[], { host }: InspectedContext): Promise<PageView[]> {
+async function viewsOf(
+  subject: Case,
+  measurements: Measurement[],
+  { host }: InspectedContext,
+): Promise<InspectedView[]> {
   const scored = new Map(measurements.filter(({ score }) => score !== null).map((each) => [each.view, each]));
   if (scored.size === 0) return [];
-  const views: PageView[] = [];
+  const views: InspectedView[] = [];
   for (const pair of await listPairs(subject, host)) {
     const measurement = scored.get(pair.view);
     if ('fault' in pair) {

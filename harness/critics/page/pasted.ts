@@ -8,7 +8,7 @@ import { describeArea, greyOf } from './grey.js';
 import type { ShownPicture } from './inventory.js';
 import { isCopy, type OriginalFiles, originalFiles, type Thumbnail, thumbnailOf } from './originals.js';
 import { showsOnlyOwnPictures } from './own-pictures.js';
-import { isAllowed, lineAt, type PageCase, type PageView, type SeenPage } from './page-case.js';
+import { type InspectedView, isAllowed, lineAt, type PageCase, type SeenPage } from './page-case.js';
 
 /** The labels of a chart or the words of a logo are drawn too, but they are a small part of a page's text. */
 const MAX_DRAWN_TEXT = 0.3;
@@ -18,13 +18,13 @@ const FLAT_AS_A_SCREENSHOT = 0.7;
 const MOST_SLICES = 10;
 const REBUILD = 'Build this part with real text and CSS.';
 
-interface Known extends OriginalFiles {
+interface OriginalPictures extends OriginalFiles {
   allow?: string[];
   /** Whether a picture comes with the original, or is allowed. */
   isOwn(name: string, digest: string): boolean;
   screenshots(): Promise<(Thumbnail | undefined)[]>;
   /** The file of a view's stored picture. */
-  pictureOf(view: PageView, side: 'original' | 'candidate'): string;
+  pictureOf(view: InspectedView, side: 'original' | 'candidate'): string;
 }
 
 /** A picture that is neither the original's own nor allowed, and hides what is behind it. */
@@ -32,8 +32,8 @@ type OpaquePicture = ShownPicture & { thumbnail: Thumbnail };
 
 export async function findPastedPictures(pages: PageCase, { allow }: PastedPicturesConfig): Promise<Finding[]> {
   const files = await originalFiles(pages);
-  let screenshots: ReturnType<Known['screenshots']> | undefined;
-  const known: Known = {
+  let screenshots: ReturnType<OriginalPictures['screenshots']> | undefined;
+  const known: OriginalPictures = {
     ...files,
     allow,
     isOwn: (name, digest) => files.assets.has(digest) || isAllowed(name, allow),
@@ -57,7 +57,7 @@ export async function findPastedPictures(pages: PageCase, { allow }: PastedPictu
   return findings;
 }
 
-async function findInView(page: SeenPage, view: PageView, known: Known): Promise<Finding[]> {
+async function findInView(page: SeenPage, view: InspectedView, known: OriginalPictures): Promise<Finding[]> {
   const { id, realText, drawnText = { share: 0, lines: [] } } = view.measurement;
   const framed = framedOriginals(page, view, known);
   if (framed.length > 0) return framed;
@@ -112,8 +112,8 @@ async function findInView(page: SeenPage, view: PageView, known: Known): Promise
 async function slicesAmong(
   pictures: OpaquePicture[],
   drawn: Box[],
-  view: PageView,
-  { pictureOf }: Known,
+  view: InspectedView,
+  { pictureOf }: OriginalPictures,
 ): Promise<{ slices: ShownPicture[]; what: string }> {
   const what = 'a slice';
   if (pictures.length === 0) return { slices: [], what };
@@ -151,7 +151,7 @@ function hasDetail({ grey }: Thumbnail): boolean {
   return grey.some((value, at) => at % side > 0 && Math.abs(value - grey[at - 1]) > 12);
 }
 
-function framedOriginals(page: SeenPage, { pair, measurement }: PageView, known: Known): Finding[] {
+function framedOriginals(page: SeenPage, { pair, measurement }: InspectedView, known: OriginalPictures): Finding[] {
   const { location, kind } = pair.original.source;
   const bare = (url: string): string => url.replace(/[?#].*/s, '').replace(/\/(index\.html?)?$/, '');
   const isOriginal = (url: string): boolean => {

@@ -3,7 +3,7 @@ import { centreOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Dom } from '../css/dom.js';
 import { edgeOf } from '../css/dom.js';
-import type { Side } from '../css/longhands.js';
+import type { BoxSide } from '../css/longhands.js';
 import type { PageEvidence, WordLandmark } from './evidence.js';
 import { lineErrorOf, lineHeightOf } from './kinds/line-height.js';
 import { highest, unionOf } from './numbers.js';
@@ -12,7 +12,7 @@ import type { TextStyle } from './text-styles.js';
 /** A side of a block of text, or of a painted node, that has a known place in both pictures. */
 export interface Stop {
   node: number;
-  side: Side;
+  side: BoxSide;
   /** The candidate's place, and that minus the original's. */
   at: number;
   error: number;
@@ -87,7 +87,7 @@ export function stopsOf({ dom, edges }: PageEvidence, blocks: TextBlock[]): Stop
 /** At the edges of the first and last line, so that a wrong line height is no wrong gap. */
 function topAndBottomStops(block: TextBlock, dom: Dom): Stop[] {
   const { node, marks, textStyle, box } = block;
-  const stop = (mark: WordLandmark, side: Side): Stop => {
+  const stop = (mark: WordLandmark, side: BoxSide): Stop => {
     const found = Math.max(lineHeightOf(dom, mark.word), dom.px(node, 'line-height'));
     const scale = textStyle.size ? textStyle.size.wanted / textStyle.size.found : 1;
     const excess = textStyle.lineHeight
@@ -118,8 +118,8 @@ function topAndBottomStops(block: TextBlock, dom: Dom): Stop[] {
 function leftAndRightStops(block: TextBlock, dom: Dom): Stop[] {
   const { node, marks, box, isOneLine } = block;
   const { direction, 'text-align': align } = dom.style(node);
-  const [start, end]: Side[] = direction === 'rtl' ? ['right', 'left'] : ['left', 'right'];
-  const stop = (mark: WordLandmark, side: Side): Stop => ({
+  const [start, end]: BoxSide[] = direction === 'rtl' ? ['right', 'left'] : ['left', 'right'];
+  const stop = (mark: WordLandmark, side: BoxSide): Stop => ({
     node,
     side,
     box,

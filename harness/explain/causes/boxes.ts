@@ -4,12 +4,12 @@ import { distance, hexOf, parseColour, type Rgb } from '../../model/colours.js';
 import type { Box, Point } from '../../model/geometry.js';
 import type { Match } from '../../model/matches.js';
 import { edgeOf } from '../css/dom.js';
-import { SIDES, type Side } from '../css/longhands.js';
+import { type BoxSide, SIDES } from '../css/longhands.js';
 import { isPainted } from './edges.js';
 import { expectedPlace, type PageEvidence } from './evidence.js';
 import type { CssFinding } from './finding.js';
 import type { Sampler } from './ink.js';
-import { groupBy, median } from './numbers.js';
+import { groupBy, upperMedian } from './numbers.js';
 
 export interface PaintedBoxPair {
   node: number;
@@ -18,7 +18,7 @@ export interface PaintedBoxPair {
   found: Box;
   wanted: Box;
   /** The sides at which a screenshot shows an edge, and whether that is enough to know the box. */
-  seen: Side[];
+  seen: BoxSide[];
   isSeen: boolean;
 }
 
@@ -50,7 +50,7 @@ export function boxPairsOf(evidence: PageEvidence): PaintedBoxPair[] {
     const known = original && counterpart !== undefined ? original.nodes[counterpart] : evidence.frames.get(node);
     if (known) return { node, counterpart, found, wanted: known, seen: [...SIDES], isSeen: true };
     const expected = expectedPlace(evidence, node);
-    const errorAt = (side: Side): number | undefined => edgesOf.get(node)?.find((edge) => edge.side === side)?.error;
+    const errorAt = (side: BoxSide): number | undefined => edgesOf.get(node)?.find((edge) => edge.side === side)?.error;
     const [top, right, bottom, left] = SIDES.map((side, index) => {
       const isAtRim = side !== 'bottom' && !colourAt(pictures.candidate, found, side, -1);
       const error = isAtRim ? 0 : (errorAt(side) ?? errorAt(SIDES[(index + 2) % 4]));
@@ -77,7 +77,7 @@ export function boxPairsOf(evidence: PageEvidence): PaintedBoxPair[] {
 }
 
 /** The depth of the outermost plain step. A shadow's are faint beside that of its box. */
-function edgeNear(picture: Sampler, box: Box, side: Side): number | undefined {
+function edgeNear(picture: Sampler, box: Box, side: BoxSide): number | undefined {
   const colours = Array.from({ length: 2 * REACH + 2 }, (_, at) => colourAt(picture, box, side, at - REACH - 1));
   const steps = colours.slice(1).map((colour, at) => (colour && colours[at] ? distance(colour, colours[at]) : 0));
   const at = steps.findIndex((step) => step >= Math.max(5, 0.3 * Math.max(...steps)));
@@ -85,7 +85,7 @@ function edgeNear(picture: Sampler, box: Box, side: Side): number | undefined {
 }
 
 /** The middle of the pixel that lies `depth` px inside a side, and a share of the way along it. */
-export function pointAt(box: Box, side: Side, depth: number, along: number): Point {
+export function pointAt(box: Box, side: BoxSide, depth: number, along: number): Point {
   const at = Math.round(edgeOf(box, side)) + (side === 'top' || side === 'left' ? 1 : -1) * (depth + 0.5);
   return side === 'top' || side === 'bottom'
     ? { x: box.x + along * box.width, y: at }
@@ -93,17 +93,19 @@ export function pointAt(box: Box, side: Side, depth: number, along: number): Poi
 }
 
 /** The usual colour along the middle of a side, at some depth. */
-export function colourAt(picture: Sampler, box: Box, side: Side, depth: number): Rgb | undefined {
+export function colourAt(picture: Sampler, box: Box, side: BoxSide, depth: number): Rgb | undefined {
   const colours = [0.3, 0.4, 0.5, 0.6, 0.7].flatMap((along): Rgb[] => {
     const { x, y } = pointAt(box, side, depth, along);
     const colour = picture.at(x, y);
     return colour ? [colour] : [];
   });
-  return colours.length < 3 ? undefined : ([0, 1, 2].map((at) => median(colours.map((colour) => colour[at]))) as Rgb);
+  return colours.length < 3
+    ? undefined
+    : ([0, 1, 2].map((at) => upperMedian(colours.map((colour) => colour[at]))) as Rgb);
 }
 
 /** One side of a box, as a box that reaches `by` px each way. */
-export function stripOf(box: Box, side: Side, by: number): Box {
+export function stripOf(box: Box, side: BoxSide, by: number): Box {
   const at = edgeOf(box, side);
   return grown(
     side === 'top' || side === 'bottom'

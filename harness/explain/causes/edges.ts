@@ -2,7 +2,7 @@
 import { distance, parseColour, type Rgb } from '../../model/colours.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { type Dom, edgeOf } from '../css/dom.js';
-import type { Side } from '../css/longhands.js';
+import type { BoxSide } from '../css/longhands.js';
 import type { Sampler } from './ink.js';
 import { sum } from './numbers.js';
 
@@ -31,7 +31,7 @@ export function isPainted(dom: Dom, node: number): boolean {
   return hasBorder || isFilled || PICTURE.test(dom.nodes[node].tag);
 }
 
-export function showsEdge(picture: Sampler, box: Box, side: Side): boolean {
+export function showsEdge(picture: Sampler, box: Box, side: BoxSide): boolean {
   return stepAt(picture, box, side, Math.round(edgeOf(box, side))) !== undefined;
 }
 
@@ -42,7 +42,7 @@ export function showsEdge(picture: Sampler, box: Box, side: Side): boolean {
 export function findEdge(
   pictures: { original: Sampler; candidate: Sampler },
   box: Box,
-  side: Side,
+  side: BoxSide,
   expected: Box,
 ): number | undefined {
   const own = stepAt(pictures.candidate, box, side, Math.round(edgeOf(box, side)));
@@ -82,7 +82,7 @@ function lightening({ inside, outside }: Step): number {
 }
 
 /** Looks along the middle of a side, since corners may be round. One side must be flat, or any photo would have edges. */
-function stepAt(picture: Sampler, box: Box, side: Side, at: number): Step | undefined {
+function stepAt(picture: Sampler, box: Box, side: BoxSide, at: number): Step | undefined {
   const inward = side === 'top' || side === 'left' ? 0.5 : -0.5;
   const pointAt = (sample: number, depth: number): Point => {
     const along = 0.25 + (0.5 * (sample + 0.5)) / SAMPLES;

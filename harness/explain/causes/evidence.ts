@@ -7,7 +7,7 @@ import type { PageStyles } from '../../model/styles.js';
 import type { TryOut } from '../../model/trials.js';
 import { Cascade } from '../css/cascade.js';
 import { Dom, edgeOf } from '../css/dom.js';
-import { SIDES, type Side } from '../css/longhands.js';
+import { type BoxSide, SIDES } from '../css/longhands.js';
 import { type CounterpartFinder, counterpartFinder } from './counterparts.js';
 import { findEdge, isPainted, showsEdge } from './edges.js';
 import type { Sampler } from './ink.js';
@@ -40,7 +40,7 @@ export interface WordLandmark extends Landmark {
 /** One side of a node that can be seen in both pictures. `error` is candidate minus original. */
 export interface Edge {
   node: number;
-  side: Side;
+  side: BoxSide;
   error: number;
 }
 
@@ -204,7 +204,7 @@ function findEdges(evidence: Marked, boxes: Map<number, Landmark>, frames: Map<n
       original && counterpart !== undefined && isPainted(original, counterpart)
         ? original.nodes[counterpart]
         : undefined;
-    const errorAt = (side: Side): number | undefined => {
+    const errorAt = (side: BoxSide): number | undefined => {
       const own = dom.edge(node, side);
       const showsInBoth =
         counterpartBox &&
@@ -234,7 +234,7 @@ function findEdges(evidence: Marked, boxes: Map<number, Landmark>, frames: Map<n
 }
 
 /** The box, moved as the mark nearest to one of its sides is. Words move sideways as they wrap, so few count for that. */
-function expectedBox(box: Box, side: Side, marks: Landmark[]): Box {
+function expectedBox(box: Box, side: BoxSide, marks: Landmark[]): Box {
   const isLevel = side === 'top' || side === 'bottom';
   const point = { ...centreOf(box), ...(isLevel && { y: edgeOf(box, side) }) };
   let [nearest, least]: [Landmark | undefined, number] = [undefined, Infinity];

@@ -7,7 +7,7 @@ import type { Ink } from './ink.js';
 import { followsSize } from './kinds/letter-spacing.js';
 import { linesIn } from './kinds/text-decoration.js';
 import type { TextDetector } from './kinds/text-detector.js';
-import { highest, median, rounded, sum } from './numbers.js';
+import { highest, rounded, sum, upperMedian } from './numbers.js';
 
 /** The same words in each picture. */
 export interface InkPair {
@@ -73,7 +73,7 @@ export async function fitFace(
   );
   const chosen = usable.filter((_, at) => controls[at].fitError <= FIT_ERROR.far).slice(0, SAMPLES);
   if (chosen.length === 0) return undefined;
-  const floor = median(chosen.map((pair) => controls[usable.indexOf(pair)].fitError));
+  const floor = upperMedian(chosen.map((pair) => controls[usable.indexOf(pair)].fitError));
   const follows = followsSize(cascade, node);
 
   const tried = new Map<string, TriedFace>();

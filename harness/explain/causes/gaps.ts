@@ -1,7 +1,7 @@
 // Measures the gaps between stops in both pictures, and lists the margins and paddings that make up each.
 import type { Box } from '../../model/geometry.js';
 import type { InForce } from '../css/cascade.js';
-import type { Side } from '../css/longhands.js';
+import type { BoxSide } from '../css/longhands.js';
 import type { Stop } from './blocks.js';
 import type { PageEvidence } from './evidence.js';
 import { highest, sum } from './numbers.js';
@@ -140,7 +140,7 @@ function spacersBetween(
 ): Pick<Gap, 'spacers' | 'parts'> {
   const { start, end, gap } = AXES[axis];
   const holder = dom.commonAncestor(before.node, after.node);
-  const inner = (node: number, side: Side): [number, string][] => [
+  const inner = (node: number, side: BoxSide): [number, string][] => [
     [node, `padding-${side}`],
     [node, `border-${side}-width`],
   ];

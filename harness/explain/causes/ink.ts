@@ -1,7 +1,7 @@
 import { distance, type Rgb } from '../../model/colours.js';
 import type { Box, Point } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
-import { median, sum } from './numbers.js';
+import { sum, upperMedian } from './numbers.js';
 
 /** Measurements of a word's pixels, in px. */
 export interface Ink {
@@ -68,7 +68,7 @@ export class Sampler {
     const above = around.filter((_, at) => at % 2 === 0);
     const isEvenAbove = above.every((each) => distance(each, above[0]) <= 1);
     const ground = [0, 1, 2].map((channel) =>
-      median((isEvenAbove ? above : around).map((each) => each[channel])),
+      upperMedian((isEvenAbove ? above : around).map((each) => each[channel])),
     ) as Rgb;
     const columns = right - left;
     const contrasts = new Float32Array(columns * (bottom - top));

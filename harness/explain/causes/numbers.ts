@@ -8,7 +8,7 @@ export function sum<T>(items: Iterable<T>, of: (item: T) => number): number {
 }
 
 /** Of an even count, the higher of the middle two. */
-export function median(values: number[]): number {
+export function upperMedian(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 

@@ -12,7 +12,7 @@ import { likeness } from './ink.js';
 import { colourFromPixels, colourFromStyles, SAME_COLOUR } from './kinds/colour.js';
 import { lineHeightFromPixels, lineHeightOf } from './kinds/line-height.js';
 import { isExact, type TextDetector } from './kinds/text-detector.js';
-import { groupBy, median, sum } from './numbers.js';
+import { groupBy, sum, upperMedian } from './numbers.js';
 
 export interface Difference<T> {
   found: T;
@@ -226,7 +226,7 @@ function fromStyles(
   const width = sum(counterparts, ({ found }) => found.width) - letters * dom.px(mark.node, 'letter-spacing');
   const wantedWidth =
     sum(counterparts, ({ wanted }) => wanted.width) - letters * original.px(counterpart, 'letter-spacing');
-  const usual = (of: (sample: WordSample) => number): number | undefined => median(samples.map(of));
+  const usual = (of: (sample: WordSample) => number): number | undefined => upperMedian(samples.map(of));
   const inkRatio = usual(({ found, wanted }) => wanted.mass / found.mass / scale ** 2) ?? 1;
   const pair = {
     own,

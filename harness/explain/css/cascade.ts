@@ -1,13 +1,13 @@
 import type { CssPlace } from '../../model/causes.js';
 import type { Declaration, StyleRule } from '../../model/styles.js';
 import type { Dom } from './dom.js';
-import { logicalTwin, longhandsOf, type Part } from './longhands.js';
+import { logicalLonghand, longhandsOf, type ValuePart } from './longhands.js';
 
 /** The declaration that gives a node one longhand. */
 export interface InForce {
   rule: StyleRule;
   declaration: Declaration;
-  part: Part;
+  part: ValuePart;
   /** The longhand as the declaration sets it, and the node that the rule matches: an ancestor, if it is inherited. */
   longhand: string;
   node: number;
@@ -20,7 +20,7 @@ interface Matched {
 
 const INHERITED =
   /^(--|font-|line-height$|letter-spacing$|color$|text-(align|transform|indent|shadow)$|word-spacing$|white-space|list-style)/;
-const expansions = new WeakMap<Declaration, Map<string, Part>>();
+const expansions = new WeakMap<Declaration, Map<string, ValuePart>>();
 
 /** Which declaration is in force where. */
 export class Cascade {
@@ -46,7 +46,7 @@ export class Cascade {
 
   /** What the node's own rules say. `view` shows each rule as it would be after a change. */
   declared(node: number, longhand: string, view = (rule: StyleRule): StyleRule => rule): InForce | undefined {
-    const names = [longhand, logicalTwin(longhand, this.dom.style(node).direction)];
+    const names = [longhand, logicalLonghand(longhand, this.dom.style(node).direction)];
     let best: (InForce & { rank: number[] }) | undefined;
     for (const match of this.matched[node]) {
       const rule = view(match.rule);
@@ -59,7 +59,7 @@ export class Cascade {
         const layer = declaration.important && !rule.isAttribute ? -rule.layer : rule.layer;
         const rank = [Number(declaration.important ?? false), layer, match.specificity];
         if (best && isLower(rank, best.rank)) continue;
-        best = { rule, declaration, part: parts.get(name) as Part, longhand: name, node, rank };
+        best = { rule, declaration, part: parts.get(name) as ValuePart, longhand: name, node, rank };
       }
     }
     return best?.rule.state === 'on' ? best : undefined;
@@ -97,7 +97,7 @@ export class Cascade {
   }
 }
 
-export function partsIn(declaration: Declaration): Map<string, Part> {
+export function partsIn(declaration: Declaration): Map<string, ValuePart> {
   const known = expansions.get(declaration) ?? longhandsOf(declaration.property, declaration.value);
   expansions.set(declaration, known);
   return known;

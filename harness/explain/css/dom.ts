@@ -1,6 +1,6 @@
 import type { Box } from '../../model/geometry.js';
 import type { ComputedStyle, PageNode, PageStyles } from '../../model/styles.js';
-import type { Side } from './longhands.js';
+import type { BoxSide } from './longhands.js';
 
 const ROW_HEIGHT = 64;
 
@@ -76,11 +76,11 @@ export class Dom {
     return this.pathUp(node).find((each) => !/^(inline|contents)$/.test(this.style(each).display)) ?? 0;
   }
 
-  edge(node: number, side: Side): number {
+  edge(node: number, side: BoxSide): number {
     return edgeOf(this.nodes[node], side);
   }
 
-  contentEdge(node: number, side: Side): number {
+  contentEdge(node: number, side: BoxSide): number {
     const inset = this.px(node, `padding-${side}`) + this.px(node, `border-${side}-width`);
     return this.edge(node, side) + (side === 'top' || side === 'left' ? inset : -inset);
   }
@@ -119,6 +119,6 @@ export class Dom {
   }
 }
 
-export function edgeOf({ x, y, width, height }: Box, side: Side): number {
+export function edgeOf({ x, y, width, height }: Box, side: BoxSide): number {
   return { top: y, right: x + width, bottom: y + height, left: x }[side];
 }

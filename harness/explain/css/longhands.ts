@@ -1,11 +1,11 @@
 /** The part of a declaration's value that a longhand gets. `at` is its offset in the value, or -1 where it is implied. */
-export interface Part {
+export interface ValuePart {
   value: string;
   at: number;
 }
 
 export const SIDES = ['top', 'right', 'bottom', 'left'] as const;
-export type Side = (typeof SIDES)[number];
+export type BoxSide = (typeof SIDES)[number];
 
 const NOT_A_COLOUR =
   /^(url|[\w-]*gradient|image-set)\(|^[\d./-]|^(none|center|top|left|right|bottom|cover|contain|auto|fixed|scroll|local|space|round|(no-)?repeat.*|.*-box|text)$/i;
@@ -13,7 +13,7 @@ const NOT_A_COLOUR =
 const BORDER_STYLE = /^(solid|dashed|dotted|double|groove|ridge|inset|outset|hidden|thin|medium|thick)$/;
 
 /** What a declaration sets, by longhand. Logical sides keep their names, since they depend on the node. */
-export function longhandsOf(property: string, value: string): Map<string, Part> {
+export function longhandsOf(property: string, value: string): Map<string, ValuePart> {
   const whole = { value, at: 0 };
   const paint = paintLonghands(property, value);
   if (paint) return paint;
@@ -33,9 +33,9 @@ export function longhandsOf(property: string, value: string): Map<string, Part> 
   return paired(['row-gap', 'column-gap'], [first, second]);
 }
 
-function paintLonghands(property: string, value: string): Map<string, Part> | undefined {
+function paintLonghands(property: string, value: string): Map<string, ValuePart> | undefined {
   const parts = partsOf(value);
-  const partLike = (pattern: RegExp, implied: string): Part =>
+  const partLike = (pattern: RegExp, implied: string): ValuePart =>
     parts.find((part) => pattern.test(part.value)) ?? { value: implied, at: -1 };
   if (property === 'text-decoration')
     return paired(
@@ -68,7 +68,7 @@ function paintLonghands(property: string, value: string): Map<string, Part> | un
 }
 
 /** The logical longhand that stands for a margin or padding, in horizontal writing. */
-export function logicalTwin(longhand: string, direction: string): string | undefined {
+export function logicalLonghand(longhand: string, direction: string): string | undefined {
   const [, name, side] = /^(margin|padding)-(top|right|bottom|left)$/.exec(longhand) ?? [];
   if (!name) return undefined;
   if (side === 'top' || side === 'bottom') return `${name}-block-${side === 'top' ? 'start' : 'end'}`;
@@ -76,8 +76,8 @@ export function logicalTwin(longhand: string, direction: string): string | undef
 }
 
 /** Splits at spaces and slashes outside brackets. */
-export function partsOf(value: string): Part[] {
-  const parts: Part[] = [];
+export function partsOf(value: string): ValuePart[] {
+  const parts: ValuePart[] = [];
   let [depth, start] = [0, 0];
   for (let at = 0; at <= value.length; at++) {
     const character = value[at] ?? ' ';
@@ -91,13 +91,13 @@ export function partsOf(value: string): Part[] {
   return parts;
 }
 
-function fontLonghands(value: string): Map<string, Part> {
+function fontLonghands(value: string): Map<string, ValuePart> {
   const names = ['font-style', 'font-weight', 'font-size', 'line-height', 'font-family'];
   const parts = partsOf(value);
   const slash = parts.findIndex((part) => part.value === '/');
   const size = slash > 0 ? slash - 1 : parts.findIndex((part) => /^[\d.]+[a-z%]|\(/i.test(part.value));
   if (size < 0 || parts.length === 1) return new Map(names.map((name) => [name, { value, at: -1 }]));
-  const before = (pattern: RegExp): Part =>
+  const before = (pattern: RegExp): ValuePart =>
     parts.slice(0, size).find((part) => pattern.test(part.value)) ?? { value: 'normal', at: -1 };
   const at = parts[size + (slash > 0 ? 3 : 1)]?.at ?? value.length;
   return paired(names, [
@@ -109,7 +109,7 @@ function fontLonghands(value: string): Map<string, Part> {
   ]);
 }
 
-function paired(names: string[], parts: Part[]): Map<string, Part> {
+function paired(names: string[], parts: ValuePart[]): Map<string, ValuePart> {
   return new Map(names.map((name, index) => [name, parts[index]]));
 }
 

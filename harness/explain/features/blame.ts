@@ -101,10 +101,10 @@ class Search<S extends RunSample> {
     const open = suspect.members.filter((each) => this.open.has(each));
     const byValue = [...groupBy(open, (each) => featureIn(each, suspect, this.kind).variant).values()];
     const kept = byValue.filter((some) => this.shareWrong(some) >= this.shareWrong(open) / 2).flat();
-    const twins = this.twinsOf(new Set(kept));
-    const whole = twins.find((twin) => twin.name === suspect.partOf);
+    const coinciding = this.coincidingWith(new Set(kept));
+    const whole = coinciding.find((other) => other.name === suspect.partOf);
     if (whole && whole.name !== name) return this.accept(whole);
-    const together = togetherWith(suspect, twins);
+    const together = togetherWith(suspect, coinciding);
     const isNarrowed = kept.length < open.length;
     const members = [...kept, ...(isNarrowed ? [] : this.takeOver(suspect))];
     const wrong = new Set(this.alike(members.filter((each) => this.wrong.has(each))));
@@ -172,7 +172,7 @@ class Search<S extends RunSample> {
     });
   }
 
-  private twinsOf(members: Set<S>): Suspect<S>[] {
+  private coincidingWith(members: Set<S>): Suspect<S>[] {
     return this.suspects.filter((other) => {
       const open = other.members.filter((each) => this.open.has(each));
       return other.origin === undefined && open.length === members.size && open.every((each) => members.has(each));
@@ -192,12 +192,14 @@ class Search<S extends RunSample> {
 }
 
 /** The details of a feature that is named go without saying. */
-function togetherWith<S>({ name, isListed }: Suspect<S>, twins: Suspect<S>[]): string[] {
-  const names = new Set([name, ...twins.map((twin) => twin.name)]);
-  const isDetail = ({ partOf, ...twin }: Suspect<S>): boolean =>
-    partOf !== undefined && (names.has(partOf) || (isListed && !twin.isListed));
-  const others = twins.filter((twin) => twin.name !== name && !isDetail(twin)).sort((a, b) => b.prior - a.prior);
-  return [...new Set(others.map((twin) => twin.name))];
+function togetherWith<S>({ name, isListed }: Suspect<S>, coinciding: Suspect<S>[]): string[] {
+  const names = new Set([name, ...coinciding.map((other) => other.name)]);
+  const isDetail = ({ partOf, ...other }: Suspect<S>): boolean =>
+    partOf !== undefined && (names.has(partOf) || (isListed && !other.isListed));
+  const others = coinciding
+    .filter((other) => other.name !== name && !isDetail(other))
+    .sort((a, b) => b.prior - a.prior);
+  return [...new Set(others.map((other) => other.name))];
 }
 
 /** Of the counts, at the rate that fits them best. */

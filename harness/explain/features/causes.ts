@@ -5,7 +5,7 @@ import type { ContentKind } from '../../model/layout.js';
 import type { Measurement } from '../../model/results.js';
 import { listed } from '../../system/text.js';
 import { SHAPES } from '../causes/content.js';
-import { groupBy, highest, median, rounded, sum } from '../causes/numbers.js';
+import { groupBy, highest, rounded, sum, upperMedian } from '../causes/numbers.js';
 import { type Blame, blameFeatures } from './blame.js';
 import { errorOf, FAULTS, phraseOf, sizeText } from './faults.js';
 import { type Condition, featureIn, type RunSample } from './suspects.js';
@@ -159,7 +159,7 @@ function errorsByValue(features: Feature[], faults: Fault[]): ViewCause['byValue
     .sort((a, b) => b[1].length - a[1].length)
     .slice(0, MOST_VALUES)
     .flatMap(([value, some]) => {
-      const amount = median(some.map((at) => faults[at].amount ?? 0));
+      const amount = upperMedian(some.map((at) => faults[at].amount ?? 0));
       return value === undefined
         ? []
         : { value, shapes: some.length, error: sizeText({ kind: faults[0].kind, amount }) };

@@ -4,7 +4,7 @@ import type { Fault, FaultKind } from '../../model/features.js';
 import type { Point } from '../../model/geometry.js';
 import { rounded } from '../causes/numbers.js';
 
-export type Verdict = Omit<Fault, 'cause'>;
+export type Diagnosis = Omit<Fault, 'cause'>;
 
 interface Wording {
   cause: CauseKind;
@@ -110,7 +110,7 @@ export const FAULTS: Record<FaultKind, Wording> = {
 };
 
 /** What some faults of one kind have in common, such as "are 3 to 5 px too low". */
-export function phraseOf(faults: Verdict[]): string {
+export function phraseOf(faults: Diagnosis[]): string {
   const { plain, directed, unit } = FAULTS[faults[0].kind];
   const side = [-1, 1].findIndex(
     (sign) => faults.filter(({ amount = 0 }) => amount * sign > 0).length >= 0.8 * faults.length,
@@ -130,12 +130,12 @@ export function phraseOf(faults: Verdict[]): string {
 }
 
 /** What is known of one fault beyond its kind. */
-export function errorOf(fault: Verdict): string | undefined {
+export function errorOf(fault: Diagnosis): string | undefined {
   return fault.detail ?? (FAULTS[fault.kind].unit && fault.amount ? `is ${sizeText(fault)}` : undefined);
 }
 
 /** Such as "0.17 em too high". */
-export function sizeText(fault: Verdict): string {
+export function sizeText(fault: Diagnosis): string {
   return phraseOf([fault]).replace(/^\D*/, '');
 }
 

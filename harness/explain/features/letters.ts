@@ -3,15 +3,15 @@ import type { FaultKind, Span } from '../../model/features.js';
 import { type Faults, isSameThing, type Match, type PairedMatch, type Piece } from '../../model/matches.js';
 import { stylePriceOf } from '../../score/cost.js';
 import { SAME_SIZE } from '../causes/fonts.js';
-import { median, sum } from '../causes/numbers.js';
-import type { Verdict } from './faults.js';
+import { sum, upperMedian } from '../causes/numbers.js';
+import type { Diagnosis } from './faults.js';
 import { isMark, type ShownWord } from './words.js';
 
 /** As logarithms: the least that is said of a weight and of a size, where only pixels tell them. */
 const LEAST = { boldness: 0.2, size: 0.02, sizeBesideOther: 0.08 };
 
 /** Those that change its width, the one that explains most first. */
-export function letterVerdicts(span: Span, words: ShownWord[], wholeText: string, isInOtherFont = false): Verdict[] {
+export function letterDiagnoses(span: Span, words: ShownWord[], wholeText: string, isInOtherFont = false): Diagnosis[] {
   const paired = words.filter(
     (word): word is ShownWord & { match: PairedMatch } =>
       isSameThing(word.match) && !word.isBullet && !word.match.faults.mark && word.match.faults.garbled < 0.25,
@@ -19,7 +19,7 @@ export function letterVerdicts(span: Span, words: ShownWord[], wholeText: string
   const most = (of: (word: (typeof paired)[number]) => number): number => {
     const [values, half] = [paired.map(of), sum(paired, ({ match }) => match.original.width) / 2];
     return sum(paired.keys(), (at) => (values[at] ? paired[at].match.original.width : 0)) >= half
-      ? (median(values.filter(Boolean)) ?? 0)
+      ? (upperMedian(values.filter(Boolean)) ?? 0)
       : 0;
   };
   const capitals = sum(words, ({ match }) => capitalsGained(match, span.text, wholeText));
@@ -65,21 +65,25 @@ function capitalsGained({ original, candidate }: Match, text: string, wholeText:
   return wanted.toLowerCase() === found.toLowerCase() ? count(found) - count(wanted) : 0;
 }
 
-/** Divides what a word's look costs. `verdicts` are those of its span, and a font has paid for the faults `ofFont`. */
-export function styleShares(match: Match, verdicts: Verdict[], ofFont: (keyof Faults)[] = []): [Verdict, number][] {
+/** Divides what a word's look costs. `diagnoses` are those of its span, and a font has paid for the faults `ofFont`. */
+export function styleShares(
+  match: Match,
+  diagnoses: Diagnosis[],
+  ofFont: (keyof Faults)[] = [],
+): [Diagnosis, number][] {
   const { faults, original, candidate } = match;
-  const main = verdicts[0] ?? { kind: 'letters' };
+  const main = diagnoses[0] ?? { kind: 'letters' };
   // A line under a word also changes its shape and size.
-  if (isMark(original ?? (candidate as Piece)) || (faults.mark && verdicts.length === 0))
+  if (isMark(original ?? (candidate as Piece)) || (faults.mark && diagnoses.length === 0))
     return [[{ kind: 'mark' }, 1]];
   if (!isSameThing(match)) return [[main, 1]];
-  const own = (kind: FaultKind): Verdict => verdicts.find((each) => each.kind === kind) ?? main;
-  const ink: Verdict = {
+  const own = (kind: FaultKind): Diagnosis => diagnoses.find((each) => each.kind === kind) ?? main;
+  const ink: Diagnosis = {
     kind: 'ink',
     detail:
       match.candidate.colour && `is about ${match.candidate.colour}, and should be about ${match.original.colour}`,
   };
-  const blamed: Partial<Record<keyof Faults, Verdict>> = {
+  const blamed: Partial<Record<keyof Faults, Diagnosis>> = {
     garbled: main,
     shape: main,
     boldness: own('weight'),
@@ -89,9 +93,11 @@ export function styleShares(match: Match, verdicts: Verdict[], ofFont: (keyof Fa
     mark: { kind: 'mark' },
     leading: { kind: 'leading' },
   };
-  const prices = (Object.entries(blamed) as [keyof Faults, Verdict][])
+  const prices = (Object.entries(blamed) as [keyof Faults, Diagnosis][])
     .filter(([name]) => !ofFont.includes(name))
-    .map(([name, verdict]): [Verdict, number] => [verdict, stylePriceOf(faults, name)]);
+    .map(([name, diagnosis]): [Diagnosis, number] => [diagnosis, stylePriceOf(faults, name)]);
   const total = sum(prices, ([, price]) => price);
-  return total > 0 ? prices.flatMap(([verdict, price]) => (price > 0 ? [[verdict, price / total]] : [])) : [[main, 1]];
+  return total > 0
+    ? prices.flatMap(([diagnosis, price]) => (price > 0 ? [[diagnosis, price / total]] : []))
+    : [[main, 1]];
 }

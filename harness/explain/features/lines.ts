@@ -3,8 +3,8 @@ import { centreOf, rightOf, slightest } from '../../model/boxes.js';
 import type { FaultKind, Span } from '../../model/features.js';
 import type { Point } from '../../model/geometry.js';
 import type { Match, PairedMatch } from '../../model/matches.js';
-import { groupBy, highest, median, sum } from '../causes/numbers.js';
-import type { Verdict } from './faults.js';
+import { groupBy, highest, sum, upperMedian } from '../causes/numbers.js';
+import type { Diagnosis } from './faults.js';
 
 /** In px: a smaller error is rounding. */
 const LEAST = 1.25;
@@ -17,30 +17,30 @@ export interface PlacedWord {
 }
 
 /** A fault, and the span that has it. */
-export interface Culprit extends Verdict {
+export interface SpanDiagnosis extends Diagnosis {
   span: number;
 }
 
-export interface Placement {
+export interface TextPlacement {
   /** By span: the faults that would have shown. */
   tested: [span: number, kind: FaultKind][];
   /** For each word, how far each fault moves it. */
-  moves: Map<Match, [Culprit, Point][]>;
+  moves: Map<Match, [SpanDiagnosis, Point][]>;
   /** By paragraph. */
-  leadings: Map<number, Culprit>;
+  leadings: Map<number, SpanDiagnosis>;
 }
 
 /** `words` are those of one body, in order. `widened` gives a span's fault that changes how wide its letters are. */
 export function placementOf(
   words: PlacedWord[],
   spans: Span[],
-  widened: (span: number) => Culprit | undefined,
-): Placement {
-  const placement: Placement = { tested: [], moves: new Map(), leadings: new Map() };
+  widened: (span: number) => SpanDiagnosis | undefined,
+): TextPlacement {
+  const placement: TextPlacement = { tested: [], moves: new Map(), leadings: new Map() };
   const { tested, moves, leadings } = placement;
   const resized = words.map(({ span }) => widened(span)).find((each) => each?.kind === 'size');
   /** How far each fault has moved the text down, so far. */
-  const pushes: [Culprit, number][] = [];
+  const pushes: [SpanDiagnosis, number][] = [];
   let [first, last]: (number | undefined)[] = [];
   for (const paragraph of groupBy(words, ({ span }) => spans[span].paragraph).values()) {
     const [{ span }] = paragraph;
@@ -52,7 +52,7 @@ export function placementOf(
     const [start, end] = isRewrapped
       ? [paragraph[0], paragraph[paragraph.length - 1]].map(({ match }) => match.offset.y)
       : [lines[0], lines[lines.length - 1]].map(dropOf);
-    const test = (kind: FaultKind, error: number, amount = error): Culprit | undefined => {
+    const test = (kind: FaultKind, error: number, amount = error): SpanDiagnosis | undefined => {
       tested.push([span, kind]);
       return Math.abs(error) >= LEAST ? { kind, span, amount } : undefined;
     };
@@ -72,15 +72,15 @@ export function placementOf(
     for (const [row, line] of lines.entries()) {
       const own = across ? (indents[isRewrapped ? 0 : row] ?? 0) : 0;
       for (const { match } of line) {
-        const parts: [Culprit | undefined, Point][] = [
-          ...pushes.map(([culprit, y]): [Culprit, Point] => [culprit, { x: 0, y }]),
+        const parts: [SpanDiagnosis | undefined, Point][] = [
+          ...pushes.map(([culprit, y]): [SpanDiagnosis, Point] => [culprit, { x: 0, y }]),
           [leading, { x: 0, y: match.offset.y - start }],
           [across, { x: own, y: 0 }],
           [wrap ?? wider, { x: match.offset.x - own, y: 0 }],
         ];
         moves.set(
           match,
-          parts.filter((part): part is [Culprit, Point] => part[0] !== undefined),
+          parts.filter((part): part is [SpanDiagnosis, Point] => part[0] !== undefined),
         );
       }
     }
@@ -93,11 +93,11 @@ export function placementOf(
   const error = (first as number) + anchor * sum(pushes, ([, y]) => y);
   const isFar = Math.abs(error) > FAR * size * (resized ? 2 : 1);
   tested.push([span, 'down'], ...(isFar || resized ? [] : [[span, 'baseline'] as [number, FaultKind]]));
-  const whole: Culprit = isFar
+  const whole: SpanDiagnosis = isFar
     ? { kind: 'down', span, amount: error }
     : (resized ?? { kind: 'baseline', span, amount: error / size });
   for (const own of moves.values()) {
-    if (anchor) own.push(...pushes.map(([culprit, y]): [Culprit, Point] => [culprit, { x: 0, y: -anchor * y }]));
+    if (anchor) own.push(...pushes.map(([culprit, y]): [SpanDiagnosis, Point] => [culprit, { x: 0, y: -anchor * y }]));
     if (Math.abs(error) >= LEAST) own.push([whole, { x: 0, y: error }]);
   }
   return placement;
@@ -113,7 +113,7 @@ function linesOf(words: PlacedWord[], size: number): PlacedWord[][] {
   return lines;
 }
 
-const dropOf = (line: PlacedWord[]): number => median(line.map(({ match }) => match.offset.y));
+const dropOf = (line: PlacedWord[]): number => upperMedian(line.map(({ match }) => match.offset.y));
 
 function spreadOf(line: PlacedWord[]): number {
   const drops = line.map(({ match }) => match.offset.y).sort((a, b) => a - b);

@@ -18,20 +18,25 @@ export function movedShapes(shapes: ElementBox[], elements: Box[], pictures: Pic
   const isOnPage = (box: Box): boolean =>
     pictures.candidate.at(Math.max(0, box.x), Math.max(0, box.y)) !== undefined && box.width + box.height < 1e5;
   const [wanted, found] = [Grid.of<Box>(shapes), Grid.of(elements.filter(isOnPage))];
-  const hasTwin = (box: Box, others: Grid<Box>): boolean =>
+  const hasSameBox = (box: Box, others: Grid<Box>): boolean =>
     others
       .near({ ...box, width: 0, height: 0 }, SAME)
       .some((other) => SIDES.every((side) => Math.abs(other[side] - box[side]) <= SAME));
-  const spare = Grid.of(elements.filter((box) => isOnPage(box) && !hasTwin(box, wanted)));
+  const unmatched = Grid.of(elements.filter((box) => isOnPage(box) && !hasSameBox(box, wanted)));
   const moves = new Map<number, Box>();
   for (const [index, shape] of shapes.entries()) {
-    if (index === 0 || shape.source?.isClear || Math.min(shape.width, shape.height) < 4 * SAME || hasTwin(shape, found))
+    if (
+      index === 0 ||
+      shape.source?.isClear ||
+      Math.min(shape.width, shape.height) < 4 * SAME ||
+      hasSameBox(shape, found)
+    )
       continue;
     const sidesKept = (box: Box): number =>
       Number(Math.abs(box.width - shape.width) <= SAME) + Number(Math.abs(box.height - shape.height) <= SAME);
     const away = (box: Box): number =>
       distanceBetween({ ...box, width: 0, height: 0 }, { ...shape, width: 0, height: 0 });
-    const near = spare.near(shape, FARTHEST).filter((box) => sidesKept(box) > 0 && isAboutAsLarge(box, shape));
+    const near = unmatched.near(shape, FARTHEST).filter((box) => sidesKept(box) > 0 && isAboutAsLarge(box, shape));
     const alike = near
       .sort((a, b) => away(a) - away(b))
       .slice(0, MOST_TRIED)

@@ -27,8 +27,8 @@ export interface ScoredShapes {
 
 export interface Owner {
   shape: number;
-  /** `drowned` is another shape's word, which is wrong only because this one's fill has its colour, or its text covers it. */
-  role: 'paint' | 'text' | 'drowned';
+  /** `obscured` is another shape's word, which is wrong only because this one's fill has its colour, or its text covers it. */
+  role: 'paint' | 'text' | 'obscured';
   /** The added word that covers it. */
   under?: Match;
 }
@@ -101,9 +101,11 @@ export function ownershipOf(
     if (shape === undefined) continue;
     const role = isText(piece, shape) ? 'text' : 'paint';
     const ground =
-      role === 'text' && isDrowned(match, pictures) ? indexes.get(shapeUnder({ ...piece, kind: 'ground' })) : undefined;
+      role === 'text' && isInGroundColour(match, pictures)
+        ? indexes.get(shapeUnder({ ...piece, kind: 'ground' }))
+        : undefined;
     if (ground !== undefined) ownership.unreadable.add(shape);
-    ownership.owners.set(match, ground === undefined ? { shape, role } : { shape: ground, role: 'drowned' });
+    ownership.owners.set(match, ground === undefined ? { shape, role } : { shape: ground, role: 'obscured' });
   }
   blameOverflow(ownership);
   return ownership;
@@ -120,7 +122,7 @@ function blameOverflow({ owners, unreadable }: Ownership): void {
     const reach = match.type === 'lost' ? 0 : 3 * piece.height;
     const over = isSpoilt && added.near(piece, 2 * reach, reach).find((each) => each.shape !== shape);
     if (!over) continue;
-    owners.set(match, { shape: over.shape, role: 'drowned', under: over.match });
+    owners.set(match, { shape: over.shape, role: 'obscured', under: over.match });
     unreadable.add(shape);
   }
 }
@@ -131,7 +133,7 @@ function partOf(area: AreaMatch, shape: Box, share: number): AreaMatch {
   return { ...area, original: { ...area.original, ...(areaOf(box) > 0 && box) }, cost: { ...area.cost, ...cost } };
 }
 
-function isDrowned({ type, original }: Match, pictures: Pictures): boolean {
+function isInGroundColour({ type, original }: Match, pictures: Pictures): boolean {
   const ink = type === 'lost' && parseColour(original.colour)?.rgb;
   if (!ink) return false;
   const grounds = [original.x - 2, centreOf(original).x, original.x + original.width + 2].map((x) =>

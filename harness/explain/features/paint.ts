@@ -6,7 +6,7 @@ import type { ContentKind, SourceTerms } from '../../model/layout.js';
 import { isSameThing, type Match } from '../../model/matches.js';
 import { totalOf } from '../../score/cost.js';
 import { highest, sum } from '../causes/numbers.js';
-import { offsetText, type Verdict } from './faults.js';
+import { type Diagnosis, offsetText } from './faults.js';
 import type { PaintFacts } from './paint-map.js';
 
 /** They draw many things, which the file does not place one by one. */
@@ -22,16 +22,16 @@ export function shapeFaultsOf({ kind, isClear }: SourceTerms, hasText: boolean):
 }
 
 /** `matches` are its pieces that are no text. Undefined where what differs there is not known to be the shape's. */
-export function paintVerdict(
+export function paintDiagnosis(
   shape: SourceTerms,
   matches: Match[],
   facts: PaintFacts,
   { showsPicture, reach }: ShapeFeatures,
-): Verdict | undefined {
+): Diagnosis | undefined {
   const { inside, middle, thick, counts, lostEdges, newEdges, colours } = facts;
   const cost = (part: (match: Match) => number): number =>
     sum(matches, part) / (sum(matches, ({ cost }) => totalOf(cost)) || 1);
-  const filled: Verdict = showsPicture
+  const filled: Diagnosis = showsPicture
     ? { kind: 'picture', detail: pictureDetail(matches) }
     : { kind: 'fill', detail: colours && `is ${hexOf(colours[1])}, and should be ${hexOf(colours[0])}` };
   if (shape.kind === 'background') return inside > 0.25 ? filled : undefined;
@@ -53,7 +53,7 @@ export function paintVerdict(
     return { kind: 'place', detail: `is ${offsetText(main.offset)}` };
   const recoloured = matches.filter(({ faults, original }) => faults.colour > 0 && original?.kind !== 'picture');
   const isRecoloured = cost((match) => (recoloured.includes(match) ? match.cost.style : 0)) > 0.6;
-  const stroked: Verdict = { kind: isRecoloured ? 'stroke' : 'outline' };
+  const stroked: Diagnosis = { kind: isRecoloured ? 'stroke' : 'outline' };
   if (shape.kind === 'line') return stroked;
   const keepsForm = lostEdges < 0.25 && newEdges < 0.25;
   if (showsPicture && pictureDetail(matches)) return filled;

@@ -11,9 +11,9 @@ import { type Symptom, sourceOf, subjectFor, symptomOf } from '../causes/content
 import type { FontCharge } from '../causes/fonts.js';
 import { groupBy, highest, sum } from '../causes/numbers.js';
 import { roundedBox } from '../inspection.js';
-import { offsetText, type Verdict } from './faults.js';
+import { type Diagnosis, offsetText } from './faults.js';
 import { type Owner, type Ownership, ownershipOf, type ScoredShapes } from './owners.js';
-import { paintVerdict, shapeFaultsOf } from './paint.js';
+import { paintDiagnosis, shapeFaultsOf } from './paint.js';
 import { analyseText, type TextAnalysis } from './text.js';
 import { locateWords, type WordFinder, wordFinder } from './words.js';
 
@@ -39,7 +39,7 @@ interface Context extends SampledView, Ownership {
 }
 
 interface Blamed extends OpenCharge {
-  verdict: Verdict;
+  diagnosis: Diagnosis;
 }
 
 /** `rest` are the charges that fall on no sample. */
@@ -93,27 +93,27 @@ function sampleShape(
   const moved = facts && context.moves.get(index);
   const isLost = matches.some(({ type }) => type === 'lost') || (facts?.inside ?? 0) > 0.5;
   const isGone = context.gone.has(shape) && !moved && isLost && !(isUnreadable && source.isClear);
-  const place: Verdict | undefined = moved && {
+  const place: Diagnosis | undefined = moved && {
     kind: 'place',
     detail: `is ${offsetText({ x: moved.x - shape.x, y: moved.y - shape.y })}`,
   };
-  const verdict: Verdict | undefined = isGone
+  const diagnosis: Diagnosis | undefined = isGone
     ? { kind: 'missing' }
-    : (place ?? (facts && paintVerdict(source, inRole('paint'), facts, own)));
+    : (place ?? (facts && paintDiagnosis(source, inRole('paint'), facts, own)));
   const words = isGone ? [] : locateWords(inRole('text'), spans, context.wordAt);
   const text = analyseText(spans, words, inOtherFont);
 
   const [rest, ofShape, ofSpans] = [[] as OpenCharge[], [] as Blamed[], spans.map((): Blamed[] => [])];
   for (const charge of charges) {
     const followsShape =
-      isGone || (verdict?.kind === 'place' && (charge.part === 'position' || charge.part === 'shift'));
+      isGone || (diagnosis?.kind === 'place' && (charge.part === 'position' || charge.part === 'shift'));
     const { role, under } = owners.get(charge.match) as Owner;
     const isOfText = !followsShape && (role === 'text' || under);
     const culprits = isOfText ? text.blame(under ?? charge.match, under ? 'added' : charge.part) : undefined;
-    if (!culprits && verdict) ofShape.push({ ...charge, verdict });
+    if (!culprits && diagnosis) ofShape.push({ ...charge, diagnosis });
     else if (!culprits?.length) rest.push(charge);
     for (const [culprit, share] of culprits ?? [])
-      ofSpans[culprit.span].push({ ...charge, verdict: culprit, cost: charge.cost * share });
+      ofSpans[culprit.span].push({ ...charge, diagnosis: culprit, cost: charge.cost * share });
   }
 
   const doubts = (context.layouts.original?.doubts ?? []).filter(({ element, box }) =>
@@ -123,15 +123,15 @@ function sampleShape(
     doubts.some(({ aspect }) => aspects.test(aspect)),
   );
   const sampleOf = (features: number[], tested: FaultKind[], blamed: Blamed[], isObscured: boolean): Sample => {
-    const faults = [...groupBy(blamed, ({ verdict }) => verdict.kind).values()].map((some) => {
-      const { kind, amount, detail } = (highest(some, ({ cost }) => cost) as Blamed).verdict;
+    const faults = [...groupBy(blamed, ({ diagnosis }) => diagnosis.kind).values()].map((some) => {
+      const { kind, amount, detail } = (highest(some, ({ cost }) => cost) as Blamed).diagnosis;
       // One fault has one name, which the shape's own pieces give.
       const named = some.map((charge) => ({
         ...charge,
         to: symptomOf(charge.match, kind === 'place' ? 'position' : charge.part, subjectFor(shape), kind === 'missing'),
       }));
       const symptoms = groupBy(
-        named.filter(({ match }) => owners.get(match)?.role !== 'drowned'),
+        named.filter(({ match }) => owners.get(match)?.role !== 'obscured'),
         ({ to }) => to.key,
       );
       const [{ to }] = highest(symptoms.values(), (alike) => sum(alike, ({ cost }) => cost)) ?? named;
@@ -146,19 +146,19 @@ function sampleShape(
   const isUnseen = isGone || isUnreadable || isTextInDoubt || context.ignored?.text === true;
   const inFont = new Set(words.flatMap(({ span, match }) => (inOtherFont.has(match) ? span : [])));
   const samples = [...groupBy(spans.keys(), (span) => spans[span].features.join()).values()].map((some) => {
-    const [tested, blamed] = [isUnseen ? [] : testedIn(text, some, verdict), some.flatMap((span) => ofSpans[span])];
+    const [tested, blamed] = [isUnseen ? [] : testedIn(text, some, diagnosis), some.flatMap((span) => ofSpans[span])];
     return sampleOf(spans[some[0]].features, tested, blamed, isUnseen || some.some((span) => inFont.has(span)));
   });
   const possible = shapeFaultsOf(source, spans.length > 0).filter((kind) => kind !== 'fill' || !own.showsPicture);
   const shown =
-    verdict && verdict.kind !== 'overflow' ? possible.slice(0, possible.indexOf(verdict.kind) + 1) : possible;
+    diagnosis && diagnosis.kind !== 'overflow' ? possible.slice(0, possible.indexOf(diagnosis.kind) + 1) : possible;
   const isObscured = isPaintInDoubt || (shown.length < possible.length && !shown.includes('form'));
   if (possible.length + ofShape.length > 0)
     samples.unshift(sampleOf(own.features, isPaintInDoubt ? [] : shown, ofShape, isObscured));
   return { samples, rest };
 }
 
-function testedIn({ tested }: TextAnalysis, spans: number[], ofShape?: Verdict): FaultKind[] {
+function testedIn({ tested }: TextAnalysis, spans: number[], ofShape?: Diagnosis): FaultKind[] {
   const all = spans.flatMap((span) => [...tested[span]]);
   return ofShape?.kind === 'place' ? all.filter((kind) => !['across', 'down', 'baseline'].includes(kind)) : all;
 }

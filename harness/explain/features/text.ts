@@ -5,15 +5,15 @@ import { isSameThing, type Match, type ScoreParts } from '../../model/matches.js
 import type { FontCharge } from '../causes/fonts.js';
 import { groupBy, sum } from '../causes/numbers.js';
 import { savedShare } from '../causes/savings.js';
-import { letterVerdicts, styleShares } from './letters.js';
-import { type Culprit, type PlacedWord, type Placement, placementOf } from './lines.js';
+import { letterDiagnoses, styleShares } from './letters.js';
+import { type PlacedWord, placementOf, type SpanDiagnosis, type TextPlacement } from './lines.js';
 import { isMark, pieceOf, type ShownWord, wordingOf } from './words.js';
 
 export interface TextAnalysis {
   /** By span: the faults that would have shown. */
   tested: Set<FaultKind>[];
   /** The faults to blame for a part of a word's cost, each with the share that fixing it would save. */
-  blame(match: Match, part: keyof ScoreParts): [Culprit, number][];
+  blame(match: Match, part: keyof ScoreParts): [SpanDiagnosis, number][];
 }
 
 /** Of how unlike two words' shapes are: less than another font makes. */
@@ -27,16 +27,20 @@ export function analyseText(spans: Span[], words: ShownWord[], inOtherFont: Map<
   const bySpan = groupBy(words, ({ span }) => span);
   const obscured = spans.map((_, index) => bySpan.get(index)?.some(({ match }) => inOtherFont.has(match)));
   const wholeText = spans.map(({ text }) => text).join('');
-  const verdicts = spans.map((span, index) =>
-    letterVerdicts(span, bySpan.get(index) ?? [], wholeText, obscured[index]).map(
-      (verdict): Culprit => ({ ...verdict, span: index }),
+  const diagnoses = spans.map((span, index) =>
+    letterDiagnoses(span, bySpan.get(index) ?? [], wholeText, obscured[index]).map(
+      (diagnosis): SpanDiagnosis => ({ ...diagnosis, span: index }),
     ),
   );
   const tested = spans.map(({ paragraph }, index) => {
     const own = bySpan.get(index) ?? [];
     if (own.length > 0 && own.every(({ match }) => match.type === 'lost')) return new Set<FaultKind>(['lost-text']);
-    const [main] = verdicts[index];
-    const letters = main ? verdicts[index].map(({ kind }) => kind) : obscured[index] ? (['size'] as const) : OF_LETTERS;
+    const [main] = diagnoses[index];
+    const letters = main
+      ? diagnoses[index].map(({ kind }) => kind)
+      : obscured[index]
+        ? (['size'] as const)
+        : OF_LETTERS;
     const starts = spans[index - 1]?.paragraph !== paragraph;
     // The score lists no words where all is in place.
     return new Set<FaultKind>([
@@ -49,9 +53,9 @@ export function analyseText(spans: Span[], words: ShownWord[], inOtherFont: Map<
   const placed = words.filter(
     (word): word is ShownWord & PlacedWord => isSameThing(word.match) && !word.isBullet && !isMark(word.match.original),
   );
-  const placements = new Map<number, Placement>();
+  const placements = new Map<number, TextPlacement>();
   for (const [body, own] of groupBy(placed, ({ span }) => spans[span].body)) {
-    const placement = placementOf(own, spans, (span) => verdicts[span][0]);
+    const placement = placementOf(own, spans, (span) => diagnoses[span][0]);
     placements.set(body, placement);
     for (const [span, kind] of placement.tested)
       if (!obscured[span] || kind === 'down' || kind === 'across') tested[span].add(kind);
@@ -66,20 +70,20 @@ export function analyseText(spans: Span[], words: ShownWord[], inOtherFont: Map<
       const amount = isBullet
         ? Number(!match.original) - Number(!match.candidate)
         : firstWords.has(match) && gluedBullet(match);
-      return amount ? [[spans[span].paragraph, { kind: 'bullet', span, amount } as Culprit] as const] : [];
+      return amount ? [[spans[span].paragraph, { kind: 'bullet', span, amount } as SpanDiagnosis] as const] : [];
     }),
   );
   // The words take the place of a bullet that is not there.
-  const blame = (match: Match, part: keyof ScoreParts): [Culprit, number][] =>
+  const blame = (match: Match, part: keyof ScoreParts): [SpanDiagnosis, number][] =>
     blameAlone(match, part).map(([culprit, share]) => [
       ((culprit.kind === 'across' || culprit.kind === 'wrap') && wrongBullets.get(spans[culprit.span].paragraph)) ||
         culprit,
       share,
     ]);
-  const blameAlone = (match: Match, part: keyof ScoreParts): [Culprit, number][] => {
+  const blameAlone = (match: Match, part: keyof ScoreParts): [SpanDiagnosis, number][] => {
     const { span, isBullet } = byMatch.get(match) as ShownWord;
     const placement = placements.get(spans[span].body);
-    const all = (kind: FaultKind, amount?: number): [Culprit, number][] => [[{ kind, span, amount }, 1]];
+    const all = (kind: FaultKind, amount?: number): [SpanDiagnosis, number][] => [[{ kind, span, amount }, 1]];
     const isPlace = part === 'position' || part === 'shift';
     if (isBullet && isPlace) return placeShares(placed.find((word) => word.span === span)?.match, placement);
     if (isBullet) return all('bullet', Number(!match.original) - Number(!match.candidate));
@@ -91,14 +95,14 @@ export function analyseText(spans: Span[], words: ShownWord[], inOtherFont: Map<
       const isFar = match.type === 'paired' && Math.hypot(match.offset.x, match.offset.y) > spans[span].size;
       const moves =
         isFar || match.faults.shape < SLIGHT ? placeShares(match, placement).filter(([, share]) => share > 0.5) : [];
-      return styleShares(match, verdicts[span], inOtherFont.get(match)?.faults).map(([verdict, share]) => {
-        const leading = verdict.kind === 'leading' && placement?.leadings.get(spans[span].paragraph);
-        return [leading || (verdict.kind === 'letters' && moves[0]?.[0]) || { span, ...verdict }, share];
+      return styleShares(match, diagnoses[span], inOtherFont.get(match)?.faults).map(([diagnosis, share]) => {
+        const leading = diagnosis.kind === 'leading' && placement?.leadings.get(spans[span].paragraph);
+        return [leading || (diagnosis.kind === 'letters' && moves[0]?.[0]) || { span, ...diagnosis }, share];
       });
     }
     if (isMark(pieceOf(match))) return all('mark');
     // Words in another case may not be known for the same.
-    if (verdicts[span][0]?.kind === 'case') return [[verdicts[span][0], 1]];
+    if (diagnoses[span][0]?.kind === 'case') return [[diagnoses[span][0], 1]];
     return all(({ lost: 'lost-text', added: 'extra-text', wording: 'wording' } as const)[part]);
   };
   for (const { span } of wrongBullets.values())
@@ -114,13 +118,13 @@ function gluedBullet({ original, candidate }: Match): number {
 }
 
 /** Faults of one kind are likely one bug, so they are taken back together. */
-function placeShares(match: Match | undefined, placement?: Placement): [Culprit, number][] {
+function placeShares(match: Match | undefined, placement?: TextPlacement): [SpanDiagnosis, number][] {
   if (match?.type !== 'paired') return [];
-  const lengthOf = ([, { x, y }]: [Culprit, Point]): number => Math.hypot(x, y);
+  const lengthOf = ([, { x, y }]: [SpanDiagnosis, Point]): number => Math.hypot(x, y);
   const moves = (placement?.moves.get(match) ?? []).filter((move) => lengthOf(move) > 0);
   return [...groupBy(moves, ([{ kind }]) => kind).values()].flatMap((some) => {
     const by = { x: sum(some, ([, { x }]) => x), y: sum(some, ([, { y }]) => y) };
     const share = Math.max(-1, savedShare(match.offset, by, ['own', 'shift']));
-    return some.map((move): [Culprit, number] => [move[0], (share * lengthOf(move)) / sum(some, lengthOf)]);
+    return some.map((move): [SpanDiagnosis, number] => [move[0], (share * lengthOf(move)) / sum(some, lengthOf)]);
   });
 }

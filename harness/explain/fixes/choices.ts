@@ -3,10 +3,10 @@ import { isExact } from '../causes/kinds/text-detector.js';
 import type { TrialView } from './trial-view.js';
 
 /** The values that the original suggests for a longhand of a node. */
-export function choicesFor({ page, wishes }: TrialView, node: number, longhand: string): string[] {
+export function choicesFor({ page, wantedValues }: TrialView, node: number, longhand: string): string[] {
   const { textStyles, findings, evidence } = page;
-  const wish = wishes.find((each) => each.node === node && each.longhand === longhand);
-  if (wish) return [/color$/.test(longhand) ? shortHex(wish.value) : wish.value];
+  const wantedValue = wantedValues.find((each) => each.node === node && each.longhand === longhand);
+  if (wantedValue) return [/color$/.test(longhand) ? shortHex(wantedValue.value) : wantedValue.value];
   const textStyle = textStyles.find(({ nodes }) => nodes.includes(node));
   const wanted = findings.find(
     ({ kind, target }) => kind !== 'width' && target?.node === node && target.longhand === longhand,

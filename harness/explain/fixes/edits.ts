@@ -3,7 +3,7 @@ import { groupBy } from '../causes/numbers.js';
 import { longhandsOf } from '../css/longhands.js';
 import type { ClassList } from './classes/class-lists.js';
 import type { Utility } from './classes/utilities.js';
-import type { Knob } from './knob.js';
+import type { Tunable } from './tunable.js';
 
 /** Puts one class in place of another in these lists. Without `from` it is added, and a `to` without a name removes `from`. */
 export interface Swap {
@@ -21,8 +21,8 @@ export interface Edit {
   swap?: Swap;
 }
 
-export interface Setting {
-  knob: Knob;
+export interface TunedValue {
+  tunable: Tunable;
   text: string;
 }
 
@@ -31,31 +31,33 @@ export function keyOf({ rule, property, swap }: Omit<Edit, 'value'>): string {
 }
 
 /** Knobs in one shorthand make one edit. */
-export function editsOf(settings: Setting[]): (Edit & { settings: Setting[] })[] {
-  return [...groupBy(settings, ({ knob }) => keyOf(knob)).values()].map((together) => {
-    const { rule, declaration, property, swap } = together[0].knob;
+export function editsOf(settings: TunedValue[]): (Edit & { settings: TunedValue[] })[] {
+  return [...groupBy(settings, ({ tunable }) => keyOf(tunable)).values()].map((together) => {
+    const { rule, declaration, property, swap } = together[0].tunable;
     const edit = { rule, declaration, property, settings: together };
     if (swap) return { ...edit, value: together[0].text, swap: { ...swap, to: classFor(together[0], swap) } };
     let value = declaration?.value ?? '';
-    const inPlace = together.filter(({ knob }) => !knob.sides).sort((a, b) => b.knob.span[0] - a.knob.span[0]);
-    for (const [index, { knob, text }] of inPlace.entries()) {
-      if (index > 0 && (!declaration || knob.span[1] > inPlace[index - 1].knob.span[0])) continue;
-      value = value.slice(0, knob.span[0]) + text + value.slice(knob.span[1]);
+    const inPlace = together
+      .filter(({ tunable }) => !tunable.sides)
+      .sort((a, b) => b.tunable.span[0] - a.tunable.span[0]);
+    for (const [index, { tunable, text }] of inPlace.entries()) {
+      if (index > 0 && (!declaration || tunable.span[1] > inPlace[index - 1].tunable.span[0])) continue;
+      value = value.slice(0, tunable.span[0]) + text + value.slice(tunable.span[1]);
     }
     return { ...edit, value: together.reduce((whole, setting) => withSides(property, whole, setting), value) };
   });
 }
 
 /** A value that no class has is a probe, which only the live page sees. */
-function classFor({ knob, text }: Setting, { from, to }: Swap): Utility {
+function classFor({ tunable, text }: TunedValue, { from, to }: Swap): Utility {
   const own = (from ?? to).declarations;
-  const probed = (from && knob.declaration) ?? own.find(({ property }) => !property.startsWith('--'));
+  const probed = (from && tunable.declaration) ?? own.find(({ property }) => !property.startsWith('--'));
   const declarations = own.map((each) => (each.value === probed?.value ? { ...each, value: text } : each));
-  return knob.scale?.get(text) ?? { ...to, declarations };
+  return tunable.scale?.get(text) ?? { ...to, declarations };
 }
 
 /** Written as shortly as CSS allows. */
-function withSides(property: string, value: string, { knob: { sides }, text }: Setting): string {
+function withSides(property: string, value: string, { tunable: { sides }, text }: TunedValue): string {
   if (!sides) return value;
   const all = [...longhandsOf(property, value).values()].map((part, side) =>
     sides.includes(side) ? text : part.value,

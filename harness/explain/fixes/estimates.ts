@@ -1,11 +1,11 @@
 import type { Readings } from '../../model/styles.js';
-import { highest, median, penalty, sum } from '../causes/numbers.js';
-import type { Knob } from './knob.js';
-import type { Misfit } from './misfit.js';
+import { highest, penalty, sum, upperMedian } from '../causes/numbers.js';
+import type { LayoutLoss } from './layout-loss.js';
 import { type Option, roundValuesIn, roundValuesNear } from './round-values.js';
+import type { Tunable } from './tunable.js';
 
 /** The page under some settings: by view, what was read and each term's error. */
-export interface State {
+export interface SearchState {
   readings: Readings[];
   errors: number[][];
 }
@@ -24,20 +24,20 @@ const WRAP_ROOM = 56;
 
 /** Undefined where the step changed nothing. */
 export function slopesOf(
-  misfits: Misfit[],
-  before: State,
-  after: State,
+  losses: LayoutLoss[],
+  before: SearchState,
+  after: SearchState,
   step: number,
   counted: RegExp,
 ): Pick<Probe, 'slopes' | 'wraps'> | undefined {
-  const slopes = misfits.flatMap(({ terms }, view) =>
+  const slopes = losses.flatMap(({ terms }, view) =>
     terms.flatMap(({ weight, about }, at) => {
       if (!counted.test(about)) return [];
       const [error, change] = [before.errors[view][at], after.errors[view][at] - before.errors[view][at]];
       return Math.abs(change) > 0.05 ? { view, weight, error, slope: change / step } : [];
     }),
   );
-  const wraps = misfits.flatMap(({ rewraps, terms }, view) =>
+  const wraps = losses.flatMap(({ rewraps, terms }, view) =>
     rewraps.flatMap(({ node, least, exact, widthIn }) => {
       const width = widthIn(before.readings[view]);
       const slope = (widthIn(after.readings[view]) - width) / step;
@@ -54,7 +54,7 @@ export function slopesOf(
 
 /** The values to try for some of the views, and the most misfit that one is expected to remove there. Less than `least` is not worth a trial. */
 export function estimatesOf(
-  knob: Knob,
+  tunable: Tunable,
   probe: Probe,
   views: boolean[],
   least: number,
@@ -68,17 +68,17 @@ export function estimatesOf(
   const spread = shifts.sort((a, b) => a - b).filter((_, index) => index % Math.ceil(shifts.length / 40) === 0);
   const shift = highest(spread, gainOf) ?? 0;
   const gain = Math.max(0, gainOf(shift));
-  const px = /font-size|letter-spacing/.test(knob.longhand) ? 0.5 : 1.5;
-  const reach = Math.max(px / (knob.number?.px ?? 1), Math.abs(shift) / 12);
-  const near = gain < least ? [] : roundValuesNear(knob, probe.value + shift, reach);
-  return { gain, options: [...near, ...wrapEstimates(knob, probe, views)] };
+  const px = /font-size|letter-spacing/.test(tunable.longhand) ? 0.5 : 1.5;
+  const reach = Math.max(px / (tunable.number?.px ?? 1), Math.abs(shift) / 12);
+  const near = gain < least ? [] : roundValuesNear(tunable, probe.value + shift, reach);
+  return { gain, options: [...near, ...wrapEstimates(tunable, probe, views)] };
 }
 
-function wrapEstimates(knob: Knob, { wraps, value }: Probe, views: boolean[]): Option[] {
+function wrapEstimates(tunable: Tunable, { wraps, value }: Probe, views: boolean[]): Option[] {
   const ranges = wraps.filter(({ view }) => views[view]).map(({ ends }) => ends.map((end) => value + end));
   if (ranges.length === 0) return [];
-  const usual = [0, 1].map((end) => median(ranges.map((ends) => ends[end])));
+  const usual = [0, 1].map((end) => upperMedian(ranges.map((ends) => ends[end])));
   // Every block must have room for its longest line.
   const shared = [Math.max(...ranges.map(([from]) => from)), Math.min(...ranges.map(([, to]) => to))];
-  return roundValuesIn(knob, shared[0] <= shared[1] ? shared : usual, 8);
+  return roundValuesIn(tunable, shared[0] <= shared[1] ? shared : usual, 8);
 }

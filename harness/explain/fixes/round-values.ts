@@ -1,5 +1,5 @@
 import { rounded } from '../causes/numbers.js';
-import type { Knob } from './knob.js';
+import type { Tunable } from './tunable.js';
 
 /** A value to try, with the misfit that it must save over the roundest. */
 export interface Option {
@@ -28,15 +28,15 @@ const STEPS: Record<string, number[]> = {
 const PRICE_OF_FINEST = 0.45;
 
 /** For each step, the value nearest to `ideal`, if it is within `reach`. */
-export function roundValuesNear(knob: Knob, ideal: number, reach: number): Option[] {
-  if (knob.scale) {
-    const own = knob.number?.value ?? 0;
+export function roundValuesNear(tunable: Tunable, ideal: number, reach: number): Option[] {
+  if (tunable.scale) {
+    const own = tunable.number?.value ?? 0;
     const room = Math.max(reach, Math.abs(ideal - own) / 3);
-    return stepsIn(knob, ideal - room, ideal + room, 2);
+    return stepsIn(tunable, ideal - room, ideal + room, 2);
   }
-  const steps = stepsOf(knob);
+  const steps = stepsOf(tunable);
   return optionsOf(
-    knob,
+    tunable,
     steps
       .map((step) => Math.round(ideal / step) * step)
       .filter((value, index) => Math.abs(value - ideal) <= reach || index === steps.length - 1),
@@ -44,49 +44,49 @@ export function roundValuesNear(knob: Knob, ideal: number, reach: number): Optio
 }
 
 /** The roundest values of a range. */
-export function roundValuesIn(knob: Knob, [from, to]: number[], most: number): Option[] {
-  if (knob.scale) return stepsIn(knob, from, to, most);
-  const values = stepsOf(knob).flatMap((step) => {
+export function roundValuesIn(tunable: Tunable, [from, to]: number[], most: number): Option[] {
+  if (tunable.scale) return stepsIn(tunable, from, to, most);
+  const values = stepsOf(tunable).flatMap((step) => {
     const [first, last] = [Math.ceil(from / step), Math.floor(to / step)];
     return Array.from({ length: Math.max(0, Math.min(most, last - first + 1)) }, (_, index) => (first + index) * step);
   });
-  return optionsOf(knob, values).slice(0, most);
+  return optionsOf(tunable, values).slice(0, most);
 }
 
-export function written({ number }: Knob, value: number): string {
+export function written({ number }: Tunable, value: number): string {
   return `${rounded(value, 4)}${number?.unit}`;
 }
 
 /** Of a class's scale, those nearest to the middle of a range. */
-function stepsIn(knob: Knob, from: number, to: number, most: number): Option[] {
+function stepsIn(tunable: Tunable, from: number, to: number, most: number): Option[] {
   const offOf = (text: string): number => Math.abs(Number.parseFloat(text) - (from + to) / 2);
-  return [...(knob.scale?.keys() ?? [])]
+  return [...(tunable.scale?.keys() ?? [])]
     .filter(
       (text) =>
-        /^-?[\d.]+px$/.test(text) && offOf(text) <= (to - from) / 2 && isSensible(knob, Number.parseFloat(text)),
+        /^-?[\d.]+px$/.test(text) && offOf(text) <= (to - from) / 2 && isSensible(tunable, Number.parseFloat(text)),
     )
     .sort((a, b) => offOf(a) - offOf(b))
     .slice(0, most)
     .map((text) => ({ text, price: 0 }));
 }
 
-function stepsOf({ longhand, number }: Knob): number[] {
+function stepsOf({ longhand, number }: Tunable): number[] {
   return STEPS[`${longhand} ${number?.unit}`] ?? STEPS[number?.unit ?? 'px'];
 }
 
-function optionsOf(knob: Knob, values: number[]): Option[] {
-  const steps = stepsOf(knob);
+function optionsOf(tunable: Tunable, values: number[]): Option[] {
+  const steps = stepsOf(tunable);
   const isMultiple = (value: number, step: number): boolean => Math.abs(value / step - Math.round(value / step)) < 1e-6;
   return [...new Set(values.map((value) => rounded(value, 4)))]
-    .filter((value) => isSensible(knob, value))
+    .filter((value) => isSensible(tunable, value))
     .map((value) => ({
-      text: written(knob, value),
+      text: written(tunable, value),
       price: PRICE_OF_FINEST * (steps.findIndex((step) => isMultiple(value, step)) / (steps.length - 1)) ** 2,
     }));
 }
 
 /** A value that could only make up for another fault is no fix: a negative margin, or type of a third of the size. */
-function isSensible({ longhand, number }: Knob, value: number): boolean {
+function isSensible({ longhand, number }: Tunable, value: number): boolean {
   const own = number?.value ?? 0;
   if (longhand === 'letter-spacing') return Math.abs(value * (number?.px ?? 1)) <= 16;
   if (/font-size|width|height/.test(longhand) && own > 0) return value > own / 2.5 && value < own * 2.5;

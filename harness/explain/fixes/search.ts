@@ -1,20 +1,19 @@
 import { highest, penalty, sum } from '../causes/numbers.js';
 import { isNudge } from '../css/nudges.js';
-import { type Edit, editsOf, keyOf, type Setting } from './edits.js';
-import { estimatesOf, type Probe, type State, slopesOf } from './estimates.js';
-import type { Knob } from './knob.js';
-
+import { type Edit, editsOf, keyOf, type TunedValue } from './edits.js';
+import { estimatesOf, type Probe, type SearchState, slopesOf } from './estimates.js';
 import { type Option, roundValuesNear, written } from './round-values.js';
 import { additions, suspects } from './suspects.js';
 import type { TrialView } from './trial-view.js';
+import type { Tunable } from './tunable.js';
 
-export interface Budget {
+export interface TrialBudget {
   /** Values tried so far. */
   trials: number;
   isSpent(): boolean;
 }
 
-export interface Proposal extends Edit {
+export interface ProposedEdit extends Edit {
   longhand: string;
   /** The names of the nodes that it applies to. */
   subjects: string[];
@@ -28,17 +27,17 @@ export interface Proposal extends Edit {
 
 /** `text` is undefined for the value that the page has. */
 interface Change {
-  knob: Knob;
+  tunable: Tunable;
   text?: string;
   price: number;
 }
 
-/** The best that `knob` leads to. That may be a change under a media query, or one that leaves a query's widths as they are. */
+/** The best that `tunable` leads to. That may be a change under a media query, or one that leaves a query's widths as they are. */
 interface Move {
-  knob: Knob;
+  tunable: Tunable;
   changes: Change[];
   gain: number;
-  state: State;
+  state: SearchState;
 }
 
 const [ALL, ALL_BUT_DRIFT] = [/./, /^(?!drift)/];
@@ -54,7 +53,7 @@ const PROBES = [2, 24];
 const ROUNDING = 2;
 
 /** Edits that bring the layout of all views nearer to the original. They are still to be scored. `refused` have been. */
-export async function proposeEdits(views: TrialView[], budget: Budget, refused: Edit[]): Promise<Proposal[]> {
+export async function proposeEdits(views: TrialView[], budget: TrialBudget, refused: Edit[]): Promise<ProposedEdit[]> {
   return new Search(views, budget, new Set(refused.map((edit) => keyOf(edit) + edit.value))).run();
 }
 
@@ -63,26 +62,26 @@ export async function proposeEdits(views: TrialView[], budget: Budget, refused: 
  * misfit, and goes on with the rest. At first it takes only edits that break next to nothing.
  */
 class Search {
-  private chosen = new Map<string, Setting & { price: number; group: string }>();
+  private chosen = new Map<string, TunedValue & { price: number; group: string }>();
   private readonly settled = new Set<string>();
-  private state!: State;
+  private state!: SearchState;
   /** Which terms count, by what they are about. */
   private counted = ALL;
 
   constructor(
     private readonly views: TrialView[],
-    private readonly budget: Budget,
+    private readonly budget: TrialBudget,
     private readonly refused: Set<string>,
   ) {}
 
-  async run(): Promise<Proposal[]> {
+  async run(): Promise<ProposedEdit[]> {
     const readings = await Promise.all(this.views.map(async (view) => (await view.measure([[]]))[0]));
-    this.state = { readings, errors: this.views.map((view, index) => view.misfit.errorsIn(readings[index])) };
+    this.state = { readings, errors: this.views.map((view, index) => view.loss.errorsIn(readings[index])) };
     await this.setType();
     await this.setTracks();
-    if (await this.sweep(this.knobs(), 2)) await this.retune();
+    if (await this.sweep(this.tunables(), 2)) await this.retune();
     for (let sweeps = 0; sweeps < 2; sweeps++) {
-      if (!(await this.sweep(this.knobs(), 1))) break;
+      if (!(await this.sweep(this.tunables(), 1))) break;
       await this.retune();
     }
     await this.untangle();
@@ -104,36 +103,38 @@ class Search {
 
   /** A padding can put a column's content in place, and leave the column wrong. So tracks that all widths ask for come first. */
   private async setTracks(): Promise<void> {
-    const isAsked = ({ rule, longhand, number }: Knob): boolean =>
+    const isAsked = ({ rule, longhand, number }: Tunable): boolean =>
       !number &&
-      this.views.every((view) => !view.applies(rule) || view.wishes.some((wish) => wish.longhand === longhand));
-    await this.setFirst(TRACKS, this.knobs().filter(isAsked));
+      this.views.every(
+        (view) => !view.applies(rule) || view.wantedValues.some((wantedValue) => wantedValue.longhand === longhand),
+      );
+    await this.setFirst(TRACKS, this.tunables().filter(isAsked));
   }
 
   /** Sets some properties by their own errors alone. */
-  private async setFirst(properties: RegExp, knobs = this.knobs()): Promise<void> {
+  private async setFirst(properties: RegExp, tunables = this.tunables()): Promise<void> {
     this.counted = properties;
     await this.sweep(
-      knobs.filter(({ longhand }) => properties.test(longhand)),
+      tunables.filter(({ longhand }) => properties.test(longhand)),
       2,
     );
     this.counted = ALL;
   }
 
   /** A gain is worked out again only for the knob that leads, since most do not touch each other. */
-  private async sweep(knobs: Knob[], harm: number): Promise<boolean> {
-    const queue: (Move & { basis: State })[] = [];
-    const consider = async (knob: Knob): Promise<void> => {
-      const move = await this.bestMove(knob, harm);
+  private async sweep(tunables: Tunable[], harm: number): Promise<boolean> {
+    const queue: (Move & { basis: SearchState })[] = [];
+    const consider = async (tunable: Tunable): Promise<void> => {
+      const move = await this.bestMove(tunable, harm);
       if (move && move.gain > 0.01) queue.push({ ...move, basis: this.state });
     };
-    for (const knob of knobs) await consider(knob);
+    for (const tunable of tunables) await consider(tunable);
     const start = this.state;
     while (queue.length > 0 && this.chosen.size < MAX_EDITS) {
       const best = highest(queue, ({ gain }) => gain) as (typeof queue)[number];
       queue.splice(queue.indexOf(best), 1);
       if (best.basis === this.state) this.make(best);
-      else await consider(best.knob);
+      else await consider(best.tunable);
     }
     return this.state !== start;
   }
@@ -152,16 +153,16 @@ class Search {
     if (!this.isBetterThan(chosen, state)) [this.chosen, this.state] = [chosen, state];
   }
 
-  private isBetterThan(chosen: typeof this.chosen, state: State): boolean {
+  private isBetterThan(chosen: typeof this.chosen, state: SearchState): boolean {
     const priceOf = (settings: typeof chosen): number => sum(settings.values(), ({ price }) => price);
     return sum(this.gains(state.errors, 1), (gain) => gain) + priceOf(this.chosen) < priceOf(chosen);
   }
 
   /** An early value may have made up for a fault that has been fixed since. */
-  private async retune(except?: Knob): Promise<void> {
+  private async retune(except?: Tunable): Promise<void> {
     if (this.chosen.size < 2) return;
-    for (const { knob } of [...this.chosen.values()]) {
-      const move = knob === except ? undefined : await this.bestMove(knob, 1);
+    for (const { tunable } of [...this.chosen.values()]) {
+      const move = tunable === except ? undefined : await this.bestMove(tunable, 1);
       if (move && move.gain > 0.01) this.make(move);
     }
   }
@@ -170,15 +171,17 @@ class Search {
   private async roundOff(): Promise<void> {
     for (const id of [...this.chosen.keys()]) {
       const own = this.chosen.get(id);
-      if (!own?.knob.number || this.chosen.size < 2 || this.settled.has(id)) continue;
-      const { knob } = own;
-      const near = roundValuesNear(knob, Number.parseFloat(own.text), ROUNDING / own.knob.number.px);
-      for (const { text, price } of near.filter((option) => option.price + knob.price < own.price - 0.1).slice(0, 2)) {
+      if (!own?.tunable.number || this.chosen.size < 2 || this.settled.has(id)) continue;
+      const { tunable } = own;
+      const near = roundValuesNear(tunable, Number.parseFloat(own.text), ROUNDING / own.tunable.number.px);
+      for (const { text, price } of near
+        .filter((option) => option.price + tunable.price < own.price - 0.1)
+        .slice(0, 2)) {
         if (this.budget.isSpent()) return;
         const [chosen, state] = [new Map(this.chosen), this.state];
-        const [rounded] = await this.statesWith([[{ knob, text }]]);
-        this.make({ knob, changes: [{ knob, text, price: price + knob.price }], gain: 0, state: rounded });
-        await this.retune(knob);
+        const [rounded] = await this.statesWith([[{ tunable, text }]]);
+        this.make({ tunable, changes: [{ tunable, text, price: price + tunable.price }], gain: 0, state: rounded });
+        await this.retune(tunable);
         if (this.isBetterThan(chosen, state)) break;
         [this.chosen, this.state] = [chosen, state];
       }
@@ -186,120 +189,127 @@ class Search {
   }
 
   private make({ changes, state }: Move): void {
-    for (const { knob, text, price } of changes) {
-      const group = this.chosen.get(knob.id)?.group ?? keyOf(changes[0].knob);
-      if (text === undefined) this.chosen.delete(knob.id);
-      else this.chosen.set(knob.id, { knob, text, price, group });
+    for (const { tunable, text, price } of changes) {
+      const group = this.chosen.get(tunable.id)?.group ?? keyOf(changes[0].tunable);
+      if (text === undefined) this.chosen.delete(tunable.id);
+      else this.chosen.set(tunable.id, { tunable, text, price, group });
     }
     this.state = state;
   }
 
-  private knobs(): Knob[] {
+  private tunables(): Tunable[] {
     return [suspects, additions].flatMap((of) => of(this.views, this.state.errors));
   }
 
-  private async bestMove(given: Knob, harm: number): Promise<Move | undefined> {
+  private async bestMove(given: Tunable, harm: number): Promise<Move | undefined> {
     if (this.budget.isSpent() || this.settled.has(given.id)) return undefined;
     const own = this.chosen.get(given.id);
-    const knob = own?.knob.scale ? own.knob : await prepared(given);
-    const options = [...(await this.changesOf(knob)), ...(own ? [[{ knob, price: 0 }]] : [])];
+    const tunable = own?.tunable.scale ? own.tunable : await prepared(given);
+    const options = [...(await this.changesOf(tunable)), ...(own ? [[{ tunable, price: 0 }]] : [])];
     const states = await this.statesWith(options);
     const moves = options.map((changes: Change[], index) => {
       const state = states[index];
-      const price = sum(changes, (change) => change.price - (this.chosen.get(change.knob.id)?.price ?? 0));
-      return { knob, changes, state, gain: sum(this.gains(state.errors, harm), (gain) => gain) - price };
+      const price = sum(changes, (change) => change.price - (this.chosen.get(change.tunable.id)?.price ?? 0));
+      return { tunable, changes, state, gain: sum(this.gains(state.errors, harm), (gain) => gain) - price };
     });
     return highest(moves, ({ gain }) => gain);
   }
 
   /** The values worth trying at all widths and, where the widths disagree, on either side of a breakpoint. */
-  private async changesOf(knob: Knob): Promise<Change[][]> {
-    const own = this.chosen.get(knob.id);
-    const narrowed = (knob.narrowed?.() ?? []).filter(({ id }) => !this.chosen.has(id));
-    const holds = ({ rule }: Knob): boolean[] => this.views.map((view) => view.applies(rule));
-    const listed = (each: Knob): Option[] => each.choices.map((text, index) => ({ text, price: index * 0.01 }));
-    if (!knob.number) {
-      const useful = narrowed.filter((each) => holds(each).some((isOn, view) => !isOn && holds(knob)[view]));
+  private async changesOf(tunable: Tunable): Promise<Change[][]> {
+    const own = this.chosen.get(tunable.id);
+    const narrowed = (tunable.narrowed?.() ?? []).filter(({ id }) => !this.chosen.has(id));
+    const holds = ({ rule }: Tunable): boolean[] => this.views.map((view) => view.applies(rule));
+    const listed = (each: Tunable): Option[] => each.choices.map((text, index) => ({ text, price: index * 0.01 }));
+    if (!tunable.number) {
+      const useful = narrowed.filter((each) => holds(each).some((isOn, view) => !isOn && holds(tunable)[view]));
       const ready = await Promise.all(
-        useful.map((each) => prepared(each.swap ? each : { ...each, choices: knob.choices })),
+        useful.map((each) => prepared(each.swap ? each : { ...each, choices: tunable.choices })),
       );
-      return [knob, ...(knob.choices.length <= 2 ? ready : [])].flatMap((each) => this.novel(each, listed(each)));
+      return [tunable, ...(tunable.choices.length <= 2 ? ready : [])].flatMap((each) => this.novel(each, listed(each)));
     }
-    const probe = await this.probe(knob);
-    const near = own ? roundValuesNear(knob, Number.parseFloat(own.text), ROUNDING / knob.number.px) : [];
-    if (!probe) return this.novel(knob, near);
-    const estimate = (each: Knob, views: boolean[], least: number) => estimatesOf(each, probe, views, least);
-    const isFont = /font-size|letter-spacing/.test(knob.longhand);
+    const probe = await this.probe(tunable);
+    const near = own ? roundValuesNear(tunable, Number.parseFloat(own.text), ROUNDING / tunable.number.px) : [];
+    if (!probe) return this.novel(tunable, near);
+    const estimate = (each: Tunable, views: boolean[], least: number) => estimatesOf(each, probe, views, least);
+    const isFont = /font-size|letter-spacing/.test(tunable.longhand);
     // Text that comes to wrap otherwise gains more than a straight line can tell.
-    const all = estimate(knob, holds(knob), own ? 0.02 : knob.price * (isFont ? 0.3 : 0.7));
-    const changes = this.novel(knob, [...all.options, ...near, ...(knob.scale ? listed(knob) : [])]);
+    const all = estimate(tunable, holds(tunable), own ? 0.02 : tunable.price * (isFont ? 0.3 : 0.7));
+    const changes = this.novel(tunable, [...all.options, ...near, ...(tunable.scale ? listed(tunable) : [])]);
     for (const under of narrowed) {
       const [inside, least] = [holds(under), all.gain + under.price / 2];
-      if (estimate(knob, inside, least).gain >= least) {
+      if (estimate(tunable, inside, least).gain >= least) {
         const ready = await prepared(under);
         changes.push(...this.novel(ready, estimate(ready, inside, least).options));
       }
       const outside = estimate(
-        knob,
+        tunable,
         inside.map((isOn) => !isOn),
         least,
       );
-      const kept = own?.text ?? knob.declaration?.value.slice(...knob.span);
-      if (outside.gain < least || knob.swap || kept === undefined) continue;
-      const keep = { knob: under, text: kept, price: under.price };
-      changes.push(...this.novel(knob, outside.options).map((some) => [...some, keep]));
+      const kept = own?.text ?? tunable.declaration?.value.slice(...tunable.span);
+      if (outside.gain < least || tunable.swap || kept === undefined) continue;
+      const keep = { tunable: under, text: kept, price: under.price };
+      changes.push(...this.novel(tunable, outside.options).map((some) => [...some, keep]));
     }
     return changes;
   }
 
-  private novel(knob: Knob, options: Option[]): Change[][] {
-    const own = this.chosen.get(knob.id);
-    const original = knob.declaration?.value.slice(...knob.span);
+  private novel(tunable: Tunable, options: Option[]): Change[][] {
+    const own = this.chosen.get(tunable.id);
+    const original = tunable.declaration?.value.slice(...tunable.span);
     const isNew = ({ text }: Option): boolean =>
-      text !== own?.text && text !== original && !(knob.declaration && Number.parseFloat(text) === knob.number?.value);
+      text !== own?.text &&
+      text !== original &&
+      !(tunable.declaration && Number.parseFloat(text) === tunable.number?.value);
     const isAllowed = (edit: Edit): boolean =>
       !this.refused.has(keyOf(edit) + edit.value) && (edit.swap !== undefined || !isNudge(edit.property, edit.value));
     return [...new Map(options.map((each) => [each.text, each])).values()]
-      .filter((option) => isNew(option) && editsOf([{ knob, text: option.text }]).every(isAllowed))
-      .map(({ text, price }) => [{ knob, text, price: price + knob.price }]);
+      .filter((option) => isNew(option) && editsOf([{ tunable, text: option.text }]).every(isAllowed))
+      .map(({ text, price }) => [{ tunable, text, price: price + tunable.price }]);
   }
 
   /** One small step, or a long one if that moves nothing. */
-  private async probe(knob: Knob): Promise<Probe | undefined> {
-    const { px, value: start } = knob.number as NonNullable<Knob['number']>;
-    const value = Number.parseFloat(this.chosen.get(knob.id)?.text ?? String(start));
-    const isFont = /font-size|letter-spacing/.test(knob.longhand);
-    for (const length of /margin-(top|bottom)/.test(knob.longhand) ? PROBES : PROBES.slice(0, 1)) {
-      const step = ((knob.longhand.startsWith('max-') ? -1 : 1) * length) / px / (isFont ? 2 : 1);
+  private async probe(tunable: Tunable): Promise<Probe | undefined> {
+    const { px, value: start } = tunable.number as NonNullable<Tunable['number']>;
+    const value = Number.parseFloat(this.chosen.get(tunable.id)?.text ?? String(start));
+    const isFont = /font-size|letter-spacing/.test(tunable.longhand);
+    for (const length of /margin-(top|bottom)/.test(tunable.longhand) ? PROBES : PROBES.slice(0, 1)) {
+      const step = ((tunable.longhand.startsWith('max-') ? -1 : 1) * length) / px / (isFont ? 2 : 1);
       const [after] = await this.statesWith([
-        [{ knob: { ...knob, scale: undefined }, text: written(knob, value + step) }],
+        [{ tunable: { ...tunable, scale: undefined }, text: written(tunable, value + step) }],
       ]);
-      const misfits = this.views.map(({ misfit }) => misfit);
-      const slopes = slopesOf(misfits, this.state, after, step, this.counted);
-      if (slopes) return { ...slopes, value, isChosen: this.chosen.has(knob.id) };
+      const losses = this.views.map(({ loss }) => loss);
+      const slopes = slopesOf(losses, this.state, after, step, this.counted);
+      if (slopes) return { ...slopes, value, isChosen: this.chosen.has(tunable.id) };
     }
     return undefined;
   }
 
-  private async statesWith(options: Omit<Change, 'price'>[][]): Promise<State[]> {
+  private async statesWith(options: Omit<Change, 'price'>[][]): Promise<SearchState[]> {
     if (options.length === 0) return [];
     this.budget.trials += options.length;
     const trials = options.map((changes) => {
-      const others = [...this.chosen.values()].filter(({ knob }) => !changes.some((each) => each.knob.id === knob.id));
-      return editsOf([...others, ...changes.flatMap(({ knob, text }) => (text === undefined ? [] : { knob, text }))]);
+      const others = [...this.chosen.values()].filter(
+        ({ tunable }) => !changes.some((each) => each.tunable.id === tunable.id),
+      );
+      return editsOf([
+        ...others,
+        ...changes.flatMap(({ tunable, text }) => (text === undefined ? [] : { tunable, text })),
+      ]);
     });
-    const isAffected = (view: TrialView): boolean => options.flat().some(({ knob }) => view.applies(knob.rule));
+    const isAffected = (view: TrialView): boolean => options.flat().some(({ tunable }) => view.applies(tunable.rule));
     const read = await Promise.all(this.views.map((view) => (isAffected(view) ? view.measure(trials) : undefined)));
     return options.map((_, trial) => ({
       readings: read.map((all, view) => all?.[trial] ?? this.state.readings[view]),
-      errors: read.map((all, view) => (all ? this.views[view].misfit.errorsIn(all[trial]) : this.state.errors[view])),
+      errors: read.map((all, view) => (all ? this.views[view].loss.errorsIn(all[trial]) : this.state.errors[view])),
     }));
   }
 
   /** By view. What gets worse counts `harm` times. */
   private gains(errors: number[][], harm: number): number[] {
-    return this.views.map(({ misfit }, view) =>
-      sum(misfit.terms.entries(), ([at, { weight, about }]) => {
+    return this.views.map(({ loss }, view) =>
+      sum(loss.terms.entries(), ([at, { weight, about }]) => {
         if (!this.counted.test(about)) return 0;
         const gain = weight * (penalty(this.state.errors[view][at]) - penalty(errors[view][at]));
         return gain < 0 && about !== 'drift' ? gain * harm : gain;
@@ -307,11 +317,11 @@ class Search {
     );
   }
 
-  private async proposals(): Promise<Proposal[]> {
-    const proposals: Proposal[] = [];
+  private async proposals(): Promise<ProposedEdit[]> {
+    const proposals: ProposedEdit[] = [];
     for (const { settings, ...edit } of editsOf([...this.chosen.values()])) {
-      const [{ knob }] = settings;
-      const [without] = await this.statesWith([settings.map(({ knob }) => ({ knob }))]);
+      const [{ tunable }] = settings;
+      const [without] = await this.statesWith([settings.map(({ tunable }) => ({ tunable }))]);
       const gains = this.gains(without.errors, 1).map((gain) => Math.max(0, -gain));
       const nodes = this.views.flatMap((view) =>
         view.overridesFor([edit]).flatMap(({ nodes }) => nodes.map((node) => view.cascade.dom.nodes[node])),
@@ -321,10 +331,10 @@ class Search {
       );
       proposals.push({
         ...edit,
-        longhand: knob.longhand,
+        longhand: tunable.longhand,
         subjects: [...new Set(nodes.map(({ name }) => name))],
         gains,
-        group: this.chosen.get(knob.id)?.group as string,
+        group: this.chosen.get(tunable.id)?.group as string,
         top: movesNothing ? -Infinity : Math.min(...nodes.map(({ y }) => y)),
       });
     }
@@ -332,6 +342,6 @@ class Search {
   }
 }
 
-function prepared(knob: Knob): Promise<Knob> | Knob {
-  return knob.prepare?.(knob) ?? knob;
+function prepared(tunable: Tunable): Promise<Tunable> | Tunable {
+  return tunable.prepare?.(tunable) ?? tunable;
 }

@@ -1,23 +1,23 @@
 import { penalty } from '../causes/numbers.js';
 import type { Dom } from '../css/dom.js';
-import type { Knob } from './knob.js';
-import { addedKnobs, DOWNWARD, knobsAt, SIDEWAYS } from './knobs.js';
-import type { Term } from './misfit.js';
+import { addedTunables, DOWNWARD, SIDEWAYS, tunablesAt } from './css-tunables.js';
+import type { LossTerm } from './layout-loss.js';
 import type { TrialView } from './trial-view.js';
+import type { Tunable } from './tunable.js';
 
 const GLYPHS = ['font-size', 'font-weight', 'letter-spacing'];
 const MAX_NEIGHBOURS = 24;
-const MAX_KNOBS = 70;
-const MAX_EXTRA_KNOBS = 30;
+const MAX_TUNABLES = 70;
+const MAX_EXTRA_TUNABLES = 30;
 const NOTICEABLE = 1.2;
 
 /** The knobs that can have caused the errors, by view and term, the likeliest first. */
-export function suspects(views: TrialView[], errors: number[][]): Knob[] {
-  const found = new Map<string, { knob: Knob; blame: number }>();
+export function suspects(views: TrialView[], errors: number[][]): Tunable[] {
+  const found = new Map<string, { tunable: Tunable; blame: number }>();
   for (const [index, view] of views.entries()) {
-    const { misfit, page, cascade } = view;
+    const { loss, page, cascade } = view;
     const blames = new Map<string, number>();
-    for (const [at, term] of misfit.terms.entries()) {
+    for (const [at, term] of loss.terms.entries()) {
       const error = errors[index][at];
       if (Math.abs(error) < NOTICEABLE) continue;
       const [nodes, longhands] = suspectsOf(term, cascade.dom);
@@ -29,27 +29,30 @@ export function suspects(views: TrialView[], errors: number[][]): Knob[] {
       if (kind === 'columns' && target) blames.set(`${target.node} ${target.longhand}`, 100);
     for (const [key, blame] of blames) {
       const [node, longhand] = key.split(' ');
-      for (const knob of knobsAt(view, Number(node), longhand)) {
-        const known = found.get(knob.id);
-        const choices = [...new Set([...(known?.knob.choices ?? []), ...knob.choices])];
-        found.set(knob.id, { knob: { ...(known?.knob ?? knob), choices }, blame: (known?.blame ?? 0) + blame });
+      for (const tunable of tunablesAt(view, Number(node), longhand)) {
+        const known = found.get(tunable.id);
+        const choices = [...new Set([...(known?.tunable.choices ?? []), ...tunable.choices])];
+        found.set(tunable.id, {
+          tunable: { ...(known?.tunable ?? tunable), choices },
+          blame: (known?.blame ?? 0) + blame,
+        });
       }
     }
   }
   const likeliest = [...found.values()]
-    .filter(({ knob, blame }) => blame > knob.price)
-    .sort((a, b) => a.knob.price - b.knob.price || b.blame - a.blame)
-    .map(({ knob }) => knob);
+    .filter(({ tunable, blame }) => blame > tunable.price)
+    .sort((a, b) => a.tunable.price - b.tunable.price || b.blame - a.blame)
+    .map(({ tunable }) => tunable);
   return [
-    ...likeliest.filter(({ sides }) => !sides).slice(0, MAX_KNOBS),
-    ...likeliest.filter(({ sides }) => sides).slice(0, MAX_EXTRA_KNOBS),
+    ...likeliest.filter(({ sides }) => !sides).slice(0, MAX_TUNABLES),
+    ...likeliest.filter(({ sides }) => sides).slice(0, MAX_EXTRA_TUNABLES),
   ];
 }
 
 /** Below the block above each gap that is still wrong, the worst first, and for the findings that still hold. */
-export function additions(views: TrialView[], errors: number[][]): Knob[] {
-  const wrong = views.map(({ misfit }, view) =>
-    misfit.terms
+export function additions(views: TrialView[], errors: number[][]): Tunable[] {
+  const wrong = views.map(({ loss }, view) =>
+    loss.terms
       .map((term, at) => ({ term, error: Math.abs(errors[view][at]) }))
       .filter(({ error }) => error >= NOTICEABLE),
   );
@@ -60,7 +63,7 @@ export function additions(views: TrialView[], errors: number[][]): Knob[] {
     .flatMap(({ term, view }) => {
       const { dom } = view.cascade;
       const [above, below] = term.nodes.map((node) => dom.blockOf(node));
-      return dom.holds(above, below) ? [] : addedKnobs(view, above, 'margin-bottom');
+      return dom.holds(above, below) ? [] : addedTunables(view, above, 'margin-bottom');
     });
   const forFindings = views.flatMap((view, index) => {
     const suspects = wrong[index].map(({ term }) => suspectsOf(term, view.cascade.dom));
@@ -69,15 +72,20 @@ export function additions(views: TrialView[], errors: number[][]): Knob[] {
         ([nodes, names]) => (names.includes(longhand) || longhand.startsWith('grid')) && nodes.includes(node),
       );
     return view.page.findings.flatMap(({ target }) =>
-      target && holds(target.node, target.longhand) ? addedKnobs(view, target.node, target.longhand) : [],
+      target && holds(target.node, target.longhand) ? addedTunables(view, target.node, target.longhand) : [],
     );
   });
-  const distinct = (knobs: Knob[]): Knob[] => [...new Map(knobs.map((knob) => [knob.id, knob])).values()];
-  return distinct([...distinct(belowBlocks).slice(0, MAX_EXTRA_KNOBS), ...distinct(forFindings).slice(0, MAX_KNOBS)]);
+  const distinct = (tunables: Tunable[]): Tunable[] => [
+    ...new Map(tunables.map((tunable) => [tunable.id, tunable])).values(),
+  ];
+  return distinct([
+    ...distinct(belowBlocks).slice(0, MAX_EXTRA_TUNABLES),
+    ...distinct(forFindings).slice(0, MAX_TUNABLES),
+  ]);
 }
 
 /** The nodes and longhands that can have caused an error. */
-function suspectsOf({ about, nodes }: Term, dom: Dom): [nodes: number[], longhands: string[]] {
+function suspectsOf({ about, nodes }: LossTerm, dom: Dom): [nodes: number[], longhands: string[]] {
   const [first, second] = nodes;
   if (about === 'drift') return [[], []];
   if (about === 'glyphs') return [nodes, GLYPHS];

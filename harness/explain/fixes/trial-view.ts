@@ -2,20 +2,20 @@ import type { Override, Readings, StyleLab, StyleRule } from '../../model/styles
 import { groupBy } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
 import { Cascade, partsIn } from '../css/cascade.js';
-import { variantsIn } from './classes/class-knobs.js';
 import type { ClassLists } from './classes/class-lists.js';
+import { variantsIn } from './classes/class-tunables.js';
 import { type Edit, keyOf, type Swap } from './edits.js';
-import { Misfit } from './misfit.js';
+import { LayoutLoss } from './layout-loss.js';
 import { narrowSelectorOf } from './selectors.js';
 import type { Sources } from './sources.js';
-import { type Wish, wishesOf } from './wishes.js';
+import { type WantedValue, wantedValuesOf } from './wanted-values.js';
 
 const MAX_NEW_MEDIA = 4;
 const MAX_NARROW = 200;
 
 /** The candidate page, open at one width. */
 export class TrialView {
-  readonly misfit: Misfit;
+  readonly loss: LayoutLoss;
   readonly cascade: Cascade;
   /** The variants that a class may be added with, each with a rule that holds where it does. */
   readonly variants: { variant: string; rule: StyleRule }[];
@@ -27,12 +27,12 @@ export class TrialView {
     private readonly lab: StyleLab,
     readonly sources: Sources,
     readonly lists: ClassLists,
-    readonly wishes: Wish[],
+    readonly wantedValues: WantedValue[],
     /** By selector: the rules at the end of the page's own styles, for all widths and under media queries. Most are still empty. */
     readonly lastRules: Map<string, StyleRule[]>,
   ) {
     const { dom, cascade } = page.evidence;
-    this.misfit = new Misfit(page, wishes);
+    this.loss = new LayoutLoss(page, wantedValues);
     const empty = [...lastRules.values()].flat().filter((rule) => !cascade.rules.includes(rule));
     this.cascade = new Cascade(dom, [...cascade.rules, ...empty]);
     this.rules = new Map(this.cascade.rules.map((rule) => [rule.id, rule]));
@@ -62,7 +62,7 @@ export class TrialView {
       views.map(async ({ page, lab }) => {
         const own = new Map(page.evidence.cascade.rules.map((rule) => [rule.id, rule]));
         const last = (await lab.newRules(usable, media, sources.end?.sheet)).map((rule) => own.get(rule.id) ?? rule);
-        const wishes = await wishesOf(page, drawn, (node, property, value) =>
+        const wantedValues = await wantedValuesOf(page, drawn, (node, property, value) =>
           valuesIn(lab, node, property, [[], [{ property, value, nodes: [node] }]]),
         );
         return new TrialView(
@@ -70,7 +70,7 @@ export class TrialView {
           lab,
           sources,
           lists,
-          wishes,
+          wantedValues,
           groupBy(last, ({ selector }) => selector),
         );
       }),
@@ -84,7 +84,7 @@ export class TrialView {
   measure(trials: Edit[][]): Promise<Readings[]> {
     return this.lab.measure(
       trials.map((edits) => this.overridesFor(edits)),
-      this.misfit.watched,
+      this.loss.watched,
     );
   }
 

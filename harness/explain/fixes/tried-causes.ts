@@ -7,11 +7,11 @@ import { highest, rounded, sum, unionOf } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
 import { fixesOf, type SourceEdit } from './edited-files.js';
 import type { Edit } from './edits.js';
-import type { Proposal } from './search.js';
+import type { ProposedEdit } from './search.js';
 
 /** An edit that applies to a view, and how much nearer it brought the layout. */
 export interface TriedFix {
-  edit: SourceEdit<Proposal>;
+  edit: SourceEdit<ProposedEdit>;
   gain: number;
 }
 
@@ -79,7 +79,7 @@ export function isAt({ selector, media, property }: CssPlace, edit: Edit): boole
   );
 }
 
-function isFixedBy({ key, declarations = [] }: ViewCause, edit: Proposal, page: PageAnalysis): boolean {
+function isFixedBy({ key, declarations = [] }: ViewCause, edit: ProposedEdit, page: PageAnalysis): boolean {
   const { longhand, subjects } = edit;
   const isAimedAt = page.findings.some(
     ({ key: own, target }) =>
@@ -89,7 +89,7 @@ function isFixedBy({ key, declarations = [] }: ViewCause, edit: Proposal, page: 
 }
 
 /** That of the findings which ask for the property, so that a new kind of cause needs no line here. */
-function kindOf({ longhand }: Proposal, { findings }: PageAnalysis): CauseKind {
+function kindOf({ longhand }: ProposedEdit, { findings }: PageAnalysis): CauseKind {
   const usual = KINDS.find(([pattern]) => pattern.test(longhand))?.[1];
   if (usual === 'style') return longhand as CauseKind;
   const asking = findings.find(({ target }) => target?.longhand === longhand && (!usual || target.value));
@@ -97,7 +97,7 @@ function kindOf({ longhand }: Proposal, { findings }: PageAnalysis): CauseKind {
 }
 
 function wordingOf(
-  edit: SourceEdit<Proposal>,
+  edit: SourceEdit<ProposedEdit>,
   fix: Fix,
 ): Pick<ViewCause, 'hint' | 'found' | 'wanted' | 'declarations'> {
   const { was, class: swap, ...place } = fix;
@@ -129,7 +129,7 @@ function wordingOf(
 
 /** The first element that it applies to, and where the original has that one's content. */
 function placeOf(
-  { subjects }: Proposal,
+  { subjects }: ProposedEdit,
   { page, regions }: Unedited,
 ): Pick<ViewCause, 'region' | 'box' | 'candidateBox'> {
   const { dom, words, icons } = page.evidence;

@@ -3,7 +3,7 @@ import { PROPERTIES } from '../../explain/causes/kinds/index.js';
 import { groupBy } from '../../explain/causes/numbers.js';
 import type { PageAnalysis } from '../../explain/causes/page.js';
 import type { EditedFiles } from '../../explain/fixes/edited-files.js';
-import type { Budget } from '../../explain/fixes/search.js';
+import type { TrialBudget } from '../../explain/fixes/search.js';
 import { SourceFault } from '../../model/errors.js';
 import type { Measurement } from '../../model/results.js';
 import type { PageStyles, StyleLab } from '../../model/styles.js';
@@ -41,7 +41,7 @@ const MAX_SECONDS = 240;
 const OVERTIME = 1.5;
 
 /** Measures views again with edited files, and keeps count of what the search costs. */
-export class Bench implements Budget {
+export class Bench implements TrialBudget {
   trials = 0;
   renders = 0;
   exhausted = false;

@@ -1,10 +1,10 @@
 import { groupBy, sum } from '../../explain/causes/numbers.js';
 import { EditedFiles, type SourceEdit } from '../../explain/fixes/edited-files.js';
-import type { Proposal } from '../../explain/fixes/search.js';
+import type { ProposedEdit } from '../../explain/fixes/search.js';
 import type { Bench, Retake } from './bench.js';
 
 /** `views` are the ids of the views that its `gains` stand for. */
-export type FoundEdit = SourceEdit<Proposal & { views: string[] }>;
+export type FoundEdit = SourceEdit<ProposedEdit & { views: string[] }>;
 
 /** Some edits, and views as they are with them. */
 export interface Repair {

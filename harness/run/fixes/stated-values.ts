@@ -1,6 +1,6 @@
 import { groupBy, highest, sum } from '../../explain/causes/numbers.js';
 import type { EditedFiles } from '../../explain/fixes/edited-files.js';
-import { needsDrawing, wishKeyOf } from '../../explain/fixes/wishes.js';
+import { needsDrawing, wantedValueKeyOf } from '../../explain/fixes/wanted-values.js';
 import type { Bench, Retake } from './bench.js';
 
 const PER_ROUND = 8;
@@ -27,7 +27,7 @@ export class StatedValues {
         return {
           retake,
           cost,
-          key: wishKeyOf(finding, dom),
+          key: wantedValueKeyOf(finding, dom),
           css: `${dom.name(node)}${classes.join('')} { ${longhand}: ${value} !important }`,
         };
       });

@@ -13,7 +13,7 @@ const TOKEN = /%[^\r\n]*|<[\da-fA-F\s]*>|\/?[^\s\0()<>[\]{}/%]+|[()]/g;
 const EVERYWHERE = { x: -1e6, y: -1e6, width: 2e6, height: 2e6 };
 
 /** An entry of the resources, with the name that the content calls it by. */
-export interface Resource {
+export interface PdfResource {
   name: string;
   value: Value;
 }
@@ -21,12 +21,12 @@ export interface Resource {
 interface State {
   matrix: Matrix;
   clip: Box;
-  fill?: Resource;
-  stroke?: Resource;
-  font?: Resource;
+  fill?: PdfResource;
+  stroke?: PdfResource;
+  font?: PdfResource;
   textMode: number;
   /** By key, such as `BM`: the graphics state that last set it. */
-  settings: Record<string, Resource>;
+  settings: Record<string, PdfResource>;
 }
 
 /** What one operator paints, in the page's own space. Of text, `box` is only the point where it starts. */
@@ -34,7 +34,7 @@ export interface Painting extends Pick<State, 'fill' | 'stroke' | 'font' | 'text
   type: 'path' | 'text' | 'image' | 'shading';
   box: Box;
   /** The image or shading. An inline image has none. */
-  object?: Resource;
+  object?: PdfResource;
 }
 
 export function paintingsOf(page: Value): Painting[] {
@@ -108,7 +108,7 @@ class ContentReader {
     for (const [operator, operands] of operationsOf(content)) {
       if (++this.operators > MAX_OPERATORS) return;
       const numbers = operands.map(Number).filter(Number.isFinite);
-      const resource = (kind: string): Resource | undefined => {
+      const resource = (kind: string): PdfResource | undefined => {
         const written = operands.findLast((each) => each.startsWith('/'))?.slice(1);
         const name = written?.replace(/#([\da-f]{2})/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
         return name === undefined ? undefined : { name, value: resources.get(kind).get(name) };
@@ -167,7 +167,7 @@ class ContentReader {
   }
 }
 
-function withSettings(settings: State['settings'], resource?: Resource): State['settings'] {
+function withSettings(settings: State['settings'], resource?: PdfResource): State['settings'] {
   return resource
     ? { ...settings, ...Object.fromEntries(resource.value.keys.map((key) => [key, resource])) }
     : settings;

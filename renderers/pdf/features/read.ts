@@ -5,7 +5,7 @@ import { withoutSubsetTag } from '../../fonts/faces.js';
 import { parsePages } from '../extras.js';
 import { boxOfPoints } from '../objects.js';
 import type { Value } from '../value.js';
-import { cornersOf, type Painting, paintingsOf, type Resource } from './content.js';
+import { cornersOf, type Painting, type PdfResource, paintingsOf } from './content.js';
 import type { PageFeatures, PaintedObject } from './place.js';
 
 /** The parser holds the whole file. */
@@ -50,7 +50,7 @@ const feature = (
   name: string,
   meaning: string,
   explains: readonly FaultKind[],
-  { name: key, value }: Resource,
+  { name: key, value }: PdfResource,
   variant?: string,
   partOf?: string,
 ): Feature => ({
@@ -71,7 +71,7 @@ function objectOf({ type, box, object, fill, stroke, font, textMode, settings }:
   return { type, box, name: name ?? '', features };
 }
 
-function imageFeatures(image?: Resource): Feature[] {
+function imageFeatures(image?: PdfResource): Feature[] {
   if (!image)
     return [
       {
@@ -99,7 +99,7 @@ function imageFeatures(image?: Resource): Feature[] {
   ];
 }
 
-function shadingFeature(shading: Resource, partOf?: string): Feature {
+function shadingFeature(shading: PdfResource, partOf?: string): Feature {
   return feature(
     'Shading',
     'with a gradient',
@@ -110,7 +110,7 @@ function shadingFeature(shading: Resource, partOf?: string): Feature {
   );
 }
 
-function patternFeatures(pattern: Resource): Feature[] {
+function patternFeatures(pattern: PdfResource): Feature[] {
   const shading = pattern.value.get('Shading');
   const own = feature(
     'Pattern',
@@ -122,7 +122,7 @@ function patternFeatures(pattern: Resource): Feature[] {
   return shading.exists ? [shadingFeature({ name: 'Shading', value: shading }), own] : [own];
 }
 
-function fontFeatures(font: Resource, mode: number): Feature[] {
+function fontFeatures(font: PdfResource, mode: number): Feature[] {
   const [inner = font.value] = font.value.get('DescendantFonts').items;
   const subtype = inner.get('Subtype').name;
   const file = ['FontFile', 'FontFile2', 'FontFile3'].find((key) => inner.get('FontDescriptor').get(key).exists);
@@ -151,7 +151,7 @@ function fontFeatures(font: Resource, mode: number): Feature[] {
   ];
 }
 
-function settingFeatures(key: string, state: Resource): Feature[] {
+function settingFeatures(key: string, state: PdfResource): Feature[] {
   const value = state.value.get(key);
   const mode = value.name ?? value.items[0]?.name;
   const named = (meaning: string, variant?: string): Feature[] => [

@@ -2,9 +2,9 @@
 import { attribute, child, children, type Element } from '../archive.js';
 import { points } from '../pptx-geometry.js';
 import { fractionOf } from '../pptx-parts.js';
-import { named, type Rule, type Subject } from './rule.js';
+import { type DoubtRule, named, type ResolvedShape } from './rule.js';
 
-export const EFFECT_RULES: Rule[] = [
+export const EFFECT_RULES: DoubtRule[] = [
   {
     feature: 'a:innerShdw',
     reason: 'LibreOffice draws no inner shadow.',
@@ -58,11 +58,11 @@ export const EFFECT_RULES: Rule[] = [
   },
 ];
 
-function has(name: string, test = (_: Element): boolean => true): Rule['applies'] {
+function has(name: string, test = (_: Element): boolean => true): DoubtRule['applies'] {
   return ({ effects }) => named(effects, name).some(test);
 }
 
-function spreadOf({ effects }: Subject): number {
+function spreadOf({ effects }: ResolvedShape): number {
   return Math.max(...effects.map((each) => points(each, 'dist') + points(each, 'blurRad') + points(each, 'rad')));
 }
 

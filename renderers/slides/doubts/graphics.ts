@@ -4,14 +4,14 @@ import { tableIn } from '../pptx-geometry.js';
 import { fillIn } from '../pptx-paint.js';
 import { styleOfTable } from '../pptx-table-styles.js';
 import { gridWithTurnedText } from '../pptx-tables.js';
-import { named, type Rule, type Subject } from './rule.js';
+import { type DoubtRule, named, type ResolvedShape } from './rule.js';
 
 /** In points. Rows that are estimated to within this of the saved height are taken to be right. */
 const ROW_TOLERANCE = 4;
 /** In percent of a doughnut's width. */
 const HOLE = { drawn: 50, tolerance: 5 };
 
-export const GRAPHIC_RULES: Rule[] = [
+export const GRAPHIC_RULES: DoubtRule[] = [
   {
     feature: 'c:surfaceChart',
     reason: 'LibreOffice draws a surface chart as columns.',
@@ -62,6 +62,6 @@ export const GRAPHIC_RULES: Rule[] = [
   },
 ];
 
-function hasPlot({ graphic }: Subject, ...types: string[]): boolean {
+function hasPlot({ graphic }: ResolvedShape, ...types: string[]): boolean {
   return named(children(child(graphic, 'chart', 'plotArea')), ...types).length > 0;
 }

@@ -8,7 +8,7 @@ import type { SlideParts } from '../pptx-parts.js';
 import { EFFECT_RULES } from './effects.js';
 import { GRAPHIC_RULES } from './graphics.js';
 import { PAINT_RULES } from './paint.js';
-import type { Subject } from './rule.js';
+import type { ResolvedShape } from './rule.js';
 import { TEXT_RULES } from './text.js';
 
 const RULES = [...PAINT_RULES, ...EFFECT_RULES, ...TEXT_RULES, ...GRAPHIC_RULES];
@@ -24,14 +24,14 @@ export function doubtsOfShape(lineage: Element[], graphic: Element | undefined, 
   return doubtsOf([{ ...subjectOf(lineage, parts), graphic }, ...inner]);
 }
 
-function doubtsOf(subjects: Subject[]): ShapeDoubt[] {
+function doubtsOf(subjects: ResolvedShape[]): ShapeDoubt[] {
   return RULES.flatMap(({ applies, reach, ...doubt }) => {
     const subject = subjects.find(applies);
     return subject ? { ...doubt, reach: reach?.(subject) } : [];
   });
 }
 
-function subjectOf(lineage: Element[], parts: SlideParts): Subject {
+function subjectOf(lineage: Element[], parts: SlideParts): ResolvedShape {
   const [shape] = lineage;
   // A group's fill and text show only in its shapes, which are subjects of their own.
   const isGroup = shape.localName === 'grpSp';

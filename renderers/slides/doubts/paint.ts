@@ -3,7 +3,7 @@ import { attribute, child, children, type Element, firstAttribute } from '../arc
 import { points, UNITS_PER_DEGREE } from '../pptx-geometry.js';
 import { fillIn } from '../pptx-paint.js';
 import { fractionOf, isOn } from '../pptx-parts.js';
-import { named, type Rule, type Subject } from './rule.js';
+import { type DoubtRule, named, type ResolvedShape } from './rule.js';
 
 const EDGES = ['l', 't', 'r', 'b'];
 /** In radians. A gradient that is turned by less looks the same. */
@@ -11,7 +11,7 @@ const SLIGHT_TURN = 0.2;
 /** In points. The strokes of a thinner outline run together. */
 const THIN = 2;
 
-export const PAINT_RULES: Rule[] = [
+export const PAINT_RULES: DoubtRule[] = [
   {
     feature: 'a:gsLst',
     reason: 'LibreOffice before 7.6 draws only two stops of a gradient, and moves them.',
@@ -76,7 +76,7 @@ export const PAINT_RULES: Rule[] = [
   },
 ];
 
-function anyGradient(test: (gradient: Element, subject: Subject) => boolean): Rule['applies'] {
+function anyGradient(test: (gradient: Element, subject: ResolvedShape) => boolean): DoubtRule['applies'] {
   return (subject) => named(subject.fills, 'gradFill').some((gradient) => test(gradient, subject));
 }
 

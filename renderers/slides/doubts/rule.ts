@@ -4,7 +4,7 @@ import type { ShapeDoubt } from '../deck.js';
 import type { SlideParts } from '../pptx-parts.js';
 
 /** What is in force for a shape or a background, after inheritance. That of a table's cells is the table's. */
-export interface Subject {
+export interface ResolvedShape {
   /** Undefined for a background. */
   shape?: Element;
   parts: SlideParts;
@@ -23,9 +23,9 @@ export interface Subject {
 }
 
 /** A doubt is a hole in the check. So a rule is only for what LibreOffice was seen to get wrong, and as narrow as can be. */
-export interface Rule extends Omit<ShapeDoubt, 'reach'> {
-  applies(subject: Subject): boolean;
-  reach?(subject: Subject): number;
+export interface DoubtRule extends Omit<ShapeDoubt, 'reach'> {
+  applies(subject: ResolvedShape): boolean;
+  reach?(subject: ResolvedShape): number;
 }
 
 export function named(elements: (Element | undefined)[], ...names: string[]): Element[] {

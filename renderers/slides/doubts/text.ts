@@ -5,12 +5,12 @@ import { equationsIn, savedPictureIn } from '../pptx-math.js';
 import { fillIn } from '../pptx-paint.js';
 import { isOn } from '../pptx-parts.js';
 import { directionOf } from '../pptx-tables.js';
-import { named, type Rule, type Subject } from './rule.js';
+import { type DoubtRule, named, type ResolvedShape } from './rule.js';
 
 /** In points. A thinner outline hardly changes a letter. */
 const HAIRLINE = 0.75;
 
-export const TEXT_RULES: Rule[] = [
+export const TEXT_RULES: DoubtRule[] = [
   {
     feature: 'a14:m',
     reason: "LibreOffice cannot set this equation, so its shape shows PowerPoint's saved picture in place of its text.",
@@ -100,20 +100,20 @@ export const TEXT_RULES: Rule[] = [
   },
 ];
 
-function hasEquation({ shape }: Subject): boolean {
+function hasEquation({ shape }: ResolvedShape): boolean {
   return shape?.localName !== 'grpSp' && equationsIn(shape).length > 0;
 }
 
-function hasSavedPicture({ shape }: Subject): boolean {
+function hasSavedPicture({ shape }: ResolvedShape): boolean {
   return named(shape ? ancestors(shape) : [], 'AlternateContent').some(savedPictureIn);
 }
 
 /** The element of that name that is in force, for each run that has one. */
-function ofRuns({ runs }: Subject, name: string): Element[] {
+function ofRuns({ runs }: ResolvedShape, name: string): Element[] {
   return runs.flatMap((styles) => styles.map((style) => child(style, name)).find(Boolean) ?? []);
 }
 
-function hasTextEffect(subject: Subject, ...names: string[]): boolean {
+function hasTextEffect(subject: ResolvedShape, ...names: string[]): boolean {
   return ofRuns(subject, 'effectLst').some((list) => named(children(list), ...names).length > 0);
 }
 

@@ -24,7 +24,7 @@ const SORTS = ['val', 'type', 'path', 'typeface', 'char'];
 const OF_COLOUR: FaultKind[] = ['fill', 'picture', 'stroke', 'effect', 'ink', 'bullet', 'mark', 'missing', 'lost-text'];
 
 /** What holds for all that lies in an element. */
-export interface Scope {
+export interface FeatureScope {
   explains: readonly FaultKind[];
   /** Such as `a:ln/`, where a fill or an effect is of something else than the shape. */
   prefix?: string;
@@ -48,7 +48,7 @@ export class FeatureReader {
   }
 
   /** An element, its attributes, and all that it holds. */
-  ofElement(element: Element | undefined, scope: Scope): Feature[] {
+  ofElement(element: Element | undefined, scope: FeatureScope): Feature[] {
     const { prefix = '', reference, partOf, depth = 0 } = scope;
     if (!element || depth > MAX_DEPTH || element.localName === 'extLst') return [];
     const bare = nameOf(element).replace('p:blipFill', 'a:blipFill');
@@ -87,7 +87,7 @@ export class FeatureReader {
   }
 
   /** Those in force, where the first of the `holders` that states one decides. A usual value counts if it overrides another. */
-  ofAttributes(owner: string, holders: (Element | undefined)[], { explains: around, partOf }: Scope): Feature[] {
+  ofAttributes(owner: string, holders: (Element | undefined)[], { explains: around, partOf }: FeatureScope): Feature[] {
     const stated = holders.flatMap((holder) =>
       holder ? attributesOf(holder).map(([key, value]) => ({ key, value, holder })) : [],
     );

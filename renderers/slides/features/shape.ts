@@ -6,7 +6,7 @@ import { frameOf, points, transformOf } from '../pptx-geometry.js';
 import { effectsOf, fillIn, fillOf, fillOfBackground, outlinesOf } from '../pptx-paint.js';
 import { placeholderOf } from '../pptx-parts.js';
 import { GLOSSARY } from './glossary.js';
-import { childrenInForce, type FeatureReader, type Scope } from './reader.js';
+import { childrenInForce, type FeatureReader, type FeatureScope } from './reader.js';
 import { inheritanceOf, nameOf, tagOf } from './values.js';
 
 export function backgroundFeatures(reader: FeatureReader): Feature[] {
@@ -84,7 +84,7 @@ export function paintFeatures(reader: FeatureReader, lineage: Element[]): Featur
   const outlines = outlinesOf(lineage, parts);
   const stroke = outlines.map(fillIn).find(Boolean);
   const isStroked = stroke && stroke.localName !== 'noFill';
-  const outline = (scope: Scope): Feature[] => [
+  const outline = (scope: FeatureScope): Feature[] => [
     ...childrenInForce(outlines).flatMap((each) =>
       reader.ofElement(each, each === stroke ? { ...scope, prefix: 'a:ln/' } : { ...scope, explains: ['outline'] }),
     ),
@@ -111,8 +111,8 @@ function styled(
   lineage: Element[],
   name: string,
   decisive: Element | undefined,
-  explains: Scope['explains'],
-  read: (scope: Scope) => Feature[],
+  explains: FeatureScope['explains'],
+  read: (scope: FeatureScope) => Feature[],
 ): Feature[] {
   const reference = lineage.map((shape) => child(shape, 'style', name)).find(Boolean);
   if (!decisive || !reference || ancestors(decisive).at(-1) !== reader.parts.theme?.root)

@@ -10,7 +10,7 @@ import { bestLibreOffice, CURRENT_VERSION, isCurrent, type LibreOffice, libreOff
 import { drawTrialChart } from '../trial.js';
 import { backportsOf, libreOfficeInstallCommand } from './advice.js';
 import { downloadBackports, runTool } from './apt.js';
-import { relocate, SPARE } from './relocate.js';
+import { FALLBACK_LIBRARIES, relocate } from './relocate.js';
 
 /** Does nothing where a current one works. What is there stays until the new one has drawn a slide. */
 export async function installLibreOffice(host: Host): Promise<void> {
@@ -51,12 +51,12 @@ async function works(office: LibreOffice | undefined, host: Host): Promise<boole
 
 /** Of the release's own packages only libraries are of use. Its fonts would be some that the browser does not see. */
 async function unpack(packages: string[], root: string, host: Host): Promise<void> {
-  await mkdir(join(root, SPARE), { recursive: true });
+  await mkdir(join(root, FALLBACK_LIBRARIES), { recursive: true });
   for (const file of packages) {
     const name = basename(file);
     const isBackport = /_.*bpo\d/.test(name);
     if (!isBackport && !name.startsWith('lib')) continue;
-    await runTool(['dpkg-deb', '--extract', file, isBackport ? root : join(root, SPARE)], host);
+    await runTool(['dpkg-deb', '--extract', file, isBackport ? root : join(root, FALLBACK_LIBRARIES)], host);
   }
 }
 

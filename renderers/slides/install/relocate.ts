@@ -4,7 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { OWN_SOFFICE } from '../../places.js';
 
 /** Where the libraries of the release itself are unpacked. */
-export const SPARE = 'spare';
+export const FALLBACK_LIBRARIES = 'spare';
 const OFFICE = 'usr/lib/libreoffice';
 
 /** The spare libraries come last: the system's get security updates, but may be removed at any time. */
@@ -12,7 +12,7 @@ const LAUNCHER = `#!/bin/sh
 program=$(dirname "$(readlink -f "$0")")
 root=$program/../../../..
 lib=lib/$(uname -m)-linux-gnu
-export LD_LIBRARY_PATH="$program:$root/usr/$lib:/usr/$lib:/$lib:$root/${SPARE}/usr/$lib:$root/${SPARE}/$lib:$root/${SPARE}/usr/lib"
+export LD_LIBRARY_PATH="$program:$root/usr/$lib:/usr/$lib:/$lib:$root/${FALLBACK_LIBRARIES}/usr/$lib:$root/${FALLBACK_LIBRARIES}/$lib:$root/${FALLBACK_LIBRARIES}/usr/lib"
 exec "$program/soffice" "$@"
 `;
 
@@ -40,6 +40,6 @@ export async function relocate(root: string): Promise<void> {
   await cp(join(office, 'share/.registry'), join(root, 'etc/libreoffice/registry'), { recursive: true });
   // LibreOffice looks for these beside itself too. The font is OpenSymbol, for bullets and equations.
   await link(join(office, 'share/fonts/truetype'), 'usr/share/fonts/truetype/libreoffice');
-  await link(join(office, 'share/liblangtag'), `${SPARE}/usr/share/liblangtag`);
+  await link(join(office, 'share/liblangtag'), `${FALLBACK_LIBRARIES}/usr/share/liblangtag`);
   await writeFile(join(root, OWN_SOFFICE), LAUNCHER, { mode: 0o755 });
 }

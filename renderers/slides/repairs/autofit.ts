@@ -13,11 +13,11 @@ import {
 import { runStyles, stylesOfParagraph } from '../pptx-fonts.js';
 import { fractionOf, lineageOf, placeholderOf, type SlideParts } from '../pptx-parts.js';
 import { sizeOfRun } from '../pptx-text.js';
-import type { Repair } from './copy.js';
+import type { DeckRepair } from './copy.js';
 
 const FITS = ['noAutofit', 'normAutofit', 'spAutoFit'];
 
-export const applyAutofit: Repair = (part, parts) => {
+export const applyAutofit: DeckRepair = (part, parts) => {
   let isChanged = false;
   for (const shape of descendants(part.root, 'sp')) {
     const body = child(shape, 'txBody');

@@ -5,7 +5,7 @@ import { themeStyle } from '../pptx-paint.js';
 import type { SlideParts } from '../pptx-parts.js';
 import { styleOfTable, stylePartsOf } from '../pptx-table-styles.js';
 import { type Cell, cellsOf } from '../pptx-tables.js';
-import type { Repair } from './copy.js';
+import type { DeckRepair } from './copy.js';
 
 /** `through` matches the parts of a style that go on past that side of a cell, where their inside border holds. */
 const SIDES = [
@@ -13,7 +13,7 @@ const SIDES = [
   { stated: 'lnL', opposite: 'lnR', edge: 'right', inside: 'insideV', through: /Tbl|Row|H$/ },
 ];
 
-export const stateCellBorders: Repair = ({ root }, parts) => {
+export const stateCellBorders: DeckRepair = ({ root }, parts) => {
   let isChanged = false;
   for (const table of descendants(root, 'tbl')) {
     const open = cellsOf(table).flatMap((cell) =>

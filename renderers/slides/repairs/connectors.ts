@@ -1,8 +1,8 @@
 // LibreOffice routes a connector anew, between connection sites of its own. As a plain shape, it runs as the file says.
 import { attribute, child, children, descendants, replaceElement } from '../archive.js';
-import type { Repair } from './copy.js';
+import type { DeckRepair } from './copy.js';
 
-export const keepConnectorRoutes: Repair = ({ root }) => {
+export const keepConnectorRoutes: DeckRepair = ({ root }) => {
   const routed = descendants(root, 'cxnSp').filter(
     (connector) =>
       /^(bent|curved)/.test(attribute(child(connector, 'spPr', 'prstGeom'), 'prst') ?? '') ||

@@ -2,7 +2,7 @@ import { type Archive, appendElement, children, type Element } from '../archive.
 import { type Part, RELATIONS, relationsPartOf, type SlideParts, typeOfRelation } from '../pptx-parts.js';
 
 /** Edits a part that a slide shows, and says whether it changed that part's XML. */
-export type Repair = (part: Part, parts: SlideParts, copy: DeckCopy) => boolean | Promise<boolean>;
+export type DeckRepair = (part: Part, parts: SlideParts, copy: DeckCopy) => boolean | Promise<boolean>;
 
 /** The new and edited parts of the copy of a deck that LibreOffice is given. */
 export class DeckCopy {

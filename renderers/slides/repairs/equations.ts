@@ -11,9 +11,9 @@ import {
   removeElement,
 } from '../archive.js';
 import { equationsIn, plainEquation, savedPictureIn } from '../pptx-math.js';
-import type { Repair } from './copy.js';
+import type { DeckRepair } from './copy.js';
 
-export const drawEquations: Repair = ({ root }, _, { hasMath }) => {
+export const drawEquations: DeckRepair = ({ root }, _, { hasMath }) => {
   if (equationsIn(root).length === 0) return false;
   for (const alternatives of descendants(root, 'AlternateContent')) {
     const choice = children(alternatives, 'Choice').find((each) => equationsIn(each).length > 0);

@@ -4,13 +4,13 @@ import type { Sharp } from 'sharp';
 import type { Box } from '../../../harness/model/geometry.js';
 import { attribute, child, children, descendants, removeElement } from '../archive.js';
 import { relatedPart } from '../pptx-parts.js';
-import type { Repair } from './copy.js';
+import type { DeckRepair } from './copy.js';
 import { showEdited, shownRegion, sideFor } from './pictures.js';
 
 /** A picture that fills less than a tenth of a side is left, since its margins would take too much memory. */
 const MAX_REGION = 10;
 
-export const cropPictureFills: Repair = async (part, parts, copy) => {
+export const cropPictureFills: DeckRepair = async (part, parts, copy) => {
   let isChanged = false;
   for (const fill of descendants(part.root, 'blipFill')) {
     const [blip, stretch, region] = [child(fill, 'blip'), child(fill, 'stretch'), shownRegion(fill)];

@@ -1,12 +1,12 @@
 // LibreOffice obeys "Hide background graphics" for single shapes, but still draws those in groups.
 import { appendElement, child, children, type Element, removeElement } from '../archive.js';
 import { type Part, partsBehind, placeholderOf, RELATIONS, relationsPartOf } from '../pptx-parts.js';
-import type { DeckCopy, Repair } from './copy.js';
+import type { DeckCopy, DeckRepair } from './copy.js';
 
 const GRAPHICS = ['sp', 'pic', 'cxnSp', 'grpSp', 'graphicFrame', 'AlternateContent'];
 
 /** Gives a slide that hides graphics a layout and master that lack them. Only its relations change. */
-export const hideMasterGraphics: Repair = (part, parts, copy) => {
+export const hideMasterGraphics: DeckRepair = (part, parts, copy) => {
   const { slide, layout, master } = parts;
   if (part !== slide || !layout || !master) return false;
   const shown = partsBehind(parts);

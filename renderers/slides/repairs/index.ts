@@ -3,7 +3,7 @@ import { type Part, partsRelatedTo, type SlideParts } from '../pptx-parts.js';
 import { applyAutofit } from './autofit.js';
 import { stateCellBorders } from './cell-borders.js';
 import { keepConnectorRoutes } from './connectors.js';
-import type { DeckCopy, Repair } from './copy.js';
+import type { DeckCopy, DeckRepair } from './copy.js';
 import { drawEquations } from './equations.js';
 import { cropPictureFills } from './fill-crop.js';
 import { hideMasterGraphics } from './hidden-graphics.js';
@@ -15,7 +15,7 @@ import { rasteriseSvgs } from './svg.js';
 import { wrapVerticalCells } from './vertical-cells.js';
 
 /** Equations come first, since they choose the shapes and runs that the others see. */
-const REPAIRS: Repair[] = [
+const REPAIRS: DeckRepair[] = [
   drawEquations,
   applyAutofit,
   wrapLinks,

@@ -1,9 +1,9 @@
 // LibreOffice makes a hyperlink one field, which does not wrap as text does. So it gets text that looks like a link.
 import { ancestors, attribute, descendants, fragment, removeElement } from '../archive.js';
 import { fillIn } from '../pptx-paint.js';
-import type { Repair } from './copy.js';
+import type { DeckRepair } from './copy.js';
 
-export const wrapLinks: Repair = ({ root }) => {
+export const wrapLinks: DeckRepair = ({ root }) => {
   const links = descendants(root, 'hlinkClick').filter(
     (link) => link.parentNode?.localName === 'rPr' && (attribute(link, 'id') || attribute(link, 'action')),
   );

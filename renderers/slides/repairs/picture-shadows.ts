@@ -4,10 +4,10 @@ import { attribute, child, descendants } from '../archive.js';
 import { points } from '../pptx-geometry.js';
 import { effectsOf } from '../pptx-paint.js';
 import { lineageOf, relatedPart } from '../pptx-parts.js';
-import type { Repair } from './copy.js';
+import type { DeckRepair } from './copy.js';
 import { showEdited, sideFor } from './pictures.js';
 
-export const keepPictureShadows: Repair = async (part, parts, copy) => {
+export const keepPictureShadows: DeckRepair = async (part, parts, copy) => {
   let isChanged = false;
   for (const shape of [...descendants(part.root, 'pic'), ...descendants(part.root, 'sp')]) {
     const fill = child(shape, 'blipFill') ?? child(shape, 'spPr', 'blipFill');

@@ -2,7 +2,7 @@
 // the text before it is high, so that becomes a tiny run with nothing to show.
 import { child, children, descendants, type Element, ensureChild, removeElement } from '../archive.js';
 import { isEastAsian } from '../scripts.js';
-import type { Repair } from './copy.js';
+import type { DeckRepair } from './copy.js';
 
 const [MAY_BREAK, NO_BREAK] = ['\u200b', '\u2060'];
 /** Other characters, such as spaces and curly quotes, belong to the script before them. */
@@ -10,7 +10,7 @@ const OF_OTHER_SCRIPT = /[\p{L}\p{N}!-~]/u;
 /** No line starts with closing punctuation, or ends with an opening one. */
 const STAYS_TOGETHER = /^[\p{Ps}\p{Pi}]|[\p{Pe}\p{Pf}\p{Po}]$/u;
 
-export const closeScriptGaps: Repair = ({ root }) => {
+export const closeScriptGaps: DeckRepair = ({ root }) => {
   let isChanged = false;
   for (const paragraph of descendants(root, 'p').filter(({ textContent }) => isEastAsian(textContent ?? ''))) {
     let [last, wasAsian]: [string, boolean?] = [''];

@@ -2,10 +2,10 @@
 import type { Sharp } from 'sharp';
 import { attribute, descendants, removeElement } from '../archive.js';
 import { relatedPart } from '../pptx-parts.js';
-import type { Repair } from './copy.js';
+import type { DeckRepair } from './copy.js';
 import { showEdited, sideFor } from './pictures.js';
 
-export const rasteriseSvgs: Repair = async (part, parts, copy) => {
+export const rasteriseSvgs: DeckRepair = async (part, parts, copy) => {
   let isChanged = false;
   for (const blip of descendants(part.root, 'blip')) {
     const [link] = descendants(blip, 'svgBlip');

@@ -6,13 +6,13 @@ import { fillIn } from '../pptx-paint.js';
 import { EMU_PER_POINT } from '../pptx-parts.js';
 import { styleOfTable, stylePartsOf } from '../pptx-table-styles.js';
 import { directionOf, gridWithTurnedText, type TableGrid } from '../pptx-tables.js';
-import type { Repair } from './copy.js';
+import type { DeckRepair } from './copy.js';
 
 const EMPTY = '<a:txBody><a:bodyPr/><a:p><a:endParaRPr sz="100"/></a:p></a:txBody>';
 
 const emu = (points: number): number => Math.round(points * EMU_PER_POINT);
 
-export const wrapVerticalCells: Repair = ({ root }, parts) => {
+export const wrapVerticalCells: DeckRepair = ({ root }, parts) => {
   let isChanged = false;
   for (const frame of descendants(root, 'graphicFrame')) {
     const [table, grid] = [tableIn(frame), gridWithTurnedText(frame, parts)];

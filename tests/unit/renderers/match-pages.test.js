@@ -1,14 +1,16 @@
 import { expect, test } from 'vitest';
-import { LOOK_SIZE, lookOf, matchPages } from '#renderers/slides/match-pages.js';
+import { matchPages, SIGNATURE_SIZE, signatureOf } from '#renderers/slides/match-pages.js';
 
 /** A white slide with a grey band that all share, and black boxes as [x, y, width, height]. */
 function slide(boxes, text = '', number = undefined) {
-  const rgb = new Uint8Array(LOOK_SIZE.width * LOOK_SIZE.height * 3).fill(255).fill(128, 0, LOOK_SIZE.width * 30);
+  const rgb = new Uint8Array(SIGNATURE_SIZE.width * SIGNATURE_SIZE.height * 3)
+    .fill(255)
+    .fill(128, 0, SIGNATURE_SIZE.width * 30);
   for (const [x, y, width, height] of boxes) {
     for (let row = y; row < y + height; row++)
-      rgb.fill(0, (row * LOOK_SIZE.width + x) * 3, (row * LOOK_SIZE.width + x + width) * 3);
+      rgb.fill(0, (row * SIGNATURE_SIZE.width + x) * 3, (row * SIGNATURE_SIZE.width + x + width) * 3);
   }
-  return { ...lookOf(rgb, text), number };
+  return { ...signatureOf(rgb, text), number };
 }
 const [LEFT, RIGHT, LOW] = [
   [10, 20, 60, 40],

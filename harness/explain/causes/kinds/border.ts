@@ -3,7 +3,7 @@ import { distance, hexOf, mixed, parseColour, type Rgb } from '../../../model/co
 import type { Box } from '../../../model/geometry.js';
 import type { Match } from '../../../model/matches.js';
 import type { Dom } from '../../css/dom.js';
-import { SIDES, type Side } from '../../css/longhands.js';
+import { type BoxSide, SIDES } from '../../css/longhands.js';
 import { colourAt, explainsOutline, type PaintedBoxPair, pointAt, stripOf } from '../boxes.js';
 import type { PageEvidence } from '../evidence.js';
 import { type Detector, propertyFinding, sentence, setOn, spaced } from '../finding.js';
@@ -80,7 +80,7 @@ const areAlike = (a?: Line, b?: Line): boolean =>
 function compare(
   { dom, original, pictures, owners }: PageEvidence,
   pair: PaintedBoxPair,
-  side: Side,
+  side: BoxSide,
 ): (Line | undefined)[] | undefined {
   const declared = declaredAt(dom, pair.node, side, colourAt(pictures.candidate, pair.found, side, WIDEST / 2));
   const [own, other] = [
@@ -127,19 +127,19 @@ function compare(
     : undefined;
 }
 
-function declaredAt(dom: Dom, node: number, side: Side, fill = WHITE): Line | undefined {
+function declaredAt(dom: Dom, node: number, side: BoxSide, fill = WHITE): Line | undefined {
   const [width, colour] = [dom.px(node, `border-${side}-width`), parseColour(dom.style(node)[`border-${side}-color`])];
   return width > 0 && colour?.alpha ? { width, colour: mixed(fill, colour.rgb, colour.alpha) } : undefined;
 }
 
-function showsOn(picture: Sampler, box: Box, side: Side, line?: Line): boolean {
+function showsOn(picture: Sampler, box: Box, side: BoxSide, line?: Line): boolean {
   return (
     line !== undefined && distance(colourAt(picture, box, side, line.width + 1) ?? line.colour, line.colour) > SAME
   );
 }
 
 /** Unlike a letter's stem, or a photo. The ends are left to the corners. */
-function runsAlong(picture: Sampler, box: Box, side: Side, colour: Rgb): boolean {
+function runsAlong(picture: Sampler, box: Box, side: BoxSide, colour: Rgb): boolean {
   const length = side === 'top' || side === 'bottom' ? box.width : box.height;
   const corner = Math.min(0.3, Math.max(0.06, Math.min(12, box.height / 2) / length));
   const points = Array.from({ length: 24 }, (_, at) => pointAt(box, side, 0, corner + ((1 - 2 * corner) * at) / 23));
@@ -147,7 +147,7 @@ function runsAlong(picture: Sampler, box: Box, side: Side, colour: Rgb): boolean
 }
 
 /** A band of one colour between the outside and an even inside. */
-function lineAt(picture: Sampler, box: Box, side: Side, declared?: Line): Line | undefined {
+function lineAt(picture: Sampler, box: Box, side: BoxSide, declared?: Line): Line | undefined {
   const depth = Math.min(WIDEST, (side === 'top' || side === 'bottom' ? box.height : box.width) / 3);
   const at = (inward: number): Rgb | undefined => colourAt(picture, box, side, inward);
   const [outside, colour] = [at(-1), at(0)];

@@ -2,7 +2,7 @@ import type { Box } from '../../../model/geometry.js';
 import { counted, listed } from '../../../system/text.js';
 import type { Landmark, PageEvidence } from '../evidence.js';
 import { type CssFinding, type Detector, partsInside, setOn } from '../finding.js';
-import { groupBy, median, sharesColumns, unionOf } from '../numbers.js';
+import { groupBy, sharesColumns, unionOf, upperMedian } from '../numbers.js';
 
 const LEAST_MOVE = 24;
 
@@ -71,7 +71,7 @@ function isCell({ dom }: PageEvidence, node: number): boolean {
 /** Of most of a cell's words: one that is matched in another cell must not stretch it. */
 function extentOf(marks: Landmark[], side: 'found' | 'wanted'): Box {
   const [x, y] = (['x', 'y'] as const).map((axis) =>
-    median(marks.map(({ found, wanted }) => found[axis] - wanted[axis])),
+    upperMedian(marks.map(({ found, wanted }) => found[axis] - wanted[axis])),
   );
   const reach = unionOf(marks.map(({ found }) => found));
   const near = marks.filter(

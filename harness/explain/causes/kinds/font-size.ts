@@ -1,7 +1,7 @@
 import { type InForce, idOf } from '../../css/cascade.js';
 import type { PageEvidence } from '../evidence.js';
 import { px, sentence, setOn, values } from '../finding.js';
-import { groupBy, median, rounded, sum } from '../numbers.js';
+import { groupBy, rounded, sum, upperMedian } from '../numbers.js';
 import type { Difference, TextStyle } from '../text-styles.js';
 import { aboutOf, type TextDetector, textFinding } from './text-detector.js';
 
@@ -45,7 +45,7 @@ function wrongBaseSizes(evidence: PageEvidence, textStyles: TextStyle[]): Map<Te
   });
   for (const texts of groupBy(based, ({ place }) => idOf(place)).values()) {
     const resized = texts.filter(({ textStyle }) => textStyle.size);
-    const usual = median(resized.map(({ scale }) => scale));
+    const usual = upperMedian(resized.map(({ scale }) => scale));
     const alike = resized.filter(({ scale }) => Math.abs(scale - usual) <= Math.max(0.008, Math.abs(usual - 1) / 4));
     const wordsIn = (some: typeof texts): number => sum(some, ({ textStyle }) => textStyle.marks.length);
     if (new Set(alike.map(({ textStyle }) => textStyle.size?.found)).size < 2 || wordsIn(alike) < 0.7 * wordsIn(texts))

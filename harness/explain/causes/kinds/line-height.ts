@@ -4,7 +4,7 @@ import type { Dom } from '../../css/dom.js';
 import type { PageEvidence, WordLandmark } from '../evidence.js';
 import { type Detector, sentence, spaced, values } from '../finding.js';
 import type { Gap } from '../gaps.js';
-import { errorOf, groupBy, median, rounded, sum } from '../numbers.js';
+import { errorOf, groupBy, rounded, sum, upperMedian } from '../numbers.js';
 import type { Difference, TextStyle } from '../text-styles.js';
 import { isExact, textFinding } from './text-detector.js';
 
@@ -89,7 +89,7 @@ export function lineHeightFromPixels(
       : [];
   });
   if (pitches.length === 0) return undefined;
-  const typical = pitches.filter((pitch) => Math.abs(pitch - median(pitches)) <= 1.5);
+  const typical = pitches.filter((pitch) => Math.abs(pitch - upperMedian(pitches)) <= 1.5);
   const wanted = rounded(sum(typical, (pitch) => pitch) / typical.length, typical.length > 3 ? 1 : 0);
   const slack = (font.isRough ? found / 7 : font.size ? 0.5 : 0) + (typical.length > 3 ? 0.6 : 1.2);
   return { found, wanted: Math.abs(wanted - found) <= slack && !font.size ? found : wanted, slack };
@@ -107,7 +107,7 @@ export function inferLineHeights({ dom, cascade }: PageEvidence, textStyles: Tex
     .map((textStyle) => {
       const [node] = textStyle.nodes;
       const errors = [above, below].flatMap((side) =>
-        side.has(textStyle) ? median((side.get(textStyle) as Gap[]).map(({ error }) => error)) : [],
+        side.has(textStyle) ? upperMedian((side.get(textStyle) as Gap[]).map(({ error }) => error)) : [],
       );
       const isEven = errors.length === 2 && Math.abs(errors[0] - errors[1]) <= 2;
       const excess = textStyle.lineHeight
@@ -120,7 +120,7 @@ export function inferLineHeights({ dom, cascade }: PageEvidence, textStyles: Tex
   let isInferred = false;
   for (const [declaration, alike] of groupBy(texts, ({ node }) => idOf(cascade.inForce(node, 'line-height')))) {
     const votes = alike.filter(({ excess, size }) => Math.abs(excess / size) >= LEAST_EXCESS);
-    const usual = median(votes.map(({ excess, size }) => excess / size));
+    const usual = upperMedian(votes.map(({ excess, size }) => excess / size));
     const agreeing = votes.filter(({ excess, size }) => Math.abs(excess - usual * size) <= 2);
     // Text of one size in like boxes may as well have one wrong padding.
     const isSure =

@@ -2,7 +2,7 @@ import { distance, mixed, type Rgb } from '../../../model/colours.js';
 import type { Dom } from '../../css/dom.js';
 import { colourAt, type PaintedBoxPair } from '../boxes.js';
 import { type Detector, type DetectorContext, propertyFinding, sentence } from '../finding.js';
-import { median, rounded } from '../numbers.js';
+import { rounded, upperMedian } from '../numbers.js';
 
 /** In levels: a colour nearer to the ground says nothing of how much shows through. */
 const LEAST_CONTRAST = 24;
@@ -18,8 +18,8 @@ export const opacity: Detector = {
       if (wrong.some((outer) => dom.holds(outer, node))) return [];
       const found = dom.px(node, 'opacity');
       const ofText = found < 1 ? contrastsOf(context, node) : [];
-      const seen = ofText.length > 0 ? [median(ofText)] : strengthsOf(context, pair);
-      const usual = median(seen);
+      const seen = ofText.length > 0 ? [upperMedian(ofText)] : strengthsOf(context, pair);
+      const usual = upperMedian(seen);
       // Other colours may look like another opacity, but hardly a fill and its text at once.
       const isEven = seen.length >= (found < 1 ? 1 : 2) && seen.every((each) => Math.abs(each - usual) < 0.1);
       const read =

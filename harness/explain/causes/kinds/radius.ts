@@ -3,7 +3,7 @@ import type { Box } from '../../../model/geometry.js';
 import { colourAt, explainsOutline } from '../boxes.js';
 import { type Detector, propertyFinding, sentence, spaced } from '../finding.js';
 import type { Sampler } from '../ink.js';
-import { highest, median, sum } from '../numbers.js';
+import { highest, sum, upperMedian } from '../numbers.js';
 
 const LARGEST = 160;
 /** In px, and as a share: how far a reading may be off. */
@@ -70,6 +70,6 @@ function radiusIn(picture: Sampler, box: Box): number | undefined {
     sum(depths, (depth) => each - Math.sqrt(Math.max(0, 2 * each * depth - depth ** 2))) / depths.length;
   return highest(
     Array.from({ length: most + 1 }, (_, each) => each),
-    (each) => -Math.abs(cutBy(each) - median(cuts)),
+    (each) => -Math.abs(cutBy(each) - upperMedian(cuts)),
   );
 }

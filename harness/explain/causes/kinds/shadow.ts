@@ -5,7 +5,7 @@ import { SIDES } from '../../css/longhands.js';
 import { explainsOutline, type PaintedBoxPair, pointAt, withHexColours } from '../boxes.js';
 import type { PageEvidence } from '../evidence.js';
 import { type Detector, propertyFinding, sentence, spaced } from '../finding.js';
-import { highest, median, rounded, sum } from '../numbers.js';
+import { highest, rounded, sum, upperMedian } from '../numbers.js';
 
 interface Shape extends Point {
   blur: number;
@@ -121,7 +121,7 @@ function errorOf(samples: Sample[], drawn: (sample: Sample) => Rgb): number {
 /** No shadow, or the one that gives what the original shows around the box. */
 function fitOf(samples: Sample[], box: Box): string | undefined {
   // The simplest other explanation is a background of another colour.
-  const shade = [0, 1, 2].map((at) => median(samples.map(({ seen, own }) => seen[at] - own[at])));
+  const shade = [0, 1, 2].map((at) => upperMedian(samples.map(({ seen, own }) => seen[at] - own[at])));
   const before = Math.min(
     errorOf(samples, ({ own }) => own),
     errorOf(samples, ({ own }) => own.map((level, at) => level + shade[at]) as Rgb),

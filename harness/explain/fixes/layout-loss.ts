@@ -9,10 +9,10 @@ import { groupBy, unionOf } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
 import type { TextStyle } from '../causes/text-styles.js';
 import { edgeOf } from '../css/dom.js';
-import { differenceOf, type Wish } from './wishes.js';
+import { differenceOf, type WantedValue } from './wanted-values.js';
 
 /** One thing that is 0 where the candidate fits the original. Its unit is about a px. */
-export interface Term {
+export interface LossTerm {
   weight: number;
   /** What can change it: the space `between` two nodes, or one node's place (`sideways`, `drift`), its `glyphs`, or a property. */
   about: string;
@@ -29,7 +29,7 @@ export interface Rewrap {
   widthIn(readings: Readings): number;
 }
 
-interface Level {
+interface VerticalPosition {
   node: number;
   /** In the candidate and in the original. */
   found: number;
@@ -48,15 +48,15 @@ const WRONG = 10;
  * How far a live page is from the original, from its layout alone. That takes milliseconds, where a picture and its
  * score take a second. Vertical errors count against the neighbour above, so that each shows where it arises.
  */
-export class Misfit {
+export class LayoutLoss {
   readonly watched: Watched = { words: [], nodes: [], styled: [] };
-  readonly terms: Term[] = [];
+  readonly terms: LossTerm[] = [];
   readonly rewraps: Rewrap[] = [];
-  private readonly levels = new Map<unknown, Level>();
+  private readonly positions = new Map<unknown, VerticalPosition>();
 
   constructor(
     private readonly page: PageAnalysis,
-    wishes: Wish[],
+    wantedValues: WantedValue[],
   ) {
     const { blocks, textStyles, evidence } = page;
     const most = Math.max(2, Math.min(WORDS_OF_BLOCK, Math.floor(MAX_WORDS / blocks.length)));
@@ -66,7 +66,7 @@ export class Misfit {
     this.addChain();
     for (const textStyle of textStyles) this.addTextStyle(textStyle);
     this.addFills();
-    for (const wish of wishes) this.addWish(wish);
+    for (const wantedValue of wantedValues) this.addWantedValue(wantedValue);
   }
 
   errorsIn(readings: Readings): number[] {
@@ -85,7 +85,7 @@ export class Misfit {
   }
 
   /** A stated value counts whether or not the layout shows it. */
-  private addWish({ node, longhand, found, wanted, weight, bystanders }: Wish): void {
+  private addWantedValue({ node, longhand, found, wanted, weight, otherNodes }: WantedValue): void {
     const read = this.styleReader(node, longhand);
     const start = Math.abs(differenceOf(found, wanted));
     const of = (readings: Readings): number => {
@@ -93,7 +93,7 @@ export class Misfit {
       return Number.isFinite(off) ? (WRONG * off) / (Number.isFinite(start) ? start : 1) : WRONG;
     };
     this.terms.push({ weight, about: longhand, nodes: [node], of });
-    for (const other of bystanders) {
+    for (const other of otherNodes) {
       const readOther = this.styleReader(other, longhand);
       let own: string | undefined;
       // The first readings are those of the page as it is.
@@ -146,7 +146,7 @@ export class Misfit {
       { weight: weight / 2, about: 'sideways', nodes: [node], of: errorOn('x', 'width') },
       { weight, about: 'glyphs', nodes: [node], of: width },
     );
-    this.levels.set(mark, { node, found: own.y, wanted: asked.y, weight, error: errorOn('y', 'height') });
+    this.positions.set(mark, { node, found: own.y, wanted: asked.y, weight, error: errorOn('y', 'height') });
   }
 
   /** An icon, or the text of a field, moves with the middle of its node. */
@@ -154,13 +154,13 @@ export class Misfit {
     const { node, found, wanted } = icon;
     const base = this.page.evidence.dom.nodes[node];
     const [own, asked, middle] = [found, wanted, base].map(centreOf);
-    if (Math.abs(own.y - middle.y) > found.height / 2 + 2 || this.levels.has(`middle ${node}`)) return;
+    if (Math.abs(own.y - middle.y) > found.height / 2 + 2 || this.positions.has(`middle ${node}`)) return;
     const read = this.boxReader('nodes', node);
     const errorOn = (axis: 'x' | 'y') => (readings: Readings) =>
       centreOf(read(readings))[axis] - middle[axis] + own[axis] - asked[axis];
     if (base.width <= 3 * found.width)
       this.terms.push({ weight: 0.5, about: 'sideways', nodes: [node], of: errorOn('x') });
-    this.levels.set(`middle ${node}`, { node, found: own.y, wanted: asked.y, weight: 1, error: errorOn('y') });
+    this.positions.set(`middle ${node}`, { node, found: own.y, wanted: asked.y, weight: 1, error: errorOn('y') });
   }
 
   private addEdges(): void {
@@ -171,7 +171,7 @@ export class Misfit {
       const wanted = Math.round(found) - error;
       const of = (readings: Readings): number => edgeOf(read(readings), side) - wanted;
       if (side === 'left' || side === 'right') this.terms.push({ weight: 0.7, about: 'sideways', nodes: [node], of });
-      else this.levels.set(`${side} ${node}`, { node, found, wanted, weight: 1, error: of });
+      else this.positions.set(`${side} ${node}`, { node, found, wanted, weight: 1, error: of });
     }
   }
 
@@ -190,23 +190,25 @@ export class Misfit {
         `bottom ${node}`,
       ];
     };
-    const chain = keysIn(0).flatMap((key) => this.levels.get(key) ?? []);
-    const pageTop: Level = { node: 0, found: 0, wanted: 0, weight: 1, error: () => 0 };
-    for (const [index, level] of chain.entries()) {
+    const chain = keysIn(0).flatMap((key) => this.positions.get(key) ?? []);
+    const pageTop: VerticalPosition = { node: 0, found: 0, wanted: 0, weight: 1, error: () => 0 };
+    for (const [index, position] of chain.entries()) {
       const before = chain[index - 1] ?? pageTop;
       const holds = (boxes: Box[], side: 'found' | 'wanted'): boolean =>
         boxes.some(
-          ({ y, height, width }) => Math.min(width, height) > 3 && y > before[side] + 2 && y + height < level[side] - 2,
+          ({ y, height, width }) =>
+            Math.min(width, height) > 3 && y > before[side] + 2 && y + height < position[side] - 2,
         );
-      const isInBlock = dom.blockOf(before.node) === dom.blockOf(level.node) && level.weight < 1 && before.weight < 1;
-      this.terms.push({ weight: 2 / chain.length, about: 'drift', nodes: [], of: level.error });
+      const isInBlock =
+        dom.blockOf(before.node) === dom.blockOf(position.node) && position.weight < 1 && before.weight < 1;
+      this.terms.push({ weight: 2 / chain.length, about: 'drift', nodes: [], of: position.error });
       // A margin must not stand in for content that is missing.
       if (holds(lost, 'wanted') !== holds(added, 'found')) continue;
       this.terms.push({
-        weight: isInBlock ? level.weight : BETWEEN_BLOCKS,
+        weight: isInBlock ? position.weight : BETWEEN_BLOCKS,
         about: 'between',
-        nodes: [before.node, level.node],
-        of: (readings) => level.error(readings) - before.error(readings),
+        nodes: [before.node, position.node],
+        of: (readings) => position.error(readings) - before.error(readings),
       });
     }
   }

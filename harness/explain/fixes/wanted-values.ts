@@ -4,7 +4,7 @@ import type { PageAnalysis } from '../causes/page.js';
 import type { Dom } from '../css/dom.js';
 
 /** A finding's `target.value`, and what the browser computes for its property with and without it. */
-export interface Wish {
+export interface WantedValue {
   node: number;
   longhand: string;
   value: string;
@@ -12,11 +12,11 @@ export interface Wish {
   wanted: string;
   weight: number;
   /** Nodes that an edit could reach too, and that no finding asks it for. */
-  bystanders: number[];
+  otherNodes: number[];
 }
 
 const NUMBER = /-?\d*\.?\d+/g;
-const MAX_BYSTANDERS = 6;
+const MAX_OTHER_NODES = 6;
 
 /** The layout and the words' looks show whether these are right. */
 const MEASURED =
@@ -28,22 +28,22 @@ export function needsDrawing({ target }: CssFinding): boolean {
 }
 
 /** The same for one finding in every view and round. */
-export function wishKeyOf({ target }: CssFinding, dom: Dom): string {
+export function wantedValueKeyOf({ target }: CssFinding, dom: Dom): string {
   return [dom.name(target?.node ?? 0), target?.longhand, target?.value].join('|');
 }
 
 /** `drawn` are the keys of those that a picture has borne out. `valuesOf` gives a computed value as it is, and with a value set. */
-export async function wishesOf(
+export async function wantedValuesOf(
   { findings, evidence: { dom, cascade } }: PageAnalysis,
   drawn: Set<string>,
   valuesOf: (node: number, longhand: string, value: string) => Promise<string[]>,
-): Promise<Wish[]> {
-  const wishes: Wish[] = [];
+): Promise<WantedValue[]> {
+  const wantedValues: WantedValue[] = [];
   for (const finding of findings) {
     const { target } = finding;
-    if (target?.value === undefined || (needsDrawing(finding) && !drawn.has(wishKeyOf(finding, dom)))) continue;
+    if (target?.value === undefined || (needsDrawing(finding) && !drawn.has(wantedValueKeyOf(finding, dom)))) continue;
     const { node, longhand, value } = target;
-    if (wishes.some((each) => each.node === node && each.longhand === longhand)) continue;
+    if (wantedValues.some((each) => each.node === node && each.longhand === longhand)) continue;
     const [found, wanted] = await valuesOf(node, longhand, value);
     const kindOf = (each: number): string => `${dom.name(each)} ${dom.nodes[each].style}`;
     const asked = new Set(
@@ -55,12 +55,12 @@ export async function wishesOf(
       .rulesOf(node)
       .flatMap(({ selector, matches }) => (selector.includes('*') ? [] : matches.flatMap(({ nodes }) => nodes)));
     const others = new Map(reached.filter((each) => !asked.has(kindOf(each))).map((each) => [kindOf(each), each]));
-    const bystanders = needsDrawing(finding) ? [...others.values()].slice(0, MAX_BYSTANDERS) : [];
+    const otherNodes = needsDrawing(finding) ? [...others.values()].slice(0, MAX_OTHER_NODES) : [];
     // What a line height comes to changes with the font size.
     const weight = needsDrawing(finding) ? 2 : longhand === 'line-height' ? 0 : 0.7;
-    if (found !== wanted) wishes.push({ node, longhand, value, found, wanted, weight, bystanders });
+    if (found !== wanted) wantedValues.push({ node, longhand, value, found, wanted, weight, otherNodes });
   }
-  return wishes;
+  return wantedValues;
 }
 
 /** The largest difference between the numbers of two computed values. Infinite where more than numbers differ. */

@@ -3,7 +3,7 @@ import type { Utility } from './classes/utilities.js';
 import type { Swap } from './edits.js';
 
 /** One value in a declaration that the search may turn, a declaration that it may add, or a class that it may change. */
-export interface Knob {
+export interface Tunable {
   id: string;
   rule: StyleRule;
   property: string;
@@ -21,10 +21,10 @@ export interface Knob {
   /** The misfit that an edit must remove to be worth offering. */
   price: number;
   /** The same value, set only under one of the page's media queries. */
-  narrowed?(): Knob[];
+  narrowed?(): Tunable[];
   /** Of a class. `prepare` gives the knob its `scale`: the classes to choose from, by their computed values. */
   swap?: Swap;
-  prepare?(knob: Knob): Promise<Knob>;
+  prepare?(tunable: Tunable): Promise<Tunable>;
   scale?: Map<string, Utility>;
 }
 

@@ -11,7 +11,7 @@ import { missingFontWarning, type Substitute, substitutesForDeck } from '../font
 import type { DocumentFile } from '../pdf/document-file.js';
 import { type PageFrame, type PdfPages, pagesOf } from '../pdf/pages.js';
 import type { Host, Rendering, RenderOptions } from '../renderer.js';
-import { fontsNeeded, type Outline } from './deck.js';
+import { type DeckOutline, fontsNeeded } from './deck.js';
 import { type LibreOffice, requireLibreOffice } from './find.js';
 import { convert } from './libreoffice.js';
 
@@ -20,7 +20,7 @@ const SECONDS_PER_SLIDE = 1;
 
 export interface OpenDeck {
   file: DocumentFile;
-  outline: Outline;
+  outline: DeckOutline;
   options: RenderOptions;
   host: Host;
 }
@@ -31,7 +31,7 @@ interface Export {
 }
 
 /** The slides as LibreOffice draws them. It is started only once one is asked for. */
-export class StandIn {
+export class LibreOfficeSlides {
   /** Kept even where it failed, so that a deck that hangs LibreOffice does so once, not once for each slide. */
   private exported?: Promise<Export>;
 
@@ -102,7 +102,7 @@ async function exportDeck(
   await checkPageCount(pagesOf(target, `LibreOffice's export of ${name}`, options, host), outline, name);
 }
 
-async function checkPageCount(pages: PdfPages, { slides }: Outline, name: string): Promise<void> {
+async function checkPageCount(pages: PdfPages, { slides }: DeckOutline, name: string): Promise<void> {
   const sizes = await pages
     .sizes()
     .catch((error: Error) => {

@@ -2,11 +2,11 @@ import { distance, parseColour } from '../../../model/colours.js';
 import type { StyleRule } from '../../../model/styles.js';
 import { groupBy } from '../../causes/numbers.js';
 import type { InForce } from '../../css/cascade.js';
-import { logicalTwin } from '../../css/longhands.js';
+import { logicalLonghand } from '../../css/longhands.js';
 import type { Swap } from '../edits.js';
-import { type Knob, PRICES } from '../knob.js';
 import type { TrialView } from '../trial-view.js';
-import { differenceOf } from '../wishes.js';
+import { PRICES, type Tunable } from '../tunable.js';
+import { differenceOf } from '../wanted-values.js';
 import type { ListsOfNode } from './class-lists.js';
 import type { Utility } from './utilities.js';
 
@@ -14,7 +14,7 @@ import type { Utility } from './utilities.js';
 const NEAR_COLOUR = 16;
 
 /** Another class of the same family in place of the utility that is in force, or none. */
-export function swapKnobs(view: TrialView, place: InForce, utility: Utility, start: Knob): Knob[] {
+export function swapTunables(view: TrialView, place: InForce, utility: Utility, start: Tunable): Tunable[] {
   const { dom } = view.cascade;
   // A size brings its line height along, and is not chosen for it.
   if (start.longhand === 'line-height' && utility.longhands.includes('font-size')) return [];
@@ -22,19 +22,19 @@ export function swapKnobs(view: TrialView, place: InForce, utility: Utility, sta
   const none = { ...utility, name: '', declarations: [] };
   const siblings = [none, ...view.sources.utilities.siblings(utility.family, utility.variant)];
   const lists = view.lists.of(dom.nodes[holder], utility.name);
-  return knobsIn(view, lists, { ...start, rule: place.rule }, place.node, siblings, utility);
+  return tunablesIn(view, lists, { ...start, rule: place.rule }, place.node, siblings, utility);
 }
 
 /** One more class on the node: with no variant, or else with each breakpoint that the page has. */
-export function addedClassKnobs(view: TrialView, node: number, start: Knob, atBreakpoints = false): Knob[] {
+export function addedClassTunables(view: TrialView, node: number, start: Tunable, atBreakpoints = false): Tunable[] {
   const { cascade, sources, lists } = view;
   const { utilities } = sources;
   const own = lists.of(cascade.dom.nodes[node]);
   if (!own) return [];
   const has = cascade.dom.nodes[node].classes?.text.split(' ').map((name) => utilities.named(name)) ?? [];
-  const twin = logicalTwin(start.longhand, cascade.dom.style(node).direction);
+  const logical = logicalLonghand(start.longhand, cascade.dom.style(node).direction);
   const families = utilities
-    .familiesFor([start.longhand, twin])
+    .familiesFor([start.longhand, logical])
     .slice(0, /^(margin|padding)/.test(start.longhand) ? 2 : 1);
   return view.variants
     .filter(({ rule }) => Boolean(rule.media) === atBreakpoints)
@@ -43,7 +43,7 @@ export function addedClassKnobs(view: TrialView, node: number, start: Knob, atBr
         .filter(({ family }) => !has.some((each) => each?.family === family && each.variant === variant))
         .flatMap(({ family }, index) => {
           const price = (atBreakpoints ? PRICES.newRule : PRICES.added) + index * 0.05;
-          return knobsIn(view, own, { ...start, rule, price }, node, utilities.siblings(family, variant));
+          return tunablesIn(view, own, { ...start, rule, price }, node, utilities.siblings(family, variant));
         }),
     );
 }
@@ -62,18 +62,18 @@ export function variantsIn(
 }
 
 /** Elements that are written alike are changed alike, unless only one is wrong. */
-function knobsIn(
+function tunablesIn(
   view: TrialView,
   of: ListsOfNode | undefined,
-  start: Knob,
+  start: Tunable,
   node: number,
   siblings: Utility[],
   from?: Utility,
-): Knob[] {
+): Tunable[] {
   const like = siblings.at(-1);
   if (!of || !like?.name) return [];
   const { all, own } = of;
-  return [all, ...(own && all.length > 1 ? [[own]] : [])].map((lists, index): Knob => {
+  return [all, ...(own && all.length > 1 ? [[own]] : [])].map((lists, index): Tunable => {
     const id = ['class', lists.map((list) => list.id), like.family, like.variant, start.longhand].join('|');
     const swap = { lists, from, to: like };
     const price = start.price + index * 0.5 + Math.min(0.5, 0.1 * (lists.length - 1));
@@ -83,16 +83,16 @@ function knobsIn(
       property: start.longhand,
       price,
       swap,
-      prepare: (knob) => withScale(view, knob, node, siblings),
+      prepare: (tunable) => withScale(view, tunable, node, siblings),
     };
   });
 }
 
 /** The browser tells what each class comes to on the node. */
-async function withScale(view: TrialView, knob: Knob, node: number, siblings: Utility[]): Promise<Knob> {
-  const { longhand, rule, choices } = knob;
-  const editWith = (to: Utility) => ({ rule, property: longhand, value: '', swap: { ...(knob.swap as Swap), to } });
-  const [own, ...values] = await view.cached(knob.id, () =>
+async function withScale(view: TrialView, tunable: Tunable, node: number, siblings: Utility[]): Promise<Tunable> {
+  const { longhand, rule, choices } = tunable;
+  const editWith = (to: Utility) => ({ rule, property: longhand, value: '', swap: { ...(tunable.swap as Swap), to } });
+  const [own, ...values] = await view.cached(tunable.id, () =>
     view.valuesOf(node, longhand, [[], ...siblings.map((to) => view.overridesFor([editWith(to)]))]),
   );
   const scale = new Map(values.map((value, index) => [value, siblings[index]] as const).reverse());
@@ -112,7 +112,11 @@ async function withScale(view: TrialView, knob: Knob, node: number, siblings: Ut
       .sort((a, b) => off(a) - off(b))
       .slice(0, 1);
   });
-  const { value = 0, px = 1 } = knob.number ?? {};
-  const number = knob.number && { value: own.endsWith('px') ? Number.parseFloat(own) : value * px, unit: 'px', px: 1 };
-  return { ...knob, prepare: undefined, scale, number, choices: [...new Set(nearest)] };
+  const { value = 0, px = 1 } = tunable.number ?? {};
+  const number = tunable.number && {
+    value: own.endsWith('px') ? Number.parseFloat(own) : value * px,
+    unit: 'px',
+    px: 1,
+  };
+  return { ...tunable, prepare: undefined, scale, number, choices: [...new Set(nearest)] };
 }
