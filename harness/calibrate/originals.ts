@@ -18,9 +18,9 @@ import { scorePictures } from '../score/index.js';
 import type { IgnoredArea } from '../score/types.js';
 import { mapContent, overlaps } from './blocks.js';
 import type { Findings } from './findings.js';
-import { type Drawn, emptyVersions, otherVersions, rankedVersions, type Sample } from './plant.js';
+import { type Drawn, emptyVersions, otherVersions, rankedVersions, type SampledOriginal } from './plant.js';
 import { criticalVersions } from './plant-critical.js';
-import type { Entry, Scoreboard } from './scoreboard.js';
+import type { Scoreboard, ScoreboardEntry } from './scoreboard.js';
 
 /** Past this percentage of ignored content, a score says too little about the view. */
 const MOST_IGNORED = 75;
@@ -70,7 +70,7 @@ export class OriginalProof {
     const ignore = await Promise.all(rules.filter((rule) => !rule.text).map((rule) => areaOf(rule, first, picture)));
     const forgivesFonts = rules.some((rule) => rule.text);
     const layout = plantsAll || forgivesFonts ? await first.layout?.() : undefined;
-    const options: Entry['options'] = { scale, ignore, ignoreText: forgivesFonts };
+    const options: ScoreboardEntry['options'] = { scale, ignore, ignoreText: forgivesFonts };
 
     await this.checkStill(id, at, [first, second], pixels, options);
     const missing = first.warnings.filter(({ code }) => MISSING_ASSET.includes(code));
@@ -97,7 +97,7 @@ export class OriginalProof {
     // A design's layout has its nodes, but not its text.
     const texts = isPage || layout?.texts.length ? textsOf(layout, scale) : undefined;
     const page = isPage ? { fonts: first.fonts, restyled: (css: string) => this.restyled(at, css) } : undefined;
-    const sample: Sample = {
+    const sample: SampledOriginal = {
       pixels,
       scale,
       content,
@@ -131,7 +131,7 @@ export class OriginalProof {
     { view }: OriginalView,
     [first, second]: Rendering[],
     pixels: Pixels,
-    options: Entry['options'],
+    options: ScoreboardEntry['options'],
   ): Promise<void> {
     const [a, b] = [first.picture.png, second.picture.png];
     const { metric, threshold, tolerance } = this.subject.settings;

@@ -2,7 +2,7 @@ import { areaOf, grown, shareInside } from '../model/boxes.js';
 import type { Box } from '../model/geometry.js';
 import type { Pixels } from '../model/pixels.js';
 import { type Colour, commonestColour, overlaps } from './blocks.js';
-import { type Planted, type Sample, textLines } from './plant.js';
+import { type Planted, type SampledOriginal, textLines } from './plant.js';
 import { erased, greyed, swapped } from './retouch.js';
 
 /** In levels of 255: what differs from the ground by more is ink. */
@@ -16,7 +16,7 @@ const MOST_LINES = 100;
 const PICTURE = { side: 32, chroma: 30 };
 
 /** Faults that are small beside the view, and must fail all the same. Each needs fitting content. */
-export function criticalVersions(sample: Sample): Planted[] {
+export function criticalVersions(sample: SampledOriginal): Planted[] {
   const { pixels } = sample;
   // On a photo or a gradient, erasing would leave a patch, which is another fault.
   const lines = textLines(sample)
@@ -70,7 +70,7 @@ function typicalWord(pixels: Pixels, lines: Box[]): Box | undefined {
 }
 
 /** The shortest two on one ground, of which each has room at the other's place. */
-function swappableLines({ pixels, content }: Sample, lines: Box[]): [Box, Box] | undefined {
+function swappableLines({ pixels, content }: SampledOriginal, lines: Box[]): [Box, Box] | undefined {
   const groundOf = (line: Box): string => commonestColour(pixels, line, true).join();
   const fitsAt = (line: Box, place: Box): boolean => {
     const box = { ...line, x: place.x, y: place.y };
@@ -93,7 +93,7 @@ function swappableLines({ pixels, content }: Sample, lines: Box[]): [Box, Box] |
 }
 
 /** The smallest. */
-function colourfulPicture({ pixels, scale, pictures = [] }: Sample): Box | undefined {
+function colourfulPicture({ pixels, scale, pictures = [] }: SampledOriginal): Box | undefined {
   return pictures
     .filter((box) => Math.min(box.width, box.height) >= PICTURE.side * scale && isInPicture(box, pixels))
     .sort((a, b) => areaOf(a) - areaOf(b))

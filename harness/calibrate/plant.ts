@@ -30,7 +30,7 @@ export interface Planted {
 export type Drawn = Pixels & { layout?: Layout };
 
 /** A view of an original, in which changes are planted. */
-export interface Sample {
+export interface SampledOriginal {
   pixels: Pixels;
   scale: number;
   content: ContentMap;
@@ -45,7 +45,7 @@ export interface Sample {
 }
 
 /** They cost little, and are what an empty candidate looks like, so every view gets them. */
-export function emptyVersions({ pixels, content }: Sample): Planted[] {
+export function emptyVersions({ pixels, content }: SampledOriginal): Planted[] {
   const whole = { x: 0, y: 0, width: pixels.width, height: pixels.height };
   return [
     { name: 'blank', expects: 'fail', draw: () => filled(pixels, whole, content.background) },
@@ -53,7 +53,7 @@ export function emptyVersions({ pixels, content }: Sample): Planted[] {
   ];
 }
 
-export function otherVersions(sample: Sample): Planted[] {
+export function otherVersions(sample: SampledOriginal): Planted[] {
   const { pixels, scale, content } = sample;
   const block = typicalBlock(sample);
   const local = (name: string, draw: (box: Box) => Pixels): Planted[] =>
@@ -74,7 +74,7 @@ export function otherVersions(sample: Sample): Planted[] {
 }
 
 /** Where the first scores no higher than the second, an agent gains by deleting what it cannot place. */
-export function rankedVersions(sample: Sample): Planted[] {
+export function rankedVersions(sample: SampledOriginal): Planted[] {
   const { pixels, page } = sample;
   const removed = mostBlocks(sample);
   if (removed.length === 0) return [];
@@ -85,7 +85,7 @@ export function rankedVersions(sample: Sample): Planted[] {
 }
 
 /** Spread over the view, so that what is left stands in its place. A block that holds others goes only if it must. */
-function mostBlocks({ content, scale }: Sample): Block[] {
+function mostBlocks({ content, scale }: SampledOriginal): Block[] {
   // A thin block may be the edge of a band, which would stay.
   const blocks = content.blocks.filter(({ width, height }) => Math.min(width, height) >= BLOCK.least * scale);
   const ink = blocks.reduce((sum, block) => sum + block.ink, 0);
@@ -103,7 +103,7 @@ function mostBlocks({ content, scale }: Sample): Block[] {
 }
 
 /** The rows that hold the second half of the content. */
-function lowerHalf({ pixels, content }: Sample): Box {
+function lowerHalf({ pixels, content }: SampledOriginal): Box {
   let [y, above] = [0, 0];
   while (above + content.rows[y] <= content.ink / 2) above += content.rows[y++];
   // A band across the page has edges only where it ends, and below its last there is nothing to remove.
@@ -121,7 +121,7 @@ function paintedRows({ width, height, data, channels }: Pixels, background: Colo
 }
 
 /** One of middling weight that stands free: neither the easiest to notice, nor a speck. */
-function typicalBlock({ pixels, scale, content }: Sample): Block | undefined {
+function typicalBlock({ pixels, scale, content }: SampledOriginal): Block | undefined {
   const clearance = MOVE * scale;
   const large = content.blocks.filter(
     ({ width, height, ink }) => Math.min(width, height) >= BLOCK.least * scale && ink >= BLOCK.leastInk * scale,
@@ -141,7 +141,7 @@ function holds(outer: Box, inner: Box): boolean {
   return outer.x <= inner.x && outer.y <= inner.y && inner.x + inner.width <= right && inner.y + inner.height <= bottom;
 }
 
-export function textLines({ scale, content, texts }: Sample): Block[] {
+export function textLines({ scale, content, texts }: SampledOriginal): Block[] {
   const looksLikeText = ({ width, height, ink }: Block): boolean =>
     height >= TEXT_LINE.least * scale &&
     height <= TEXT_LINE.most * scale &&
@@ -155,7 +155,7 @@ export function textLines({ scale, content, texts }: Sample): Block[] {
   );
 }
 
-function wrongFont(sample: Sample): Planted[] {
+function wrongFont(sample: SampledOriginal): Planted[] {
   const { pixels, content, page, forgivesFonts } = sample;
   const lines = textLines(sample);
   if (forgivesFonts || lines.length === 0) return [];

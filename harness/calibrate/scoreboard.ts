@@ -15,7 +15,7 @@ import type { Score, ScoreOptions } from '../score/types.js';
 import { digestOfData } from '../system/digest.js';
 import { safeFileName } from '../system/files.js';
 import { overlaps } from './blocks.js';
-import { holdsAt, type Scored } from './search.js';
+import { holdsAt, type ScoredFixture } from './search.js';
 import type { Expectation, Fixture, Trial } from './types.js';
 
 const MOST_PICTURES = 30;
@@ -24,7 +24,7 @@ const REACH = 8;
 /** Resampling a photo can leave a speck that scores up to this. No setting is to blame, so it is only a warning. */
 const SPECKS = 0.02;
 
-export interface Entry {
+export interface ScoreboardEntry {
   name: string;
   id: string;
   /** `either`: a fault that may be local or not, as the user's own are. */
@@ -43,7 +43,7 @@ export function trialOf({ metric, tolerance }: Settings): Trial {
 /** Scores each fixture as the config would, and under every trial, while its pixels are at hand. */
 export class Scoreboard {
   readonly fixtures: Fixture[] = [];
-  readonly trials: { trial: Trial; scored: Scored[] }[];
+  readonly trials: { trial: Trial; scored: ScoredFixture[] }[];
   private pictures = 0;
 
   constructor(
@@ -54,14 +54,14 @@ export class Scoreboard {
   }
 
   /** With `isQuick`, trials of the config's own metric take the score that its settings gave. */
-  async add(entry: Entry, isQuick = false): Promise<void> {
+  async add(entry: ScoreboardEntry, isQuick = false): Promise<void> {
     const { name, id, original, candidate, settings, options } = entry;
     const score = (trial: Trial): Score =>
       scorePictures(original, candidate, { ...options, ...trial, threshold: settings.threshold });
     const own = trialOf(settings);
     const found = score(own);
     const expects = entry.expects === 'either' ? expectationOf(found, settings) : entry.expects;
-    const scoredOf = ({ score: value, regions, matches }: Score): Scored => ({
+    const scoredOf = ({ score: value, regions, matches }: Score): ScoredFixture => ({
       name,
       id,
       expects,
@@ -75,7 +75,7 @@ export class Scoreboard {
       ),
     });
     // The gutted version of a view comes just before its reflowed one.
-    const ranked = (each: Scored, gutted?: Pick<Scored, 'score'>): Scored =>
+    const ranked = (each: ScoredFixture, gutted?: Pick<ScoredFixture, 'score'>): ScoredFixture =>
       expects === 'rank' ? { ...each, below: gutted?.score } : each;
     const asConfigured = ranked(scoredOf(found), this.fixtures.at(-1));
     const {
@@ -95,11 +95,11 @@ export class Scoreboard {
       const last = scored.at(-1);
       if (last && !['fail', 'critical'].includes(last.expects) && !holdsAt(last, 100)) continue;
       if (!known.has(keyOf(trial))) known.set(keyOf(trial), scoredOf(score(trial)));
-      scored.push(ranked(known.get(keyOf(trial)) as Scored, last));
+      scored.push(ranked(known.get(keyOf(trial)) as ScoredFixture, last));
     }
   }
 
-  private async save({ name, id, original, candidate }: Entry, score: Score): Promise<Fixture['images']> {
+  private async save({ name, id, original, candidate }: ScoreboardEntry, score: Score): Promise<Fixture['images']> {
     this.pictures++;
     const stem = `${PICTURES}/${safeFileName(`${id}-${name}`.replace(/[/ ]/g, '-'))}`;
     const images = { original: `${stem}.original.png`, candidate: `${stem}.candidate.png`, diff: `${stem}.diff.png` };

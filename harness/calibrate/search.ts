@@ -10,7 +10,10 @@ const NOISE = 0.25;
 const LEAST_GAIN = 0.15;
 
 /** A fixture as one trial scored it. */
-export type Scored = Pick<Fixture, 'name' | 'id' | 'expects' | 'score' | 'regions' | 'criticalDefects' | 'below'> & {
+export type ScoredFixture = Pick<
+  Fixture,
+  'name' | 'id' | 'expects' | 'score' | 'regions' | 'criticalDefects' | 'below'
+> & {
   failOnCriticalDefects: boolean;
   /** Whether a region lies on the fault, where its place is known. */
   isLocated: boolean;
@@ -35,7 +38,7 @@ export function trialsAround(own: Trial): Trial[] {
   return [...new Map([own, ...trials].map((trial) => [digestOfData(trial), trial])).values()];
 }
 
-export function holdsAt(scored: Scored, pass: number): boolean {
+export function holdsAt(scored: ScoredFixture, pass: number): boolean {
   const { expects, score, regions, below = 0, isLocated, hasOnlySpecks, failOnCriticalDefects } = scored;
   // Without "maxRegions", which at 0 would fail every fault, and hide what is wrong with the other settings.
   const passes = !failureOf(scored, { pass, failOnCriticalDefects });
@@ -45,7 +48,7 @@ export function holdsAt(scored: Scored, pass: number): boolean {
 }
 
 export function separationOf(scored: Pick<Fixture, 'name' | 'id' | 'expects' | 'score'>[]): Separation {
-  const extreme = (expects: Scored['expects'], sign: number): Separation['bestBad'] => {
+  const extreme = (expects: ScoredFixture['expects'], sign: number): Separation['bestBad'] => {
     const [first] = scored.filter((each) => each.expects === expects).sort((a, b) => sign * (a.score - b.score));
     return first && { name: first.name, id: first.id, score: first.score };
   };
@@ -55,7 +58,7 @@ export function separationOf(scored: Pick<Fixture, 'name' | 'id' | 'expects' | '
 }
 
 /** Of the trials under which every fixture can hold, the one with the widest margin. The first is the config's own. */
-export function bestOf(trials: { trial: Trial; scored: Scored[] }[], ownPass: number): Proposal | undefined {
+export function bestOf(trials: { trial: Trial; scored: ScoredFixture[] }[], ownPass: number): Proposal | undefined {
   const fitting = trials.flatMap(({ trial, scored }) => {
     const { worstAcceptable, bestBad, margin } = separationOf(scored);
     if (!worstAcceptable || !bestBad || !margin) return [];

@@ -16,7 +16,7 @@ export interface Change {
 }
 
 /** A folder that holds a tree. Its index lies outside it, so that nothing in the folder has a say. */
-export interface Checkout {
+export interface TreeFolder {
   folder: string;
   index: string;
   /** A file of ignore rules, besides the folder's own. */
@@ -146,7 +146,7 @@ export class Repository {
   }
 
   /** The tree that a folder holds now. */
-  async read(checkout: Checkout): Promise<string> {
+  async read(checkout: TreeFolder): Promise<string> {
     await this.gitIn(checkout, ['add', '--all', '--ignore-errors']).catch((error: unknown) => {
       // A repository that was started inside the folder is no change, and no reason to stop.
       if (!/does not have a commit checked out/.test(String(error))) throw error;
@@ -155,12 +155,12 @@ export class Repository {
   }
 
   /** Makes a folder hold a tree. What git ignores stays. */
-  async write(checkout: Checkout, tree: string): Promise<void> {
+  async write(checkout: TreeFolder, tree: string): Promise<void> {
     await this.gitIn(checkout, ['read-tree', '--reset', '-u', tree]);
     await this.gitIn(checkout, ['clean', '-ffdq']);
   }
 
-  private gitIn({ folder, index, ignored }: Checkout, args: string[]): Promise<string> {
+  private gitIn({ folder, index, ignored }: TreeFolder, args: string[]): Promise<string> {
     const env = { GIT_DIR: this.gitFolder, GIT_WORK_TREE: folder, GIT_INDEX_FILE: index, LC_ALL: 'C' };
     return runGit([...SETTINGS, '-c', `core.excludesFile=${ignored}`, ...args], { cwd: folder, env });
   }

@@ -5,7 +5,7 @@ import { FidelityError } from '../model/errors.js';
 import type { Project } from '../plan/case.js';
 import { isInside, shown, statOrNothing, withSlashes } from '../system/files.js';
 import { runGit } from '../system/git.js';
-import { type Checkout, IS_SECRET, isBelow, LOOP_AUTHOR, Repository, WITHOUT_GIT_PATHS } from './repository.js';
+import { IS_SECRET, isBelow, LOOP_AUTHOR, Repository, type TreeFolder, WITHOUT_GIT_PATHS } from './repository.js';
 
 /** In the agent's copy: what the loop hands it, and where it may object. Neither is part of an attempt. */
 export const NOTES_FOLDER = '.fidelity';
@@ -44,15 +44,15 @@ export async function homeOf(project: Project): Promise<Home> {
  * git's objects alone, so that nothing that the agent did to its own tools, dependencies or `.git` has any effect.
  */
 export class Workspace {
-  readonly work: Checkout;
-  readonly check: Checkout;
+  readonly work: TreeFolder;
+  readonly check: TreeFolder;
 
   constructor(
     readonly home: Home,
     private readonly project: Project,
     readonly folder: string,
   ) {
-    const checkout = (name: string): Checkout => ({
+    const checkout = (name: string): TreeFolder => ({
       folder: join(folder, name),
       index: join(folder, `${name}.index`),
       ignored: join(folder, `${name}.ignored`),
@@ -61,11 +61,11 @@ export class Workspace {
   }
 
   /** The project's folder in a copy. */
-  projectIn({ folder }: Checkout): string {
+  projectIn({ folder }: TreeFolder): string {
     return join(folder, this.home.prefix);
   }
 
-  configIn(checkout: Checkout): string {
+  configIn(checkout: TreeFolder): string {
     return join(this.projectIn(checkout), basename(this.project.configFile));
   }
 
@@ -79,7 +79,7 @@ export class Workspace {
   }
 
   /** Makes a copy anew from a commit, with what git ignores in the user's folder, such as node_modules. */
-  async create(checkout: Checkout, commit: string, start: string): Promise<void> {
+  async create(checkout: TreeFolder, commit: string, start: string): Promise<void> {
     const { repository, prefix, hidden, reports } = this.home;
     for (const path of [checkout.folder, checkout.index]) await rm(path, { recursive: true, force: true });
     await mkdir(checkout.folder);
@@ -100,7 +100,7 @@ export class Workspace {
   }
 
   /** Gives a copy a repository of its own, with one commit and none of the user's. */
-  async startHistory({ folder, ignored }: Checkout): Promise<void> {
+  async startHistory({ folder, ignored }: TreeFolder): Promise<void> {
     await rm(join(folder, '.git'), { recursive: true, force: true });
     const git = (...args: string[]): Promise<string> =>
       runGit(
@@ -118,7 +118,7 @@ export class Workspace {
   }
 
   /** Copies a path of the user's repository. Nothing in the copy links back to the user's files. */
-  private async copy(path: string, checkout: Checkout, isListed = false): Promise<void> {
+  private async copy(path: string, checkout: TreeFolder, isListed = false): Promise<void> {
     const { repository, hidden } = this.home;
     if (isBelow(hidden, path) || IS_SECRET.test(path) || posix.basename(path) === '.git') return;
     const [from, to] = [join(repository.top, path), join(checkout.folder, path)];

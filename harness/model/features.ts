@@ -70,7 +70,7 @@ export interface Feature extends FeatureSource {
 }
 
 /** Text that has one set of features. `F` is a feature, or its index in a list. */
-export interface Span<F = number> {
+export interface TextSpan<F = number> {
   /** As it is drawn. */
   text: string;
   /** Numbers that tell its paragraph from others of the shape, and its text box or table cell likewise. */
@@ -95,7 +95,7 @@ export interface ShapeFeatures<F = number> {
   reach?: number;
   /** It is a picture, or is filled with one. */
   showsPicture?: boolean;
-  spans?: Span<F>[];
+  spans?: TextSpan<F>[];
 }
 
 /** The features of one slide, frame or page. */
@@ -109,7 +109,7 @@ export interface SourceFeatures {
   objects?: ElementBox[];
 }
 
-export interface Fault {
+export interface SampleFault {
   kind: FaultKind;
   /** Candidate minus original: in em for text, or as a ratio less 1 for a size. Of a weight, slant or mark, just the sign. */
   amount?: number;
@@ -126,7 +126,7 @@ export interface Sample {
   features: number[];
   /** The faults that would have shown in it. */
   tested: FaultKind[];
-  faults: Fault[];
+  faults: SampleFault[];
   /** It is wrong in a way that hides other faults, as when it is missing or in another font. */
   isObscured?: boolean;
 }

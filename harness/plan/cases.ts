@@ -3,7 +3,7 @@ import { isUrl, shown } from '../system/files.js';
 import { inNaturalOrder, likelyMeant } from '../system/text.js';
 import type { Case, Project } from './case.js';
 import { applyFilters, namesSuite } from './filters.js';
-import { isRemote, matchOriginals, type Original, remoteOriginal } from './originals.js';
+import { isRemote, matchOriginals, type PlannedOriginal, remoteOriginal } from './originals.js';
 import type { SettingsInput, SuiteConfig } from './schema.js';
 import { fillIn, pathFrom, resolveSettings, settingsForCase } from './settings.js';
 
@@ -57,7 +57,7 @@ async function originalsOf(project: Project, name: string, suite: SuiteConfig, f
   const entries = [suite.originals].flat();
   const globs = entries.filter((entry): entry is string => !isRemote(entry));
   const without = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
-  const found: Original[] = [];
+  const found: PlannedOriginal[] = [];
   for (const glob of globs.filter((entry) => !entry.startsWith('!'))) {
     for (const original of await matchOriginals(glob, without, project[from], name)) found.push(original);
   }
@@ -82,9 +82,9 @@ function nothingMatches(project: Project, suite: string, globs: string[]): Fidel
   );
 }
 
-function withUniqueNames(originals: Original[], suite: string): Original[] {
-  const byName = new Map<string, Original>();
-  const addressOf = (original: Original): string => original.remote?.url ?? shown(original.original);
+function withUniqueNames(originals: PlannedOriginal[], suite: string): PlannedOriginal[] {
+  const byName = new Map<string, PlannedOriginal>();
+  const addressOf = (original: PlannedOriginal): string => original.remote?.url ?? shown(original.original);
   for (const original of originals) {
     const other = byName.get(original.name);
     if (other && addressOf(other) !== addressOf(original)) {

@@ -7,7 +7,7 @@ import { isClutter, isUrl, safeFileName, statOrNothing } from '../system/files.j
 import type { Case } from './case.js';
 import type { RemoteOriginal } from './schema.js';
 
-export type Original = Pick<Case, 'name' | 'original' | 'remote' | 'problem'>;
+export type PlannedOriginal = Pick<Case, 'name' | 'original' | 'remote' | 'problem'>;
 
 /** Below the corpus: what was fetched from a service, and what was downloaded by its digest. */
 export const FETCHED = 'fetched';
@@ -19,7 +19,7 @@ export async function matchOriginals(
   without: string[],
   root: string,
   suite: string,
-): Promise<Original[]> {
+): Promise<PlannedOriginal[]> {
   const wantsFolders = /[\\/]$/.test(glob);
   const pattern = glob.replace(/\\(?![()[\]{}!])/g, '/').replace(/^\.\/|\/+$/g, '');
   if (/^\/|(^|\/)\.\.(\/|$)/.test(pattern)) {
@@ -33,7 +33,7 @@ export async function matchOriginals(
   // Only its depth is needed, so each escaped character can stand as a plain one.
   const base = literal ? literalBase(pattern) : picomatch.scan(pattern.replace(/\\./g, '_')).base;
   const paths = literal ? [pattern] : await search(pattern, without, root, wantsFolders);
-  const originals: Original[] = [];
+  const originals: PlannedOriginal[] = [];
   for (const path of paths) {
     const steps = path.split('/');
     const below = steps.slice(Math.min(base === '' ? 0 : base.split('/').length, steps.length - 1)).join('/');
@@ -59,7 +59,7 @@ async function search(pattern: string, without: string[], cwd: string, onlyDirec
   return glob(pattern, { cwd, ignore, onlyDirectories, onlyFiles: !onlyDirectories, caseSensitiveMatch: false });
 }
 
-async function localOriginal(name: string, path: string, root: string, suite: string): Promise<Original> {
+async function localOriginal(name: string, path: string, root: string, suite: string): Promise<PlannedOriginal> {
   if (extname(path).toLowerCase() !== '.gslides') return { name, original: path };
   try {
     return remoteOriginal({ url: await readGslides(path), name }, root, suite);
@@ -68,7 +68,7 @@ async function localOriginal(name: string, path: string, root: string, suite: st
   }
 }
 
-export function remoteOriginal(remote: RemoteOriginal, root: string, suite: string): Original {
+export function remoteOriginal(remote: RemoteOriginal, root: string, suite: string): PlannedOriginal {
   const file = remoteFile(remote);
   if (!file) return { name: remote.name ?? nameOfPage(remote.url), original: remote.url };
   const name = remote.name ?? file.name;

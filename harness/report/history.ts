@@ -34,14 +34,14 @@ export interface RecordedRun {
 }
 
 /** From the run of this number on, a view had this score, or none (null), or was not in the corpus. */
-export type Step = [run: number, score: number | null | 'absent'];
+export type ScoreChange = [run: number, score: number | null | 'absent'];
 
 /** Scores seldom change from run to run, so each view keeps only its changes. */
 export interface History {
   /** Oldest first. */
   runs: RecordedRun[];
   /** By id. */
-  views: Map<string, Step[]>;
+  views: Map<string, ScoreChange[]>;
   warning?: Diagnostic;
 }
 
@@ -72,7 +72,7 @@ export async function readHistory(reportsFolder: string): Promise<History> {
     'file-damaged',
     `${shown(file)} is damaged. The next run sets it aside and starts a new history.`,
   );
-  let stored: { format?: unknown; runs: RecordedRun[]; views: [string, ...Step[]][] };
+  let stored: { format?: unknown; runs: RecordedRun[]; views: [string, ...ScoreChange[]][] };
   try {
     stored = JSON.parse(await readFile(file, 'utf8'));
   } catch (error) {
@@ -108,7 +108,7 @@ export function runsBySuite(runs: RecordedRun[]): Map<string, RecordedRun[]> {
 }
 
 /** A view's score in each of these runs. Null where it had none, or was not in the corpus. */
-export function scoresAt(steps: Step[], runs: RecordedRun[]): (number | null)[] {
+export function scoresAt(steps: ScoreChange[], runs: RecordedRun[]): (number | null)[] {
   let at = -1;
   return runs.map(({ number }) => {
     while (at + 1 < steps.length && steps[at + 1][0] <= number) at++;
@@ -142,7 +142,7 @@ function wholeSuites({ results, partial, shard }: Report): Map<string, Result[]>
 
 function addRun({ runs, views }: History, report: Report, suites: Map<string, Result[]>): void {
   const number = (runs.at(-1)?.number ?? 0) + 1;
-  const scores = new Map([...suites.values()].flat().map(({ id, score }): [string, Step[1]] => [id, score]));
+  const scores = new Map([...suites.values()].flat().map(({ id, score }): [string, ScoreChange[1]] => [id, score]));
   const faultyCases = new Set(report.results.filter(({ view }) => view === '').map(caseId));
   const known = new Set<string>();
   for (const [id, steps] of views) {
@@ -205,6 +205,6 @@ function prune(history: History, keep: number): number {
 
 function serialised({ runs, views }: History): string {
   const runLines = runs.map((run) => JSON.stringify(run));
-  const viewLines = [...views.keys()].sort().map((id) => JSON.stringify([id, ...(views.get(id) as Step[])]));
+  const viewLines = [...views.keys()].sort().map((id) => JSON.stringify([id, ...(views.get(id) as ScoreChange[])]));
   return `{"format":1,"runs":[\n${runLines.join(',\n')}\n],"views":[\n${viewLines.join(',\n')}\n]}\n`;
 }

@@ -16,12 +16,12 @@ import {
 import { whereText } from './wording.js';
 
 /** Where one thing is on each side. */
-export type Pieces = NonNullable<Region['boxes']>;
+export type SideBoxes = NonNullable<Region['boxes']>;
 
 export interface PageExample {
   view: string;
   cost: number;
-  pieces?: Pieces;
+  pieces?: SideBoxes;
   /** Only one side's box is known, and the other side has a copy of it. */
   isCopied?: boolean;
   source?: string;
@@ -53,7 +53,7 @@ export interface PageSpacingRow {
   y: string;
   block: string;
   errors: string;
-  pieces: Pieces;
+  pieces: SideBoxes;
 }
 
 export function pageCauses(report: Report, places: Map<Result, number>, most: number): PageCauses {

@@ -10,7 +10,7 @@ const SILENCE_SECONDS = 120;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const RETRY = { times: 3, statuses: [429, 502, 503, 504], maxWait: 120 };
 
-export interface RequestOptions {
+export interface RemoteRequestOptions {
   /** Sent to the URL itself, and never after a redirect. */
   credentials?: Record<string, string>;
   maxBytes?: number;
@@ -28,7 +28,7 @@ export interface RequestOptions {
 export type { Answer };
 
 /** A GET, tried again where the server asks for a short wait. It returns any status, and throws where none came. */
-export async function get(first: string, options: RequestOptions = {}): Promise<Answer> {
+export async function get(first: string, options: RemoteRequestOptions = {}): Promise<Answer> {
   const { credentials, signal, waitAfter429, maxBytes = MAX_FILE_BYTES, silenceSeconds = SILENCE_SECONDS } = options;
   const { statuses = [], isFinal } = options.alsoRetry ?? {};
   const limits = {

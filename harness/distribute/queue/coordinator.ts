@@ -14,7 +14,7 @@ import { fingerprintOf } from '../fingerprint.js';
 import { joinCritics, joinParts } from '../join.js';
 import { countViews, partOf } from '../view-counts.js';
 import { Deliveries } from './deliveries.js';
-import { BEAT_SECONDS, type Delivery, keysOf, type Offer, RUNS, SILENCE_SECONDS, type Task } from './protocol.js';
+import { BEAT_SECONDS, type Delivery, keysOf, type Offer, type QueueTask, RUNS, SILENCE_SECONDS } from './protocol.js';
 import { connect, queueOf, removeRun, shownAddress, withTimeout } from './redis.js';
 import { WorkerRegistry } from './worker-registry.js';
 
@@ -80,7 +80,7 @@ function batchesOf(subject: Case, views: number): Batch[] {
 class Coordinator {
   private readonly id = `run-${randomBytes(8).toString('hex')}`;
   private readonly keys = keysOf(this.id);
-  private readonly queue: Queue<Task, Delivery>;
+  private readonly queue: Queue<QueueTask, Delivery>;
   private readonly registry = new WorkerRegistry();
   /** By job id. */
   private readonly open = new Map<string, Batch>();
@@ -161,7 +161,7 @@ class Coordinator {
     if (jobs.length > 0) await this.ask(this.queue.addBulk(jobs));
   }
 
-  private async collect(job: Job<Task, Delivery>): Promise<void> {
+  private async collect(job: Job<QueueTask, Delivery>): Promise<void> {
     const batch = this.open.get(job.id as string);
     const delivery = job.returnvalue;
     this.open.delete(job.id as string);

@@ -58,7 +58,7 @@ export interface Heartbeat {
   refusal?: string;
 }
 
-export interface Task {
+export interface QueueTask {
   case: string;
   part?: Case['part'];
 }

@@ -15,7 +15,15 @@ import { type SessionOptions, withSession } from '../../run/session.js';
 import { listFiles } from '../../system/files.js';
 import { validated } from '../../system/validate.js';
 import { differenceBetween, fingerprintOf } from '../fingerprint.js';
-import { type Delivery, KEEP_SECONDS, keysOf, type Offer, PREFIX, SHARED_SETTINGS, type Task } from './protocol.js';
+import {
+  type Delivery,
+  KEEP_SECONDS,
+  keysOf,
+  type Offer,
+  PREFIX,
+  type QueueTask,
+  SHARED_SETTINGS,
+} from './protocol.js';
 import { withTimeout } from './redis.js';
 
 /** A job whose worker has not renewed its lock for this long goes to another. */
@@ -62,7 +70,7 @@ export function serveRun(cases: Case[], options: WorkerRunOptions): Promise<void
   return withSession(options, async (session) => {
     const context = sharedContext(session);
     const running = new Set<Promise<unknown>>();
-    const take = ({ data }: { data: Task }): Promise<Delivery> => {
+    const take = ({ data }: { data: QueueTask }): Promise<Delivery> => {
       const subject = byId.get(data.case);
       if (!subject)
         throw new FidelityError('worker-mismatch', `${options.worker} has no case ${data.case}.`, {
@@ -74,7 +82,7 @@ export function serveRun(cases: Case[], options: WorkerRunOptions): Promise<void
       running.add(ended);
       return work;
     };
-    const worker = new Worker<Task, Delivery>(options.run, take, {
+    const worker = new Worker<QueueTask, Delivery>(options.run, take, {
       connection: options.redis,
       prefix: PREFIX,
       concurrency: session.pool.size,

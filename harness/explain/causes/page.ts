@@ -14,7 +14,7 @@ import { alike } from './rank.js';
 import { measureTextStyles, type TextStyle } from './text-styles.js';
 
 /** Findings that are one cause, and the page as it is laid out with that alone put right. */
-export interface PageCause {
+export interface CssCause {
   findings: CssFinding[];
   layout?: TrialLayout;
 }
@@ -25,7 +25,7 @@ export interface PageAnalysis {
   blocks: TextBlock[];
   stops: Stop[];
   findings: CssFinding[];
-  causes: PageCause[];
+  causes: CssCause[];
   /** With all causes put right. */
   repaired: TrialLayout;
   spacing: SpacingRow[];

@@ -7,7 +7,7 @@ import { stylePriceOf } from '../../score/cost.js';
 import type { Dom } from '../css/dom.js';
 import type { TrialLayout } from './live-layout.js';
 import { highest, sum } from './numbers.js';
-import type { PageAnalysis, PageCause } from './page.js';
+import type { CssCause, PageAnalysis } from './page.js';
 import { savedShare } from './savings.js';
 
 /** In px: a smaller push redraws no more than an edge of a backdrop. */
@@ -15,14 +15,14 @@ const REDRAWING_PUSH = 16;
 
 const STYLE_FAULTS = ['garbled', 'shape', 'boldness', 'size', 'colour', 'faded'] as const;
 
-type Shares = [PageCause, number][];
+type Shares = [CssCause, number][];
 
 const lengthOf = ({ x, y }: Point): number => Math.hypot(x, y);
 const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
 
 /** Divides each style fault of a piece among the causes that explain it. */
-function claimsOn({ faults }: Match, causes: PageCause[]): number[] {
-  const namesOf = ({ findings }: PageCause): readonly (keyof Faults)[] => findings[0].faults ?? STYLE_FAULTS;
+function claimsOn({ faults }: Match, causes: CssCause[]): number[] {
+  const namesOf = ({ findings }: CssCause): readonly (keyof Faults)[] => findings[0].faults ?? STYLE_FAULTS;
   const claimOn = (name: keyof Faults): number =>
     stylePriceOf(faults, name) / causes.filter((cause) => namesOf(cause).includes(name)).length;
   return causes.map((cause) => 1e-3 + sum(namesOf(cause), claimOn));
@@ -39,7 +39,7 @@ export function isFillOf({ page }: Dom, colour?: string): boolean {
 
 export class Attribution {
   private readonly paired: PairedMatch[];
-  private readonly tried: (PageCause & { layout: TrialLayout })[];
+  private readonly tried: (CssCause & { layout: TrialLayout })[];
   private readonly neighbours = new Map<Match, PairedMatch | undefined>();
   private readonly words = new Map<Match, number | undefined>();
 

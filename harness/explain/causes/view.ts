@@ -23,7 +23,7 @@ import { gatherEvidence, type LivePage, type Pictures } from './evidence.js';
 import { type FontCharge, fontChargesOf } from './fonts.js';
 import { Sampler } from './ink.js';
 import { groupBy, highest, rounded, sharesColumns, sum } from './numbers.js';
-import { analysePage, type PageAnalysis, type PageCause } from './page.js';
+import { analysePage, type CssCause, type PageAnalysis } from './page.js';
 import { pageSymptomOf } from './page-symptoms.js';
 import { Attribution } from './shares.js';
 
@@ -63,10 +63,10 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
   const subjects = new Map(matches.map((match) => [match, subjectOf(match, shapeUnder)]));
   const gone = goneShapes(subjects, pictures);
   blameGoneShapes(subjects, gone, layouts.original);
-  const [explained, ofFonts, open]: [Charge<PageCause>[], Charge<Symptom>[], OpenCharge[]] = [[], [], []];
+  const [explained, ofFonts, open]: [Charge<CssCause>[], Charge<Symptom>[], OpenCharge[]] = [[], [], []];
   const byContent: Record<string, number> = {};
   const fonts = fontChargesOf(matches, layouts);
-  const standsForFont = page ? findingsOfFonts(fonts, page) : new Map<PageCause, Symptom>();
+  const standsForFont = page ? findingsOfFonts(fonts, page) : new Map<CssCause, Symptom>();
   const attribution = page && new Attribution(page);
   for (const match of matches) {
     const parts = PARTS.filter((part) => match.cost[part] > 0);
@@ -120,7 +120,7 @@ export function explainView(facts: ViewFacts, page?: PageAnalysis): ViewExplanat
 }
 
 /** A page's findings of another font, each with the cause that the sources give for its words. */
-function findingsOfFonts(fonts: Map<Match, FontCharge>, { evidence, causes }: PageAnalysis): Map<PageCause, Symptom> {
+function findingsOfFonts(fonts: Map<Match, FontCharge>, { evidence, causes }: PageAnalysis): Map<CssCause, Symptom> {
   const ofNodes = new Map([...fonts].map(([match, { symptom }]) => [evidence.owners.get(match), symptom]));
   return new Map(
     causes.flatMap((cause) => {
@@ -136,7 +136,7 @@ function picturesOf({ original, candidate, scale }: ViewFacts['pixels']): Pictur
 }
 
 function causesOfFindings(
-  charges: Charge<PageCause>[],
+  charges: Charge<CssCause>[],
   facts: ViewFacts,
   fallsOn: Map<Match, Subject>,
   { evidence: { dom, owners } }: PageAnalysis,
@@ -167,7 +167,7 @@ function causesOfFindings(
 }
 
 /** An error that cancels another's shift is still an error. It keeps its own cost, and a tenth of that shift's. */
-function savingOf(charges: Charge<PageCause>[]): number {
+function savingOf(charges: Charge<CssCause>[]): number {
   const [shift, own] = [true, false].map((isShift) =>
     sum(charges, ({ part, cost }) => ((part === 'shift') === isShift ? cost : 0)),
   );

@@ -1,6 +1,6 @@
 // The causes of views whose originals have features. They follow from the whole run.
 import type { ViewCause } from '../../model/causes.js';
-import type { Fault, FaultKind, Feature, Samples } from '../../model/features.js';
+import type { FaultKind, Feature, SampleFault, Samples } from '../../model/features.js';
 import type { ContentKind } from '../../model/layout.js';
 import type { Measurement } from '../../model/results.js';
 import { listed } from '../../system/text.js';
@@ -25,7 +25,7 @@ export interface SampleCause {
 
 interface Found {
   at: PlacedSample;
-  fault: Fault;
+  fault: SampleFault;
 }
 
 const MOST_NAMED = 4;
@@ -133,7 +133,7 @@ function featureCause(
   ]
     .filter(Boolean)
     .join('; ');
-  const faults = wrong.map(({ sample }) => sample.faults.find((fault) => fault.kind === kind) as Fault);
+  const faults = wrong.map(({ sample }) => sample.faults.find((fault) => fault.kind === kind) as SampleFault);
   const shared = {
     kind: FAULTS[kind].cause,
     key: `feature|${main[0].at.suite}|${first.name}`,
@@ -152,7 +152,7 @@ function featureCause(
 }
 
 /** Each of `features` is that of the fault at its index. */
-function errorsByValue(features: Feature[], faults: Fault[]): ViewCause['byValue'] {
+function errorsByValue(features: Feature[], faults: SampleFault[]): ViewCause['byValue'] {
   const groups = [...groupBy(faults.keys(), (at) => features[at].value ?? features[at].variant)];
   if (!FAULTS[faults[0].kind].unit || groups.length < 2) return undefined;
   return groups

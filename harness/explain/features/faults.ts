@@ -1,10 +1,10 @@
 // How each kind of fault is worded.
 import type { CauseKind } from '../../model/causes.js';
-import type { Fault, FaultKind } from '../../model/features.js';
+import type { FaultKind, SampleFault } from '../../model/features.js';
 import type { Point } from '../../model/geometry.js';
 import { rounded } from '../causes/numbers.js';
 
-export type Diagnosis = Omit<Fault, 'cause'>;
+export type Diagnosis = Omit<SampleFault, 'cause'>;
 
 interface Wording {
   cause: CauseKind;

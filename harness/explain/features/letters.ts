@@ -1,5 +1,5 @@
 // What is wrong with the letters of a span: the source's values against what the candidate computed or drew.
-import type { FaultKind, Span } from '../../model/features.js';
+import type { FaultKind, TextSpan } from '../../model/features.js';
 import { type Faults, isSameThing, type Match, type PairedMatch, type Piece } from '../../model/matches.js';
 import { stylePriceOf } from '../../score/cost.js';
 import { SAME_SIZE } from '../causes/fonts.js';
@@ -11,7 +11,12 @@ import { isMark, type ShownWord } from './words.js';
 const LEAST = { boldness: 0.2, size: 0.02, sizeBesideOther: 0.08 };
 
 /** Those that change its width, the one that explains most first. */
-export function letterDiagnoses(span: Span, words: ShownWord[], wholeText: string, isInOtherFont = false): Diagnosis[] {
+export function letterDiagnoses(
+  span: TextSpan,
+  words: ShownWord[],
+  wholeText: string,
+  isInOtherFont = false,
+): Diagnosis[] {
   const paired = words.filter(
     (word): word is ShownWord & { match: PairedMatch } =>
       isSameThing(word.match) && !word.isBullet && !word.match.faults.mark && word.match.faults.garbled < 0.25,

@@ -1,6 +1,6 @@
 // Why the words of a text box or cell are out of place: its first baseline, line spacing, gaps, indents or wrapping.
 import { centreOf, rightOf, slightest } from '../../model/boxes.js';
-import type { FaultKind, Span } from '../../model/features.js';
+import type { FaultKind, TextSpan } from '../../model/features.js';
 import type { Point } from '../../model/geometry.js';
 import type { Match, PairedMatch } from '../../model/matches.js';
 import { groupBy, highest, sum, upperMedian } from '../causes/numbers.js';
@@ -33,7 +33,7 @@ export interface TextPlacement {
 /** `words` are those of one body, in order. `widened` gives a span's fault that changes how wide its letters are. */
 export function placementOf(
   words: PlacedWord[],
-  spans: Span[],
+  spans: TextSpan[],
   widened: (span: number) => SpanDiagnosis | undefined,
 ): TextPlacement {
   const placement: TextPlacement = { tested: [], moves: new Map(), leadings: new Map() };

@@ -1,5 +1,5 @@
 // Divides what a shape's text costs among the faults of its spans.
-import type { FaultKind, Span } from '../../model/features.js';
+import type { FaultKind, TextSpan } from '../../model/features.js';
 import type { Point } from '../../model/geometry.js';
 import { isSameThing, type Match, type ScoreParts } from '../../model/matches.js';
 import type { FontCharge } from '../causes/fonts.js';
@@ -23,7 +23,7 @@ const OF_LETTERS = ['size', 'spacing', 'letters'] as const;
 const OF_PLACE = ['wrap', 'across', 'down', 'baseline'] as const;
 
 /** `inOtherFont` has the words whose shape, size and place a font explains already. */
-export function analyseText(spans: Span[], words: ShownWord[], inOtherFont: Map<Match, FontCharge>): TextAnalysis {
+export function analyseText(spans: TextSpan[], words: ShownWord[], inOtherFont: Map<Match, FontCharge>): TextAnalysis {
   const bySpan = groupBy(words, ({ span }) => span);
   const obscured = spans.map((_, index) => bySpan.get(index)?.some(({ match }) => inOtherFont.has(match)));
   const wholeText = spans.map(({ text }) => text).join('');

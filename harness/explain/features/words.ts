@@ -1,6 +1,6 @@
 // Which span of a shape's text each piece shows.
 import { centreOf, rightOf } from '../../model/boxes.js';
-import type { Span } from '../../model/features.js';
+import type { TextSpan } from '../../model/features.js';
 import { Grid } from '../../model/grid.js';
 import type { Layouts, TextFont } from '../../model/layout.js';
 import type { Match, Piece } from '../../model/matches.js';
@@ -32,7 +32,7 @@ export const isMark = ({ kind, width, height }: Piece): boolean =>
 export const pieceOf = ({ original, candidate }: Match): Piece => (original ?? candidate) as Piece;
 
 /** In the order of the text. A piece that the text does not have goes with the nearest word, and comes last. */
-export function locateWords(matches: Match[], spans: Span[], wordAt: WordFinder): ShownWord[] {
+export function locateWords(matches: Match[], spans: TextSpan[], wordAt: WordFinder): ShownWord[] {
   const wordings = spans.map(({ text }) => wordingOf(text));
   const whole = wordings.join('');
   const spanAt = wordings.flatMap((wording, index) => new Array<number>(wording.length).fill(index));
@@ -79,7 +79,7 @@ function inLines(matches: Match[]): Match[] {
   return lines.flatMap((line) => line.sort((a, b) => pieceOf(a).x - pieceOf(b).x));
 }
 
-function neighbourOf(match: Match, words: ShownWord[], spans: Span[]): Pick<ShownWord, 'span' | 'isBullet'> {
+function neighbourOf(match: Match, words: ShownWord[], spans: TextSpan[]): Pick<ShownWord, 'span' | 'isBullet'> {
   const [piece, side] = [pieceOf(match), match.original ? 'original' : 'candidate'] as const;
   const boxOf = (word: ShownWord): Piece => word.match[side] ?? pieceOf(word.match);
   const away = (word: ShownWord): number => Math.abs(centreOf(boxOf(word)).y - centreOf(piece).y);

@@ -1,9 +1,9 @@
 import type { Box } from '../../model/geometry.js';
-import type { Pieces } from '../html-causes.js';
+import type { SideBoxes } from '../html-causes.js';
 import type { PagePicture, PageRegion, PageView } from '../html-data.js';
 import { type Child, el, image } from './dom.js';
 
-export type Side = keyof Pieces;
+export type Side = keyof SideBoxes;
 
 /** In px of the picture. */
 const CLOSE_UP = { margin: 12, nearby: 48, mostWidth: 640, leastAspect: 1.6 };
@@ -11,7 +11,7 @@ const CLOSE_UP = { margin: 12, nearby: 48, mostWidth: 640, leastAspect: 1.6 };
 export const FRAMES = { tight: { width: 150, aspect: 4 }, wide: { width: 260, aspect: 2.8 } };
 
 /** Lost content has no place in the candidate, and added none in the original. */
-export function piecesOf(region: PageRegion): Pieces {
+export function piecesOf(region: PageRegion): SideBoxes {
   return region.boxes ?? { original: region, candidate: region };
 }
 
@@ -24,7 +24,7 @@ export function around(a: Box, b: Box): Box {
 /** Both pieces at one scale. Those that lie close share one frame, so that a small move shows. */
 export function closeUps(
   { pictures }: PageView,
-  boxes: Pieces,
+  boxes: SideBoxes,
   least = FRAMES.tight,
   candidateName = 'Candidate',
 ): Child {

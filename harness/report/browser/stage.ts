@@ -1,5 +1,5 @@
 import type { Box, Point, Size } from '../../model/geometry.js';
-import type { Pieces } from '../html-causes.js';
+import type { SideBoxes } from '../html-causes.js';
 import { byId, type Child, el, fill } from './dom.js';
 import { around, type Side } from './pieces.js';
 
@@ -10,13 +10,13 @@ export interface Pane {
   /** Stays in place while the pictures move. */
   overlay?: Child;
   /** The regions' places in this pane, by their index. They are numbered in its margin. */
-  regions?: Pieces[];
+  regions?: SideBoxes[];
   isDiff?: boolean;
 }
 
 /** A region, a cause's example or a row of the spacing table. */
 export interface Chosen {
-  pieces: Pieces;
+  pieces: SideBoxes;
   /** Its index, where it is a region. */
   region?: number;
 }

@@ -1,6 +1,6 @@
 // A layer's features, from its properties as Figma's API gives them.
 import { hexOf, type Rgb } from '../../../harness/model/colours.js';
-import type { FaultKind, Feature, ShapeFeatures, Span } from '../../../harness/model/features.js';
+import type { FaultKind, Feature, ShapeFeatures, TextSpan } from '../../../harness/model/features.js';
 import { EXPLAINS, inFigures, without } from '../../features.js';
 import { inCase } from '../content.js';
 import { GLOSSARY, UNSEEN } from './glossary.js';
@@ -155,10 +155,10 @@ function colourOf(colour: unknown): string | undefined {
 }
 
 /** One for each paragraph, or part of one, that has one style. */
-function spansOf(node: Properties, ofLayer: Feature[]): Span<Feature>[] {
+function spansOf(node: Properties, ofLayer: Feature[]): TextSpan<Feature>[] {
   const [text, overrides] = [String(node.characters ?? ''), listOf(node.characterStyleOverrides)];
-  const styles = new Map<unknown, Omit<Span<Feature>, 'text' | 'paragraph'> & { textCase: unknown }>();
-  const spans: Span<Feature>[] = [];
+  const styles = new Map<unknown, Omit<TextSpan<Feature>, 'text' | 'paragraph'> & { textCase: unknown }>();
+  const spans: TextSpan<Feature>[] = [];
   let [paragraph, start] = [0, 0];
   for (let end = 1; end <= text.length; end++) {
     const key = overrides[start] ?? 0;
@@ -177,7 +177,7 @@ function styleOf(
   node: Properties,
   key: unknown,
   ofLayer: Feature[],
-): Omit<Span<Feature>, 'text' | 'paragraph'> & { textCase: unknown } {
+): Omit<TextSpan<Feature>, 'text' | 'paragraph'> & { textCase: unknown } {
   const override = objectOf(key ? objectOf(node.styleOverrideTable)[String(key)] : undefined);
   const style = { ...objectOf(node.style), ...override };
   // The font decides an automatic line height.

@@ -1,5 +1,5 @@
 // A shape's text as spans, each with the features of its run, its paragraph and its box.
-import type { Feature, Span } from '../../../harness/model/features.js';
+import type { Feature, TextSpan } from '../../../harness/model/features.js';
 import { EXPLAINS, without } from '../../features.js';
 import { ancestors, attribute, child, children, descendants, type Element, firstAttribute } from '../archive.js';
 import { fontsOfRun, runStyles, stylesOfParagraph } from '../pptx-fonts.js';
@@ -28,7 +28,7 @@ export function spansOf(
   holder: Element,
   lineage: Element[],
   shared: Feature[],
-): Span<Feature>[] {
+): TextSpan<Feature>[] {
   let paragraphs = 0;
   return descendants(holder, 'txBody').flatMap((text, body) => {
     const boxes = [text, ...lineage.slice(1).map((shape) => child(shape, 'txBody'))].map((each) =>
