@@ -1,22 +1,15 @@
 import { sharpOf } from '../../renderers/picture.js';
-import { highest, sum } from '../explain/causes/numbers.js';
+import { highest, roundedBox, sum } from '../explain/causes/numbers.js';
 import { cutOut } from '../explain/cut-out.js';
 import { type ShapeSource, shapeSourceOf, shapesNamed } from '../explain/features/shape-source.js';
-import {
-  counterpartOf,
-  type InspectedPiece,
-  inspectedPiece,
-  matchesIn,
-  overlapOf,
-  roundedBox,
-  type SideName,
-} from '../explain/inspection.js';
+import { counterpartOf, type InspectedPiece, inspectedPiece, matchesIn, type SideName } from '../explain/inspection.js';
 import { runPrepare } from '../loop/prepare.js';
 import { errorCode, FidelityError } from '../model/errors.js';
 import type { Box, Size } from '../model/geometry.js';
 import type { ElementBox, Layout } from '../model/layout.js';
 import type { Match } from '../model/matches.js';
 import type { Pixels } from '../model/pixels.js';
+import { sharedArea } from '../model/places.js';
 import type { Measurement } from '../model/results.js';
 import { listPairs } from '../pair/case-pairs.js';
 import type { Pair } from '../pair/pair.js';
@@ -156,7 +149,7 @@ async function inspectView(
       candidate: await shown('candidate'),
       zoom,
       hints: measurement.regions
-        .filter((region) => overlapOf(region, boxes.original) > 0)
+        .filter((region) => sharedArea(region, boxes.original) > 0)
         .slice(0, MOST_HINTS)
         .map(({ hint }) => hint),
       pieces: wrong.sort((a, b) => b.cost - a.cost).slice(0, MOST_PIECES),
@@ -199,7 +192,7 @@ function targetOf(
   }
   const whole = { x: 0, y: 0, ...(sizes?.original as Size) };
   const box = area ?? regions[0] ?? whole;
-  if (area && [whole, { ...whole, ...sizes?.candidate }].every((picture) => overlapOf(area, picture) === 0)) {
+  if (area && [whole, { ...whole, ...sizes?.candidate }].every((picture) => sharedArea(area, picture) === 0)) {
     const message = `That area lies outside ${id}, which is ${whole.width} × ${whole.height} px.`;
     throw new FidelityError('area-outside', message, { id, width: whole.width, height: whole.height });
   }

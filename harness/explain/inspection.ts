@@ -1,8 +1,9 @@
-import { areaOf, intersection } from '../model/boxes.js';
 import type { PieceKind } from '../model/defects.js';
 import type { Box, Point, Size } from '../model/geometry.js';
 import { isSameThing, type Match } from '../model/matches.js';
+import { sharedArea } from '../model/places.js';
 import { totalOf } from '../score/cost.js';
+import { roundedBox, unionOf } from './causes/numbers.js';
 
 const NEIGHBOURHOOD = 300;
 
@@ -25,7 +26,7 @@ export type SideName = 'original' | 'candidate';
 export function matchesIn(matches: Match[], side: SideName, box: Box): Match[] {
   return matches.filter((match) => {
     const piece = match[side];
-    return piece && piece.kind !== 'ground' && overlapOf(piece, box) > (piece.width * piece.height) / 2;
+    return piece && piece.kind !== 'ground' && sharedArea(piece, box) > (piece.width * piece.height) / 2;
   });
 }
 
@@ -35,8 +36,8 @@ export function counterpartOf(matches: Match[], side: SideName, box: Box): Box {
   const inside = matchesIn(matches, side, box);
   const paired = inside.filter((match) => match[other]);
   if (paired.length === 0) return inside.length > 0 ? shiftedLikeNeighbour(matches, side, box) : box;
-  const [here, there] = [side, other].map((name) => boundsOf(paired.map((match) => match[name as SideName] as Box)));
-  return boundsOf([{ ...box, x: box.x + there.x - here.x, y: box.y + there.y - here.y }, there]);
+  const [here, there] = [side, other].map((name) => unionOf(paired.map((match) => match[name as SideName] as Box)));
+  return unionOf([{ ...box, x: box.x + there.x - here.x, y: box.y + there.y - here.y }, there]);
 }
 
 /** What only one side has would stand where the page around it has shifted to. */
@@ -66,18 +67,4 @@ export function inspectedPiece(match: Match): InspectedPiece {
     scale,
     cost: Math.ceil(totalOf(cost) * 1000) / 1000,
   };
-}
-
-export function roundedBox({ x, y, width, height }: Box): Box {
-  return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
-}
-
-export function overlapOf(a: Box, b: Box): number {
-  return areaOf(intersection(a, b));
-}
-
-function boundsOf(boxes: Box[]): Box {
-  const least = (edge: (box: Box) => number): number => boxes.reduce((all, box) => Math.min(all, edge(box)), Infinity);
-  const [x, y] = [least((box) => box.x), least((box) => box.y)];
-  return { x, y, width: -least((box) => -box.x - box.width) - x, height: -least((box) => -box.y - box.height) - y };
 }

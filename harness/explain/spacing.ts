@@ -7,9 +7,8 @@ import { isSameThing, type Match } from '../model/matches.js';
 import type { Stop } from './causes/blocks.js';
 import { shapeFinder, subjectOf } from './causes/content.js';
 import type { Gap } from './causes/gaps.js';
-import { groupBy, highest, rounded, sum, unionOf, upperMedian } from './causes/numbers.js';
+import { groupBy, highest, rounded, roundedBox, sum, unionOf, upperMedian } from './causes/numbers.js';
 import type { Dom } from './css/dom.js';
-import { roundedBox } from './inspection.js';
 
 /** A row, with its block in the original and in the candidate. */
 interface Block {

@@ -2,10 +2,10 @@ import { join, resolve } from 'node:path';
 import { readPicture } from '../../renderers/image/decode.js';
 import { encodePng, loadSharp } from '../../renderers/picture.js';
 import { cutOut } from '../explain/cut-out.js';
-import { overlapOf } from '../explain/inspection.js';
 import type { Diagnostic } from '../model/diagnostics.js';
 import type { Box } from '../model/geometry.js';
 import type { Pixels } from '../model/pixels.js';
+import { sharedArea } from '../model/places.js';
 import type { Report, Result } from '../model/results.js';
 import type { Breakage } from './state.js';
 
@@ -34,7 +34,7 @@ export async function drawBreakage(
     const panels = (await Promise.all(sides)).map((pixels) => cutOut(pixels, windowAround(box), is.scale ?? 1));
     await drawSideBySide(panels, join(folder, picture));
     const isNew = ({ hint }: { hint: string }): boolean => !was.regions.some((old) => old.hint === hint);
-    broken.push({ view, picture, hint: is.regions.find((each) => isNew(each) && overlapOf(each, box) > 0)?.hint });
+    broken.push({ view, picture, hint: is.regions.find((each) => isNew(each) && sharedArea(each, box) > 0)?.hint });
   }
   return broken;
 }

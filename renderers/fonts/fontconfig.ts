@@ -28,8 +28,8 @@ export async function askFontconfig(command: string[], platform: string): Promis
 }
 
 /** Changes with any rule that can give a name another font. */
-export async function digestOfFontRules(platform: string = process.platform): Promise<string> {
-  const listing = (await askFontconfig(['fc-conflist'], platform)) ?? '';
+export async function digestOfFontRules(): Promise<string> {
+  const listing = (await askFontconfig(['fc-conflist'], process.platform)) ?? '';
   // A file that is in force is listed as "+ PATH: DESCRIPTION".
   const files = [...listing.matchAll(/^\+ (.*?): /gm)].map(([, file]) => file);
   return digestOfData(await Promise.all(files.map((file) => digestOfFile(file))));

@@ -22,7 +22,8 @@ const COLUMNS = [
   'lang',
 ];
 
-export function systemFontFolders(platform: string, env = process.env, home = homedir()): string[] {
+function systemFontFolders(platform: string): string[] {
+  const [env, home] = [process.env, homedir()];
   if (platform === 'darwin') return ['/System/Library/Fonts', '/Library/Fonts', join(home, 'Library/Fonts')];
   if (platform === 'win32') {
     const local = env.LOCALAPPDATA ?? join(home, 'AppData/Local');

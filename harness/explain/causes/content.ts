@@ -72,9 +72,12 @@ const HOLDS_TEXT = new Set<ContentKind>(['chart', 'table', 'smartart', 'picture'
 
 export type ShapeFinder = (piece: Piece) => ElementBox | undefined;
 
-export function subjectOf({ original, candidate }: Match, shapeUnder: ShapeFinder): Subject {
-  const piece = (original ?? candidate) as Piece;
-  const shape = original && shapeUnder(original);
+/** The original's piece, or the candidate's where only that exists. */
+export const pieceOf = ({ original, candidate }: Match): Piece => (original ?? candidate) as Piece;
+
+export function subjectOf(match: Match, shapeUnder: ShapeFinder): Subject {
+  const piece = pieceOf(match);
+  const shape = match.original && shapeUnder(match.original);
   return shape?.source
     ? subjectFor(shape)
     : { kind: PIECES[piece.kind][0], name: PIECES[piece.kind][1], isPlural: true };

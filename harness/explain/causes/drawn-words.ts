@@ -39,13 +39,12 @@ export async function placeRuns(
     [face],
   );
   const fitting = inked.flatMap((each, at) => (fits[at].fitError <= most ? { ...each, box: fits[at].box } : []));
-  const marks = fitting.map(({ run: { node, words, matches }, ink, box }) => ({
+  const marks = fitting.map(({ run: { node, words }, ink, box }) => ({
     node,
     word: Math.min(...words),
     last: Math.max(...words),
     found: unionOf(words.map((word) => all[word])),
     wanted: shifted(box, ink.corner),
-    match: matches[0],
   }));
   return { marks, tried, reread: new Set(fitting.flatMap(({ run }) => run.matches)) };
 }

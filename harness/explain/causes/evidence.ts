@@ -25,8 +25,6 @@ export interface Landmark {
   node: number;
   found: Box;
   wanted: Box;
-  /** Absent where nothing differs. */
-  match?: Match;
 }
 
 export interface WordLandmark extends Landmark {
@@ -112,7 +110,7 @@ export function gatherEvidence(matches: Match[], page: LivePage, pictures: Pictu
     if (match.type === 'paired' && under.length > 0 && !isCut)
       texts.push({ node, words: under, text: textOf(dom, under), match });
     if (!isSameThing(match) || under.length > 0) continue;
-    const mark = { node, found, wanted: match.original, match };
+    const mark = { node, found, wanted: match.original };
     const fillsNode = SIDES.every((side) => Math.abs(edgeOf(found, side) - dom.edge(node, side)) <= 2);
     // The score fits a picture that is cut otherwise to what it shows, and not to its box.
     if (fillsNode && kind !== 'picture') boxes.set(node, mark);

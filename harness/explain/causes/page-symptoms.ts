@@ -1,8 +1,10 @@
 // Words the costs of a page that no CSS cause explains. One is listed only where it has a direction and an amount.
+
 import { gapBetween, grown } from '../../model/boxes.js';
-import type { Match, PairedMatch, Piece, ScoreParts } from '../../model/matches.js';
+import type { Match, PairedMatch, ScoreParts } from '../../model/matches.js';
 import { counted, oneLine } from '../../system/text.js';
 import type { Subject, Symptom } from './content.js';
+import { pieceOf } from './content.js';
 import { px } from './finding.js';
 import { likeness } from './ink.js';
 import { unionOf } from './numbers.js';
@@ -78,7 +80,6 @@ function colourOf({ original, candidate }: Match, who: string): Said | undefined
 }
 
 function contentHint(matches: Match[], holder: string, kind: string): string {
-  const pieceOf = ({ original, candidate }: Match): Piece => (original ?? candidate) as Piece;
   const inOrder = matches.toSorted((a, b) =>
     gapBetween(pieceOf(a), pieceOf(b)).y < 0 ? pieceOf(a).x - pieceOf(b).x : pieceOf(a).y - pieceOf(b).y,
   );

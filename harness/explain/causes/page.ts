@@ -23,7 +23,6 @@ export interface PageAnalysis {
   evidence: PageEvidence;
   textStyles: TextStyle[];
   blocks: TextBlock[];
-  stops: Stop[];
   findings: CssFinding[];
   causes: CssCause[];
   /** With all causes put right. */
@@ -69,7 +68,7 @@ export async function analysePage(scored: PageEvidence): Promise<PageAnalysis> {
   const layouts = await layout.alone(tried.map((group) => group.flatMap(({ trial }) => trial)));
   const causes = groups.map((group) => ({ findings: group, layout: layouts[tried.indexOf(group)] }));
   const repaired = await layout.now();
-  return { evidence, textStyles, blocks, stops, findings, causes, repaired, spacing: pageSpacing(dom, stops, gaps) };
+  return { evidence, textStyles, blocks, findings, causes, repaired, spacing: pageSpacing(dom, stops, gaps) };
 }
 
 /** Where cells stand in other rows, what comes before one is not what it follows in the original. */

@@ -42,7 +42,6 @@ export interface TextStyle {
   reread?: Set<Match>;
   size?: Difference<number>;
   weight?: Difference<number>;
-  spacing?: Difference<number>;
   style?: Difference<string>;
   family?: Difference<string>;
   colour?: Difference<Rgb>;
@@ -97,11 +96,11 @@ export async function measureTextStyles(evidence: PageEvidence, detectors: TextD
     const style: Face = dom.style(nodes[0]);
     const differs = <T>(longhand: string, parse: (value: string) => T): Difference<T> | undefined =>
       wanted[longhand] === undefined ? undefined : { found: parse(style[longhand]), wanted: parse(wanted[longhand]) };
-    const [size, weight, spacing] = ['font-size', 'font-weight', 'letter-spacing'].map((longhand) =>
+    const [size, weight] = ['font-size', 'font-weight'].map((longhand) =>
       differs(longhand, (value) => Number.parseFloat(value) || 0),
     );
     const textStyle: TextStyle = {
-      ...{ nodes, marks, samples, wanted, size, weight, spacing, ground: groundOf(samples) },
+      ...{ nodes, marks, samples, wanted, size, weight, ground: groundOf(samples) },
       style: differs('font-style', String),
       family: differs('font-family', String),
       ...known,

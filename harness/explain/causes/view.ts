@@ -12,6 +12,7 @@ import { pieceSpacing } from '../spacing.js';
 import {
   blameGoneShapes,
   goneShapes,
+  pieceOf,
   type Subject,
   type Symptom,
   shapeFinder,
@@ -22,7 +23,7 @@ import {
 import { gatherEvidence, type LivePage, type Pictures } from './evidence.js';
 import { type FontCharge, fontChargesOf } from './fonts.js';
 import { Sampler } from './ink.js';
-import { groupBy, highest, rounded, sharesColumns, sum } from './numbers.js';
+import { groupBy, highest, rounded, roundedBox, sharesColumns, sum } from './numbers.js';
 import { analysePage, type CssCause, type PageAnalysis } from './page.js';
 import { pageSymptomOf } from './page-symptoms.js';
 import { Attribution } from './shares.js';
@@ -216,15 +217,7 @@ function exampleOf(match: Match, { regions }: ViewFacts): Pick<ViewCause, 'regio
       region && sharesColumns(region, pieceOf(match)) && region.y < y + height && y < region.y + region.height
         ? match.region
         : undefined,
-    box: inWholePx(pieceOf(match)),
-    candidateBox: inWholePx(match.type === 'lost' ? match.expected : match.candidate),
+    box: roundedBox(pieceOf(match)),
+    candidateBox: roundedBox(match.type === 'lost' ? match.expected : match.candidate),
   };
-}
-
-function inWholePx({ x, y, width, height }: Box): Box {
-  return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
-}
-
-function pieceOf({ original, candidate }: Match): Piece {
-  return (original ?? candidate) as Piece;
 }

@@ -7,12 +7,10 @@ import type { WordLandmark } from './evidence.js';
 /** In document order. */
 export function markWords(matches: PairedMatch[], dom: Dom, original: Dom | undefined): WordLandmark[] {
   const marks = new Map<number, WordLandmark>();
-  for (const match of matches) {
-    const { candidate: found, original: wanted, weight } = match;
+  for (const { candidate: found, original: wanted } of matches) {
     const under = dom.wordsUnder(found);
     if (under.length === 0) continue;
     const { node } = dom.page.words[under[0]];
-    const faulty = weight > 0 ? match : undefined;
     const counterparts = original?.wordsUnder(wanted) ?? [];
     // Between two pages, the boxes of the words themselves are exact.
     for (const word of under) {
@@ -28,12 +26,11 @@ export function markWords(matches: PairedMatch[], dom: Dom, original: Dom | unde
           found: box,
           wanted: original.page.words[counterpart],
           counterpart,
-          match: faulty,
         });
     }
     if (marks.get(under[0])?.counterpart !== undefined || found.width <= (marks.get(under[0])?.found.width ?? 0))
       continue;
-    marks.set(under[0], { node, word: Math.min(...under), last: Math.max(...under), found, wanted, match: faulty });
+    marks.set(under[0], { node, word: Math.min(...under), last: Math.max(...under), found, wanted });
   }
   return [...marks.values()].sort((a, b) => a.word - b.word);
 }

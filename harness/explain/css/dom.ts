@@ -85,6 +85,10 @@ export class Dom {
     return this.edge(node, side) + (side === 'top' || side === 'left' ? inset : -inset);
   }
 
+  contentWidth(node: number): number {
+    return this.contentEdge(node, 'right') - this.contentEdge(node, 'left');
+  }
+
   /** The words that a box of ink lies on, from the left. */
   wordsUnder(box: Box): number[] {
     const middle = box.y + box.height / 2;
@@ -105,7 +109,8 @@ export class Dom {
   }
 
   /** The smallest node around a box, and of several alike the innermost. */
-  nodeAround(box: Box, slack = 2): number {
+  nodeAround(box: Box): number {
+    const slack = 2;
     let [best, least] = [0, Infinity];
     for (const [node, { x, y, width, height }] of this.nodes.entries()) {
       const isAround =

@@ -1,4 +1,5 @@
 // Which shape each match falls on, and whether it is of that shape's text.
+
 import { areaOf, centreOf, distanceBetween, grown, intersection } from '../../model/boxes.js';
 import { distance, parseColour } from '../../model/colours.js';
 import type { SourceFeatures } from '../../model/features.js';
@@ -7,12 +8,12 @@ import { Grid } from '../../model/grid.js';
 import type { ElementBox, Layouts } from '../../model/layout.js';
 import type { AreaMatch, Match, Piece } from '../../model/matches.js';
 import { PARTS, totalOf } from '../../score/cost.js';
-import { type Subject, shapeFinder } from '../causes/content.js';
+import { pieceOf, type Subject, shapeFinder } from '../causes/content.js';
 import type { Pictures } from '../causes/evidence.js';
 import { highest } from '../causes/numbers.js';
 import { movedShapes } from './moves.js';
 import { PaintMap } from './paint-map.js';
-import { pieceOf, type WordFinder, wordingOf } from './words.js';
+import { type WordFinder, wordingOf } from './words.js';
 
 /** In levels of 255: letters cannot be seen on a ground that is as near to their colour. */
 const UNSEEN = 32;

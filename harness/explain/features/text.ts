@@ -1,13 +1,15 @@
 // Divides what a shape's text costs among the faults of its spans.
+
 import type { FaultKind, TextSpan } from '../../model/features.js';
 import type { Point } from '../../model/geometry.js';
 import { isSameThing, type Match, type ScoreParts } from '../../model/matches.js';
+import { pieceOf } from '../causes/content.js';
 import type { FontCharge } from '../causes/fonts.js';
 import { groupBy, sum } from '../causes/numbers.js';
 import { savedShare } from '../causes/savings.js';
 import { letterDiagnoses, styleShares } from './letters.js';
 import { type PlacedWord, placementOf, type SpanDiagnosis, type TextPlacement } from './lines.js';
-import { isMark, pieceOf, type ShownWord, wordingOf } from './words.js';
+import { isMark, type ShownWord, wordingOf } from './words.js';
 
 export interface TextAnalysis {
   /** By span: the faults that would have shown. */

@@ -1,10 +1,12 @@
 // Which span of a shape's text each piece shows.
+
 import { centreOf, rightOf } from '../../model/boxes.js';
 import type { TextSpan } from '../../model/features.js';
 import { Grid } from '../../model/grid.js';
 import type { Layouts, TextFont } from '../../model/layout.js';
 import type { Match, Piece } from '../../model/matches.js';
 import { type KnownWord, wordsOf } from '../../score/text/words.js';
+import { pieceOf } from '../causes/content.js';
 import { highest } from '../causes/numbers.js';
 
 export interface ShownWord {
@@ -28,8 +30,6 @@ export const wordingOf = (text = ''): string =>
 
 export const isMark = ({ kind, width, height }: Piece): boolean =>
   kind === 'rule' || (kind === 'panel' && width > 8 * height);
-
-export const pieceOf = ({ original, candidate }: Match): Piece => (original ?? candidate) as Piece;
 
 /** In the order of the text. A piece that the text does not have goes with the nearest word, and comes last. */
 export function locateWords(matches: Match[], spans: TextSpan[], wordAt: WordFinder): ShownWord[] {

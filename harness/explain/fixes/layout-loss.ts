@@ -123,10 +123,7 @@ export class LayoutLoss {
     this.rewraps.push({
       node: block.node,
       least: unionOf(marks.map(({ wanted }) => wanted)).width,
-      exact:
-        original && other !== undefined
-          ? original.contentEdge(other, 'right') - original.contentEdge(other, 'left')
-          : undefined,
+      exact: original && other !== undefined ? original.contentWidth(other) : undefined,
       widthIn: (readings) => read(readings).width - insets,
     });
   }

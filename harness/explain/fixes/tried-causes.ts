@@ -3,7 +3,7 @@ import type { CauseKind, CssPlace, Fix, ViewCause } from '../../model/causes.js'
 import { hexOf, parseColour } from '../../model/colours.js';
 import type { Box } from '../../model/geometry.js';
 import { listed } from '../../system/text.js';
-import { highest, rounded, sum, unionOf } from '../causes/numbers.js';
+import { highest, rounded, roundedBox, sum, unionOf } from '../causes/numbers.js';
 import type { PageAnalysis } from '../causes/page.js';
 import { fixesOf, type SourceEdit } from './edited-files.js';
 import type { Edit } from './edits.js';
@@ -138,10 +138,9 @@ function placeOf(
     dom.nodes.findIndex(({ name }) => subjects.includes(name)),
   );
   const marks = [...words, ...icons].filter((mark) => dom.holds(node, mark.node));
-  const [box, candidateBox] = (['wanted', 'found'] as const).map((side) => {
-    const { x, y, width, height } = unionOf(marks.length > 0 ? marks.map((mark) => mark[side]) : [dom.nodes[node]]);
-    return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
-  });
+  const [box, candidateBox] = (['wanted', 'found'] as const).map((side) =>
+    roundedBox(unionOf(marks.length > 0 ? marks.map((mark) => mark[side]) : [dom.nodes[node]])),
+  );
   const region = regions.findIndex((each) => Math.max(shareInside(each, box), shareInside(box, each)) > 0.5);
   return { box, candidateBox, region: region < 0 ? undefined : region };
 }

@@ -4,6 +4,6 @@ export { countUneven, findRuns, findUprights, markEdges, rangeOf } from './edges
 export { configure } from './layout';
 export { markLoneLines } from './lines';
 export { fadeRow, overlayRow, paintCell, paintInk } from './paint';
-export { difference, drawProfile, fitError, profileDistance, weighInk } from './profiles';
+export { drawProfile, fitError, profileDistance, weighInk } from './profiles';
 export { addRow, areEqual, convertRow, extendRow, shareRow, shrinkRow, smoothRow } from './rows';
 export { markMismatches, windowError, windowFits, windowMoments } from './windows';

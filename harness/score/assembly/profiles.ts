@@ -293,20 +293,6 @@ export function profileDistance(
   return <f32>load<i32>(above + 4 * (secondColumns - 1)) / (unit * 2 * <f32>(firstColumns + secondColumns));
 }
 
-export function difference(first: usize, second: usize, width: usize, height: usize): f64 {
-  let total: f64 = 0;
-  for (let x: usize = 0; x < width; x += 16) {
-    const mask = within(x, width);
-    let sums = i32x4.splat(0);
-    for (let at = x, end = x + height * stride; at < end; at += stride) {
-      const errors = v128.and(distance(v128.load(first + at), v128.load(second + at)), mask);
-      sums = i32x4.add(sums, i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(errors)));
-    }
-    total += total32(sums);
-  }
-  return total;
-}
-
 function floatsAt(at: usize): v128 {
   return f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(at))));
 }

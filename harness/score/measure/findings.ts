@@ -35,8 +35,6 @@ export interface PieceFinding {
   lineGap?: number;
   /** The piece whose own error it follows. */
   cause?: PieceFinding;
-  /** The neighbour that its own error was measured against. */
-  source?: PieceFinding;
   /** Whether it is sure to be what it seems: lost, added, another word, or ground of another colour. */
   isSure: boolean;
   /** It is a spot on a picture. */
@@ -87,7 +85,6 @@ export function findingOf(
     scale: undefined,
     lineGap: undefined,
     cause: undefined,
-    source: undefined,
     isSure: true,
     isOnPicture: false,
     defect: undefined,

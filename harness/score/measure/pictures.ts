@@ -60,8 +60,8 @@ export function measurePicture(matching: Matching, finding: Paired, tolerance: T
   const spots = pair.change || off.length > 0.25 * cells.length ? [] : spotsOf(matching.canvas, pair, off);
   if (pair.original === pair.candidate) return spots;
 
-  const mean = (value: (cell: Cell) => number, some = cells): number =>
-    some.reduce((sum, cell) => sum + value(cell), 0) / some.length;
+  const mean = (value: (cell: Cell) => number): number =>
+    cells.reduce((sum, cell) => sum + value(cell), 0) / cells.length;
   const [a, b] = (['original', 'candidate'] as const).map((side) => {
     const luma = mean((cell) => cell[side][0]);
     const spans = cells

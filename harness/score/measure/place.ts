@@ -86,7 +86,6 @@ export function measurePlaces(matching: Matching, groups: Paired[][], toleranceP
         member.faults.carried = carried;
         member.offset = unit.offset;
         member.own = unit.own;
-        member.source = unit.source?.members[0];
         member.cause = unit.cause?.members[0];
         member.faults.shift = isOff ? px * Math.hypot(unit.offset.x, unit.offset.y) : 0;
         member.faults.own = px * errorOf(unit);

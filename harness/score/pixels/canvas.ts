@@ -5,7 +5,7 @@ import { type Kernels, machineWith } from './kernels.js';
 
 export const CELL = 8;
 /** Room around the pictures for the widest shift and window, so that no kernel checks bounds. */
-export const PADDING = 32;
+const PADDING = 32;
 
 /** A picture's planes. Luma and chroma are blurred 3 × 3. Span is the 3 × 3 range before that, and sharp the luma. */
 export const LUMA = 0;

@@ -5,7 +5,7 @@ import type { Pixels } from '../../model/pixels.js';
 import type { Canvas, Side } from './canvas.js';
 
 /** As 0xrrggbb. Past the picture's end, its last pixel. */
-export function colourAt({ data, width, height, channels }: Pixels, x: number, y: number): number {
+function colourAt({ data, width, height, channels }: Pixels, x: number, y: number): number {
   const at = (Math.min(y, height - 1) * width + Math.min(x, width - 1)) * channels;
   return (data[at] << 16) | (data[at + 1] << 8) | data[at + 2];
 }

@@ -58,8 +58,6 @@ export interface Kernels {
   drawProfile(at: number, width: number, height: number, columns: number, target: number, scratch: number): void;
   /** From 0 to about 1: how unlike two ink profiles are, once their columns are lined up as well as they can be. */
   profileDistance(first: number, firstColumns: number, second: number, secondColumns: number, scratch: number): number;
-  /** The summed difference between two boxes. */
-  difference(first: number, second: number, width: number, height: number): number;
   /** The summed difference between a box and another, times `gain` plus `bias`, at a fraction of a pixel. Leaves the peak. */
   fitError(
     first: number,

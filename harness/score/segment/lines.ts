@@ -38,7 +38,7 @@ export function arrange(blobs: Blob[], labels: Labels, probes: Probes): Pick<Pie
     const first = glyphs.length;
     for (const glyph of own) {
       glyph.line = lines.length;
-      glyph.id = glyphs.push(glyph) - 1;
+      glyphs.push(glyph);
     }
     const last = glyphs.length - 1;
     if (own[0].label < 0) markSpaces(glyphs, first, last, size);
@@ -144,7 +144,7 @@ function glyphsOf(blobs: Blob[], label: number): Glyph[] {
       extend(last, { x, y, width, height });
       last.weight += weight;
     } else {
-      last = { x, y, width, height, weight, frame, id: 0, word: 0, line: 0, endsWord: false, label };
+      last = { x, y, width, height, weight, frame, word: 0, line: 0, endsWord: false, label };
       glyphs.push(last);
     }
   }

@@ -6,8 +6,7 @@ import type { KnownWord } from '../text/words.js';
 /** A letter, a few letters that touch, an icon or a drawn shape. */
 export interface Glyph extends Box {
   weight: number;
-  /** Its index, and those of its word and its line. */
-  id: number;
+  /** The indexes of its word and its line. */
   word: number;
   line: number;
   /** The outline that it is a corner or a curve of, or -1. */

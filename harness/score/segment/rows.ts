@@ -25,7 +25,6 @@ export interface Row extends Box {
   blobs: Blob[];
   /** The last blob that was no mere dot or hole. */
   tail: Blob;
-  joined?: Row;
 }
 
 export const overlapOf = (a: Box, b: Box): number => Math.min(bottomOf(a), bottomOf(b)) - Math.max(a.y, b.y);

@@ -99,14 +99,13 @@ function imageFeatures(image?: PdfResource): Feature[] {
   ];
 }
 
-function shadingFeature(shading: PdfResource, partOf?: string): Feature {
+function shadingFeature(shading: PdfResource): Feature {
   return feature(
     'Shading',
     'with a gradient',
     PAINTED,
     shading,
     SHADINGS[shading.value.get('ShadingType').number ?? 0] || undefined,
-    partOf,
   );
 }
 

@@ -66,9 +66,7 @@ function marginsOf({ evidence: { dom, cascade } }: DetectorContext, node: number
 }
 
 function roomIn(dom: Dom, node: number, axis: Guess['axis']): number {
-  return axis === 'x'
-    ? dom.contentEdge(node, 'right') - dom.contentEdge(node, 'left')
-    : dom.contentEdge(node, 'bottom') - dom.contentEdge(node, 'top');
+  return axis === 'x' ? dom.contentWidth(node) : dom.contentEdge(node, 'bottom') - dom.contentEdge(node, 'top');
 }
 
 function alignersOf({ evidence: { dom } }: DetectorContext): Aligner[] {

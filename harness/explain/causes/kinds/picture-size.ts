@@ -52,7 +52,7 @@ function isOff(a: { width: number; height: number }, b: typeof a): boolean {
 
 function fills({ dom, cascade }: PageEvidence, node: number): boolean {
   const { parent, width } = dom.nodes[node];
-  const room = dom.contentEdge(parent, 'right') - dom.contentEdge(parent, 'left');
+  const room = dom.contentWidth(parent);
   const isHeld =
     dom.style(node)['max-width'] === '100%' &&
     (Math.abs(room - width) < 1 || dom.style(parent).display.includes('grid'));

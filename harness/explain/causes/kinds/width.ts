@@ -27,7 +27,7 @@ export const width: GuessingDetector = {
       const [node] = nodes;
       const limits = limitsOf(evidence, node);
       // No edge shows where an unpainted box ends, but its content does.
-      const insets = isPainted(dom, node) ? 0 : dom.nodes[node].width - innerWidthOf(dom, node);
+      const insets = isPainted(dom, node) ? 0 : dom.nodes[node].width - dom.contentWidth(node);
       const found = dom.nodes[node].width - insets;
       const most =
         limits.length > 0 ? Infinity : found - 2 * Math.max(MOST_PADDING_ERROR, dom.px(node, 'padding-left'));
@@ -75,17 +75,12 @@ export const width: GuessingDetector = {
   },
 };
 
-function innerWidthOf(dom: PageEvidence['dom'], node: number): number {
-  return dom.contentEdge(node, 'right') - dom.contentEdge(node, 'left');
-}
-
 /** The declarations that hold a node to its width. */
 function limitsOf({ dom, cascade }: PageEvidence, node: number): InForce[] {
   const most = dom.style(node)['max-width'];
   const { parent, width } = dom.nodes[node];
   const binds =
-    most.endsWith('px') &&
-    [width, innerWidthOf(dom, node)].some((each) => Math.abs(each - Number.parseFloat(most)) < 1);
+    most.endsWith('px') && [width, dom.contentWidth(node)].some((each) => Math.abs(each - Number.parseFloat(most)) < 1);
   const chain = cascade.chain(node, binds ? 'max-width' : 'width');
   if (!/^(auto|100%|100vw|.*-content)$/.test(chain[0]?.part.value ?? 'auto')) return chain;
   const bases = parent >= 0 && dom.style(parent).display.includes('flex') ? ['flex-basis', 'flex'] : [];
@@ -107,10 +102,10 @@ function wrappingWidths(
 ): number[] {
   const rewrapped = blocks.filter((block) => block.wrapsOtherwise && dom.holds(node, block.node));
   const [first] = rewrapped;
-  if (!first || rewrapped.some((block) => innerWidthOf(dom, block.node) < 0.8 * found)) return [];
-  const around = found - innerWidthOf(dom, first.node);
+  if (!first || rewrapped.some((block) => dom.contentWidth(block.node) < 0.8 * found)) return [];
+  const around = found - dom.contentWidth(first.node);
   if (original && first.textStyle.counterpart !== undefined)
-    return [around + innerWidthOf(original, original.blockOf(first.textStyle.counterpart))];
+    return [around + original.contentWidth(original.blockOf(first.textStyle.counterpart))];
   const least = around + Math.max(...rewrapped.map(({ marks }) => unionOf(marks.map(({ wanted }) => wanted)).width));
   return [...new Set([32, 16, 8, 2].map((step) => step * Math.ceil((least + 1) / step)))];
 }
