@@ -39,7 +39,7 @@ export interface PageTrials {
   families(): string[];
   /** By face and sample. */
   text(samples: InkSample[], faces: Face[], scale: number): TextFit[][];
-  /** By question and rival: the grey levels of a square of `side` cells. None for a picture that cannot be read. */
+  /** By question and alternative: the grey levels of a square of `side` cells. None for a picture that cannot be read. */
   pictures(questions: PictureQuestion[], side: number): number[][][];
 }
 

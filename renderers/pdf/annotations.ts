@@ -24,7 +24,7 @@ interface Annotation {
   sketch: Sketch;
 }
 
-/** What may look otherwise in another reader. Its box is the annotation's, unless it has one. */
+/** What another PDF reader may draw differently. Its box is the annotation's, unless it has one. */
 interface Unsure {
   reason: string;
   aspect: Doubt['aspect'];

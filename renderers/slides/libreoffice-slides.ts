@@ -118,7 +118,7 @@ async function checkPageCount(pages: PdfPages, { slides }: DeckOutline, name: st
   );
 }
 
-/** A slide's fonts that have no twin here. */
+/** A slide's fonts that have no metric twin here. */
 export async function missingFontsOf({ outline, options, host }: OpenDeck, index: number): Promise<Substitute[]> {
   const substitutes = await substitutesForDeck(fontsNeeded([outline.slides[index]], outline), options, host);
   return substitutes.filter(({ isTwin }) => !isTwin);

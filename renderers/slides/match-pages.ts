@@ -13,6 +13,7 @@ const MAX_DISTANCE = { unnamed: 0.33, named: 0.75 };
 /** A slide within this factor of the nearest is as likely. */
 const NEAR_TIE = 1.15;
 
+/** A thumbnail and the text of a slide or a page, by which the two are matched. */
 export interface SlideSignature {
   /** RGB, largest first. */
   levels: Float32Array[];

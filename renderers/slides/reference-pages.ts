@@ -11,7 +11,7 @@ import type { LibreOfficeSlides, OpenDeck } from './libreoffice-slides.js';
 import { matchPages, SIGNATURE_SIZE, type SlideSignature, signatureOf, wordingLikeness } from './match-pages.js';
 import type { Reference, ReferencePage } from './reference.js';
 
-/** What draws a slide. A hidden slide has nothing where the export left out just the hidden ones. */
+/** What draws a slide. It is `none` for the hidden slides of an export that left out exactly those. */
 export type SlideSource = ReferencePage | 'libreoffice' | 'none';
 
 /** Twice the size at which pages are compared. */
@@ -64,7 +64,10 @@ function isCountedThrough(numbers: number[]): boolean {
   return numbers[0] <= 1 && numbers.every((number, index) => number === numbers[0] + index);
 }
 
-/** The usual export, which needs no stand-in to be told. A part of the deck can have as many pages by chance. */
+/**
+ * Whether the reference has exactly the visible slides, which can be told without LibreOffice. Some other part of the
+ * deck can have as many pages by chance.
+ */
 async function leavesOutHidden(deck: OpenDeck, reference: Reference, visible: number[]): Promise<boolean> {
   const numbers = numbersOf(reference);
   if (numbers.length !== visible.length) return false;

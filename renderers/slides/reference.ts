@@ -17,7 +17,7 @@ export interface Reference {
   path: string;
   isFolder: boolean;
   pages: ReferencePage[];
-  /** What a slide that it leaves to the stand-in depends on. */
+  /** The files that a slide depends on where the reference lacks it, and LibreOffice draws it. */
   loaded: LoadedFiles;
   /** Changes with any of its pages. */
   digest(): Promise<string>;

@@ -145,7 +145,7 @@ function holds(picture: Box, line: Box): boolean {
   return shareInside(line, picture) > 0.25;
 }
 
-/** A plain or shaded ground stands in for nothing. */
+/** A plain or shaded background replaces no content. */
 function hasDetail({ grey }: Thumbnail): boolean {
   const side = Math.sqrt(grey.length);
   return grey.some((value, at) => at % side > 0 && Math.abs(value - grey[at - 1]) > 12);

@@ -11,7 +11,10 @@ const BONUS = { toPass: 2, toLead: 4, mostlyRight: -2 };
 /** The share of those with a feature that must be wrong: always, and where hardly any without it are. */
 const LEAST_SHARE = { usual: 0.5, stark: 0.25 };
 
-/** Rivals are compared as if the best had no higher score. In a large corpus, any slight lead would else decide. */
+/**
+ * Scores are scaled down so that the best is at most this. Otherwise, in a large corpus, a slight lead would outweigh
+ * every prior.
+ */
 const MOST_EVIDENCE = 25;
 
 /** A condition that explains one kind of fault. */
@@ -88,7 +91,7 @@ class Search<S extends RunSample> {
       ({ passes, suspect }) => passes.alone || (passes.again && blamed.has(suspect.name)),
     );
     const trust = Math.min(1, MOST_EVIDENCE / Math.max(...passing.map(({ score }) => score), 1));
-    // What a feature left unexplained all has that feature, so another one says more.
+    // The samples that a blamed feature left unexplained all have that feature, so prefer another one.
     const fresh = passing.filter(({ hasLeftOvers }) => !hasLeftOvers);
     return highest(
       fresh.length > 0 ? fresh : passing,
@@ -108,7 +111,7 @@ class Search<S extends RunSample> {
     const isNarrowed = kept.length < open.length;
     const members = [...kept, ...(isNarrowed ? [] : this.takeOver(suspect))];
     const wrong = new Set(this.alike(members.filter((each) => this.wrong.has(each))));
-    // The right ones go too. Left alone, they would make any other feature look guilty.
+    // The right samples are set aside too. Left in, they would skew the counts of every other feature.
     for (const each of members) {
       if (wrong.has(each) || !this.wrong.has(each)) this.open.delete(each);
       else this.leftOver.set(each, name);
@@ -191,7 +194,7 @@ class Search<S extends RunSample> {
   }
 }
 
-/** The details of a feature that is named go without saying. */
+/** The other features that the same samples have, without those that are only details of one that is named. */
 function togetherWith<S>({ name, isListed }: Suspect<S>, coinciding: Suspect<S>[]): string[] {
   const names = new Set([name, ...coinciding.map((other) => other.name)]);
   const isDetail = ({ partOf, ...other }: Suspect<S>): boolean =>

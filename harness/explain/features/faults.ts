@@ -4,6 +4,7 @@ import type { FaultKind, SampleFault } from '../../model/features.js';
 import type { Point } from '../../model/geometry.js';
 import { rounded } from '../causes/numbers.js';
 
+/** The kind and size of a fault, before it is tied to a cause. */
 export type Diagnosis = Omit<SampleFault, 'cause'>;
 
 interface Wording {

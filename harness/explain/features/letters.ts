@@ -70,7 +70,7 @@ function capitalsGained({ original, candidate }: Match, text: string, wholeText:
   return wanted.toLowerCase() === found.toLowerCase() ? count(found) - count(wanted) : 0;
 }
 
-/** Divides what a word's look costs. `diagnoses` are those of its span, and a font has paid for the faults `ofFont`. */
+/** Divides a word's style cost. `diagnoses` are those of its span, and a font has paid for the faults `ofFont`. */
 export function styleShares(
   match: Match,
   diagnoses: Diagnosis[],

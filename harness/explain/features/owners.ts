@@ -38,7 +38,7 @@ export interface Ownership {
   owners: Map<Match, Owner>;
   /** A wrong area that spans several shapes is divided into a match for each, with its share of the cost. */
   parts: Map<Match, [Match, number][]>;
-  /** The shapes whose words are drowned, or lie under added ones. */
+  /** The shapes whose words have the colour of their background, or lie under added ones. */
   unreadable: Set<number | undefined>;
   moves: Map<number, Box>;
   /** Absent where only words differ. */

@@ -16,7 +16,7 @@ import { paintDiagnosis, shapeFaultsOf } from './paint.js';
 import { analyseText, type TextAnalysis } from './text.js';
 import { locateWords, type WordFinder, wordFinder } from './words.js';
 
-/** A part of a match's cost, with what would be said of it if no feature explained it. */
+/** A part of a match's cost, with the symptom to report if no feature explains it. */
 export interface OpenCharge {
   to: Symptom;
   match: Match;

@@ -1,3 +1,4 @@
+// Finds the declarations, present or new, through which the search can change one property of a node.
 import { parseColour } from '../../model/colours.js';
 import type { StyleRule } from '../../model/styles.js';
 import type { PageAnalysis } from '../causes/page.js';

@@ -21,6 +21,7 @@ export interface Edit {
   swap?: Swap;
 }
 
+/** A tunable, and the CSS value that it is set to. */
 export interface TunedValue {
   tunable: Tunable;
   text: string;
@@ -30,7 +31,7 @@ export function keyOf({ rule, property, swap }: Omit<Edit, 'value'>): string {
   return (swap ? [swap.lists.map(({ id }) => id), swap.to.family, swap.to.variant] : [rule.id, property]).join('|');
 }
 
-/** Knobs in one shorthand make one edit. */
+/** Tunables in one shorthand make one edit. */
 export function editsOf(settings: TunedValue[]): (Edit & { settings: TunedValue[] })[] {
   return [...groupBy(settings, ({ tunable }) => keyOf(tunable)).values()].map((together) => {
     const { rule, declaration, property, swap } = together[0].tunable;

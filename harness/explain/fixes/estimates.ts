@@ -1,3 +1,4 @@
+// Estimates the best value of a tunable from one small step, so that the search has few values to try.
 import type { Readings } from '../../model/styles.js';
 import { highest, penalty, sum, upperMedian } from '../causes/numbers.js';
 import type { LayoutLoss } from './layout-loss.js';
@@ -10,7 +11,10 @@ export interface SearchState {
   errors: number[][];
 }
 
-/** What one step of a knob from `value` did. Layout is nearly linear in a length, so that tells what any value would do. */
+/**
+ * What one step of a tunable from `value` did. Layout is nearly linear in a length, so that tells what any value would
+ * do.
+ */
 export interface Probe {
   value: number;
   isChosen: boolean;
@@ -52,7 +56,10 @@ export function slopesOf(
   return slopes.length + wraps.length > 0 ? { slopes, wraps } : undefined;
 }
 
-/** The values to try for some of the views, and the most misfit that one is expected to remove there. Less than `least` is not worth a trial. */
+/**
+ * The values to try for some of the views, and the most loss that one is expected to remove there. Less than `least` is
+ * not worth a trial.
+ */
 export function estimatesOf(
   tunable: Tunable,
   probe: Probe,

@@ -11,7 +11,7 @@ import type { TextStyle } from '../causes/text-styles.js';
 import { edgeOf } from '../css/dom.js';
 import { differenceOf, type WantedValue } from './wanted-values.js';
 
-/** One thing that is 0 where the candidate fits the original. Its unit is about a px. */
+/** One error, which is 0 where the candidate matches the original. Its unit is about a px. */
 export interface LossTerm {
   weight: number;
   /** What can change it: the space `between` two nodes, or one node's place (`sideways`, `drift`), its `glyphs`, or a property. */
@@ -45,8 +45,9 @@ const BETWEEN_BLOCKS = 1.5;
 const WRONG = 10;
 
 /**
- * How far a live page is from the original, from its layout alone. That takes milliseconds, where a picture and its
- * score take a second. Vertical errors count against the neighbour above, so that each shows where it arises.
+ * The loss function of the search for fixes: how far a live page is from the original, from its layout alone. That
+ * takes milliseconds, where a picture and its score take a second. Vertical errors count against the neighbour above,
+ * so that each shows where it arises.
  */
 export class LayoutLoss {
   readonly watched: Watched = { words: [], nodes: [], styled: [] };
@@ -254,7 +255,7 @@ export class LayoutLoss {
   }
 }
 
-/** A colour that nothing speaks against is wanted as it is. */
+/** Without a wanted colour, the present one is right. */
 function colourError(own: string, wanted: Rgb | undefined): (value: string) => number {
   const target = wanted ?? parseColour(own)?.rgb;
   return (value) => {

@@ -1,7 +1,8 @@
+// Rounds an estimate to the values that people write, such as 16px or 1.5rem.
 import { rounded } from '../causes/numbers.js';
 import type { Tunable } from './tunable.js';
 
-/** A value to try, with the misfit that it must save over the roundest. */
+/** A value to try, with how much more loss it must remove than the roundest one. */
 export interface Option {
   text: string;
   price: number;

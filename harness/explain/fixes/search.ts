@@ -17,7 +17,7 @@ export interface ProposedEdit extends Edit {
   longhand: string;
   /** The names of the nodes that it applies to. */
   subjects: string[];
-  /** By view: how much misfit it removes. */
+  /** By view: how much loss it removes. */
   gains: number[];
   /** The same for edits that work only together. */
   group: string;
@@ -58,8 +58,8 @@ export async function proposeEdits(views: TrialView[], budget: TrialBudget, refu
 }
 
 /**
- * Greedy: of all the declarations that could have caused an error, it sets the one whose best value removes most
- * misfit, and goes on with the rest. At first it takes only edits that break next to nothing.
+ * Greedy: of all the declarations that could have caused an error, it sets the one whose best value removes most loss,
+ * and goes on with the rest. At first it takes only edits that break next to nothing.
  */
 class Search {
   private chosen = new Map<string, TunedValue & { price: number; group: string }>();
@@ -90,8 +90,8 @@ class Search {
   }
 
   /**
-   * Type goes first, so that no margin makes up for it, and no letter spacing for a weight. What an original page
-   * states is then settled. What was fitted to a screenshot may still be tuned.
+   * Font properties go first, so that no margin compensates for them, and no letter spacing for a weight. Values from
+   * an original page's CSS are then final, while those fitted to a screenshot may still be tuned.
    */
   private async setType(): Promise<void> {
     const isExact = this.views.every(({ page }) => page.evidence.original);
@@ -121,7 +121,7 @@ class Search {
     this.counted = ALL;
   }
 
-  /** A gain is worked out again only for the knob that leads, since most do not touch each other. */
+  /** A gain is worked out again only for the tunable that leads, since most are independent. */
   private async sweep(tunables: Tunable[], harm: number): Promise<boolean> {
     const queue: (Move & { basis: SearchState })[] = [];
     const consider = async (tunable: Tunable): Promise<void> => {
@@ -139,7 +139,10 @@ class Search {
     return this.state !== start;
   }
 
-  /** Where two gaps make up for each other, fixing either alone shifts the page. So this lets it drift, and judges the end. */
+  /**
+   * Where two wrong gaps cancel out, fixing either alone shifts the page. So this ignores the shift while it searches,
+   * and keeps the result only if the whole is better.
+   */
   private async untangle(): Promise<void> {
     const [chosen, state] = [new Map(this.chosen), this.state];
     this.counted = ALL_BUT_DRIFT;

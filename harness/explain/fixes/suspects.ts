@@ -11,7 +11,7 @@ const MAX_TUNABLES = 70;
 const MAX_EXTRA_TUNABLES = 30;
 const NOTICEABLE = 1.2;
 
-/** The knobs that can have caused the errors, by view and term, the likeliest first. */
+/** The tunables that can have caused the errors, by view and term, the likeliest first. */
 export function suspects(views: TrialView[], errors: number[][]): Tunable[] {
   const found = new Map<string, { tunable: Tunable; blame: number }>();
   for (const [index, view] of views.entries()) {
@@ -49,7 +49,10 @@ export function suspects(views: TrialView[], errors: number[][]): Tunable[] {
   ];
 }
 
-/** Below the block above each gap that is still wrong, the worst first, and for the findings that still hold. */
+/**
+ * New declarations: a bottom margin above each gap that is still wrong, the worst first, and one for each finding that
+ * still holds.
+ */
 export function additions(views: TrialView[], errors: number[][]): Tunable[] {
   const wrong = views.map(({ loss }, view) =>
     loss.terms

@@ -38,8 +38,8 @@ const KINDS: [RegExp, CauseKind][] = [
 ];
 
 /**
- * What is wrong in a view now, with the fixes. They share the points that they were measured to save, and stand in for
- * the causes that they remove. The other causes share the rest.
+ * What is wrong in a view now, with the fixes. They share the points that they were measured to save, and replace the
+ * causes that they remove. The other causes share the rest.
  */
 export function causesWithFixes(before: Unedited, after: Scored, tried: TriedFix[]): ViewCause[] {
   const { causes = [], page } = before;

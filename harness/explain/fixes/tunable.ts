@@ -2,7 +2,7 @@ import type { Declaration, StyleRule } from '../../model/styles.js';
 import type { Utility } from './classes/utilities.js';
 import type { Swap } from './edits.js';
 
-/** One value in a declaration that the search may turn, a declaration that it may add, or a class that it may change. */
+/** Something that the search for fixes may change: one value in a declaration, a new declaration, or a class. */
 export interface Tunable {
   id: string;
   rule: StyleRule;
@@ -18,11 +18,11 @@ export interface Tunable {
   number?: { value: number; unit: string; px: number };
   /** Values that the original suggests. */
   choices: string[];
-  /** The misfit that an edit must remove to be worth offering. */
+  /** The loss that an edit must remove to be worth offering. */
   price: number;
   /** The same value, set only under one of the page's media queries. */
   narrowed?(): Tunable[];
-  /** Of a class. `prepare` gives the knob its `scale`: the classes to choose from, by their computed values. */
+  /** Of a class. `prepare` gives the tunable its `scale`: the classes to choose from, by their computed values. */
   swap?: Swap;
   prepare?(tunable: Tunable): Promise<Tunable>;
   scale?: Map<string, Utility>;

@@ -18,7 +18,7 @@ export interface WantedValue {
 const NUMBER = /-?\d*\.?\d+/g;
 const MAX_OTHER_NODES = 6;
 
-/** The layout and the words' looks show whether these are right. */
+/** The loss measures these properties directly. */
 const MEASURED =
   /^(font-(size|weight|style)|line-height$|letter-spacing$|color$|background-color$|margin-[trbl]|padding|.*gap$|(m..-)?(width|height)$)/;
 

@@ -22,7 +22,10 @@ export interface ResolvedShape {
   runs: (Element | undefined)[][];
 }
 
-/** A doubt is a hole in the check. So a rule is only for what LibreOffice was seen to get wrong, and as narrow as can be. */
+/**
+ * A doubt turns part of the check off. So a rule is only for what LibreOffice was seen to get wrong, and is as narrow
+ * as possible.
+ */
 export interface DoubtRule extends Omit<ShapeDoubt, 'reach'> {
   applies(subject: ResolvedShape): boolean;
   reach?(subject: ResolvedShape): number;

@@ -7,7 +7,7 @@ import { OWN_SOFFICE } from '../../places.js';
 export const FALLBACK_LIBRARIES = 'spare';
 const OFFICE = 'usr/lib/libreoffice';
 
-/** The spare libraries come last: the system's get security updates, but may be removed at any time. */
+/** The fallback libraries come last: the system's get security updates, but may be removed at any time. */
 const LAUNCHER = `#!/bin/sh
 program=$(dirname "$(readlink -f "$0")")
 root=$program/../../../..
