@@ -5,7 +5,7 @@ import type { Point } from '../../model/geometry.js';
 import { rounded } from '../causes/numbers.js';
 
 /** The kind and size of a fault, before it is tied to a cause. */
-export type Diagnosis = Omit<SampleFault, 'cause'>;
+export type FaultDiagnosis = Omit<SampleFault, 'cause'>;
 
 interface Wording {
   cause: CauseKind;
@@ -111,7 +111,7 @@ export const FAULTS: Record<FaultKind, Wording> = {
 };
 
 /** What some faults of one kind have in common, such as "are 3 to 5 px too low". */
-export function phraseOf(faults: Diagnosis[]): string {
+export function phraseOf(faults: FaultDiagnosis[]): string {
   const { plain, directed, unit } = FAULTS[faults[0].kind];
   const side = [-1, 1].findIndex(
     (sign) => faults.filter(({ amount = 0 }) => amount * sign > 0).length >= 0.8 * faults.length,
@@ -131,12 +131,12 @@ export function phraseOf(faults: Diagnosis[]): string {
 }
 
 /** What is known of one fault beyond its kind. */
-export function errorOf(fault: Diagnosis): string | undefined {
+export function errorOf(fault: FaultDiagnosis): string | undefined {
   return fault.detail ?? (FAULTS[fault.kind].unit && fault.amount ? `is ${sizeText(fault)}` : undefined);
 }
 
 /** Such as "0.17 em too high". */
-export function sizeText(fault: Diagnosis): string {
+export function sizeText(fault: FaultDiagnosis): string {
   return phraseOf([fault]).replace(/^\D*/, '');
 }
 

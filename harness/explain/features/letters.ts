@@ -4,7 +4,7 @@ import { type Faults, isSameThing, type Match, type PairedMatch, type Piece } fr
 import { stylePriceOf } from '../../score/cost.js';
 import { SAME_SIZE } from '../causes/fonts.js';
 import { sum, upperMedian } from '../causes/numbers.js';
-import type { Diagnosis } from './faults.js';
+import type { FaultDiagnosis } from './faults.js';
 import { isMark, type ShownWord } from './words.js';
 
 /** As logarithms: the least that is said of a weight and of a size, where only pixels tell them. */
@@ -16,7 +16,7 @@ export function letterDiagnoses(
   words: ShownWord[],
   wholeText: string,
   isInOtherFont = false,
-): Diagnosis[] {
+): FaultDiagnosis[] {
   const paired = words.filter(
     (word): word is ShownWord & { match: PairedMatch } =>
       isSameThing(word.match) && !word.isBullet && !word.match.faults.mark && word.match.faults.garbled < 0.25,
@@ -73,22 +73,22 @@ function capitalsGained({ original, candidate }: Match, text: string, wholeText:
 /** Divides a word's style cost. `diagnoses` are those of its span, and a font has paid for the faults `ofFont`. */
 export function styleShares(
   match: Match,
-  diagnoses: Diagnosis[],
+  diagnoses: FaultDiagnosis[],
   ofFont: (keyof Faults)[] = [],
-): [Diagnosis, number][] {
+): [FaultDiagnosis, number][] {
   const { faults, original, candidate } = match;
   const main = diagnoses[0] ?? { kind: 'letters' };
   // A line under a word also changes its shape and size.
   if (isMark(original ?? (candidate as Piece)) || (faults.mark && diagnoses.length === 0))
     return [[{ kind: 'mark' }, 1]];
   if (!isSameThing(match)) return [[main, 1]];
-  const own = (kind: FaultKind): Diagnosis => diagnoses.find((each) => each.kind === kind) ?? main;
-  const ink: Diagnosis = {
+  const own = (kind: FaultKind): FaultDiagnosis => diagnoses.find((each) => each.kind === kind) ?? main;
+  const ink: FaultDiagnosis = {
     kind: 'ink',
     detail:
       match.candidate.colour && `is about ${match.candidate.colour}, and should be about ${match.original.colour}`,
   };
-  const blamed: Partial<Record<keyof Faults, Diagnosis>> = {
+  const blamed: Partial<Record<keyof Faults, FaultDiagnosis>> = {
     garbled: main,
     shape: main,
     boldness: own('weight'),
@@ -98,9 +98,9 @@ export function styleShares(
     mark: { kind: 'mark' },
     leading: { kind: 'leading' },
   };
-  const prices = (Object.entries(blamed) as [keyof Faults, Diagnosis][])
+  const prices = (Object.entries(blamed) as [keyof Faults, FaultDiagnosis][])
     .filter(([name]) => !ofFont.includes(name))
-    .map(([name, diagnosis]): [Diagnosis, number] => [diagnosis, stylePriceOf(faults, name)]);
+    .map(([name, diagnosis]): [FaultDiagnosis, number] => [diagnosis, stylePriceOf(faults, name)]);
   const total = sum(prices, ([, price]) => price);
   return total > 0
     ? prices.flatMap(([diagnosis, price]) => (price > 0 ? [[diagnosis, price / total]] : []))

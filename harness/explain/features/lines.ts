@@ -4,7 +4,7 @@ import type { FaultKind, TextSpan } from '../../model/features.js';
 import type { Point } from '../../model/geometry.js';
 import type { Match, PairedMatch } from '../../model/matches.js';
 import { groupBy, highest, sum, upperMedian } from '../causes/numbers.js';
-import type { Diagnosis } from './faults.js';
+import type { FaultDiagnosis } from './faults.js';
 
 /** In px: a smaller error is rounding. */
 const LEAST = 1.25;
@@ -17,7 +17,7 @@ export interface PlacedWord {
 }
 
 /** A fault, and the span that has it. */
-export interface SpanDiagnosis extends Diagnosis {
+export interface SpanDiagnosis extends FaultDiagnosis {
   span: number;
 }
 

@@ -6,7 +6,7 @@ import type { ContentKind, SourceTerms } from '../../model/layout.js';
 import { isSameThing, type Match } from '../../model/matches.js';
 import { totalOf } from '../../score/cost.js';
 import { highest, sum } from '../causes/numbers.js';
-import { type Diagnosis, offsetText } from './faults.js';
+import { type FaultDiagnosis, offsetText } from './faults.js';
 import type { PaintFacts } from './paint-map.js';
 
 /** They draw many things, which the file does not place one by one. */
@@ -27,11 +27,11 @@ export function paintDiagnosis(
   matches: Match[],
   facts: PaintFacts,
   { showsPicture, reach }: ShapeFeatures,
-): Diagnosis | undefined {
+): FaultDiagnosis | undefined {
   const { inside, middle, thick, counts, lostEdges, newEdges, colours } = facts;
   const cost = (part: (match: Match) => number): number =>
     sum(matches, part) / (sum(matches, ({ cost }) => totalOf(cost)) || 1);
-  const filled: Diagnosis = showsPicture
+  const filled: FaultDiagnosis = showsPicture
     ? { kind: 'picture', detail: pictureDetail(matches) }
     : { kind: 'fill', detail: colours && `is ${hexOf(colours[1])}, and should be ${hexOf(colours[0])}` };
   if (shape.kind === 'background') return inside > 0.25 ? filled : undefined;
@@ -53,7 +53,7 @@ export function paintDiagnosis(
     return { kind: 'place', detail: `is ${offsetText(main.offset)}` };
   const recoloured = matches.filter(({ faults, original }) => faults.colour > 0 && original?.kind !== 'picture');
   const isRecoloured = cost((match) => (recoloured.includes(match) ? match.cost.style : 0)) > 0.6;
-  const stroked: Diagnosis = { kind: isRecoloured ? 'stroke' : 'outline' };
+  const stroked: FaultDiagnosis = { kind: isRecoloured ? 'stroke' : 'outline' };
   if (shape.kind === 'line') return stroked;
   const keepsForm = lostEdges < 0.25 && newEdges < 0.25;
   if (showsPicture && pictureDetail(matches)) return filled;

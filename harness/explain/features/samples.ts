@@ -10,7 +10,7 @@ import { totalOf } from '../../score/cost.js';
 import { type Symptom, sourceOf, subjectFor, symptomOf } from '../causes/content.js';
 import type { FontCharge } from '../causes/fonts.js';
 import { groupBy, highest, roundedBox, sum } from '../causes/numbers.js';
-import { type Diagnosis, offsetText } from './faults.js';
+import { type FaultDiagnosis, offsetText } from './faults.js';
 import { type Owner, type Ownership, ownershipOf, type ScoredShapes } from './owners.js';
 import { paintDiagnosis, shapeFaultsOf } from './paint.js';
 import { analyseText, type TextAnalysis } from './text.js';
@@ -38,7 +38,7 @@ interface Context extends SampledView, Ownership {
 }
 
 interface Blamed extends OpenCharge {
-  diagnosis: Diagnosis;
+  diagnosis: FaultDiagnosis;
 }
 
 /** `rest` are the charges that fall on no sample. */
@@ -92,11 +92,11 @@ function sampleShape(
   const moved = facts && context.moves.get(index);
   const isLost = matches.some(({ type }) => type === 'lost') || (facts?.inside ?? 0) > 0.5;
   const isGone = context.gone.has(shape) && !moved && isLost && !(isUnreadable && source.isClear);
-  const place: Diagnosis | undefined = moved && {
+  const place: FaultDiagnosis | undefined = moved && {
     kind: 'place',
     detail: `is ${offsetText({ x: moved.x - shape.x, y: moved.y - shape.y })}`,
   };
-  const diagnosis: Diagnosis | undefined = isGone
+  const diagnosis: FaultDiagnosis | undefined = isGone
     ? { kind: 'missing' }
     : (place ?? (facts && paintDiagnosis(source, inRole('paint'), facts, own)));
   const words = isGone ? [] : locateWords(inRole('text'), spans, context.wordAt);
@@ -157,7 +157,7 @@ function sampleShape(
   return { samples, rest };
 }
 
-function testedIn({ tested }: TextAnalysis, spans: number[], ofShape?: Diagnosis): FaultKind[] {
+function testedIn({ tested }: TextAnalysis, spans: number[], ofShape?: FaultDiagnosis): FaultKind[] {
   const all = spans.flatMap((span) => [...tested[span]]);
   return ofShape?.kind === 'place' ? all.filter((kind) => !['across', 'down', 'baseline'].includes(kind)) : all;
 }
