@@ -7,7 +7,7 @@ import type { PageStyles } from '../../model/styles.js';
 import type { TryOut } from '../../model/trials.js';
 import { Cascade } from '../css/cascade.js';
 import { Dom, edgeOf } from '../css/dom.js';
-import { SIDES, type Side } from '../css/longhands.js';
+import { type BoxSide, SIDES } from '../css/longhands.js';
 import { type CounterpartFinder, counterpartFinder } from './counterparts.js';
 import { findEdge, isPainted, showsEdge } from './edges.js';
 import type { Sampler } from './ink.js';
@@ -25,8 +25,6 @@ export interface Landmark {
   node: number;
   found: Box;
   wanted: Box;
-  /** Absent where nothing differs. */
-  match?: Match;
 }
 
 export interface WordLandmark extends Landmark {
@@ -40,7 +38,7 @@ export interface WordLandmark extends Landmark {
 /** One side of a node that can be seen in both pictures. `error` is candidate minus original. */
 export interface Edge {
   node: number;
-  side: Side;
+  side: BoxSide;
   error: number;
 }
 
@@ -112,7 +110,7 @@ export function gatherEvidence(matches: Match[], page: LivePage, pictures: Pictu
     if (match.type === 'paired' && under.length > 0 && !isCut)
       texts.push({ node, words: under, text: textOf(dom, under), match });
     if (!isSameThing(match) || under.length > 0) continue;
-    const mark = { node, found, wanted: match.original, match };
+    const mark = { node, found, wanted: match.original };
     const fillsNode = SIDES.every((side) => Math.abs(edgeOf(found, side) - dom.edge(node, side)) <= 2);
     // The score fits a picture that is cut otherwise to what it shows, and not to its box.
     if (fillsNode && kind !== 'picture') boxes.set(node, mark);
@@ -204,7 +202,7 @@ function findEdges(evidence: Marked, boxes: Map<number, Landmark>, frames: Map<n
       original && counterpart !== undefined && isPainted(original, counterpart)
         ? original.nodes[counterpart]
         : undefined;
-    const errorAt = (side: Side): number | undefined => {
+    const errorAt = (side: BoxSide): number | undefined => {
       const own = dom.edge(node, side);
       const showsInBoth =
         counterpartBox &&
@@ -234,7 +232,7 @@ function findEdges(evidence: Marked, boxes: Map<number, Landmark>, frames: Map<n
 }
 
 /** The box, moved as the mark nearest to one of its sides is. Words move sideways as they wrap, so few count for that. */
-function expectedBox(box: Box, side: Side, marks: Landmark[]): Box {
+function expectedBox(box: Box, side: BoxSide, marks: Landmark[]): Box {
   const isLevel = side === 'top' || side === 'bottom';
   const point = { ...centreOf(box), ...(isLevel && { y: edgeOf(box, side) }) };
   let [nearest, least]: [Landmark | undefined, number] = [undefined, Infinity];

@@ -14,7 +14,7 @@ import { alike } from './rank.js';
 import { measureTextStyles, type TextStyle } from './text-styles.js';
 
 /** Findings that are one cause, and the page as it is laid out with that alone put right. */
-export interface PageCause {
+export interface CssCause {
   findings: CssFinding[];
   layout?: TrialLayout;
 }
@@ -23,9 +23,8 @@ export interface PageAnalysis {
   evidence: PageEvidence;
   textStyles: TextStyle[];
   blocks: TextBlock[];
-  stops: Stop[];
   findings: CssFinding[];
-  causes: PageCause[];
+  causes: CssCause[];
   /** With all causes put right. */
   repaired: TrialLayout;
   spacing: SpacingRow[];
@@ -69,7 +68,7 @@ export async function analysePage(scored: PageEvidence): Promise<PageAnalysis> {
   const layouts = await layout.alone(tried.map((group) => group.flatMap(({ trial }) => trial)));
   const causes = groups.map((group) => ({ findings: group, layout: layouts[tried.indexOf(group)] }));
   const repaired = await layout.now();
-  return { evidence, textStyles, blocks, stops, findings, causes, repaired, spacing: pageSpacing(dom, stops, gaps) };
+  return { evidence, textStyles, blocks, findings, causes, repaired, spacing: pageSpacing(dom, stops, gaps) };
 }
 
 /** Where cells stand in other rows, what comes before one is not what it follows in the original. */

@@ -12,7 +12,7 @@ import { likeness } from './ink.js';
 import { colourFromPixels, colourFromStyles, SAME_COLOUR } from './kinds/colour.js';
 import { lineHeightFromPixels, lineHeightOf } from './kinds/line-height.js';
 import { isExact, type TextDetector } from './kinds/text-detector.js';
-import { groupBy, median, sum } from './numbers.js';
+import { groupBy, sum, upperMedian } from './numbers.js';
 
 export interface Difference<T> {
   found: T;
@@ -42,7 +42,6 @@ export interface TextStyle {
   reread?: Set<Match>;
   size?: Difference<number>;
   weight?: Difference<number>;
-  spacing?: Difference<number>;
   style?: Difference<string>;
   family?: Difference<string>;
   colour?: Difference<Rgb>;
@@ -97,11 +96,11 @@ export async function measureTextStyles(evidence: PageEvidence, detectors: TextD
     const style: Face = dom.style(nodes[0]);
     const differs = <T>(longhand: string, parse: (value: string) => T): Difference<T> | undefined =>
       wanted[longhand] === undefined ? undefined : { found: parse(style[longhand]), wanted: parse(wanted[longhand]) };
-    const [size, weight, spacing] = ['font-size', 'font-weight', 'letter-spacing'].map((longhand) =>
+    const [size, weight] = ['font-size', 'font-weight'].map((longhand) =>
       differs(longhand, (value) => Number.parseFloat(value) || 0),
     );
     const textStyle: TextStyle = {
-      ...{ nodes, marks, samples, wanted, size, weight, spacing, ground: groundOf(samples) },
+      ...{ nodes, marks, samples, wanted, size, weight, ground: groundOf(samples) },
       style: differs('font-style', String),
       family: differs('font-family', String),
       ...known,
@@ -226,7 +225,7 @@ function fromStyles(
   const width = sum(counterparts, ({ found }) => found.width) - letters * dom.px(mark.node, 'letter-spacing');
   const wantedWidth =
     sum(counterparts, ({ wanted }) => wanted.width) - letters * original.px(counterpart, 'letter-spacing');
-  const usual = (of: (sample: WordSample) => number): number | undefined => median(samples.map(of));
+  const usual = (of: (sample: WordSample) => number): number | undefined => upperMedian(samples.map(of));
   const inkRatio = usual(({ found, wanted }) => wanted.mass / found.mass / scale ** 2) ?? 1;
   const pair = {
     own,

@@ -2,8 +2,8 @@ import type { Declaration, StyleRule } from '../../model/styles.js';
 import type { Utility } from './classes/utilities.js';
 import type { Swap } from './edits.js';
 
-/** One value in a declaration that the search may turn, a declaration that it may add, or a class that it may change. */
-export interface Knob {
+/** Something that the search for fixes may change: one value in a declaration, a new declaration, or a class. */
+export interface Tunable {
   id: string;
   rule: StyleRule;
   property: string;
@@ -18,13 +18,13 @@ export interface Knob {
   number?: { value: number; unit: string; px: number };
   /** Values that the original suggests. */
   choices: string[];
-  /** The misfit that an edit must remove to be worth offering. */
+  /** The loss that an edit must remove to be worth offering. */
   price: number;
   /** The same value, set only under one of the page's media queries. */
-  narrowed?(): Knob[];
-  /** Of a class. `prepare` gives the knob its `scale`: the classes to choose from, by their computed values. */
+  narrowed?(): Tunable[];
+  /** Of a class. `prepare` gives the tunable its `scale`: the classes to choose from, by their computed values. */
   swap?: Swap;
-  prepare?(knob: Knob): Promise<Knob>;
+  prepare?(tunable: Tunable): Promise<Tunable>;
   scale?: Map<string, Utility>;
 }
 
