@@ -1,4 +1,5 @@
-// Match first, then measure. docs/score.md describes the steps.
+// Match first, then measure. In order: pixels/ compares in place, text/ aligns known words, segment/ cuts out pieces,
+// match/ pairs them, measure/, certainty/ and doubts/ judge them, cost.ts prices them, and regions/ groups them.
 import { intersection } from '../model/boxes.js';
 import type { Layouts } from '../model/layout.js';
 import type { IndexedPixels, Pixels } from '../model/pixels.js';

@@ -32,7 +32,7 @@ export interface NamedFrame extends DesignFrame {
 const MAX_NAME_LENGTH = 50;
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
-/** Converters follow this rule too: docs/figma.md states it. Namesakes get their id, which survives reordering. */
+/** Converters follow this rule too: docs/reference/designs.md states it. Namesakes get their id, which survives reordering. */
 export function nameFrames(frames: DesignFrame[]): NamedFrame[] {
   const names = frames.map((frame) => plainName(frame.name));
   const uses = new Map<string, number>();

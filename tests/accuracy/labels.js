@@ -1,4 +1,4 @@
-// What a reader would say of a pair. The bands are those of docs/score.md.
+// What a reader would say of a pair. The bands are those of docs/reference/score.md.
 //
 // verdict   `pass`, `fail` or `either`.
 // band      The lowest and highest score.

@@ -1,6 +1,7 @@
 // Usage: node convert.js DESIGN OUT
 // Writes OUT/VIEW.html for each frame in a .fig, or in a response of Figma's REST API (.json).
 // A response only names its images, so they are taken from images/ in the working folder, each by its imageRef.
+// It leaves out rotation, masks, blend modes, and image crops and tiles. A .fig needs the package openfig-core.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { framesOf, viewNames } from './frames.js';

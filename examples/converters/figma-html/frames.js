@@ -1,4 +1,4 @@
-// Which nodes are views, and what they are called, by the rules in docs/figma.md.
+// Which nodes are views, and what they are called, by the rules in docs/reference/designs.md.
 
 const HOLDERS = ['DOCUMENT', 'CANVAS', 'SECTION'];
 const FRAMES = ['FRAME', 'COMPONENT', 'COMPONENT_SET', 'INSTANCE'];

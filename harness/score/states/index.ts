@@ -1,4 +1,4 @@
-// A state is judged by what it changes. docs/states.md describes the steps.
+// A state is judged by what it changes.
 import { between, bottomOf, rightOf } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Reached } from '../../model/states.js';

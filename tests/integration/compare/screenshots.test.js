@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { fidelity } from '../../helpers/in-process.js';
 import { withChunks, withDpi, words } from '../../helpers/png-chunks.js';
 import { folderWith, writeFiles } from '../../helpers/project.js';
+import { randomFrom } from '../../unit/score/scenes.js';
 import { FONTS, pageWith } from './pages.js';
 
 const MAC = 'Screenshot 2026-01-05 at 10.15.02.png';
@@ -159,4 +160,24 @@ test('a PNG with cICP, gAMA or cHRM has the colours that Chromium shows', async 
   expect(report.results.map(({ score }) => score)).toEqual(pngs.map(() => 0));
   const hdr = await compare({ 'hdr.png': withChunks(plain, { cICP: [9, 16, 0, 1] }) }, 'hdr.png', 'page.html');
   expect(hdr).toMatchObject({ status: 'error', code: 'picture-hdr' });
+});
+
+test('a large heading that moved on a photo is a small shift, and the photo is in place', async () => {
+  const random = randomFrom(7);
+  const grain = Uint8Array.from({ length: 60 * 45 * 3 }, () => 10 + random(110));
+  const photo = sharp(grain, { raw: { width: 60, height: 45, channels: 3 } }).resize(480, 360);
+  const masthead = (top) =>
+    pageWith(
+      `body { margin: 0 } nav { position: absolute; inset: 0 0 auto; height: 56px; background: #fff }
+      header { height: 360px; background: url(photo.png) }
+      h1 { position: relative; top: ${top}px; padding: 110px 24px 0; font: bold 48px/56px Inter; color: #fff }`,
+      [
+        '<h1>Harbour ferry</h1>',
+        '<nav>Ferries</nav><header><h1>Harbour ferry times for the winter months</h1></header>',
+      ],
+    );
+  writeFiles(folder, { 'photo.png': await photo.png().toBuffer(), 'hero.html': masthead(0), 'low.html': masthead(4) });
+  const result = await compare({ 'hero/480.png': await shot('hero.html', 1) }, 'hero', 'low.html');
+  expect(result.criticalDefects).toEqual([]);
+  expect(result.regions.map(({ hint }) => hint)).toEqual([expect.stringMatching(/h1 is 4 px too low/)]);
 });

@@ -32,6 +32,21 @@ it('gives the results of a fresh run after every kind of change, and leaves noth
     nothing: {},
     'the candidate': { 'site/a.css': 'body { font-family: "Corpus Sans", serif } h1 { margin-left: 5px }' },
     'the original': { 'corpus/pages/a/index.html': page('Low water at ten.') },
+    'the colour scheme': {
+      'site/a.css':
+        'body { font-family: "Corpus Sans", serif } @media (prefers-color-scheme: dark) { p { color: red } }',
+      'fidelity.config.json': configWith({ colorScheme: 'dark' }),
+    },
+    'a script that stores something': {
+      'site/index.html': page(
+        '<script>document.write(localStorage.visits = (localStorage.visits ?? "") + "once")</script>',
+      ),
+    },
+    'that script again': {
+      'site/index.html': page(
+        '<script>document.write(localStorage.visits = (localStorage.visits ?? "") + "and again")</script>',
+      ),
+    },
     'a font': { [`fonts/${font}`]: readFileSync(join(ROOT, 'fonts', font)) },
     'the config': { 'fidelity.config.json': configWith({ tolerance: { shift: 6 } }) },
   };
@@ -49,7 +64,7 @@ it('gives the results of a fresh run after every kind of change, and leaves noth
     await import('sharp');
   }
   expect(new Set(scores).size).toBe(scores.length);
-  expect(started.map((pid) => pid === started[0])).toEqual([true, true, true, false, false]);
+  expect(started.map((pid) => pid === started[0])).toEqual([true, true, true, true, true, true, false, false]);
 
   const stopped = new AbortController();
   const interrupted = await run({ cwd, warm, workers: 1, signal: stopped.signal, onProgress: () => stopped.abort() });

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { scorePictures } from '#harness/score/index.js';
+import { Canvas, CELL } from '#harness/score/pixels/canvas.js';
+import { machineWith } from '#harness/score/pixels/kernels.js';
 import { blank, boxOf, draw, faults, fill, offsets, scenes } from './scenes.js';
 
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 20_260_101, numRuns: 100, endOnFailure: true });
@@ -11,6 +13,26 @@ const someFaults = fc.dictionary(indexes.map(String), faults, { minKeys: 1 });
 const withText = (scene, index) => ({
   ...scene,
   blocks: scene.blocks.with(index, { ...scene.blocks[index], shape: 'text' }),
+});
+
+test('a score does not depend on what an earlier one left in memory', () => {
+  const margins = fc.array(fc.integer({ min: -36, max: 120 }), { minLength: 4, maxLength: 4 });
+  holds(scenes, someFaults, margins, margins, (scene, changes, ...both) => {
+    const [original, candidate] = both.map((margin, side) => draw(scene, side ? changes : {}, { margin }));
+    const [clean, used] = [0, 0xa5].map((byte) => {
+      new Uint8Array(machineWith(2 ** 23).memory.buffer).fill(byte, 1024, 2 ** 23);
+      const { drawDiff, ...figures } = scorePictures(original, candidate);
+      return [figures, Buffer.from(drawDiff().data).toString('latin1')];
+    });
+    expect(used).toEqual(clean);
+  });
+});
+
+test('nor does what a search finds just above or below a picture', () => {
+  new Uint8Array(machineWith(2 ** 23).memory.buffer).fill(0xa5, 1024, 2 ** 23);
+  const canvas = new Canvas(blank(100, 50), blank(100, 50), 1);
+  const around = [0, 5, 9].flatMap((plane) => [canvas.at(0, -1, plane), canvas.at(0, canvas.rows * CELL, plane)]);
+  expect(around.map((at) => canvas.bytes[at])).toEqual([0, 0, 0, 0, 0, 0]);
 });
 
 describe('content only', () => {
