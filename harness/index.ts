@@ -9,6 +9,7 @@ export type { BriefOptions } from './loop/brief.js';
 export type { Attempt, Flag, LoopResult } from './loop/state.js';
 export { formatAttempt, formatLoop } from './loop/wording.js';
 export type * from './model/causes.js';
+export type { Code } from './model/codes.js';
 export type { CriticalDefect, CriticalKind } from './model/defects.js';
 export type { Diagnostic } from './model/diagnostics.js';
 export { FidelityError } from './model/errors.js';

@@ -1,4 +1,5 @@
 import type { Agreement } from '../critics/index.js';
+import type { Code } from '../model/codes.js';
 import type { Diagnostic, Warned } from '../model/diagnostics.js';
 import type { Box } from '../model/geometry.js';
 import type { Status } from '../model/results.js';
@@ -79,7 +80,7 @@ export interface Calibration extends Separation, Warned {
   status: Status;
   folder: string;
   /** Unless it passes: that of its first problem, or of what stopped it. */
-  code?: string;
+  code?: Code;
   message: string;
   /** Always empty: a calibration judges the check, and no candidate. */
   results: [];

@@ -1,9 +1,10 @@
+import type { Code } from '../model/codes.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
 import { formatScore } from '../report/figures.js';
 import { counted } from '../system/text.js';
 import type { Expectation, Fixture, FlakyView } from './types.js';
 
-const FIXTURE_CODES: Record<Expectation, string> = {
+const FIXTURE_CODES: Record<Expectation, Code> = {
   match: 'acceptable-rejected',
   fail: 'fault-passes',
   critical: 'critical-defect-passes',

@@ -9,6 +9,7 @@ import { loadSharp } from '../../renderers/picture.js';
 import type { Host, SourceKind } from '../../renderers/renderer.js';
 import { CURRENT_VERSION, findLibreOffice, isCurrent, lacksImpress } from '../../renderers/slides/find.js';
 import { libreOfficeInstallCommand } from '../../renderers/slides/install/advice.js';
+import type { Code } from '../model/codes.js';
 import { diagnosticOf, FidelityError } from '../model/errors.js';
 import type { MissingFont } from '../model/missing-fonts.js';
 import type { Case } from '../plan/case.js';
@@ -37,7 +38,7 @@ export interface Requirement {
   /** Its version and place, or what is wrong. */
   detail: string;
   /** Where it is not there: `not-found`, or the code of what went wrong. `outdated` where it works, but a newer one is better. */
-  code?: string;
+  code?: Code;
   /** The command that installs it, or else what to do. */
   remedy?: string;
 }

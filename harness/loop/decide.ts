@@ -3,6 +3,7 @@ import { firstFew } from '../judge/critical-defects.js';
 import { newDefects } from '../judge/known-defects.js';
 import { regionsOfDefects } from '../judge/new-defects.js';
 import { harmsContent, realTextPercent, regressionOf, type Scored } from '../judge/regression.js';
+import type { Code } from '../model/codes.js';
 import type { Defect } from '../model/defects.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
 import type { Report, Result } from '../model/results.js';
@@ -45,7 +46,7 @@ export function decide(evidence: Evidence): Decision {
 
   const [from, to] = [before, after].map((report) => standingOf(report).mean);
   const [fromText, toText] = [from, to].map(formatScore);
-  const verdict = (kept: boolean, code: string, message: string, more = {}): Decision => ({
+  const verdict = (kept: boolean, code: Code, message: string, more = {}): Decision => ({
     kept,
     reasons: [diagnostic(code, message, { from, to, ...more })],
   });
@@ -170,7 +171,7 @@ function viewLosses({ before, after }: Evidence): Diagnostic[] {
 }
 
 function viewLoss({ was, is }: ViewPair): Diagnostic | undefined {
-  const loss = (code: string, what: string, more = {}): Diagnostic =>
+  const loss = (code: Code, what: string, more = {}): Diagnostic =>
     diagnostic(code, `${was.id} ${what}`.trim(), { view: was.id, ...more });
   if (!is || is.score === null) return loss('score-lost', `lost its score. ${is?.message ?? ''}`, { cause: is?.code });
   if (is.digests?.original !== was.digests?.original || is.digests?.settings !== was.digests?.settings) {

@@ -26,7 +26,8 @@ export function flagsOf(state: LoopState, config: Config, after: Report, best?: 
     'costly-check': costlyCheck(state),
     'own-model': ownModel(state.agent, config),
   };
-  return Object.entries(flags).flatMap(([code, flag]) => (flag ? { kind: code as Flag['kind'], code, ...flag } : []));
+  const entries = Object.entries(flags) as [Flag['kind'], Raised][];
+  return entries.flatMap(([code, flag]) => (flag ? { kind: code, code, ...flag } : []));
 }
 
 function stall({ attempts, budget }: LoopState): Raised {

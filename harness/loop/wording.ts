@@ -1,3 +1,4 @@
+import type { Code } from '../model/codes.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
 import type { Report } from '../model/results.js';
 import { formatScore } from '../report/figures.js';
@@ -24,7 +25,7 @@ const STOPS: Record<StopReason, string> = {
 };
 
 /** Why a loop whose check passed has not: a code, and the end of the sentence. */
-const LATE_FAILURES: Record<string, [string, string] | undefined> = {
+const LATE_FAILURES: Record<string, [Code, string] | undefined> = {
   afresh: ['unsteady', ', but not when they were checked afresh'],
   'holdout fail': ['holdout-failed', ', but the holdout failed'],
   'holdout error': ['holdout-unmeasured', ', but the holdout could not be measured'],
@@ -55,7 +56,7 @@ export function endingOf(
 ): Diagnostic {
   const kept = attempts.filter((attempt) => attempt.kept).length;
   const totals = holdout?.holdout;
-  const [code, but] =
+  const [code, but]: [Code, string] =
     stopped !== 'success'
       ? [`stopped-on-${stopped}`, '']
       : (LATE_FAILURES[lateFailure(after, holdout)] ?? ['success', '']);

@@ -1,3 +1,4 @@
+import type { Diagnostic } from './diagnostics.js';
 import type { FeatureSource, Samples, Support, Tally } from './features.js';
 import type { Box } from './geometry.js';
 
@@ -59,7 +60,7 @@ export interface Fix extends CssPlace {
 }
 
 /** Why `--fixes` has none to offer. */
-export interface NoFix {
+export interface NoFix extends Diagnostic {
   code: 'nothing-wrong' | 'not-tried' | 'not-a-value' | 'no-source' | 'no-gain' | 'not-finished' | 'other-fixes';
   /** It ends without a full stop. */
   message: string;

@@ -1,10 +1,11 @@
+import type { Code } from './codes.js';
 import type { Box } from './geometry.js';
 
 export type Fields = Record<string, string | number | boolean | null | undefined | string[] | number[] | Box>;
 
 /** A warning, failure or error. Programs decide by `code` and `fields`; `message` is for people, and may change. */
 export interface Diagnostic {
-  code: string;
+  code: Code;
   message: string;
   fields?: Fields;
 }
@@ -15,7 +16,7 @@ export interface Warned {
   diagnostics?: Diagnostic[];
 }
 
-export function diagnostic(code: string, message: string, fields?: Fields): Diagnostic {
+export function diagnostic(code: Code, message: string, fields?: Fields): Diagnostic {
   return { code, message, fields };
 }
 
@@ -34,6 +35,6 @@ export function withWarnings<T extends Partial<Warned>>(subject: T, more: (Diagn
   return { ...subject, ...warned([...warningsIn(subject), ...more]) };
 }
 
-export function withoutWarning<T extends Partial<Warned>>(subject: T, code: string): T {
+export function withoutWarning<T extends Partial<Warned>>(subject: T, code: Code): T {
   return { ...subject, ...warned(warningsIn(subject).filter((each) => each.code !== code)) };
 }

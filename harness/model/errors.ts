@@ -1,3 +1,4 @@
+import type { Code } from './codes.js';
 import type { Diagnostic, Fields } from './diagnostics.js';
 
 /** A fault that a user can act on. Its message names the thing, the cause and the next step. */
@@ -5,7 +6,7 @@ export class FidelityError extends Error implements Diagnostic {
   override name = 'FidelityError';
 
   constructor(
-    readonly code: string,
+    readonly code: Code,
     message: string,
     readonly fields?: Fields,
   ) {

@@ -1,3 +1,4 @@
+import type { Code } from '../../harness/model/codes.js';
 import type { Diagnostic } from '../../harness/model/diagnostics.js';
 import { SourceFault } from '../../harness/model/errors.js';
 import { listed, oneLine } from '../../harness/system/text.js';
@@ -157,7 +158,7 @@ export class Diagnosis {
       .filter((url) => !images.some((image) => image.url === url));
     const others = failed.filter(({ type, hops }) => type !== 'Image' && !hops.some((url) => this.isBlocked(url)));
     const outside = this.outsideUrls;
-    const troubles: [string, string, string[]][] = [
+    const troubles: [Code, string, string[]][] = [
       [
         'image-broken',
         'An image is broken: %.',

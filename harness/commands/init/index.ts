@@ -3,6 +3,7 @@ import { copyFile, lstat, mkdir, readFile, stat, writeFile } from 'node:fs/promi
 import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { AgentName } from '../../loop/agent-names.js';
+import type { Code } from '../../model/codes.js';
 import type { Diagnostic, Fields } from '../../model/diagnostics.js';
 import { errorCode, FidelityError } from '../../model/errors.js';
 import { CONFIG_NAME } from '../../plan/config.js';
@@ -97,7 +98,7 @@ export async function init({ cwd = '.', workflows = false, agent = [] }: InitOpt
   return result;
 }
 
-function note({ notes, diagnostics }: InitResult, code: string, message: string, fields?: Fields): void {
+function note({ notes, diagnostics }: InitResult, code: Code, message: string, fields?: Fields): void {
   notes.push(message);
   diagnostics.push({ code, message, fields });
 }

@@ -15,11 +15,11 @@ import { findLostSemantics } from './semantics.js';
 const NAMES = ['codeQuality', 'pastedPictures', 'semantics'] as const;
 type Name = (typeof NAMES)[number];
 
-const NO_PAGES = { code: 'no-pages', message: 'No candidate that was measured is a page.' };
+const NO_PAGES = { code: 'no-pages', message: 'No candidate that was measured is a page.' } as const;
 const NO_OUTLINE = {
   code: 'no-outline',
   message: 'No page was measured against an original whose outline is known: a page, or a capture that has stored one.',
-};
+} as const;
 
 interface Tally {
   /** By case id, so that the order does not depend on which case finished first. */

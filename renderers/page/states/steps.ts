@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Locator } from 'playwright-core';
+import type { Code } from '../../../harness/model/codes.js';
 import { FidelityError, SourceFault } from '../../../harness/model/errors.js';
 import {
   describeStep,
@@ -152,7 +153,7 @@ export class Stepper {
     await this.tab.moveMouseAway();
   }
 
-  private fault(code: string, step: Step, cause: string): SourceFault {
+  private fault(code: Code, step: Step, cause: string): SourceFault {
     const { name: path, state } = this;
     const number = state.steps.indexOf(step) + 1;
     const which = state.steps.length > 1 ? `Step ${number} of the state` : 'The step of the state';
