@@ -76,6 +76,7 @@ export const CODES = {
     'image-broken': 'An image failed',
     'request-failed': 'Another request failed',
     'requests-unanswered': 'Requests were still pending',
+    'requests-blocked': 'Blocked by `network`',
     'script-error': 'A script threw',
     'network-used': 'Loaded from another origin',
     'sign-in-required': 'Redirects to sign-in',
