@@ -11,15 +11,15 @@ const selector = z.string().trim().min(1);
 // Not a union, whose message would list every kind of step for one slip.
 const step = z
   .strictObject({
-    click: selector.describe('A Playwright selector, such as role=button[name="Menu"].'),
-    hover: selector,
-    focus: selector,
-    fill: selector.describe('The field that "value" is typed into.'),
-    value: z.string(),
-    press: selector.describe('A key, such as Escape or Shift+Tab.'),
+    click: selector.describe('Clicks this Playwright selector.'),
+    hover: selector.describe('Hovers over this selector.'),
+    focus: selector.describe('Focuses this selector.'),
+    fill: selector.describe('Types "value" into this selector.'),
+    value: z.string().describe('The text to type.'),
+    press: selector.describe('Presses a key, such as Shift+Tab.'),
     scroll: z
       .union([z.int().min(0), selector.regex(/^(?!\d+\s*(px)?$)/, 'Write px as a number, without quotes or a unit.')])
-      .describe('Px from the top, or what is brought into view.'),
+      .describe('Scrolls to these px, or to a selector.'),
   })
   .partial()
   .refine((given) => ACTIONS.filter((action) => given[action] !== undefined).length === 1, {
@@ -30,8 +30,8 @@ const step = z
   }) as unknown as z.ZodType<Step, Step>;
 
 export const stateFields = {
-  steps: z.array(step).max(MAX_STEPS).optional().describe('What a visitor does, in order.'),
-  colorScheme: z.enum(['light', 'dark']).optional(),
+  steps: z.array(step).max(MAX_STEPS).optional().describe('One action each, in order.'),
+  colorScheme: z.enum(['light', 'dark']).optional().describe("Default: the suite's."),
 };
 
 export function statesOf<T extends { steps?: Step[]; colorScheme?: string }>(state: z.ZodType<T>) {

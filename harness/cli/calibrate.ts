@@ -13,9 +13,9 @@ import {
 export const define: DefineCommand = (command) => {
   withCheckFlags(withConfigFlag(command))
     .argument('[filter...]', 'suites, cases (pages/blog), views (pages/blog@390) or globs of them')
-    .option('--write', 'store the proposed tolerances and pass line in the config')
-    .option('--sample <n>', 'in how many views of each suite every fault is planted (default: 4)', numberFlag)
-    .option('--no-search', 'prove the settings as they are, and propose no others')
+    .option('--write', 'write the proposed tolerances and pass line to the config')
+    .option('--sample <n>', 'views per suite to plant faults in (default: 4)', numberFlag)
+    .option('--no-search', 'test the settings, and propose no others')
     .action(async (filters: string[], flags: CheckFlags & CalibrateOptions) => {
       const { config, write, sample, search, json, all } = flags;
       const result = await withCheckOptions(flags, (options) =>

@@ -3,10 +3,10 @@ import { type IgnoreFlags, settingsOf, withRenderFlags, withVerdictFlags } from 
 import { type CheckFlags, type DefineCommand, printReport, withCheckFlags, withCheckOptions } from './shared.js';
 
 export const define: DefineCommand = (command) => {
-  withRenderFlags(withCheckFlags(withVerdictFlags(command)))
+  withRenderFlags(withVerdictFlags(withCheckFlags(command)))
     .argument('<original>', 'a picture, folder of pictures, page, SVG, URL, PDF, deck or Figma file')
     .argument('<candidate>', 'what was made of it')
-    .option('--fixes', 'try fixes on a candidate page, and give those that work, also as a patch')
+    .option('--fixes', 'try CSS fixes, and write those that work as a patch')
     .action(async (original: string, candidate: string, flags: CheckFlags & IgnoreFlags & SettingsInput) => {
       const { json: _json, all: _all, ...settings } = flags;
       const report = await withCheckOptions(flags, (options) =>

@@ -3,8 +3,8 @@ import { type DefineCommand, interruption, type OutputFlags, printJson, withConf
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
-    .option('--install', 'first install a current LibreOffice for this user (Debian 12 and Ubuntu 24.04)')
-    .option('--json', 'print the findings as JSON, and nothing else')
+    .option('--install', 'first install LibreOffice (Debian 12, Ubuntu 24.04)')
+    .option('--json', 'print the result as JSON, and nothing else')
     .action(async ({ config, install, json }: OutputFlags & DoctorOptions) => {
       const checkup = await doctor({ config, install, signal: interruption() });
       if (json) printJson(checkup);

@@ -4,8 +4,8 @@ import { type DefineCommand, interruption, type OutputFlags, printJson, withConf
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
-    .option('--install', "put the missing open fonts into the project's fonts folder, from the npm registry")
-    .option('--json', 'print the list as JSON, and nothing else')
+    .option('--install', 'download missing open fonts from npm into fonts/')
+    .option('--json', 'print the result as JSON, and nothing else')
     .action(async ({ config, install, json }: OutputFlags & FontsOptions) => {
       const result = await fonts({ config, install, signal: interruption() });
       if (json) printJson(result);

@@ -7,9 +7,9 @@ export const define: DefineCommand = (command) => {
   withJudgingFlags(command)
     .option(
       '--base <ref>',
-      'fail where the check was loosened since this git ref, and measure it here if the ceilings come from elsewhere',
+      'fail on loosening since this git ref, and measure it if the ceilings are from another machine',
     )
-    .option('--allow-loosening', 'list what --base finds, and let it through')
+    .option('--allow-loosening', 'list the loosening, and pass')
     .action(async (filters: string[], flags: Flags) => {
       const { config, report: stored, seal, base, allowLoosening } = flags;
       const report = await withCheckOptions(flags, (options) =>

@@ -5,7 +5,7 @@ const JSON_HELP = 'print the result as JSON, and nothing else';
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command.command('status'))
-    .description('say how much is still hidden, what is spent, and how often it was looked at')
+    .description('say what is hidden, spent and looked at')
     .option('--json', JSON_HELP)
     .action(async ({ json, config }: OutputFlags & RotateOptions) => {
       const status = await holdoutStatus({ config });
@@ -15,7 +15,7 @@ export const define: DefineCommand = (command) => {
     });
   withConfigFlag(command.command('rotate'))
     .description('move what is spent into the corpus, and draw new widths')
-    .option('--draw <n>', 'draw widths until each suite of pages has this many held out', numberFlag)
+    .option('--draw <n>', 'hold out this many widths per suite of pages', numberFlag)
     .option('--json', JSON_HELP)
     .action(async ({ json, ...options }: OutputFlags & RotateOptions) => {
       const rotation = await rotateHoldout(options);

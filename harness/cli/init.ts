@@ -3,10 +3,10 @@ import { type DefineCommand, printJson, repeatable } from './shared.js';
 
 export const define: DefineCommand = (command) => {
   command
-    .argument('[folder]', "the project's folder (default: the working folder)")
-    .option('--workflows', 'also write GitHub workflows for the nightly run and the merge gate')
-    .option('--agent <name>', `also set up a coding agent: ${AGENT_NAMES.join(', ')} (repeatable)`, repeatable)
-    .option('--json', 'print what was done as JSON, and nothing else')
+    .argument('[folder]', 'the project (default: here)')
+    .option('--workflows', 'add nightly and gate workflows for GitHub')
+    .option('--agent <name>', `set up an agent: ${AGENT_NAMES.join(', ')} (repeatable)`, repeatable)
+    .option('--json', 'print the result as JSON, and nothing else')
     .action(async (cwd: string | undefined, { json, ...flags }: InitOptions & { json?: boolean }) => {
       const result = await init({ ...flags, cwd });
       const lines = [

@@ -5,14 +5,12 @@ import { type DefineCommand, interruption, numberFlag, printJson, withConfigFlag
 
 export const define: DefineCommand = (command) => {
   withBudgetFlags(withConfigFlag(command))
-    .option('--agent <command>', 'a shell command, which gets its prompt on stdin')
-    .option('--branch <name>', 'the new branch for the kept attempts (default: fidelity-loop-N)')
-    .addOption(
-      new Option('--resume', 'go on with the last loop; --attempts and --minutes count from now').conflicts('branch'),
-    )
+    .option('--agent <command>', 'a shell command that reads its prompt on stdin')
+    .option('--branch <name>', 'the branch for kept attempts (default: fidelity-loop-N)')
+    .addOption(new Option('--resume', 'continue the last loop, with a fresh budget').conflicts('branch'))
     .option('--workers <n>', 'how many views are measured at once (default: the cores, up to 8)', numberFlag)
-    .option('--no-cache', 'render and convert everything afresh in every check')
-    .option('--json', 'print the outcome as JSON, and nothing else')
+    .option('--no-cache', 'render and convert everything afresh')
+    .option('--json', 'print the result as JSON, and nothing else')
     .action(async ({ json, ...flags }: LoopOptions & { json?: boolean }) => {
       const result = await loop({
         ...flags,

@@ -6,7 +6,7 @@ export const define: DefineCommand = (command) => {
     .argument('<file...>', 'the folder or report.json of each shard')
     .option('--out <dir>', 'the folder for the report and its pictures')
     .option('--all', 'list every view, hint and warning')
-    .option('--json', 'print the report as JSON, and nothing else')
+    .option('--json', 'print the result as JSON, and nothing else')
     .action(async (files: string[], flags: MergeOptions & OutputFlags) => {
       printReport(await merge(files, { config: flags.config, out: flags.out }), flags);
     });

@@ -10,10 +10,10 @@ import {
 
 export const define: DefineCommand = (command) => {
   withJudgingFlags(command)
-    .option('--raise <glob>', 'let the ceilings of these suites, cases, views or critics go up', repeatable)
-    .option('--reason <text>', 'why they go up; it is stored with them')
-    .option('--prune', 'remove the ceilings of views that no longer exist')
-    .option('--rerecord', 'record anew the ceilings of another environment or version of the score')
+    .option('--raise <glob>', "let these views' or critics' ceilings rise", repeatable)
+    .option('--reason <text>', 'why they rise, for reviewers')
+    .option('--prune', 'drop the ceilings of removed views')
+    .option('--rerecord', 'replace ceilings from another environment or score version')
     .action(async (filters: string[], flags: CheckFlags & RatchetOptions) => {
       const { config, report: stored, seal, raise, reason, prune, rerecord } = flags;
       const report = await withCheckOptions(flags, (options) =>

@@ -14,9 +14,9 @@ type Flags = CheckFlags & SettingsInput & Omit<RunOptions, 'cache'> & { watch?: 
 
 export const define: DefineCommand = (command) => {
   withSpreadFlags(withVerdictFlags(withCorpusFlags(command)))
-    .option('--guarded', 'check as the loop does: real text, no pasted pictures, and no network for the candidate')
-    .option('--fixes', 'try fixes on the candidate pages, and give those that work, also as a patch')
-    .option('--holdout', 'score what is held out, and give totals and the gap to the visible set')
+    .option('--guarded', 'check as the loop does: its critics, and no network for the candidate')
+    .option('--fixes', 'try CSS fixes, and write those that work as a patch')
+    .option('--holdout', 'score the holdout, and give only totals')
     .option('--reveal', 'with --holdout: show the details, which spends them')
     .addOption(new Option('--watch', 'run again after every change').conflicts(['holdout', 'reveal', 'shard', 'queue']))
     .action(async (filters: string[], flags: Flags) => {
@@ -32,9 +32,9 @@ export const define: DefineCommand = (command) => {
 
 function withSpreadFlags(command: Command): Command {
   return command
-    .option('--shard <I/N>', 'measure only the Ith of N even parts, for "fidelity merge"')
-    .option('--queue <url>', 'have the workers on this Redis measure, such as redis://host:6379')
-    .option('--queue-wait <seconds>', 'how long to wait for a worker, or for Redis (default: 60)', numberFlag);
+    .option('--shard <I/N>', 'measure part I of N, for "merge"')
+    .option('--queue <url>', 'hand the work to workers on this Redis')
+    .option('--queue-wait <seconds>', 'wait this long for Redis or a worker (default: 60)', numberFlag);
 }
 
 /** The exit code is that of the last run. */

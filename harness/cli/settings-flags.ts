@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { FidelityError, type IgnoreRule, type SettingsInput } from '../index.js';
 import { numberFlag, repeatable } from './shared.js';
 
+export const SETTINGS_GROUP = 'Settings:';
 const REASON = 'given on the command line';
 
 export interface IgnoreFlags {
@@ -14,27 +15,42 @@ export interface IgnoreFlags {
   header?: string[];
 }
 
+/** Adds flags that only mirror the setting of the same name. --help and the docs list them apart. */
+export function asSettings(command: Command, add: () => void): Command {
+  command.optionsGroup(SETTINGS_GROUP);
+  add();
+  return command.optionsGroup('Options:');
+}
+
 export function withVerdictFlags(command: Command): Command {
-  return (
+  return asSettings(command, () =>
     command
-      .option('--widths <list>', 'of a page: 390,768 or 320..1400:40 or auto')
+      .option('--widths <list>', 'page widths: 390,768 or 320..1400:40 or auto (default: 390,768,1280)')
       .option('--pass <score>', 'the highest score that passes (default: 2)', numberFlag)
       // With both forms, the setting stays unset unless one is given, and the config's counts.
       .option('--fail-on-critical-defects', 'fail a view for a lost word or the like, at any score (default)')
       .option('--no-fail-on-critical-defects', 'let the score alone decide')
-      .option('--max-regions <n>', 'the most regions that a passing view may have', numberFlag)
+      .option('--max-regions <n>', 'the most differing regions that pass', numberFlag)
       .option('--metric <name>', 'content (default), or pixelmatch for the whole-image ratio')
-      .option('--threshold <n>', "the pixelmatch metric's threshold (default: 0.1)", numberFlag)
+      .option('--threshold <n>', "pixelmatch's threshold (default: 0.1)", numberFlag),
   );
 }
 
 /** How a page is opened. */
 export function withPageFlags(command: Command): Command {
-  return command
-    .option('--device <name>', 'desktop, or phone for touch, no hover and the viewport tag')
-    .option('--route <path>', 'the route at which a local index.html is opened, such as /pricing')
-    .option('--storage-state <file>', "cookies and local storage, as Playwright's storageState() writes them")
-    .option('--header <name: value>', "sent to a page's own origin only", repeatable);
+  command.option('--header <name: value>', "send it to the page's origin", repeatable);
+  return asSettings(command, () =>
+    command
+      .option('--viewport-height <px>', 'what 100vh is (default: 800)', numberFlag)
+      .option('--scale <n>', 'device pixels per px (default: 1)', numberFlag)
+      .option('--color-scheme <name>', 'light (default) or dark')
+      .option('--device <name>', 'desktop, or phone for touch, no hover and the viewport tag')
+      .option('--route <path>', 'where a local index.html is opened, such as /pricing')
+      .option('--storage-state <file>', "Playwright's file of cookies and local storage")
+      .option('--wait-for <selector>', 'matches once the candidate or captured page is ready')
+      .option('--allow-missing-assets', 'go on if a font or stylesheet did not load')
+      .option('--timeout <seconds>', 'how long a page or document may take (default: 60)', numberFlag),
+  );
 }
 
 /** Checked here rather than by a flag's parser, whose message would repeat the value. */
@@ -45,32 +61,24 @@ export function headersOf(lines?: string[]): SettingsInput['headers'] {
 }
 
 export function withRenderFlags(command: Command): Command {
-  return withPageFlags(command)
-    .option('--width <px>', 'of a slide or PDF page (default: 96 px an inch)', numberFlag)
-    .option('--viewport-height <px>', 'of a page (default: 800)', numberFlag)
-    .option('--scale <n>', 'device pixels per px (default: 1)', numberFlag)
-    .option(
-      '--crop <top[,right,bottom,left]>',
-      'pixels to cut off the original screenshot, such as a toolbar',
-      cropFlag,
-    )
+  return asSettings(withPageFlags(command), () =>
+    command
+      .option('--width <px>', 'the width of a slide or PDF page (default: 96 px an inch)', numberFlag)
+      .option('--extent <name>', 'page (default), or top for the first screen only')
+      .option('--element <selector>', 'capture only this element')
+      .option('--view-selector <selector>', 'matches each view, where one page holds them all')
+      .option('--fonts <dir>', 'a folder of fonts, for both sides', repeatable)
+      .option('--root <dir>', "the folder that is served (default: the page's own)")
+      .option('--network <mode>', 'any (default), or local to block other origins')
+      .option('--backdrop <colour>', 'what shows through transparency (default: #ffffff)'),
+  )
+    .option('--allow-origin <url>', 'exempt it from "--network local"', repeatable)
+    .option('--crop <top[,right,bottom,left]>', 'pixels to cut off a screenshot', cropFlag)
     .option('--crop-side <side>', 'original (default), candidate or both')
-    .option('--color-scheme <name>', 'light (default) or dark')
-    .option('--extent <name>', 'page (default), or top for the first screen only')
-    .option('--element <selector>', 'capture only this element')
-    .option('--view-selector <selector>', 'matches each view, where one page holds them all')
-    .option('--wait-for <selector>', 'matches once the candidate is ready')
-    .option('--fonts <dir>', 'a folder of fonts, for both sides', repeatable)
-    .option('--root <dir>', "the folder that pages are served from (default: each file's own)")
-    .option('--network <mode>', 'any (default), or local to block other origins')
-    .option('--allow-origin <url>', 'an origin that --network local lets through', repeatable)
-    .option('--allow-missing-assets', 'score a page even if a font or stylesheet did not load')
-    .option('--backdrop <colour>', 'what shows through transparency (default: #ffffff)')
-    .option('--timeout <seconds>', 'how long a page or document may take (default: 60)', numberFlag)
-    .option('--ignore-rect <x,y,width,height>', 'a rectangle that does not count', rectFlag)
-    .option('--ignore-mask <file>', 'a picture of what does not count', repeatable)
-    .option('--ignore-selector <selector>', "the original's elements that do not count", repeatable)
-    .option('--ignore-text', 'forgive the shapes of glyphs');
+    .option('--ignore-rect <x,y,width,height>', 'ignore this rectangle', rectFlag)
+    .option('--ignore-mask <file>', 'ignore what this picture paints', repeatable)
+    .option('--ignore-selector <selector>', 'ignore these elements of the original', repeatable)
+    .option('--ignore-text', 'ignore the shapes of glyphs');
 }
 
 export function settingsOf({

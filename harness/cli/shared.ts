@@ -37,7 +37,7 @@ export function withCheckFlags(command: Command): Command {
     .option('--workers <n>', 'how many views are measured at once (default: the cores, up to 8)', numberFlag)
     .option('--no-cache', 'render and convert everything afresh')
     .option('--all', 'list every view, hint and warning')
-    .option('--json', 'print the report as JSON, and nothing else');
+    .option('--json', 'print the result as JSON, and nothing else');
 }
 
 /** The filters and flags of every command that measures the corpus. */

@@ -11,11 +11,11 @@ interface Flags extends Pick<ShowOptions, 'config' | 'against'> {
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
-    .argument('[report]', "a report's folder or JSON file (default: the last run or comparison)")
+    .argument('[report]', "a report's folder or JSON file (default: the last)")
     .option('--against <report>', 'an earlier run, for before and after')
     .addOption(new Option('--format <name>', 'print the report instead').choices(['text', 'markdown', 'junit', 'csv']))
-    .option('--all', 'print it as text, with every view, hint and warning')
-    .addOption(new Option('--json', 'print the report as JSON instead').conflicts('format'))
+    .option('--all', 'print it as text, in full')
+    .addOption(new Option('--json', 'print the result as JSON, and nothing else').conflicts('format'))
     .option('--no-open', "only print the page's path")
     .action(async (report: string | undefined, { config, against, format, all, json, open }: Flags) => {
       const found = await show({ report, config, against });

@@ -5,8 +5,8 @@ import { type DefineCommand, interruption, numberFlag, printJson, withConfigFlag
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
-    .addArgument(new Argument('<agent>', 'the agent that calls it, with its event on stdin').choices(AGENT_NAMES))
-    .option('--refusals <n>', 'how often in a row it sends the agent back to work (default 3)', numberFlag)
+    .addArgument(new Argument('<agent>', 'the caller, with its event on stdin').choices(AGENT_NAMES))
+    .option('--refusals <n>', 'the most refusals in a row (default: 3)', numberFlag)
     .action(async (agent: StopHookOptions['agent'], flags: Pick<StopHookOptions, 'config' | 'refusals'>) => {
       const event = process.stdin.isTTY ? '' : await text(process.stdin);
       printJson(await stopHook({ ...flags, agent, event, signal: interruption() }));

@@ -3,11 +3,11 @@ import { type DefineCommand, numberFlag, type OutputFlags, printJson, usesColour
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
-    .argument('[filter...]', 'suites, cases or views, whose own trends are then listed')
-    .option('--reports <dir>', "the folder that holds history.json (default: the project's reports)")
-    .option('--score-version <n>', 'the runs of this version of the score (default: that of the last run)', numberFlag)
+    .argument('[filter...]', 'suites, cases or views to list')
+    .option('--reports <dir>', 'the folder of history.json (default: reports/)')
+    .option('--score-version <n>', "only runs of this version (default: the last run's)", numberFlag)
     .option('--all', "list every view's trend")
-    .option('--json', 'print the trends as JSON, and nothing else')
+    .option('--json', 'print the result as JSON, and nothing else')
     .action(async (filters: string[], { config, reports, scoreVersion, all, json }: OutputFlags & TrendOptions) => {
       const trends = await trend({ filters, config, reports, scoreVersion, all });
       if (json) printJson(trends);

@@ -5,10 +5,8 @@ import { type DefineCommand, interruption, numberFlag, withConfigFlag } from './
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
     .argument('[url]', 'the same as --queue')
-    .addOption(
-      new Option('--queue <url>', 'the Redis to take jobs from, such as redis://host:6379').env('FIDELITY_QUEUE'),
-    )
-    .option('--workers <n>', 'how many jobs it takes at once (default: the cores, up to 8)', numberFlag)
+    .addOption(new Option('--queue <url>', 'the queue, such as redis://host:6379').env('FIDELITY_QUEUE'))
+    .option('--workers <n>', 'how many views are measured at once (default: the cores, up to 8)', numberFlag)
     .option('--no-cache', 'render and convert everything afresh')
     .action(async (url: string | undefined, flags: Partial<WorkerOptions>) => {
       const queue = url ?? flags.queue;

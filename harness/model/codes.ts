@@ -11,7 +11,7 @@ export const CODES = {
   'Command and config': {
     usage: 'Wrong argument or flag',
     'config-missing': 'No config found',
-    'config-invalid': 'Settings contradict each other',
+    'config-invalid': 'Contradictory or unusable settings',
     'json-invalid': 'JSON syntax error',
     'value-invalid': 'Wrong name, type or value',
     'widths-invalid': 'Malformed widths',

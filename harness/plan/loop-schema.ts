@@ -4,14 +4,14 @@ import { likelyMeant } from '../system/text.js';
 const text = z.string().trim().min(1);
 const globs = z.array(text).max(1000);
 const command = z.array(z.string()).min(1);
-const suites = z.array(text).min(1).describe('The suites whose candidates it looks at. Default: all.');
+const suites = z.array(text).min(1).describe('Only these suites.');
 
 export const CODE_RULES = ['many-breakpoints', 'narrow-range', 'width-script', 'nudge', 'absolute-layout'] as const;
 
 const pastedPictures = z
   .strictObject({
     suites,
-    allow: globs.describe('Globs of pictures that the page may show although they hold text, such as a logo.'),
+    allow: globs.describe('Globs of pictures that may hold text.'),
   })
   .partial();
 
@@ -20,27 +20,27 @@ const semantics = z.strictObject({ suites }).partial();
 const codeQuality = z
   .strictObject({
     suites,
-    maxBreakpoints: z.int().min(0).describe('The most widths at which the styles may switch. Default 10.'),
-    minRange: z.int().min(0).describe('The narrowest range of widths that may have its own styles, in px. Default 64.'),
-    off: z.array(z.enum(CODE_RULES)).describe('Rules that do not apply.'),
-    allow: globs.describe('Globs of files that are not read, such as vendor/**.'),
+    maxBreakpoints: z.int().min(0).meta({ description: 'The most widths in media queries.', default: 10 }),
+    minRange: z.int().min(0).meta({ description: 'The narrowest media query, in px.', default: 64 }),
+    off: z.array(z.enum(CODE_RULES)).describe('Rules to skip.'),
+    allow: globs.describe('Globs of files to skip.'),
   })
   .partial();
 
 const ownCritic = z
   .strictObject({
-    command: command.describe('Runs in the project, without a shell. With a rubric, it gets the prompt on stdin.'),
-    timeout: z.number().positive().max(86_400).describe('Seconds that it may take. Default 600.'),
+    command: command.describe('The critic. With a rubric, it reads the prompt on stdin.'),
+    timeout: z.number().positive().max(86_400).meta({ description: 'Seconds for one call.', default: 600 }),
     number: z
       .union([z.literal(true), text])
-      .describe('Reads a number from the output: true for the last one, or a regular expression with one group.'),
+      .describe("Reads the output's last number (true), or a regular expression's group."),
     max: z.number().describe('The highest number that passes.'),
-    margin: z.number().min(0).describe('How far above the number its ceiling is recorded. Default: 5% of it.'),
-    rubric: z.array(text).describe('Three to five rules, by which a model reviews the diff.'),
-    endpoint: z.url({ protocol: /^https?$/ }).describe('An OpenAI-compatible API. Its key is FIDELITY_CRITIC_KEY.'),
-    model: text.describe("The model's name."),
-    base: text.describe('The commit that the diff starts from. Default: where this branch left the main one.'),
-    labels: text.describe('A folder with diffs in pass/ and fail/, against which "calibrate" measures the model.'),
+    margin: z.number().min(0).describe("The ceiling's distance above the number. Default: 5%."),
+    rubric: z.array(text).describe('Three to five rules for a model to review the diff by.'),
+    endpoint: z.url({ protocol: /^https?$/ }).describe('An OpenAI-compatible API, instead of "command".'),
+    model: text.describe("The endpoint's model."),
+    base: text.describe('Where the diff starts. Default: where the branch left main or master.'),
+    labels: text.describe('A folder with diffs in pass/ and fail/, for "calibrate".'),
   })
   .partial()
   .superRefine((critic, context) => {
@@ -83,17 +83,12 @@ const namedCritics = z
     pastedPictures: z
       .union([z.boolean(), pastedPictures])
       .optional()
-      .describe('Fails a page that shows a picture of the original, or draws its text. On by default in the loop.'),
+      .describe('Fails pictures of the original, and drawn text. On in the loop.'),
     semantics: z
       .union([z.boolean(), semantics, ownCritic])
       .optional()
-      .describe(
-        "Fails a page in which the original's headings, links, buttons, fields or images are none. On by default in the loop.",
-      ),
-    codeQuality: z
-      .union([z.boolean(), codeQuality])
-      .optional()
-      .describe('Fails a page that fits the pixels by narrow media queries, nudges or absolute positions.'),
+      .describe("Requires the original's headings, links and controls. On in the loop."),
+    codeQuality: z.union([z.boolean(), codeQuality]).optional().describe('Fails CSS that overfits the pixels.'),
   })
   .catchall(ownCritic);
 
@@ -109,17 +104,19 @@ export const criticsSchema = z.preprocess((critics, context) => {
 
 export const loopSchema = z
   .strictObject({
-    task: text.describe('What the agent is to do, in your words. It heads the brief.'),
-    edit: globs.describe('Globs of the only files that the agent may change. Default: all that are not protected.'),
-    protect: globs.describe(
-      'Globs of more files that it may not change. "!glob" frees a test, or the script of a critic.',
-    ),
-    prepare: command.describe('Runs before each check, such as a build.'),
-    fixes: z.boolean().describe('Tries CSS fixes for the prompt after each kept attempt. Default true.'),
-    attempts: z.int().min(1).max(10_000).describe('The most attempts. Default 20.'),
-    minutes: z.number().positive().max(20_160).describe('The most minutes. Default: no limit.'),
-    attemptMinutes: z.number().positive().max(20_160).describe('The most minutes for one attempt. Default 30.'),
-    stall: z.int().min(1).max(10_000).describe('Stops after this many attempts in a row were not kept. Default 5.'),
+    task: text.describe('Heads the brief. Default: match the originals.'),
+    edit: globs.describe('Globs of the only files it may change.'),
+    protect: globs.describe('Globs of more protected files. "!glob" frees a test or critic.'),
+    prepare: command.describe('A command to run before each check.'),
+    fixes: z.boolean().meta({ description: 'Tries CSS fixes after each kept attempt.', default: true }),
+    attempts: z.int().min(1).max(10_000).meta({ description: 'The most attempts.', default: 20 }),
+    minutes: z.number().positive().max(20_160).describe('The most minutes for all attempts.'),
+    attemptMinutes: z
+      .number()
+      .positive()
+      .max(20_160)
+      .meta({ description: 'The most minutes for one attempt.', default: 30 }),
+    stall: z.int().min(1).max(10_000).meta({ description: 'The most attempts in a row without gain.', default: 5 }),
   })
   .partial();
 

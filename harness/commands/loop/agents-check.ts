@@ -46,7 +46,7 @@ export async function answerAgentsCheck(
   return {
     ...report,
     status: worstStatus([report.status, isAccepted ? 'pass' : 'fail']),
-    code: report.code ?? (decision ? `attempt-${decision.kept ? 'kept' : 'reverted'}` : 'no-change'),
+    code: report.code ?? (decision ? (decision.kept ? 'attempt-kept' : 'attempt-reverted') : 'no-change'),
     message: lines.filter(Boolean).join('\n'),
     attempt: decision && { ...decision, regressions },
   };
