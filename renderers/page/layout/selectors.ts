@@ -30,7 +30,9 @@ export function selectorNamer(): (element: Element) => string {
     return counts;
   };
   const countsBelow = remembered((scope: ParentNode) => tally(scope.querySelectorAll('*')));
-  const countsOfChildren = remembered((scope: ParentNode) => tally(scope.children, true));
+  // A form's field called "children" hides the form's own property of that name.
+  const childrenOf = (scope: ParentNode): Element[] => [...scope.childNodes].filter((node) => node instanceof Element);
+  const countsOfChildren = remembered((scope: ParentNode) => tally(childrenOf(scope), true));
   const matchesBelow = remembered((scope: Element) =>
     remembered((step: string) => scope.querySelectorAll(step).length),
   );

@@ -18,7 +18,9 @@ export function watchServiceWorkers(): void {
       return registering;
     },
   });
-  const wait = async (): Promise<boolean> => (await Promise.allSettled(installing.splice(0))).length > 0;
+  // Taken now, since a page may bring a Promise of its own.
+  const allSettled = Promise.allSettled.bind(Promise);
+  const wait = async (): Promise<boolean> => (await allSettled(installing.splice(0))).length > 0;
   Object.defineProperty(window, Symbol.for('fidelity.serviceWorkers'), { value: wait });
 }
 
