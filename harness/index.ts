@@ -4,6 +4,7 @@ export { type CompareOptions, compare } from './commands/compare.js';
 export * from './commands/index.js';
 export { run } from './commands/run/index.js';
 export type { RunOptions } from './commands/run/project.js';
+export { scorePictures } from './commands/score-pictures.js';
 export { AGENT_NAMES, type AgentName } from './loop/agent-names.js';
 export type { BriefOptions } from './loop/brief.js';
 export type { Attempt, Flag, LoopResult } from './loop/state.js';
@@ -38,7 +39,7 @@ export type { SuiteTrend, Trend, ViewTrend, Worsening } from './report/trends.js
 export type { Progress } from './run/measure.js';
 export type { CheckOptions } from './run/options.js';
 export { WarmWorkers } from './run/warm.js';
-export { DEFAULT_TOLERANCE, scorePictures } from './score/index.js';
+export { DEFAULT_TOLERANCE } from './score/index.js';
 export type * from './score/types.js';
 export { likelyMeant, oneLine, printable } from './system/text.js';
 export { VERSION } from './system/version.js';

@@ -14,12 +14,14 @@ import { withReportFolder } from '../report/folder.js';
 import { writeOwnFiles } from '../report/own-files.js';
 import { readSeal } from '../store/seal.js';
 import { redactedData } from '../system/secrets.js';
+import { checkOptions } from './arguments.js';
 import { errorReport } from './check.js';
 
 const RESULT_FILE = 'calibration.json';
 
 export async function calibrate(options: CalibrateOptions = {}): Promise<Calibration> {
   try {
+    checkOptions('calibrate', options);
     const { sample = DEFAULT_SAMPLE, write, search = true, out, cwd = '.' } = options;
     if (!Number.isInteger(sample) || sample < 1)
       throw new FidelityError('usage', '--sample is a whole number of views, from 1.');

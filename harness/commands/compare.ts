@@ -1,5 +1,4 @@
 import { basename, dirname, extname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { readGslides } from '../../renderers/remote/address.js';
 import { FidelityError } from '../model/errors.js';
 import type { Report } from '../model/results.js';
@@ -16,8 +15,9 @@ import { CACHE_PARTS } from '../run/cache/store.js';
 import type { CheckOptions } from '../run/options.js';
 import { type Session, withSession } from '../run/session.js';
 import { digestOf } from '../system/digest.js';
-import { isInside, isUrl, shown, statOrNothing } from '../system/files.js';
+import { isInside, isUrl, pathOf, shown, statOrNothing } from '../system/files.js';
 import { validated } from '../system/validate.js';
+import { checkOptions } from './arguments.js';
 import { errorReport, reportOf } from './check.js';
 import { type FixOptions, measureAndFix, withFixes } from './fixes.js';
 
@@ -28,6 +28,11 @@ export interface CompareOptions extends CheckOptions, FixOptions, SettingsInput 
 
 /** Scores any two sources, without a config. Whatever prevents that is in the report, with the status `error`. */
 export async function compare(original: string, candidate: string, options: CompareOptions = {}): Promise<Report> {
+  try {
+    checkOptions('compare', options);
+  } catch (error) {
+    return errorReport(error);
+  }
   const { cwd = '.', out, workers, cache, signal, onProgress, fixes, warm, ...input } = options;
   const started = new Date();
   const target = { folder: resolve(cwd, out ?? 'reports/compare'), isChosen: out !== undefined };
@@ -75,8 +80,10 @@ function located(location: string, cwd: string): string {
     throw new FidelityError('usage', 'Give an original and a candidate, each a path or a URL.');
   if (isUrl(location) && !URL.canParse(location))
     throw new FidelityError('url-invalid', `"${location}" is not a URL.`, { location });
+  if (/^(localhost|[\d.]+):\d+(\/|$)/.test(location))
+    throw new FidelityError('url-invalid', `"${location}" is not a URL. Write http://${location}.`, { location });
   if (isUrl(location)) return location;
-  return location.startsWith('file://') ? fileURLToPath(location) : resolve(cwd, location);
+  return pathOf(location, cwd);
 }
 
 /** With no corpus to fetch into, a remote document stays in the cache: some accounts get six requests a month. */

@@ -9,6 +9,7 @@ import { readComparisons } from '../store/case-facts.js';
 import { readCeilings } from '../store/ceilings.js';
 import { looseningsSince } from '../store/loosening.js';
 import { withBase } from '../store/measure-base.js';
+import { checkOptions } from './arguments.js';
 import { errorReport } from './check.js';
 import { type JudgingOptions, judgeRun } from './run/finished.js';
 
@@ -24,6 +25,7 @@ export interface GateOptions extends JudgingOptions {
 
 export async function gate(options: GateOptions = {}): Promise<Report> {
   try {
+    checkOptions('gate', options);
     if (options.allowLoosening && options.base === undefined) {
       throw new FidelityError('usage', '--allow-loosening lets through what --base finds. Give --base REF as well.');
     }

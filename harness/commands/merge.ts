@@ -15,6 +15,7 @@ import { readStoredRun, type StoredRun } from '../report/stored-run.js';
 import { PICTURES } from '../run/pictures.js';
 import { listFiles, shown, statOrNothing } from '../system/files.js';
 import { makeTempFolder } from '../system/reaper.js';
+import { checkOptions } from './arguments.js';
 import { errorReport } from './check.js';
 import { publish, targetOf } from './run/project.js';
 
@@ -25,8 +26,10 @@ export interface MergeOptions extends ProjectOptions {
 
 export async function merge(paths: string[], options: MergeOptions = {}): Promise<Report> {
   try {
+    checkOptions('merge', options);
     const cwd = resolve(options.cwd ?? '.');
-    if (paths.length === 0) throw new FidelityError('usage', "Give the shards' reports, or their folders.");
+    if (!Array.isArray(paths) || paths.length === 0 || paths.some((path) => typeof path !== 'string'))
+      throw new FidelityError('usage', "Give a list of the paths of the shards' reports, or of their folders.");
     const runs: (StoredRun & { name: string })[] = [];
     for (const path of paths.map((each) => resolve(cwd, each)))
       runs.push({ ...(await readStoredRun(path, cwd)), name: shown(path) });

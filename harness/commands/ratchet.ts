@@ -7,6 +7,7 @@ import { withDefectPictures } from '../report/defect-pictures.js';
 import { readComparisons } from '../store/case-facts.js';
 import { readCeilings, removeCeilingFile, writeCeilingFile } from '../store/ceilings.js';
 import { withFolderLock } from '../system/stored.js';
+import { checkOptions } from './arguments.js';
 import { errorReport } from './check.js';
 import { type JudgingOptions, judgeRun } from './run/finished.js';
 
@@ -24,6 +25,7 @@ export interface RatchetOptions extends JudgingOptions {
 
 export async function ratchet(options: RatchetOptions = {}): Promise<Report> {
   try {
+    checkOptions('ratchet', options);
     const rules = rulesOf(options);
     const project = await loadProject(options);
     // A damaged file is refused before the run, not after it.

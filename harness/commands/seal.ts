@@ -10,6 +10,7 @@ import { changedSeal } from '../store/loosening.js';
 import { brokenSealText, digestOfSeal, inspectSeal, readSeal, sealName, writeSeal } from '../store/seal.js';
 import { shown } from '../system/files.js';
 import { counted } from '../system/text.js';
+import { checkOptions } from './arguments.js';
 
 export interface SealOptions extends ProjectOptions {
   /** Checks the seal, and writes nothing. */
@@ -33,6 +34,7 @@ export interface SealResult extends Partial<Diagnostic> {
 
 export async function seal(options: SealOptions = {}): Promise<SealResult> {
   try {
+    checkOptions('seal', options);
     const project = await loadProject(options);
     const isVerifying = options.verify || options.seal !== undefined || options.base !== undefined;
     return { format: 1, ...(await (isVerifying ? verify(project, options) : write(project, options))) };

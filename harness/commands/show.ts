@@ -61,7 +61,11 @@ export async function show(options: ShowOptions = {}): Promise<ShownReport> {
       await writeOwnFiles(run.folder, { [SHOWN_PAGE]: () => html });
       return join(run.folder, SHOWN_PAGE);
     },
-    text: async (format, { all } = {}) => FORMATS[format](report, { all, history: await historyEndingWith(run) }),
+    async text(format, { all } = {}) {
+      if (!Object.hasOwn(FORMATS, format))
+        throw new FidelityError('usage', `"${format}" is not a format. Give ${Object.keys(FORMATS).join(', ')}.`);
+      return FORMATS[format](report, { all, history: await historyEndingWith(run) });
+    },
   };
 }
 

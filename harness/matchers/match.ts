@@ -1,11 +1,10 @@
 import { writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { type CompareOptions, compare } from '../commands/compare.js';
 import { FidelityError } from '../model/errors.js';
 import type { Report } from '../model/results.js';
 import { formatSummary } from '../report/terminal.js';
-import { isUrl } from '../system/files.js';
+import { isUrl, pathOf } from '../system/files.js';
 import { makeTempFolder } from '../system/reaper.js';
 import { type Comparison, captureLive, isLive } from './live.js';
 
@@ -72,7 +71,7 @@ async function comparisonOf(
         { side },
       );
     }
-    return isUrl(text) ? text : text.startsWith('file://') ? fileURLToPath(text) : resolve(options.cwd ?? '.', text);
+    return isUrl(text) ? text : pathOf(text, options.cwd ?? '.');
   };
   const location = await locate(original, 'original');
   if (isLive(candidate)) return captureLive(candidate, location, options, folder);

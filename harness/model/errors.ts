@@ -32,6 +32,21 @@ export function errorCode(error: unknown): string | undefined {
   return typeof code === 'string' ? code : undefined;
 }
 
+const FILE_IN_THE_WAY = {
+  code: 'file-exists',
+  cause: 'it, or a folder in its path, is a file. Rename that file, or give another path.',
+} as const;
+
+/** What the system says of a wrong path, by errno. */
+const PATH_MISTAKES: Record<string, { code: Code; cause: string } | undefined> = {
+  ENOTDIR: FILE_IN_THE_WAY,
+  EEXIST: FILE_IN_THE_WAY,
+  EISDIR: { code: 'not-a-file', cause: 'it is a folder, and should be a file. Rename it, or give another path.' },
+  ENOENT: { code: 'file-missing', cause: 'it or its folder does not exist. Check the path.' },
+  ELOOP: { code: 'file-missing', cause: 'its symlinks lead in a circle. Fix or remove them.' },
+  ENAMETOOLONG: { code: 'limit-exceeded', cause: 'its name is too long. Give a shorter one.' },
+};
+
 /** Any exception with a code: its own, one for what the system refused, or `internal`. */
 export function diagnosticOf(error: unknown): Diagnostic {
   if (error instanceof FidelityError) return { code: error.code, message: error.message, fields: error.fields };
@@ -51,6 +66,9 @@ export function diagnosticOf(error: unknown): Diagnostic {
       return { code: 'permission-denied', message: `Fidelity cannot use ${path}: ${cause}. ${advice}`, fields };
     }
   }
+  const mistake = PATH_MISTAKES[fields.errno ?? ''];
+  if (mistake && path !== undefined && !syscall?.startsWith('spawn'))
+    return { code: mistake.code, message: `Fidelity cannot use ${path}: ${mistake.cause}`, fields };
   return syscall ? { code: 'system', message, fields } : { code: 'internal', message };
 }
 

@@ -137,9 +137,11 @@ function againstOnePage({ shape, entries }: Views, page: Side, subject: Case): C
 function pageAgainstViews(page: Side, candidate: Views, subject: Case): CasePairs {
   const { given } = subject.settings.widths;
   if (candidate.shape === 'document' && candidate.entries.length > 1) {
-    throw new Error(
-      `${shown(page.source.location)} is one page, but the candidate has ${candidate.entries.length} views. ` +
-        'Set "viewSelector" to match each of them in the page.',
+    throw new FidelityError(
+      'view-selector-needed',
+      `${shown(page.source.location)} is one page, but the candidate ${shown(subject.candidate)} has ${candidate.entries.length} views. ` +
+        'Set "viewSelector" to match each of them in the page, or give a candidate with one view.',
+      { path: shown(page.source.location), count: candidate.entries.length },
     );
   }
   // In a corpus the widths are the original's to decide: a candidate must not pass by leaving one out.

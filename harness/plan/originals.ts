@@ -4,6 +4,7 @@ import { isReference } from '../../renderers/references.js';
 import { readGslides, remoteFile } from '../../renderers/remote/address.js';
 import { FidelityError, messageOf } from '../model/errors.js';
 import { isClutter, isUrl, safeFileName, statOrNothing } from '../system/files.js';
+import { findFiles } from '../system/glob.js';
 import type { Case } from './case.js';
 import type { RemoteOriginal } from './schema.js';
 
@@ -53,10 +54,9 @@ function literalBase(path: string): string {
 }
 
 async function search(pattern: string, without: string[], cwd: string, onlyDirectories: boolean): Promise<string[]> {
-  const { default: glob } = await import('fast-glob');
   const ignore = [...without, ...[FETCHED, DOWNLOADS].filter((own) => !pattern.startsWith(`${own}/`))];
   // Extensions come in any case from cameras and Windows.
-  return glob(pattern, { cwd, ignore, onlyDirectories, onlyFiles: !onlyDirectories, caseSensitiveMatch: false });
+  return findFiles(pattern, { cwd, ignore, onlyDirectories, onlyFiles: !onlyDirectories, caseSensitiveMatch: false });
 }
 
 async function localOriginal(name: string, path: string, root: string, suite: string): Promise<Original> {
@@ -69,6 +69,8 @@ async function localOriginal(name: string, path: string, root: string, suite: st
 }
 
 export function remoteOriginal(remote: RemoteOriginal, root: string, suite: string): Original {
+  if (!URL.canParse(remote.url))
+    throw new FidelityError('url-invalid', `"${remote.url}" in suite "${suite}" is not a URL. Correct it.`, { suite });
   const file = remoteFile(remote);
   if (!file) return { name: remote.name ?? nameOfPage(remote.url), original: remote.url };
   const name = remote.name ?? file.name;

@@ -1,9 +1,9 @@
-import { readFile, rename } from 'node:fs/promises';
+import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
 import { errorCode, FidelityError } from '../model/errors.js';
 import { type Environment, type Report, type Result, scoreVersionOf } from '../model/results.js';
-import { shown, writeAtomically } from '../system/files.js';
+import { readText, shown, writeAtomically } from '../system/files.js';
 import { changeOf } from './figures.js';
 import { whileLocked } from './lock.js';
 import { caseId } from './wording.js';
@@ -74,7 +74,7 @@ export async function readHistory(reportsFolder: string): Promise<History> {
   );
   let stored: { format?: unknown; runs: RecordedRun[]; views: [string, ...Step[]][] };
   try {
-    stored = JSON.parse(await readFile(file, 'utf8'));
+    stored = JSON.parse(await readText(file));
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return { runs: [], views: new Map() };
     throw error instanceof SyntaxError ? damaged : error;

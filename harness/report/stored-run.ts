@@ -56,7 +56,7 @@ async function reportFileAt(path: string): Promise<string> {
     );
   if (!stats.isDirectory()) return path.endsWith('.html') ? reportFileAt(dirname(path)) : path;
   for (const file of ['report.json', 'latest/report.json', 'reports/latest/report.json']) {
-    if (await statOrNothing(join(path, file))) return join(path, file);
+    if ((await statOrNothing(join(path, file)))?.isFile()) return join(path, file);
   }
   throw new FidelityError(
     'report-missing',

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { errorCode } from '../model/errors.js';
+import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { errorCode, FidelityError } from '../model/errors.js';
 import { digestOf } from './digest.js';
 import { inNaturalOrder } from './text.js';
 
@@ -15,6 +16,11 @@ export async function statOrNothing(path: string): Promise<Stats | undefined> {
     if (['ENOENT', 'ENOTDIR', 'ELOOP'].includes(errorCode(error) ?? '')) return undefined;
     throw error;
   }
+}
+
+/** Node's own error for a folder does not say which. */
+export function readText(path: string): Promise<string> {
+  return readFile(path, 'utf8').catch((error: Error) => Promise.reject(Object.assign(error, { path })));
 }
 
 /** A reader sees the old content or the new, even after a kill or a power cut in mid-write. */
@@ -80,6 +86,17 @@ export function safeFileName(name: string): string {
   if (isPlain && name.length <= MAX_NAME_BYTES) return name;
   const readable = name.replace(/[^A-Za-z0-9_@-]+/g, '-').replace(/^-|-$/g, '');
   return `${readable.slice(0, 60)}+${digestOf(name).slice(0, 8)}`;
+}
+
+/** The absolute path for a path or a `file://` URL. */
+export function pathOf(location: string, cwd: string): string {
+  if (!location.startsWith('file://')) return resolve(cwd, location);
+  try {
+    return fileURLToPath(location);
+  } catch {
+    const message = `"${location}" is not the URL of a local file. Give its path, or write file:///FULL/PATH.`;
+    throw new FidelityError('url-invalid', message, { location });
+  }
 }
 
 export function isUrl(location: string): boolean {

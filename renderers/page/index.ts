@@ -2,6 +2,7 @@ import { basename, extname } from 'node:path';
 import { FidelityError, SourceFault } from '../../harness/model/errors.js';
 import { isUrl, shown } from '../../harness/system/files.js';
 import { decodeText } from '../../harness/system/text.js';
+import { checkPixelCount } from '../limits.js';
 import type { Frame, OpenSource, PageSource, Renderer, RenderOptions, View } from '../renderer.js';
 import { describeFileType, fileTypeOf, readSourceFile } from '../source-file.js';
 import { type SvgSize, sizeOfSvg } from './svg.js';
@@ -19,6 +20,7 @@ export const pageRenderer: Renderer = {
       return opening;
     };
 
+    if (svg && !svg.isFluid) checkPixelCount(shown(location), Math.ceil(svg.width), Math.ceil(svg.height));
     let views: View[] = [];
     if (svg) views = [{ name: basename(location, extname(location)), frame: frameOfSvg(svg, options) }];
     if (viewSelector) {

@@ -13,7 +13,7 @@ import { type SettingsInput, settingsSchema } from '../../plan/schema.js';
 import { fillIn, resolveSettings, settingsForCase } from '../../plan/settings.js';
 import { parseWidths, type WidthsSetting } from '../../plan/widths.js';
 import { readSeal } from '../../store/seal.js';
-import { isUrl, shown } from '../../system/files.js';
+import { isUrl, pathOf, shown } from '../../system/files.js';
 import { makeTempFolder } from '../../system/reaper.js';
 import { redacted, redactedData } from '../../system/secrets.js';
 import { counted } from '../../system/text.js';
@@ -73,7 +73,7 @@ export interface CaptureResult extends Warned {
 
 export async function capture(page: string, options: CaptureOptions = {}): Promise<CaptureResult> {
   const { cwd = '.', holdoutOnly, signal } = options;
-  const location = isUrl(page) ? page : resolve(cwd, page);
+  const location = typeof page !== 'string' ? '' : isUrl(page) ? page : pathOf(page, cwd);
   if (kindOf(location) !== 'page' || (isUrl(page) && !URL.canParse(page))) {
     throw new FidelityError(
       'usage',

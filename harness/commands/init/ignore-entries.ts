@@ -1,7 +1,7 @@
-import { appendFile, readdir, readFile } from 'node:fs/promises';
+import { appendFile, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
-import { isClutter, statOrNothing } from '../../system/files.js';
+import { isClutter, readText, statOrNothing } from '../../system/files.js';
 
 /** What Fidelity writes into reports/. */
 const OUR_REPORTS = ['latest*', 'previous', 'compare*', 'tests', 'calibrat*', 'holdout*', 'loop*', 'history.json*'];
@@ -9,7 +9,7 @@ const OUR_REPORTS = ['latest*', 'previous', 'compare*', 'tests', 'calibrat*', 'h
 /** Keeps reports and downloads out of git. Returns whether any entry was missing. */
 export async function addIgnoreEntries(folder: string): Promise<boolean> {
   const file = join(folder, '.gitignore');
-  const text = (await statOrNothing(file)) ? await readFile(file, 'utf8') : '';
+  const text = (await statOrNothing(file)) ? await readText(file) : '';
   const bare = (entry: string): string => entry.trim().replace(/^\/|\/\*{0,2}$/g, '');
   const present = new Set(text.split('\n').map(bare));
   const wanted = [...(present.has('reports') ? [] : await reportEntries(folder)), '/corpus/downloads/'];

@@ -7,6 +7,7 @@ import { loadProject } from '../../plan/config.js';
 import { withReportFolder } from '../../report/folder.js';
 import { WarmWorkers } from '../../run/warm.js';
 import { shown } from '../../system/files.js';
+import { checkOptions } from '../arguments.js';
 import { errorReport } from '../check.js';
 import { judgeAttempt, letAgentWork } from './attempt.js';
 import { beginLoop } from './begin.js';
@@ -16,10 +17,11 @@ import { resumeLoop } from './resume.js';
 import { type Running, regressionsIn } from './running.js';
 
 /** Has an agent work until the check passes or the budget is spent. Whatever prevents that has the status `error`. */
-export async function loop(options: LoopOptions): Promise<LoopResult> {
+export async function loop(options: LoopOptions = {}): Promise<LoopResult> {
   let running: Running | undefined;
   const warm = new WarmWorkers();
   try {
+    checkOptions('loop', options);
     const project = await loadProject(options);
     return await withReportFolder({ folder: loopsFolder(project), isChosen: true }, async () => {
       const last = options.resume ? await lastLoop(project) : undefined;
@@ -35,7 +37,7 @@ export async function loop(options: LoopOptions): Promise<LoopResult> {
       }
     });
   } catch (error) {
-    const { code, message, fields } = options.signal?.aborted
+    const { code, message, fields } = options?.signal?.aborted
       ? diagnostic('interrupted', 'The loop was interrupted.')
       : errorReport(error);
     return {

@@ -1,12 +1,14 @@
 import { FidelityError } from '../../model/errors.js';
 import type { Report } from '../../model/results.js';
 import { loadProject } from '../../plan/config.js';
+import { checkOptions } from '../arguments.js';
 import { errorReport } from '../check.js';
 import { type RunOptions, runProject } from './project.js';
 
 /** Scores the corpus and gives each view its verdict. Whatever prevents that is in the report, with the status `error`. */
 export async function run(options: RunOptions = {}): Promise<Report> {
   try {
+    checkOptions('run', options);
     if (options.reveal && !options.holdout) throw new FidelityError('usage', '--reveal goes with --holdout.');
     if (options.holdout && (options.shard ?? options.queue) !== undefined) {
       throw new FidelityError(

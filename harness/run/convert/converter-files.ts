@@ -4,6 +4,7 @@ import { FidelityError } from '../../model/errors.js';
 import type { Case } from '../../plan/case.js';
 import { digestOfFile } from '../../system/digest.js';
 import { isInside, statOrNothing } from '../../system/files.js';
+import { findFiles } from '../../system/glob.js';
 
 /** The project's files that a suite's converter or server names in its command or declares as `inputs`. */
 export async function converterFiles({ convert, server, inputs = [], cwd, suite }: Case): Promise<LoadedFiles> {
@@ -11,9 +12,8 @@ export async function converterFiles({ convert, server, inputs = [], cwd, suite 
   const paths = words.map((word) => resolve(cwd, word)).filter((path) => isInside(cwd, path) && path.length < 255);
   const ignore = inputs.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1));
   for (const pattern of inputs.filter((text) => !text.startsWith('!'))) {
-    const { default: glob } = await import('fast-glob');
     const isFolder = (await statOrNothing(resolve(cwd, pattern)))?.isDirectory();
-    const matches = await glob(isFolder ? `${pattern}/**` : pattern, { cwd, ignore, dot: true, absolute: true });
+    const matches = await findFiles(isFolder ? `${pattern}/**` : pattern, { cwd, ignore, dot: true, absolute: true });
     // A slip here would hide every change to the converter.
     if (matches.length === 0)
       throw new FidelityError('inputs-unmatched', `"${pattern}" in the "inputs" of suite "${suite}" matches no file.`, {

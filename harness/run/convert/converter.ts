@@ -50,8 +50,7 @@ export async function runConverter(
   );
   signal.throwIfAborted();
   const log = redacted(`${result.stdout}${result.stderr}`.replaceAll(out, '{out}').replaceAll(original, '{original}'));
-  const ending =
-    badEnding(result, timeout) ?? ((await listFiles(out)).length === 0 ? 'wrote nothing into {out}' : undefined);
+  const ending = badEnding(result, timeout) ?? (await whyNoOutput(out));
   if (!ending) return { log };
   if (await isDiskFull(out)) {
     throw new FidelityError(
@@ -60,6 +59,11 @@ export async function runConverter(
     );
   }
   return { log, failure: `The converter ${ending}.${quoted(log)}` };
+}
+
+async function whyNoOutput(out: string): Promise<string | undefined> {
+  if (!(await statOrNothing(out))?.isDirectory()) return 'removed or replaced {out}, which is a folder to write into';
+  return (await listFiles(out)).length === 0 ? 'wrote nothing into {out}' : undefined;
 }
 
 /** Asks the disk: what a converter prints may be about another disk, or about file watchers. */

@@ -1,4 +1,5 @@
 import { between, intersection, whole } from '../../model/boxes.js';
+import { FidelityError } from '../../model/errors.js';
 import type { Box, Point, Size } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
 import { type Kernels, machineWith } from './kernels.js';
@@ -92,8 +93,10 @@ export class Canvas {
     const needed = this.scratchAt + this.scratchBytes;
     if (needed > MAX_BYTES) {
       const { width, height } = this.size;
-      throw new RangeError(
+      throw new FidelityError(
+        'limit-exceeded',
         `Together the pictures cover ${width} × ${height} pixels, which is too much to score. Crop them.`,
+        { width, height },
       );
     }
     const { kernels, memory } = machineWith(needed);
