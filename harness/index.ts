@@ -31,9 +31,11 @@ export { formatHoldout, formatHoldoutStatus, formatRatchet } from './report/judg
 export { formatJunit } from './report/junit.js';
 export { formatMarkdown } from './report/markdown.js';
 export { describeMissingFont, describeViews } from './report/missing-fonts.js';
+export { formatScreen } from './report/short-terminal.js';
 export { formatSummary, type SummaryOptions } from './report/terminal.js';
 export { formatTrend } from './report/trend-terminal.js';
 export type { SuiteTrend, Trend, ViewTrend, Worsening } from './report/trends.js';
+export { wrapLines } from './report/wrap.js';
 export type { Progress } from './run/measure.js';
 export type { CheckOptions } from './run/options.js';
 export { WarmWorkers } from './run/warm.js';

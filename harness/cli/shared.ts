@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { type CheckOptions, EXIT_CODES, formatSummary, printable, type Report } from '../index.js';
+import { type CheckOptions, EXIT_CODES, formatScreen, printable, type Report, wrapLines } from '../index.js';
 import { progressLine } from './progress.js';
 
 /** Adds a command's arguments, options and action. The action must set `process.exitCode`, which starts as 2. */
@@ -36,7 +36,7 @@ export function withCheckFlags(command: Command): Command {
     .option('--out <dir>', 'the folder for the report and its pictures')
     .option('--workers <n>', 'how many views are measured at once (default: the cores, up to 8)', numberFlag)
     .option('--no-cache', 'render and convert everything afresh')
-    .option('--all', 'list every view, hint and warning')
+    .option('--all', 'print everything, not only what fits one screen')
     .option('--json', 'print the report as JSON, and nothing else');
 }
 
@@ -103,11 +103,24 @@ export function printJson(value: unknown): void {
   );
 }
 
+/** Prints text that is printable already, within the terminal's width and 100 columns. `--all` leaves lines whole. */
+export function print(text: string, all = false): void {
+  console.log(all ? text : wrapLines(text, process.stdout.columns));
+}
+
+export function printError(message: string): void {
+  console.error(wrapLines(`fidelity: ${printable(message)}`, process.stderr.columns));
+}
+
 /** Prints a report, and sets the exit code by it. */
-export function printReport(report: Report, { json, all }: OutputFlags, format = formatSummary): void {
+export function printReport(
+  report: Report,
+  { json, all, config }: OutputFlags & { config?: string },
+  format = formatScreen,
+): void {
   process.exitCode = EXIT_CODES[report.status];
   if (json) printJson(report);
   else if (report.status === 'error' && report.results.length === 0 && !report.holdout)
-    console.error(`fidelity: ${printable(report.message ?? '')}`);
-  else console.log(format(report, { colour: usesColour(), columns: process.stdout.columns, all }));
+    printError(report.message ?? '');
+  else print(format(report, { colour: usesColour(), columns: process.stdout.columns, all, config }), all);
 }

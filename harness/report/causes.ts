@@ -63,6 +63,18 @@ export function causeDetails({
   ];
 }
 
+/** The least of `causeDetails` that says where to fix it. */
+export function causePlaces({ fix = [], declarations = [], font, evidence, examples }: Cause): string[] {
+  const fixes = [fix].flat().map((each) => `Tried fix: ${fixText(each)}`);
+  const source = examples.find((example) => example.source)?.source;
+  if (fixes.length > 0) return fixes;
+  if (evidence && source) return [`First: ${shapeText({ ...source, error: undefined })}`];
+  if (font && (font.blame === 'machine' || declarations.length === 0)) return [font.remedy];
+  const others = declarations.length > 1 ? `, or by ${declarations.length - 1} more` : '';
+  if (declarations.length > 0) return [`Set by ${declarationText(declarations[0])}${others}`];
+  return source ? [`Such as ${sourceText({ ...source, layout: undefined })}`] : [];
+}
+
 function placeText({ file, path = file, line }: CssPlace): string {
   return path ? `${path}${line ? `:${line}` : ''}: ` : '';
 }
@@ -112,7 +124,7 @@ export function breakdownText({ breakdown }: Report): string {
 }
 
 /** What the search for fixes gained and cost. `pathOf` words a path below the report's folder. */
-export function fixesText({ fixes }: Report, pathOf = (path: string): string => path): string {
+export function fixesText({ fixes }: Pick<Report, 'fixes'>, pathOf = (path: string): string => path): string {
   if (!fixes) return '';
   const { count, noFix, before, after, patch, applyIn, trials, renders, seconds, exhausted } = fixes;
   const gain = `${counted(count, 'fix takes', 'fixes together take')} the mean from ${formatScore(before)} to ${formatScore(after)}.`;

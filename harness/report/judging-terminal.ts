@@ -1,7 +1,8 @@
 import type { CeilingChange, HoldoutFigures, HoldoutTotals, Loosening, Report } from '../model/results.js';
 import { counted, listed, oneLine, printable } from '../system/text.js';
 import { formatChange, formatLimit, scoreText } from './figures.js';
-import { formatSummary, painter, type SummaryOptions, tableOf, withoutLogCommands } from './terminal.js';
+import { formatScreen } from './short-terminal.js';
+import { painter, type SummaryOptions, tableOf, withoutLogCommands } from './terminal.js';
 import { criticOutcome, scopeNotes, VERDICTS } from './wording.js';
 
 const MOST_CHANGES = 20;
@@ -41,7 +42,7 @@ export function formatRatchet(report: Report, options: SummaryOptions): string {
     changes.length > 0 ? `Ceilings: ${tally}. Commit baselines/.` : 'No ceiling changed.',
     ...(report.status === 'pass'
       ? [...scopeNotes(report).map(oneLine), printable(report.message ?? '')]
-      : ['The gate does not pass with these ceilings:', formatSummary(report, options)]),
+      : ['The gate does not pass with these ceilings:', formatScreen(report, options)]),
   ];
   return withoutLogCommands(blocks.filter(Boolean).join('\n'));
 }
@@ -59,7 +60,8 @@ export function formatHoldout(report: Report, options: SummaryOptions): string {
   const rows = Object.entries(totals.suites).map(([name, figures]) => row(name, figures));
   const head = ['holdout', 'views', 'passed', 'no score', 'mean', 'visible mean', 'gap'];
   const table = tableOf(head, rows.length > 1 ? [...rows, row('all', totals)] : rows, head.slice(1), paint);
-  if (report.results.length > 0) return withoutLogCommands(`${table}\n${formatSummary(report, options)}`);
+  if (report.results.length > 0)
+    return withoutLogCommands(`${table}\n${formatScreen(report, { ...options, rowsAbove: table.split('\n').length })}`);
   const closing = `${totals.passed} of ${counted(totals.views, 'held-out view')} passed. This was look ${totals.looks}.`;
   const lines = [
     table,

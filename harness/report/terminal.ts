@@ -51,6 +51,9 @@ import {
   VERDICTS,
   whereText,
 } from './wording.js';
+import { withoutLogCommands } from './wrap.js';
+
+export { withoutLogCommands };
 
 export interface SummaryOptions {
   colour: boolean;
@@ -72,7 +75,7 @@ export function painter(colour: boolean): Paint {
   return (style, text) => (colour && text ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text);
 }
 
-/** A run for a person or an agent to read after every edit. It has no final line break. */
+/** The long form of a report. It has no final line break. */
 export function formatSummary(report: Report, options: SummaryOptions): string {
   const paint = painter(options.colour);
   const { results } = report;
@@ -124,11 +127,6 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
     `${paint(report.status, VERDICTS[report.status])}  ${oneLine(closingText(report))}${seconds}`,
   ];
   return withoutLogCommands(blocks.filter(Boolean).join('\n'));
-}
-
-/** CI runners obey `::error::` at the start of a line, and `##[error]` or `##vso[…]` anywhere in it. */
-export function withoutLogCommands(text: string): string {
-  return text.replace(/^([ \t]*)::/gm, '$1: :').replace(/##(?=(vso|teamcity)?\[)/g, '# #');
 }
 
 /** A table with no line between its rows. Cells must be printable already. */
@@ -189,9 +187,14 @@ function viewTable(report: Report, { colour, columns = Infinity, all }: SummaryO
   return `${table}\n${paint('dim', `… and ${counted(rest.length, 'more view')}: ${tallyText(rest)}. --all lists them.`)}`;
 }
 
-function causeLines({ cause, results }: ListedCause, report: Report, paint: Paint): string {
+/** The picture of its first example. */
+export function cropOf({ cause, results }: ListedCause): string | undefined {
   const [example] = cause.examples;
-  const crop = results.find(({ id }) => id === example?.view)?.regions[example.region ?? -1]?.crop;
+  return results.find(({ id }) => id === example?.view)?.regions[example.region ?? -1]?.crop;
+}
+
+function causeLines({ cause, results }: ListedCause, report: Report, paint: Paint): string {
+  const crop = cropOf({ cause, results });
   const where = [report.results.length > 1 && oneLine(whereText(results)), crop && picturePath(report, crop)];
   return [
     `${paint('bold', formatScore(cause.cost))}  ${oneLine(cause.hint)}`,
@@ -236,7 +239,7 @@ function defectLines({ region, worst, results }: Defect, report: Report, paint: 
   return `${oneLine(whereText(results))}: ${oneLine(text)}\n${paint('dim', place + crop)}`;
 }
 
-function picturePath(report: Report, path: string): string {
+export function picturePath(report: Report, path: string): string {
   return oneLine(shown(resolve(report.folder, path)));
 }
 
