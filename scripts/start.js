@@ -5,6 +5,6 @@ const { status } = spawnSync(process.execPath, ['dist/harness/cli/main.js', 'run
   stdio: 'inherit',
 });
 if (status === 1) {
-  console.error('\nThis corpus holds flawed candidates on purpose. "npx fidelity show" opens the report.');
+  console.error('This corpus is flawed on purpose. In this folder, type "npx fidelity" for "fidelity".');
 }
 process.exitCode = status === 0 || status === 1 ? 0 : 2;

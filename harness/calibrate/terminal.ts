@@ -1,12 +1,12 @@
 import { formatScore } from '../report/figures.js';
-import { painter, type SummaryOptions, tableOf, withoutLogCommands } from '../report/terminal.js';
+import { painter, type SummaryOptions, tableColumns, tableOf, withoutLogCommands } from '../report/terminal.js';
 import { VERDICTS } from '../report/wording.js';
 import { counted, oneLine, printable } from '../system/text.js';
 import { passLinesOf, placeOf, TICKS } from './plot.js';
 import type { Calibration, Fixture, Proposal, Separation } from './types.js';
 import { groupsOf } from './wording.js';
 
-const PLOT_COLUMNS = 40;
+const PLOT_COLUMNS = 29;
 const MOST_LINES = 12;
 const MUST = {
   match: 'pass',
@@ -17,7 +17,8 @@ const MUST = {
 };
 
 /** It has no final line break. */
-export function formatCalibration(calibration: Calibration, { colour, all }: SummaryOptions): string {
+export function formatCalibration(calibration: Calibration, options: SummaryOptions): string {
+  const { colour, all } = options;
   const paint = painter(colour);
   const { fixtures, problems, warnings, views, folder, plot, secondsPerCheck, proposal, status } = calibration;
   const column = (score: number): number => Math.round(placeOf(score) * (PLOT_COLUMNS - 1));
@@ -50,7 +51,13 @@ export function formatCalibration(calibration: Calibration, { colour, all }: Sum
   const stable = views.rendered - calibration.unstable.length;
   const lines = [
     rows.length > 0 &&
-      tableOf(['fixture', 'must', 'does', 'lowest', 'highest', axis], rows, ['does', 'lowest', 'highest'], paint),
+      tableOf(
+        ['fixture', 'must', 'does', 'lowest', 'highest', axis],
+        rows,
+        ['does', 'lowest', 'highest'],
+        paint,
+        tableColumns(options),
+      ),
     ...separationLines(calibration),
     `Rendered twice: ${stable} of ${counted(views.rendered, 'view')} came out the same.`,
     ...(calibration.critics ?? []).filter((critic) => critic.status === 'pass').map(({ message }) => oneLine(message)),

@@ -1,8 +1,10 @@
-import { type CalibrateOptions, calibrate, EXIT_CODES, formatCalibration, printable } from '../index.js';
+import { type CalibrateOptions, calibrate, EXIT_CODES, formatCalibration } from '../index.js';
 import {
   type CheckFlags,
   type DefineCommand,
   numberFlag,
+  print,
+  printError,
   printJson,
   usesColour,
   withCheckFlags,
@@ -22,8 +24,8 @@ export const define: DefineCommand = (command) => {
         calibrate({ ...options, config, filters, write, sample, search }),
       );
       if (json) printJson(result);
-      else if (result.folder === '') console.error(`fidelity: ${printable(result.message)}`);
-      else console.log(await formatCalibration(result, { colour: usesColour(), all }));
+      else if (result.folder === '') printError(result.message);
+      else print(await formatCalibration(result, { colour: usesColour(), columns: process.stdout.columns, all }), all);
       process.exitCode = EXIT_CODES[result.status];
     });
 };

@@ -1,6 +1,14 @@
 import { type CaptureOptions, capture, printable } from '../index.js';
 import { headersOf, withPageFlags } from './settings-flags.js';
-import { type DefineCommand, interruption, numberFlag, type OutputFlags, printJson, withConfigFlag } from './shared.js';
+import {
+  type DefineCommand,
+  interruption,
+  numberFlag,
+  type OutputFlags,
+  print,
+  printJson,
+  withConfigFlag,
+} from './shared.js';
 
 export const define: DefineCommand = (command) => {
   withPageFlags(withConfigFlag(command))
@@ -32,7 +40,7 @@ export const define: DefineCommand = (command) => {
       async (page: string, { json, header, ...options }: OutputFlags & CaptureOptions & { header?: string[] }) => {
         const result = await capture(page, { ...options, headers: headersOf(header), signal: interruption() });
         if (json) printJson(result);
-        else console.log(printable([...result.warnings.map((each) => `Warning: ${each}`), result.message].join('\n')));
+        else print(printable([...result.warnings.map((each) => `Warning: ${each}`), result.message].join('\n')));
         process.exitCode = 0;
       },
     );

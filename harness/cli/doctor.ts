@@ -1,5 +1,5 @@
 import { type Checkup, type DoctorOptions, describeMissingFont, describeViews, doctor, oneLine } from '../index.js';
-import { type DefineCommand, interruption, type OutputFlags, printJson, withConfigFlag } from './shared.js';
+import { type DefineCommand, interruption, type OutputFlags, print, printJson, withConfigFlag } from './shared.js';
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
@@ -8,7 +8,7 @@ export const define: DefineCommand = (command) => {
     .action(async ({ config, install, json }: OutputFlags & DoctorOptions) => {
       const checkup = await doctor({ config, install, signal: interruption() });
       if (json) printJson(checkup);
-      else console.log(formatCheckup(checkup));
+      else print(formatCheckup(checkup));
       process.exitCode = checkup.status === 'pass' ? 0 : 2;
     });
 };

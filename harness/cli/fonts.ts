@@ -1,6 +1,21 @@
-import Table from 'cli-table3';
-import { EXIT_CODES, type FontsOptions, type FontsResult, fonts, type ListedFont, oneLine } from '../index.js';
-import { type DefineCommand, interruption, type OutputFlags, printJson, withConfigFlag } from './shared.js';
+import {
+  EXIT_CODES,
+  type FontsOptions,
+  type FontsResult,
+  fonts,
+  formatTable,
+  type ListedFont,
+  oneLine,
+} from '../index.js';
+import {
+  type DefineCommand,
+  interruption,
+  type OutputFlags,
+  print,
+  printError,
+  printJson,
+  withConfigFlag,
+} from './shared.js';
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
@@ -10,29 +25,25 @@ export const define: DefineCommand = (command) => {
       const result = await fonts({ config, install, signal: interruption() });
       if (json) printJson(result);
       else {
-        console.log(formatFonts(result));
+        print(formatFonts(result));
         const faults = [
           ...result.unread.map(({ id, message }) => `${id}: ${message}`),
           ...result.errors.map(({ message }) => message),
         ];
-        for (const fault of faults) console.error(`fidelity: ${oneLine(fault)}`);
+        for (const fault of faults) printError(oneLine(fault));
       }
       process.exitCode = EXIT_CODES[result.status];
     });
 };
 
 function formatFonts({ fonts: listed, installed, errors, notes }: FontsResult): string {
-  const table = new Table({
-    head: ['font', 'views', 'state', 'can be installed'],
-    style: { head: [], border: [], compact: true },
-  });
-  table.push(
-    ...listed.map((font) => [font.family, String(font.views.length), stateOf(font), offerOf(font)].map(oneLine)),
+  const rows = listed.map((font) =>
+    [font.family, String(font.views.length), stateOf(font), offerOf(font)].map(oneLine),
   );
   const missing = listed.filter(({ state }) => state === 'missing');
   return [
     listed.length > 0
-      ? table.toString()
+      ? formatTable(['font', 'views', 'state', 'can be installed'], rows, process.stdout.columns)
       : 'No fonts were found in decks, PDFs or designs. A run lists those that pages lack.',
     ...installed.map(({ family, folder }) => oneLine(`Installed ${family} in ${folder}/.`)),
     ...notes.map(oneLine),

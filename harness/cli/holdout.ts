@@ -1,5 +1,5 @@
 import { formatHoldoutStatus, holdoutStatus, printable, type RotateOptions, rotateHoldout } from '../index.js';
-import { type DefineCommand, numberFlag, type OutputFlags, printJson, withConfigFlag } from './shared.js';
+import { type DefineCommand, numberFlag, type OutputFlags, print, printJson, withConfigFlag } from './shared.js';
 
 const JSON_HELP = 'print the result as JSON, and nothing else';
 
@@ -10,7 +10,7 @@ export const define: DefineCommand = (command) => {
     .action(async ({ json, config }: OutputFlags & RotateOptions) => {
       const status = await holdoutStatus({ config });
       if (json) printJson(status);
-      else console.log(formatHoldoutStatus(status));
+      else print(formatHoldoutStatus(status));
       process.exitCode = 0;
     });
   withConfigFlag(command.command('rotate'))
@@ -20,7 +20,7 @@ export const define: DefineCommand = (command) => {
     .action(async ({ json, ...options }: OutputFlags & RotateOptions) => {
       const rotation = await rotateHoldout(options);
       if (json) printJson(rotation);
-      else console.log(printable(rotation.message));
+      else print(printable(rotation.message));
       process.exitCode = 0;
     });
 };

@@ -1,5 +1,5 @@
 import { AGENT_NAMES, type InitOptions, init, oneLine } from '../index.js';
-import { type DefineCommand, printJson, repeatable } from './shared.js';
+import { type DefineCommand, print, printJson, repeatable } from './shared.js';
 
 export const define: DefineCommand = (command) => {
   command
@@ -18,7 +18,7 @@ export const define: DefineCommand = (command) => {
         'Next: "fidelity run" scores the corpus, and "fidelity show" opens the report.',
       ];
       if (json) printJson(result);
-      else console.log(lines.map(oneLine).join('\n'));
+      else print(lines.map(oneLine).join('\n'));
       process.exitCode = 0;
     });
 };

@@ -1,7 +1,15 @@
 import { Option } from 'commander';
-import { EXIT_CODES, formatAttempt, formatLoop, type LoopOptions, loop, oneLine, printable } from '../index.js';
+import { EXIT_CODES, formatAttempt, formatLoop, type LoopOptions, loop, oneLine } from '../index.js';
 import { withBudgetFlags } from './brief.js';
-import { type DefineCommand, interruption, numberFlag, printJson, withConfigFlag } from './shared.js';
+import {
+  type DefineCommand,
+  interruption,
+  numberFlag,
+  print,
+  printError,
+  printJson,
+  withConfigFlag,
+} from './shared.js';
 
 export const define: DefineCommand = (command) => {
   withBudgetFlags(withConfigFlag(command))
@@ -18,11 +26,11 @@ export const define: DefineCommand = (command) => {
         ...flags,
         signal: interruption(),
         onStep: (text) => console.error(oneLine(text)),
-        onAttempt: (attempt) => (json ? console.error : console.log)(formatAttempt(attempt)),
+        onAttempt: (attempt) => (json ? console.error : print)(formatAttempt(attempt)),
       });
       process.exitCode = EXIT_CODES[result.status];
       if (json) printJson(result);
-      else if (result.stopped) console.log(formatLoop(result));
-      else console.error(`fidelity: ${printable(result.message)}`);
+      else if (result.stopped) print(formatLoop(result));
+      else printError(result.message);
     });
 };

@@ -5,7 +5,7 @@ export const define: DefineCommand = (command) => {
   withConfigFlag(command)
     .argument('<file...>', 'the folder or report.json of each shard')
     .option('--out <dir>', 'the folder for the report and its pictures')
-    .option('--all', 'list every view, hint and warning')
+    .option('--all', 'print everything, not only what fits one screen')
     .option('--json', 'print the report as JSON, and nothing else')
     .action(async (files: string[], flags: MergeOptions & OutputFlags) => {
       printReport(await merge(files, { config: flags.config, out: flags.out }), flags);

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { errorReport, FidelityError, VERSION } from '../index.js';
+import { errorReport, FidelityError, usableColumns, VERSION } from '../index.js';
 import { type DefineCommand, printReport, type Shared, share } from './shared.js';
 
 /** By job. Each has a file of the same name, which is loaded only when it is called. */
@@ -54,6 +54,7 @@ export async function buildProgram(names?: string[]): Promise<Command> {
     )
     .version(VERSION)
     .configureOutput({ outputError: () => {} })
+    .configureHelp({ helpWidth: usableColumns(process.stdout.columns) })
     .exitOverride();
   for (const [job, commands] of Object.entries(COMMANDS)) {
     for (const [name, summary] of Object.entries(commands)) {

@@ -1,4 +1,4 @@
-import { oneLine, type Progress } from '../index.js';
+import { oneLine, type Progress, wrapLines } from '../index.js';
 
 const REDRAW_MS = 80;
 const LOG_MS = 10_000;
@@ -19,8 +19,10 @@ export function progressLine(isQuiet: boolean): ProgressLine {
       if ((isQuiet && !stderr.isTTY) || Date.now() - last < (stderr.isTTY ? REDRAW_MS : LOG_MS)) return;
       last = Date.now();
       const line = `Measured ${done} of ${total}${casesLeft > 0 ? '+' : ''} views  ${oneLine(id)}`.trimEnd();
+      // A line that wraps could not be redrawn.
+      const [start] = wrapLines(line, stderr.isTTY ? (stderr.columns || 80) - 1 : undefined).split('\n');
       clear();
-      stderr.write(stderr.isTTY ? line.slice(0, (stderr.columns || 80) - 1) : `${line}\n`);
+      stderr.write(stderr.isTTY ? start : `${start}\n`);
     },
   };
 }

@@ -1,5 +1,13 @@
 import { EXIT_CODES, printable, type SealOptions, seal } from '../index.js';
-import { type DefineCommand, interruption, type OutputFlags, printJson, withConfigFlag } from './shared.js';
+import {
+  type DefineCommand,
+  interruption,
+  type OutputFlags,
+  print,
+  printError,
+  printJson,
+  withConfigFlag,
+} from './shared.js';
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
@@ -10,8 +18,8 @@ export const define: DefineCommand = (command) => {
     .action(async ({ json, ...options }: OutputFlags & SealOptions) => {
       const result = await seal({ ...options, signal: interruption() });
       if (json) printJson(result);
-      else if (result.status === 'pass') console.log(printable(result.message));
-      else console.error(`fidelity: ${printable(result.message)}`);
+      else if (result.status === 'pass') print(printable(result.message));
+      else printError(result.message);
       process.exitCode = EXIT_CODES[result.status];
     });
 };

@@ -1,5 +1,13 @@
 import { formatTrend, type TrendOptions, trend } from '../index.js';
-import { type DefineCommand, numberFlag, type OutputFlags, printJson, usesColour, withConfigFlag } from './shared.js';
+import {
+  type DefineCommand,
+  numberFlag,
+  type OutputFlags,
+  print,
+  printJson,
+  usesColour,
+  withConfigFlag,
+} from './shared.js';
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
@@ -11,7 +19,7 @@ export const define: DefineCommand = (command) => {
     .action(async (filters: string[], { config, reports, scoreVersion, all, json }: OutputFlags & TrendOptions) => {
       const trends = await trend({ filters, config, reports, scoreVersion, all });
       if (json) printJson(trends);
-      else console.log(formatTrend(trends, { colour: usesColour(), all }));
+      else print(formatTrend(trends, { colour: usesColour(), columns: process.stdout.columns, all }), all);
       process.exitCode = 0;
     });
 };

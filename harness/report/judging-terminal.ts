@@ -2,7 +2,7 @@ import type { CeilingChange, HoldoutFigures, HoldoutTotals, Loosening, Report } 
 import { counted, listed, oneLine, printable } from '../system/text.js';
 import { formatChange, formatLimit, scoreText } from './figures.js';
 import { formatScreen } from './short-terminal.js';
-import { painter, type SummaryOptions, tableOf, withoutLogCommands } from './terminal.js';
+import { painter, type SummaryOptions, tableColumns, tableOf, withoutLogCommands } from './terminal.js';
 import { criticOutcome, scopeNotes, VERDICTS } from './wording.js';
 
 const MOST_CHANGES = 20;
@@ -37,7 +37,7 @@ export function formatRatchet(report: Report, options: SummaryOptions): string {
     6,
   );
   const blocks = [
-    rows.length > 0 && tableOf(['view', 'ceiling', 'was', 'is'], rows, ['was', 'is'], paint),
+    rows.length > 0 && tableOf(['view', 'ceiling', 'was', 'is'], rows, ['was', 'is'], paint, tableColumns(options)),
     rows.length < changes.length && paint('dim', `… and ${changes.length - rows.length} more. --all lists them.`),
     changes.length > 0 ? `Ceilings: ${tally}. Commit baselines/.` : 'No ceiling changed.',
     ...(report.status === 'pass'

@@ -21,6 +21,7 @@ export function nextStep(report: Report, config?: string): { first?: string; com
   if (failing.some(({ code }) => code === 'program-missing')) return step('doctor', 'says what to install');
   if (report.code === 'environment-changed')
     return step('gate --base REF', 'compares with that commit on this machine');
+  if (report.code === 'check-loosened') return step(`${show} --all`, 'lists all that was loosened');
   if (failsOnlyBy('ceiling-missing') && !failing.some(({ unstable }) => unstable))
     return step('ratchet', 'records the missing ceilings');
   if (failsOnlyBy('ceiling-obsolete')) return step('ratchet --prune', 'drops the ceilings of views that are gone');

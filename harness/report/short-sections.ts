@@ -36,7 +36,7 @@ import {
   statusText,
   whereText,
 } from './wording.js';
-import { wrap } from './wrap.js';
+import { hanging, indented } from './wrap.js';
 
 export interface Section {
   title?: string;
@@ -61,18 +61,17 @@ export function sectionsOf(report: Report, columns: number, paint: Paint) {
     count: items.length,
     item: (index, detail) => item(items[index], detail),
   });
-  /** Its first line starts with `lead`, and the others are indented by `hang`. */
-  const hanging = (text: string, most = 2, lead = '  ', hang = 4): string[] =>
-    wrap(printable(text).trim(), columns - hang, most).map((line, index) => (index ? ' '.repeat(hang) : lead) + line);
+  const entry = (text: string, most = 2, lead = '  ', hang = 4): string[] =>
+    hanging(printable(text).trim(), { lead, hang, columns, most });
   const picture = (path: string | undefined, indent: number): string[] =>
-    path ? [' '.repeat(indent) + paint('dim', picturePath(report, path))] : [];
-  const sentence = (text: string): string[] => hanging(oneLine(text), 3);
-  const message = (text: string, detail: number): string[] => hanging(text, MESSAGE_LINES[detail]);
+    path ? [indented(paint('dim', picturePath(report, path)), indent, columns)] : [];
+  const sentence = (text: string): string[] => entry(oneLine(text), 3);
+  const message = (text: string, detail: number): string[] => entry(text, MESSAGE_LINES[detail]);
   const note = ({ text, results: some }: Note): string => `${oneLine(whereText(some))}: ${text}`;
   const notes = (test: (result: Result) => boolean | undefined): string[] => messagesOf(results.filter(test)).map(note);
 
   const defect = ({ region, results: some, text = region.hint }: Defect & { text?: string }, detail: number) => [
-    ...hanging(oneLine(note({ text, results: some }))),
+    ...entry(oneLine(note({ text, results: some }))),
     ...picture(detail > 0 ? region.crop : undefined, 4),
   ];
 
@@ -80,12 +79,12 @@ export function sectionsOf(report: Report, columns: number, paint: Paint) {
   const costWidth = formatScore(causes[0]?.cause.cost ?? 0).length;
   const cause = (listed: ListedCause, detail: number): string[] => {
     const hang = costWidth + 4;
-    const below = (text: string): string[] => hanging(oneLine(text), 2, ' '.repeat(hang), hang);
+    const below = (text: string): string[] => entry(oneLine(text), 2, ' '.repeat(hang), hang);
     const facts = (detail > 1 ? causeDetails : causePlaces)(listed.cause).flatMap(below);
     const crop = picture(cropOf(listed), hang);
     const views = new Set(results.map(caseId)).size > 1 ? below(`In ${whereText(listed.results)}`) : [];
     return [
-      ...hanging(oneLine(listed.cause.hint), 2, `  ${formatScore(listed.cause.cost).padStart(costWidth)}  `, hang),
+      ...entry(oneLine(listed.cause.hint), 2, `  ${formatScore(listed.cause.cost).padStart(costWidth)}  `, hang),
       ...facts,
       ...(detail > 0 || facts.length === 0 ? (crop.length > 0 ? crop : views) : []),
     ];
@@ -120,7 +119,8 @@ export function sectionsOf(report: Report, columns: number, paint: Paint) {
     newDefects: section('New defects', newDefectsOf(results), defect),
     critical: section('Critical defects', casesInTurn(criticalDefectsOf(worthALook(report))), defect),
     causes: section(`Causes, by their part of the ${results.length > 1 ? 'mean' : 'score'}`, causes, cause),
-    fixes: section('Fixes', fixes ? [fixes, ...laterFixes] : [], sentence),
+    fixes: section('Fixes', fixes ? [fixes] : [], sentence),
+    laterFixes: section('Fixes of the other causes', laterFixes, sentence),
     remaining: section(REMAINING_TITLE, remainingLines(report), sentence),
     views: viewSection(report, columns, paint),
     doubts: section('Warnings', serious, sentence),
@@ -148,7 +148,7 @@ export function sectionsOf(report: Report, columns: number, paint: Paint) {
     ),
     message: {
       ...section('', printable(report.message ?? '').match(/.*\S.*/g) ?? [], (line, detail) =>
-        hanging(line, MESSAGE_LINES[detail], line.startsWith(' ') ? '  ' : '', line.startsWith(' ') ? 4 : 2),
+        entry(line, MESSAGE_LINES[detail], line.startsWith(' ') ? '  ' : '', line.startsWith(' ') ? 4 : 2),
       ),
       unit: 'line',
     } as Section,
@@ -193,8 +193,8 @@ function viewSection(report: Report, columns: number, paint: Paint): Section {
     item(index, detail) {
       const view = views[index];
       if (hasRoomForDiffs) return [`  ${row(view)}  ${diff(view)}`.trimEnd()];
-      const lines = wrap(row(view).trimEnd(), columns - 4, 2).map((line, at) => (at ? '    ' : '  ') + line);
-      return detail > 0 && diff(view) ? [...lines, `    ${diff(view)}`] : lines;
+      const lines = hanging(row(view).trimEnd(), { lead: '  ', hang: 4, columns, most: 2 });
+      return detail > 0 && diff(view) ? [...lines, indented(diff(view), 4, columns)] : lines;
     },
   };
 }

@@ -7,11 +7,10 @@ import { mayHaveFixes, nextStep } from './next-step.js';
 import { type Section, sectionsOf } from './short-sections.js';
 import { formatSummary, type Paint, painter, type SummaryOptions } from './terminal.js';
 import { closingText, formatShare, scopeNotes, VERDICTS } from './wording.js';
-import { heightOf, usableColumns, wrap } from './wrap.js';
+import { hanging, heightOf, indented, usableColumns, withoutLogCommands, wrap } from './wrap.js';
 
 /** In rows: what is never passed, and up to where details that are only nice to have are added. */
-const [LIMIT, AIM] = [40, 34];
-const INDENT = ' '.repeat(6);
+const [LIMIT, AIM] = [40, 33];
 
 type Name = keyof ReturnType<typeof sectionsOf>;
 
@@ -32,11 +31,12 @@ const CLAIMS: Claim[] = [
   { names: ['message'], items: Infinity, rows: LIMIT - 6 },
   { names: ['newDefects', 'critical', 'causes', 'views'], items: 1, rows: LIMIT },
   { names: PROBLEMS, items: Infinity, rows: LIMIT },
-  { names: ['doubts', 'fixes', 'newDefects', 'critical', 'views'], items: 3, rows: LIMIT },
+  { names: ['doubts', 'newDefects', 'critical', 'views'], items: 3, rows: LIMIT },
   { names: ['causes'], items: 5, rows: LIMIT },
-  { names: ['fixes'], items: Infinity, rows: LIMIT },
+  { names: ['laterFixes'], items: 2, rows: LIMIT },
   { names: PROBLEMS, items: Infinity, detail: 1, rows: AIM },
   { names: ['newDefects', 'causes'], items: 1, detail: 1, rows: LIMIT },
+  { names: ['laterFixes'], items: Infinity, rows: AIM },
   { names: ['views'], items: 5, rows: AIM },
   { names: ['views', 'critical'], items: 1, detail: 1, rows: AIM },
   { names: ['newDefects', 'doubts', 'remaining', 'warnings'], items: 3, rows: AIM },
@@ -85,7 +85,7 @@ export function formatScreen(report: Report, options: ScreenOptions): string {
       });
     }
   }
-  return (height(spaced()) <= LIMIT ? spaced() : blocks().flat()).join('\n');
+  return withoutLogCommands((height(spaced()) <= LIMIT ? spaced() : blocks().flat()).join('\n'));
 }
 
 function sectionLines({ title, count, unit }: Section, items: string[][], columns: number, paint: Paint): string[] {
@@ -99,7 +99,6 @@ function sectionLines({ title, count, unit }: Section, items: string[][], column
 function verdictLines(report: Report, columns: number, paint: Paint): string[] {
   const seconds = report.seconds === undefined ? '' : ` ${paint('dim', `(${report.seconds.toFixed(1)} s)`)}`;
   const verdict = paint('bold', paint(report.status, VERDICTS[report.status]));
-  const room = columns - INDENT.length;
   // The first line ends with a whole sentence, where one fits.
   const [first, ...sentences] = oneLine(closingText(report)).split(/(?<=\.) /);
   let opening = `${verdict}  ${first}`;
@@ -110,7 +109,11 @@ function verdictLines(report: Report, columns: number, paint: Paint): string[] {
   const isOneLine = closing === '' && stringWidth(top + seconds) <= columns;
   const notes = [...scopeNotes(report), ignoredText(report), ...meanLines(report)].filter(Boolean);
   const rest = [isOneLine ? '' : (closing + seconds).trim(), ...notes.map(oneLine)].filter(Boolean);
-  return [isOneLine ? top + seconds : top, ...rest.flatMap((text) => wrap(text, room, 2)).map((line) => INDENT + line)];
+  return [isOneLine ? top + seconds : top, ...rest.flatMap((text) => underVerdict(text, columns))];
+}
+
+function underVerdict(text: string, columns: number): string[] {
+  return hanging(text, { lead: ' '.repeat(6), hang: 6, columns, most: 3 });
 }
 
 function ignoredText({ results }: Report): string {
@@ -120,9 +123,12 @@ function ignoredText({ results }: Report): string {
 
 function nextLines(report: Report, config: string | undefined, columns: number, paint: Paint): string[] {
   const { first, command, purpose } = nextStep(report, config);
-  const start = `Next: ${first ? `${first}. ` : ''}"${paint('bold', oneLine(command))}"`;
+  const [lead, quoted] = [first ? `Next: ${first}.` : 'Next:', `"${paint('bold', oneLine(command))}"`];
+  const start = `${lead} ${quoted}`;
   const flags = mayHaveFixes(report) ? 'Add --all for the rest, or --fixes to try fixes.' : 'Add --all for the rest.';
-  const end = `${purpose}.${first ? '' : ` ${flags}`}`;
+  const end = `${purpose}.${/ --all\b/.test(command) ? '' : ` ${flags}`}`;
   if (stringWidth(`${start} ${end}`) <= columns) return [`${start} ${end}`];
-  return [start, ...wrap(end, columns - INDENT.length).map((line) => INDENT + line)];
+  // A long command starts its own line.
+  const opening = stringWidth(start) <= columns ? [start] : [...wrap(lead, columns), indented(quoted, 6, columns)];
+  return [...opening, ...underVerdict(end, columns)];
 }

@@ -51,7 +51,7 @@ import {
   VERDICTS,
   whereText,
 } from './wording.js';
-import { withoutLogCommands } from './wrap.js';
+import { usableColumns, withoutLogCommands, wrapCells } from './wrap.js';
 
 export { withoutLogCommands };
 
@@ -129,14 +129,30 @@ export function formatSummary(report: Report, options: SummaryOptions): string {
   return withoutLogCommands(blocks.filter(Boolean).join('\n'));
 }
 
-/** A table with no line between its rows. Cells must be printable already. */
-export function tableOf(head: string[], rows: string[][], rightAligned: string[], paint: Paint): string {
+/** A table that fits a terminal of this width, or a log. Cells must be printable already. */
+export function formatTable(head: string[], rows: string[][], columns?: number): string {
+  return tableOf(head, rows, [], painter(false), usableColumns(columns));
+}
+
+/** How wide a table may be. With `all`, no cell is wrapped. */
+export function tableColumns({ all, columns }: SummaryOptions): number {
+  return all ? Infinity : usableColumns(columns);
+}
+
+/** A table with no line between its rows. Cells must be printable already, and are wrapped to fit `columns`. */
+export function tableOf(
+  head: string[],
+  rows: string[][],
+  rightAligned: string[],
+  paint: Paint,
+  columns = Infinity,
+): string {
   const table = new Table({
     head: head.map((title) => paint('bold', title)),
     colAligns: head.map((title) => (rightAligned.includes(title) ? 'right' : 'left')),
     style: { head: [], border: [], compact: true },
   });
-  for (const row of rows) table.push(row);
+  for (const row of wrapCells(head, rows, columns)) table.push(row);
   return table.toString();
 }
 

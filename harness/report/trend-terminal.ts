@@ -1,6 +1,6 @@
 import { counted, oneLine } from '../system/text.js';
 import { formatChange, scoreText } from './figures.js';
-import { painter, type SummaryOptions, tableOf, withoutLogCommands } from './terminal.js';
+import { painter, type SummaryOptions, tableColumns, tableOf, withoutLogCommands } from './terminal.js';
 import { commitsText, otherVersionsText, riseText, sparkline, type Trend, timeText } from './trends.js';
 
 const MOST_ROWS = 30;
@@ -8,13 +8,14 @@ const FIGURES = ['runs', 'views', 'no score', 'mean', 'worst', 'change', 'score'
 const TREND = 'trend (higher is worse)';
 
 /** It has no final line break. */
-export function formatTrend({ suites, worse, views }: Trend, { colour, all }: SummaryOptions): string {
+export function formatTrend({ suites, worse, views }: Trend, options: SummaryOptions): string {
+  const { colour, all } = options;
   const paint = painter(colour);
   const table = <T>(head: string[], items: T[], cells: (item: T) => string[]): string => {
     const rows = (all ? items : items.slice(0, MOST_ROWS)).map((item) => cells(item).map(oneLine));
     const rest = items.length - rows.length;
     const more = rest > 0 ? paint('dim', `\n… and ${rest} more. --all lists them.`) : '';
-    return rows.length === 0 ? '' : tableOf(head, rows, FIGURES, paint) + more;
+    return rows.length === 0 ? '' : tableOf(head, rows, FIGURES, paint, tableColumns(options)) + more;
   };
   const blocks = [
     table(['suite', 'runs', 'views', 'no score', 'mean', 'worst', 'change', TREND], suites, ({ suite, runs }) => {

@@ -43,17 +43,51 @@ export function wrap(text: string, columns: number, most = Infinity): string[] {
   return [...head, ...tail];
 }
 
+/** Like `wrap`, with `lead` before the first line, and `hang` spaces before the others. `lead` is no wider than those. */
+export function hanging(
+  text: string,
+  { lead, hang, columns, most }: { lead: string; hang: number; columns: number; most?: number },
+): string[] {
+  return wrap(text, columns - hang, most).flatMap((line, index) => {
+    if (index === 0 && stringWidth(lead + line) <= columns) return [lead + line];
+    return [...(index === 0 && lead.trim() ? [lead.trimEnd()] : []), indented(line, hang, columns)];
+  });
+}
+
+/** A long path gives up as much of its indent as it needs. */
+export function indented(line: string, indent: number, columns: number): string {
+  return ' '.repeat(Math.max(0, Math.min(indent, columns - stringWidth(line)))) + line;
+}
+
 /** Wraps the lines that are too wide for a terminal or a log, each under its own indent. */
 export function wrapLines(text: string, terminalColumns?: number): string {
   const columns = usableColumns(terminalColumns);
   const fitted = (line: string): string => {
     // The rows of a table would fall apart.
     if (stringWidth(line) <= columns || /^[┌├│└]/.test(line)) return line;
-    const indent = ' '.repeat(Math.min(line.search(/[^ ]|$/), columns / 2));
-    const [first, ...rest] = wrap(line.trimStart(), columns - indent.length - 2);
-    return [indent + first, ...rest.map((each) => `${indent}  ${each}`)].join('\n');
+    // What follows a gap of two spaces is a column, and goes on below itself.
+    const lead = /^.* {2}/.exec(line.slice(0, columns / 3))?.[0] ?? '';
+    const hang = lead.trim() ? stringWidth(lead) : lead.length + 2;
+    return hanging(line.slice(lead.length), { lead, hang, columns }).join('\n');
   };
   return text.split('\n').map(fitted).join('\n');
+}
+
+/** Narrows the widest columns until the table fits, or only words are left. The last may be a plot, and stays. */
+export function wrapCells(head: string[], rows: string[][], columns: number): string[][] {
+  if (columns === Infinity) return rows;
+  const widest = (texts: string[]): number => texts.reduce((most, text) => Math.max(most, stringWidth(text)), 0);
+  const cells = head.map((_, at) => rows.map((row) => row[at]));
+  const widths = head.map((title, at) => widest([title, ...cells[at]]));
+  const least = head.map((title, at) => widest([title, ...cells[at].flatMap((cell) => cell.split(' '))]));
+  for (let excess = widths.reduce((sum, width) => sum + width + 3, 1) - columns; excess > 0; excess--) {
+    const wide = [...widths.keys()].filter((at) => at < head.length - 1 && widths[at] > least[at]);
+    if (wide.length === 0) break;
+    widths[wide.reduce((a, b) => (widths[b] > widths[a] ? b : a))]--;
+  }
+  const wrapped = (cell: string, width: number): string =>
+    stringWidth(cell) > width ? linesOf(cell.match(/ *[^ ]+/g) ?? [], width).join('\n') : cell;
+  return rows.map((row) => row.map((cell, at) => wrapped(cell, widths[at])));
 }
 
 function piecesOf(word: string, columns: number): string[] {

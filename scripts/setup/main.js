@@ -1,17 +1,11 @@
 // Installs what is missing to work on this repository, and builds it. It imports no package, as none may be there yet.
-import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { describeSystem, missingPrograms } from './machine.js';
-import { spawnArguments, stepsFor } from './steps.js';
-
-function run(command) {
-  console.error(`$ ${command.join(' ')}`);
-  const { status, error } = spawnSync(...spawnArguments(command, { stdio: ['inherit', 2, 2] }));
-  if (status !== 0) throw new Error(`"${command.join(' ')}" failed${error ? `: ${error.message}` : '.'}`);
-}
+import { runQuietly } from './run.js';
+import { stepsFor } from './steps.js';
 
 function packagesAreCurrent() {
   const packagesIn = (file) => JSON.parse(readFileSync(file, 'utf8')).packages;
@@ -40,20 +34,26 @@ async function setUp() {
   const { values } = parseArgs({ options: flags });
   process.chdir(fileURLToPath(new URL('../..', import.meta.url)));
   if (!packagesAreCurrent()) {
-    console.error('Set-up installs the npm packages of package-lock.json into node_modules/.');
+    console.error('Set-up installs the npm packages into node_modules/.');
     if (values['dry-run']) return;
-    run(['npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
+    runQuietly(['npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']);
   }
-  if (!values['dry-run']) run(['npm', 'run', '--silent', 'build']);
+  if (!values['dry-run']) {
+    // Every start builds, so this line only says what the wait is for.
+    if (process.stderr.isTTY) process.stderr.write('Set-up builds Fidelity.\r');
+    runQuietly(['npm', 'run', '--silent', 'build']);
+    if (process.stderr.isTTY) process.stderr.write('\x1b[K');
+  }
 
   const system = await describeSystem();
   const missing = await missingPrograms(values, system);
-  for (const { name, purpose } of missing) console.error(`Set-up installs ${name}, ${purpose}.`);
-  for (const { command, isNeeded } of stepsFor(missing, system)) {
+  if (values['dry-run']) for (const { name, purpose } of missing) console.error(`Set-up installs ${name}, ${purpose}.`);
+  for (const { installs, command, isNeeded } of stepsFor(missing, system)) {
     if (values['dry-run']) console.error(`It would run: ${command.join(' ')}`);
     else if (!isNeeded || (await isNeeded())) {
+      console.error(`Set-up installs ${installs}.`);
       if (command[0] === 'sudo' && !values.yes) await askForSudo(command);
-      run(command);
+      runQuietly(command);
     }
   }
   const left = missing.length === 0 || values['dry-run'] ? [] : await missingPrograms(values, system);
@@ -63,5 +63,6 @@ async function setUp() {
 
 await setUp().catch((error) => {
   console.error(`Set-up stopped. ${error.message}`);
-  process.exit(2);
+  // Not process.exit, which would cut off a long output in a pipe.
+  process.exitCode = 2;
 });

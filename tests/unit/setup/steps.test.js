@@ -54,3 +54,8 @@ test('npm is started by a shell on Windows only, and no other program ever is', 
   expect(spawnArguments(['npm', 'ci'], {}, 'darwin')).toEqual(['npm', ['ci'], {}]);
   expect(spawnArguments(['C:\\Program Files\\node.exe', 'a'], {}, 'win32')[2]).toEqual({});
 });
+
+test.each(['apt-get', 'brew'])('each step of %s says in one line what it installs', (installer) => {
+  const missing = programsFor({}, 'linux').filter(({ brew }) => brew || installer === 'apt-get');
+  for (const { installs } of stepsFor(missing, { installer })) expect(installs).toMatch(/^.{3,80}$/);
+});
