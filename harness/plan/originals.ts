@@ -69,9 +69,9 @@ async function localOriginal(name: string, path: string, root: string, suite: st
 }
 
 export function remoteOriginal(remote: RemoteOriginal, root: string, suite: string): Original {
+  const file = remoteFile(remote);
   if (!URL.canParse(remote.url))
     throw new FidelityError('url-invalid', `"${remote.url}" in suite "${suite}" is not a URL. Correct it.`, { suite });
-  const file = remoteFile(remote);
   if (!file) return { name: remote.name ?? nameOfPage(remote.url), original: remote.url };
   const name = remote.name ?? file.name;
   const folder = join(root, file.pinned ? DOWNLOADS : FETCHED, safeFileName(suite));
