@@ -76,7 +76,7 @@ export async function compare(original: string, candidate: string, options: Comp
 }
 
 function located(location: string, cwd: string): string {
-  if (typeof location !== 'string' || location === '')
+  if (typeof location !== 'string' || location === '' || location.includes('\0'))
     throw new FidelityError('usage', 'Give an original and a candidate, each a path or a URL.');
   if (isUrl(location) && !URL.canParse(location))
     throw new FidelityError('url-invalid', `"${location}" is not a URL.`, { location });

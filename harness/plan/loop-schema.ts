@@ -29,7 +29,7 @@ const codeQuality = z
 
 const ownCritic = z
   .strictObject({
-    command: command.describe('The critic. With a rubric, it reads the prompt on stdin.'),
+    command: command.describe('Runs without a shell. With a rubric, it reads the prompt on stdin.'),
     timeout: z.number().positive().max(86_400).meta({ description: 'Seconds for one call.', default: 600 }),
     number: z
       .union([z.literal(true), text])

@@ -161,7 +161,7 @@ const suiteSchema = settingsSchema.extend({
   convert: z
     .union([command, z.strictObject({ module: text })])
     .optional()
-    .describe('The converter: a command with {original} and {out}, or a JavaScript module.'),
+    .describe('A command with {original} and {out}, run without a shell, or a JavaScript module.'),
   inputs: texts.optional().describe('Globs of all the converter reads. Its output is then cached.'),
   server: z
     .strictObject({ command, url: text, timeout: seconds.optional() })

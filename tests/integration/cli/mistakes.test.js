@@ -72,6 +72,7 @@ test.each([
   ['compare', ['a.png', 'a.png', null], 'usage', /options as an object/],
   ['compare', ['a.png', 'a.png', { cwd, out: 1 }], 'value-invalid', /"out" should be text/],
   ['compare', ['a.png', 'a.png', { cwd, signal: new AbortController() }], 'value-invalid', /"signal".*signal/],
+  ['compare', ['a\0.png', 'a.png', { cwd }], 'usage', /each a path or a URL/],
   ['run', ['s'], 'usage', /options as an object/],
   ['run', [{ cwd, filters: 's' }], 'value-invalid', /Did you mean \["s"\]/],
   ['run', [{ config: { suites: {} } }], 'value-invalid', /"config" should be text/],
