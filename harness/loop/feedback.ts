@@ -99,7 +99,7 @@ export function leadsWithCauses({ causes = [] }: Report): boolean {
 }
 
 /** What fails the check whatever the scores are. */
-export function problemsOf({ results, critics = [], message }: Report): string[] {
+function problemsOf({ results, critics = [], message }: Report): string[] {
   return [
     ...(message ? [message] : []),
     ...messagesOf(results.filter(({ status }) => status !== 'pass')).map(
@@ -120,7 +120,7 @@ export function warningLines({ results, warnings = [] }: Report): string[] {
 }
 
 /** The picture of a cause's costliest example that has one. */
-export function cropOf({ examples }: Cause, results: Map<string, Result>): string | undefined {
+function cropOf({ examples }: Cause, results: Map<string, Result>): string | undefined {
   return examples.map(({ view, region = -1 }) => results.get(view)?.regions[region]?.crop).find(Boolean);
 }
 

@@ -9,6 +9,7 @@ import type { SessionOptions } from '../run/session.js';
 import { WarmWorkers } from '../run/warm.js';
 import { redactedData } from '../system/secrets.js';
 import { VERSION } from '../system/version.js';
+import { diagnosticText } from './check-text.js';
 import { Tools, text } from './tools.js';
 
 const INSTRUCTIONS =
@@ -21,7 +22,7 @@ const annotations = { destructiveHint: false, idempotentHint: true, openWorldHin
 
 const CHECK = {
   description:
-    'Builds, renders and scores the project. Gives the verdict, the change since the last call, the critical ' +
+    'Builds, renders and scores the project. Gives the verdict, the mean, the change since the last call, the critical ' +
     'defects, the causes of what differs, and the worst places as pictures. A score of 0 is perfect.',
   inputSchema: z.strictObject({
     filters: z.array(name).max(100).optional().describe('Only these suites, cases or views, such as "pages/blog@390".'),
@@ -99,6 +100,5 @@ function progressOf({ _meta, notify }: ServerContext['mcpReq']): CheckOptions['o
 }
 
 function errorResult(error: unknown): CallToolResult {
-  const cause = redactedData(diagnosticOf(error));
-  return { isError: true, content: [text(cause.message)], structuredContent: { status: 'error', ...cause } };
+  return { isError: true, content: [text(diagnosticText(redactedData(diagnosticOf(error))))] };
 }

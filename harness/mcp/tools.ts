@@ -1,44 +1,37 @@
 import { readFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import { loadSharp } from '../../renderers/picture.js';
 import { type InspectOptions, inspect } from '../commands/inspect.js';
 import { checkAsAgent } from '../commands/run/guarded.js';
 import type { RunOptions } from '../commands/run/project.js';
 import { toolBrief } from '../loop/brief.js';
-import { feedbackOf, leadsWithCauses } from '../loop/feedback.js';
-import { paragraphs } from '../loop/markdown.js';
 import type { Result } from '../model/results.js';
 import type { ProjectOptions } from '../plan/config.js';
-import { redacted, redactedData } from '../system/secrets.js';
-import { type CheckSummary, changeText, summaryOf } from './summary.js';
+import { redacted } from '../system/secrets.js';
+import { checkText } from './check-text.js';
 
-const MOST_CROPS = 3;
-const FEEDBACK_CHARACTERS = 7000;
+/** A picture costs a token for about 750 px. The largest crop is still enlarged 1.4 times. */
+const MAX_CROP_PIXELS = 200_000;
 
 type Content = CallToolResult['content'];
 
-/** The tools of one connection, which remember the last check. */
+/**
+ * The tools of one connection, which remember the last check. None gives `structuredContent`: beside it, Claude Code
+ * drops the text, and Codex the text and the pictures.
+ */
 export class Tools {
-  private readonly lastResults = new Map<string, Result>();
+  private readonly lastScores = new Map<string, Result['score']>();
 
   constructor(private readonly options: ProjectOptions & Pick<RunOptions, 'workers' | 'warm'>) {}
 
   async check(call: Pick<RunOptions, 'filters' | 'fixes' | 'signal' | 'onProgress'>): Promise<CallToolResult> {
     const report = await checkAsAgent({ ...this.options, ...call });
-    const summary = summaryOf(report, this.lastResults);
-    for (const result of report.results) this.lastResults.set(result.id, result);
-    const feedback = feedbackOf({ ...report, folder: resolve(report.folder) }, FEEDBACK_CHARACTERS);
-    return {
-      content: [
-        text(paragraphs(summary.verdict, summary.change && changeText(summary.change), feedback)),
-        ...(await cropsOf(summary, leadsWithCauses(report))),
-      ],
-      structuredContent: redactedData({ ...summary }),
-      isError: report.status === 'error',
-    };
+    const findings = checkText(report, this.lastScores);
+    for (const { id, score } of report.results) this.lastScores.set(id, score);
+    const crops = findings.crops.map(async ({ caption, path }) => [text(caption), image(await readCrop(path))]);
+    return { content: [text(findings.text), ...(await Promise.all(crops)).flat()], isError: report.status === 'error' };
   }
 
-  /** It gives no structured content, since some clients would then drop the pictures. */
   async inspect(
     call: Pick<InspectOptions, 'view' | 'selector' | 'shape' | 'area' | 'signal'>,
   ): Promise<CallToolResult> {
@@ -56,15 +49,16 @@ export class Tools {
   }
 }
 
-async function cropsOf({ criticalDefects, causes, defects }: CheckSummary, causesLead: boolean): Promise<Content> {
-  const findings = causesLead ? [...causes, ...criticalDefects] : [...criticalDefects, ...causes];
-  const hints = new Map<string, string>();
-  for (const { crop, hint } of [...findings, ...defects]) if (crop && !hints.has(crop)) hints.set(crop, hint);
-  const content: Content = [];
-  for (const [path, hint] of [...hints].slice(0, MOST_CROPS)) {
-    content.push(text(`Original, candidate and diff: ${hint}`), image(await readFile(path)));
-  }
-  return content;
+async function readCrop(path: string): Promise<Buffer> {
+  const png = await readFile(path);
+  const picture = (await loadSharp())(png);
+  const { width, height } = await picture.metadata();
+  const scale = Math.sqrt(MAX_CROP_PIXELS / (width * height));
+  if (scale >= 1) return png;
+  return picture
+    .resize(Math.floor(width * scale))
+    .png({ compressionLevel: 3 })
+    .toBuffer();
 }
 
 export function text(words: string): Content[number] {

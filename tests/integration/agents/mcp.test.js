@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -14,6 +14,8 @@ async function connect(cwd, command = process.execPath, args = [BIN, 'mcp']) {
   return { client, call: (name, input) => client.callTool({ name, arguments: input }) };
 }
 
+const textOf = ({ content }) => content[0].text;
+const reportOf = (result) => JSON.parse(readFileSync(/^The whole report: (.+)$/m.exec(textOf(result))[1]));
 const imagesIn = ({ content }) =>
   content.filter(({ type }) => type === 'image').map(({ data }) => sharp(Buffer.from(data, 'base64')));
 
@@ -23,6 +25,7 @@ test('an agent reads the brief, checks, inspects and fixes a page, and never see
   const { client, call } = await connect(folder);
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(['check', 'inspect', 'brief']);
+  expect(tools.filter(({ outputSchema }) => outputSchema)).toEqual([]);
   const brief = (await call('brief')).content[0].text;
   expect(brief).toMatch(/Five things are wrong[\s\S]+The tool `check`/);
   expect(brief).not.toMatch(/holdout|OBJECTION|budget/);
@@ -30,10 +33,19 @@ test('an agent reads the brief, checks, inspects and fixes a page, and never see
   const progress = [];
   const first = await client.callTool({ name: 'check' }, { onprogress: (each) => progress.push(each.progress) });
   expect(progress).toEqual([1, 2]);
-  expect(first.structuredContent).toMatchObject({ status: 'fail', views: [{ status: 'fail' }, { status: 'fail' }] });
-  expect(first.structuredContent.change).toBeUndefined();
-  expect(existsSync(first.structuredContent.defects[0].crop)).toBe(true);
-  expect(imagesIn(first)).toHaveLength(3);
+  expect(first).toEqual({ isError: false, content: expect.any(Array) });
+  const scores = reportOf(first).results.map(({ score }) => score);
+  const mean = /^FAIL\. Mean ([\d.]+)\. 2 views: 2 failed/.exec(textOf(first))[1];
+  expect(Number(mean)).toBeCloseTo((scores[0] + scores[1]) / 2, 1);
+  expect(textOf(first)).not.toContain('last check');
+  const caption = expect.stringMatching(/^(Cause|Critical defect) \d, pages\/harbour@\d+ at x \d+, y \d+\. Original/);
+  expect(first.content.slice(1).map(({ type, text }) => text ?? type)).toEqual(
+    Array(3).fill([caption, 'image']).flat(),
+  );
+  for (const image of imagesIn(first)) {
+    const { width, height } = await image.metadata();
+    expect((width * height) / 750).toBeLessThan(270);
+  }
 
   const button = await call('inspect', { view: 'pages/harbour@390', selector: 'a[class]' });
   const { original, candidate, zoom, pieces } = JSON.parse(button.content[0].text);
@@ -43,7 +55,7 @@ test('an agent reads the brief, checks, inspects and fixes a page, and never see
   expect(zoom).toBeGreaterThan(1);
   expect(sizes).toEqual(Array(2).fill(sizes[0]));
   expect(sizes[0]).toBeGreaterThan(zoom * Math.max(original.width, candidate.width));
-  const refusal = async (input) => (await call('inspect', input)).structuredContent.code;
+  const refusal = async (input) => /^\[(.+?)\]/.exec(textOf(await call('inspect', input)))[1];
   expect(await refusal({ view: 'pages/harbour' })).toBe('view-ambiguous');
   expect(await refusal({ view: 'pages/harbour@390', selector: '.none' })).toBe('selector-unmatched');
   const [hidden] = JSON.parse(readFileSync(join(folder, 'holdout/widths.json'))).widths.pages;
@@ -51,9 +63,9 @@ test('an agent reads the brief, checks, inspects and fixes a page, and never see
   expect((await call('check', { holdout: true })).isError).toBe(true);
 
   writeFiles(folder, { 'site/harbour/style.css': readFileSync(join(folder, 'corpus/harbour/style.css')) });
-  const { structuredContent: fixed } = await call('check', {});
-  expect(fixed).toMatchObject({ status: 'pass', mean: 0, change: { worse: [], better: [{ to: 0 }, { to: 0 }] } });
-  expect(fixed.change.mean).toBeCloseTo(-first.structuredContent.mean, 1);
+  const fixed = textOf(await call('check', {}));
+  expect(fixed).toMatch(/^PASS\. Mean 0\.00\./);
+  expect(fixed).toContain(`the mean changed by -${mean}. 2 views got better, and 0 worse.`);
   expect(git(folder, 'status', '--porcelain')).toBe('M site/harbour/style.css\n?? fidelity.seal.json');
 });
 
@@ -62,13 +74,11 @@ test("a check gives fixes with paths from the project's root, or says why there 
   const { call } = await connect(folder);
   const found = await call('check', { fixes: true });
   expect(found.content[0].text).toContain('Tried fix: site/harbour/style.css:');
-  expect(found.structuredContent.causes.flatMap(({ fix }) => fix ?? [])).toHaveLength(
-    found.structuredContent.fixes.count,
-  );
+  expect(textOf(found).match(/Tried fix/g)).toHaveLength(reportOf(found).fixes.count);
+  expect(git(folder, 'apply', '--numstat', /`git apply (.+?)`/.exec(textOf(found))[1])).toContain('style.css');
 
   writeFiles(folder, { 'site/harbour/style.css': readFileSync(join(folder, 'corpus/harbour/style.css')) });
   const none = await call('check', { fixes: true });
-  expect(none.structuredContent.fixes.noFix.code).toBe('nothing-wrong');
   expect(none.content[0].text).toContain('No fix is offered. Nothing differs');
 });
 
@@ -104,12 +114,12 @@ test('the server that init adds builds before it checks, and outlives a broken c
   const { call } = await connect(folder, command, args);
   expect(await call('check')).toMatchObject({
     isError: true,
-    structuredContent: { status: 'error', code: 'prepare-failed' },
+    content: [{ text: expect.stringMatching(/^COULD NOT MEASURE\.\s+\[prepare-failed\]/) }],
   });
 
   const config = readFileSync(join(folder, 'fidelity.config.json'));
   writeFiles(folder, { 'fidelity.config.json': '{' });
-  expect((await call('check')).structuredContent.status).toBe('error');
+  expect((await call('check')).isError).toBe(true);
   expect((await call('brief')).isError).toBe(true);
 
   writeFiles(folder, {
@@ -122,7 +132,7 @@ test('the server that init adds builds before it checks, and outlives a broken c
     call('check'),
     call('inspect', { view: 'shots/b', area: { x: 0, y: 0, width: 100, height: 50 } }),
   ]);
-  expect(part.structuredContent).toMatchObject({ status: 'pass', partial: ['shots/a'] });
-  expect(whole.structuredContent.status).toBe('fail');
+  expect(textOf(part)).toMatch(/^PASS\..* only shots\/a\.[\s\S]+Next: check without filters/);
+  expect(textOf(whole)).toMatch(/^FAIL/);
   expect(imagesIn(area)).toHaveLength(2);
 });

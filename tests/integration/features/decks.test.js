@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { inspect } from '#harness/index.js';
 import { feedbackOf } from '#harness/loop/feedback.js';
-import { summaryOf } from '#harness/mcp/summary.js';
+import { checkText } from '#harness/mcp/check-text.js';
 import { fidelity } from '../../helpers/in-process.js';
 import { folderWith } from '../../helpers/project.js';
 import { deckWith, paragraph, run, shape, solid } from '../documents/drawingml.js';
@@ -89,11 +89,11 @@ describe('a converter that forgets fills from the theme', () => {
       'Causes, costliest first',
       'Critical defects',
     ]);
-    expect(Object.keys(summaryOf(report, new Map())).join()).toContain('causes,criticalDefects');
+    expect(checkText(report, new Map()).text).toMatch(/## Causes[\s\S]+## Critical defects/);
     const [cause] = report.causes;
     const examples = cause.examples.toReversed();
-    const [listed] = summaryOf({ ...report, causes: [{ ...cause, examples }] }, new Map()).causes;
-    expect([listed.views, listed.source.file]).toEqual([['decks/b@1', 'decks/a@1'], 'b.pptx']);
+    const { text } = checkText({ ...report, causes: [{ ...cause, examples }] }, new Map());
+    expect(text).toMatch(/points, decks\/b@1 and 1 more view\).* in b\.pptx/);
   });
 
   test('gets the same from shards, and nothing of the holdout', async () => {

@@ -2,7 +2,7 @@ import { parse as parseCsv } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { judgeMeasurement } from '#harness/judge/verdict.js';
 import { feedbackOf } from '#harness/loop/feedback.js';
-import { summaryOf } from '#harness/mcp/summary.js';
+import { checkText } from '#harness/mcp/check-text.js';
 import { formatCsv } from '#harness/report/csv.js';
 import { formatJunit } from '#harness/report/junit.js';
 import { formatMarkdown } from '#harness/report/markdown.js';
@@ -57,8 +57,5 @@ test('Markdown, JUnit and CSV have them, and the real text', () => {
 
 test('an agent reads them before the causes', () => {
   expect(feedbackOf(run, 5000)).toMatch(/Critical defects\s+- p\/a@768: \[lost\][\s\S]*Causes[\s\S]*98\.5% real text/);
-  expect(summaryOf(run, new Map())).toMatchObject({
-    criticalDefects: [{ kind: 'lost', view: 'p/a@768', hint: lost.hint, ...lost.box }, { kind: 'wording' }],
-    views: [{ realText: 0.985 }, { realText: 0.985 }],
-  });
+  expect(checkText(run, new Map()).text).toMatch(/Critical defects\s+1\. \[lost\][\s\S]*Causes[\s\S]*98\.5% real text/);
 });
