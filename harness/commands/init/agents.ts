@@ -5,8 +5,9 @@ import { FidelityError } from '../../model/errors.js';
 import { statOrNothing, writeAtomically } from '../../system/files.js';
 import { shellWord } from '../../system/shell.js';
 import { decodeText } from '../../system/text.js';
-import { type Merge, withJsonItem, withJsonValue, withTomlTable } from './settings-files.js';
+import { type Merge, withJsonItem, withJsonValue, withTomlItems, withTomlTable } from './settings-files.js';
 import { skillText } from './skill.js';
+import { variablesOfCheck } from './variables.js';
 
 const CHECK_SECONDS = 600;
 
@@ -43,7 +44,7 @@ export async function planAgentFiles(
       agent,
     });
   }
-  const { settings, skills, next } = setupOf(agent, launcher);
+  const { settings, skills, next } = setupOf(agent, launcher, await variablesOfCheck(folder));
   const skill: Merge = (text) => text || skillText(lineOf(launcher.command));
   const files: AgentFile[] = [];
   for (const [path, ...merges] of [...settings, [`${skills}/fidelity/SKILL.md`, skill] as const]) {
@@ -72,7 +73,7 @@ export async function writeAgentFile(folder: string, file: AgentFile): Promise<'
   return 'merged';
 }
 
-function setupOf(agent: AgentName, { command: words, script }: Launcher): AgentSetup {
+function setupOf(agent: AgentName, { command: words, script }: Launcher, variables: string[]): AgentSetup {
   const [command, ...args] = [...words, 'mcp'];
   const hook = lineOf([...words, 'stop-hook', agent]);
   const isOurHook = (item: unknown): boolean => JSON.stringify(item).includes(` stop-hook ${agent}`);
@@ -90,10 +91,14 @@ function setupOf(agent: AgentName, { command: words, script }: Launcher): AgentS
         next: 'Start Claude Code in this folder, and approve the server "fidelity" when it asks.',
       };
     case 'codex': {
-      const server = { command, args, startup_timeout_sec: 30, tool_timeout_sec: CHECK_SECONDS };
+      const server = { command, args, startup_timeout_sec: 30, tool_timeout_sec: CHECK_SECONDS, env_vars: variables };
+      // Codex hands a server only the variables that are listed. A server that an earlier init wrote gets them too.
+      const withVariables = withTomlItems(['mcp_servers', 'fidelity', 'env_vars'], variables, (table) =>
+        [table.args].flat().includes('mcp'),
+      );
       return {
         settings: [
-          ['.codex/config.toml', withTomlTable(['mcp_servers', 'fidelity'], server)],
+          ['.codex/config.toml', withTomlTable(['mcp_servers', 'fidelity'], server), withVariables],
           ['.codex/hooks.json', stopHook(hook)],
         ],
         skills: '.agents/skills',

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify } from 'jsonc-parser';
 import * as toml from 'smol-toml';
 import { FidelityError } from '../../model/errors.js';
@@ -36,6 +37,35 @@ export function withTomlTable([parent, key]: [string, string], table: Record<str
     const merged = text + `${gap}${addition}`.replaceAll('\n', lineEndOf(text));
     parseToml(merged, name, `Its "${parent}" takes no more tables, so add this there yourself:\n${addition}`);
     return merged;
+  };
+}
+
+/** Adds what is missing to a list in the table `[parent.key]`, if `isOurs` knows the table. */
+export function withTomlItems(
+  [parent, key, field]: [string, string, string],
+  items: string[],
+  isOurs: (table: Record<string, unknown>) => boolean,
+): Merge {
+  return (text, name) => {
+    const settings = parseToml(text, name, 'Fix that, and run this again.');
+    const table = (settings[parent] as Record<string, Record<string, unknown>>)[key];
+    if (!isOurs(table)) return text;
+    const list = table[field] ?? [];
+    if (!Array.isArray(list)) throw wrongShape(name, [parent, key, field], 'a list');
+    const missing = items.filter((item) => !list.includes(item));
+    if (missing.length === 0) return text;
+    const quoted = missing.map((item) => JSON.stringify(item)).join(', ');
+    const header = String.raw`^[ \t]*\[${parent}\.${key}\].*`;
+    const merged = table[field]
+      ? text.replace(new RegExp(String.raw`${header}[^]*?^[ \t]*${field}\s*=\s*\[`, 'm'), `$& ${quoted},`)
+      : text.replace(new RegExp(header, 'm'), `$&${lineEndOf(text)}${field} = [ ${quoted} ]`);
+    // No library edits TOML and keeps its comments, so the edit is checked.
+    const advice = `Add ${quoted} to "${parent}.${key}.${field}" yourself, and run this again.`;
+    table[field] = [...missing, ...list];
+    if (isDeepStrictEqual(parseToml(merged, name, advice), settings)) return merged;
+    throw new FidelityError('agent-settings-invalid', `${name} has no line [${parent}.${key}]. ${advice}`, {
+      path: name,
+    });
   };
 }
 
