@@ -1,6 +1,7 @@
-import { execSync } from 'node:child_process';
+import { exec, execSync } from 'node:child_process';
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { BIN, fidelity, folderWith, ROOT, writeFiles } from '../../helpers/project.js';
@@ -64,6 +65,41 @@ test("init adds to the user's settings once, and the hooks that it writes refuse
   expect(codex().reason).toMatch(/COULD NOT MEASURE/);
   writeFiles(folder, { 'corpus/a.png': pictureWith(0) });
   expect(codex()).toEqual({});
+});
+
+test("Codex's server gets the check's variables, also where an earlier init wrote it", async () => {
+  const earlier = '[mcp_servers.fidelity]\ncommand = "npx"\nargs = [ "--no", "--", "fidelity", "mcp" ]\n';
+  for (const files of [{}, { '.codex/config.toml': earlier }]) {
+    const folder = folderWith(pictureFiles({ headers: { authorization: `Bearer $${'{STAGING}'}` } }, files));
+    await fidelity(folder, ['init', '--agent', 'codex']);
+    const { env_vars: names } = parse(readFileSync(join(folder, '.codex/config.toml'), 'utf8')).mcp_servers.fidelity;
+    expect(names).toEqual(expect.arrayContaining(['FIDELITY_SEAL', 'FIDELITY_CHROMIUM', 'STAGING']));
+  }
+});
+
+test("in Cursor, its own hook and Claude Code's share one check of each stop", async () => {
+  const folder = folderWith(pictureFiles({ loop: { prepare: ['sh', '-c', 'printf . >> checks'] } }));
+  const env = { ...process.env, TMPDIR: folderWith() };
+  const stop = async (agent, count) => {
+    const hook = promisify(exec)(`"${process.execPath}" "${BIN}" stop-hook ${agent}`, { cwd: folder, env });
+    const event = { conversation_id: 'a', generation_id: 'b', status: 'completed', loop_count: count };
+    hook.child.stdin.end(JSON.stringify(event));
+    return JSON.parse((await hook).stdout);
+  };
+  const checks = () => readFileSync(join(folder, 'checks'), 'utf8').length;
+
+  const [cursor, claude] = await Promise.all([stop('cursor', 0), stop('claude', 0)]);
+  expect(claude).toEqual({ decision: 'block', reason: expect.stringContaining('reminder 1 of 3') });
+  expect([cursor, checks()]).toEqual([{ followup_message: claude.reason }, 1]);
+
+  // One hook alone checks every time, and no answer outlasts its stop.
+  expect((await stop('claude', 1)).reason).toContain('reminder 2 of 3');
+  writeFiles(folder, { 'out/a.png': pictureWith(0), 'out/b.png': pictureWith(0) });
+  expect([await stop('claude', 1), checks()]).toEqual([{}, 3]);
+  writeFiles(folder, { 'out/a.png': pictureWith(12) });
+  expect(await stop('cursor', 2)).toHaveProperty('followup_message');
+  expect(await stop('claude', 2)).toHaveProperty('reason');
+  expect(checks()).toBe(4);
 });
 
 test('init writes nothing where the agent is unknown, or one of its files is damaged', async () => {
