@@ -37,10 +37,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        system: [macos-15, windows-2025]
+        include:
+          - system: macos-15
+            # A login shell would put Homebrew's Node before the one that is set up below.
+            shell: bash
+          - system: windows-2025
+            # Only a login shell activates micromamba's environment.
+            shell: bash -el {0}
     defaults:
       run:
-        shell: bash -el {0}
+        shell: ${{ matrix.shell }}
     steps:
       - uses: actions/checkout@v6
         with:
@@ -55,6 +61,7 @@ jobs:
           environment-name: tools
           create-args: poppler
           init-shell: bash
+      - run: node --version | grep '^v20\.'
       - run: npm run setup -- --yes
       - run: npm run test:quick
       - run: npm start

@@ -63,6 +63,19 @@ jobs:
             flags+=(--base "$BEFORE" --allow-loosening)
           fi
           __FIDELITY__ gate "${flags[@]}"
+      # Never switch to pull_request_target for the key: this job runs the pull request's code, which could read it.
+      - name: Say why a model critic had no key
+        if: ${{ failure() && github.secret_source != 'Actions' }}
+        env:
+          NUMBER: ${{ github.event.pull_request.number }}
+          HEAD_COMMIT: ${{ github.event.pull_request.head.sha }}
+        run: |
+          was_refused='require("./reports/latest/report.json").critics.some((c) => c.code === "model-failed" && c.fields?.status)'
+          if [ "$(node -p "$was_refused" 2>/dev/null)" = true ]; then
+            echo "::error::GitHub keeps FIDELITY_CRITIC_KEY from the pull requests of forks and Dependabot, so the model critic could not run." \
+              "Once you have read the changes, open a pull request from a branch of this repository:" \
+              "git fetch origin pull/$NUMBER/head && git push origin $HEAD_COMMIT:refs/heads/pull-$NUMBER"
+          fi
       - name: Write the summary
         if: ${{ !cancelled() }}
         run: |

@@ -1,11 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync, utimesSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { setupOf, workflowFiles } from '#harness/commands/init/workflows.js';
 import { fidelity } from '../../helpers/in-process.js';
-import { folderWith, ROOT } from '../../helpers/project.js';
+import { folderWith, ROOT, writeFiles } from '../../helpers/project.js';
+import { pictureProject, pictureWith } from '../loop/projects.js';
 import { OWN_WORKFLOWS } from './own-workflows.js';
 
 const workflows = async (options) =>
@@ -39,6 +42,12 @@ test('the workflows call only scripts and flags that exist', async () => {
   const { stdout: help } = await fidelity(ROOT, ['gate', '--help']);
   expect([...new Set(run.match(/--[a-z-]+/g))].map((flag) => help.includes(`  ${flag} `))).toEqual([true, true]);
   for (const text of Object.values(OWN_WORKFLOWS)) expect(scripts).toHaveProperty(/npm run (\w+)/.exec(text)[1]);
+});
+
+test('our own tests use no login shell on macOS, where it would put another Node first', () => {
+  const { laptops } = parse(readFileSync(join(ROOT, '.github/workflows/test.yml'), 'utf8')).jobs;
+  expect(laptops.defaults.run.shell).toContain('matrix.shell');
+  expect(laptops.strategy.matrix.include.find(({ system }) => system.startsWith('macos')).shell).toBe('bash');
 });
 
 describe('the nightly run', () => {
@@ -85,6 +94,25 @@ describe('the gate', () => {
       expect(call(event, 'false').stdout).toBe(`gate --base ${base} --allow-loosening\n`);
     }
     expect(call('push', 'false', '0'.repeat(40)).stdout).toBe('gate\n');
+  });
+
+  test("a fork's code gets no key, and a model critic that it leaves without one fails the job with the way on", async () => {
+    expect(Object.keys(gate.on)).toEqual(['pull_request', 'merge_group', 'push']);
+    expect(gate.jobs.gate.steps.filter((each) => each['continue-on-error'])).toEqual([]);
+    const model = createServer((_request, response) => response.writeHead(401).end()).listen(0, '127.0.0.1');
+    await once(model, 'listening');
+    onTestFinished(() => model.close());
+    const endpoint = `http://127.0.0.1:${model.address().port}/v1`;
+    const critics = { review: { rubric: ['One.', 'Two.', 'Three.'], endpoint, model: 'm' } };
+    const folder = pictureProject({ critics }, { 'out/a.png': pictureWith(0), 'out/b.png': pictureWith(0) });
+    const explain = gate.jobs.gate.steps.find(({ env }) => env?.NUMBER);
+    const said = () => runStep(explain, folder, { NUMBER: '7', HEAD_COMMIT: 'abc' });
+    expect(said()).toMatchObject({ status: 0, stdout: '' });
+
+    await fidelity(folder, ['ratchet']);
+    writeFiles(folder, { 'change.js': 'changed();' });
+    expect((await fidelity(folder, ['gate', '--base', 'HEAD'], { FIDELITY_CRITIC_KEY: '' })).code).toBe(2);
+    expect(said().stdout).toMatch(/^::error::.*forks.*git fetch origin pull\/7\/head && git push origin abc:/);
   });
 
   const label = { name: 'allow-loosening' };
