@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
+import { isAgentsCall } from '../commands/agents-call.js';
 import { diagnosticOf } from '../model/errors.js';
 import type { ProjectOptions } from '../plan/config.js';
 import type { CheckOptions } from '../run/options.js';
@@ -12,9 +13,12 @@ import { VERSION } from '../system/version.js';
 import { diagnosticText } from './check-text.js';
 import { Tools, text } from './tools.js';
 
-const INSTRUCTIONS =
-  'Fidelity scores how closely the pages, slides or pictures of this project match their originals. ' +
-  'Read "brief" once, and call "check" after each change. The work is done only when "check" passes.';
+const PURPOSE = 'Fidelity scores how closely the pages, slides or pictures of this project match their originals.';
+const STEPS = 'Read "brief" once, and call "check" after each change. The work is done only when "check" passes.';
+/** Nobody is there to approve a tool, and the loop's command may allow only the shell. */
+const STEPS_IN_LOOP =
+  'This is an attempt of "fidelity loop". Your prompt has the task, and the command that checks it. ' +
+  'If you are allowed these tools, "check" gives the same verdict with pictures.';
 
 const name = z.string().min(1).max(1000);
 const px = z.number().min(-1e6).max(1e6);
@@ -68,7 +72,8 @@ export async function serveMcp({ signal, ...options }: McpOptions): Promise<void
     return result;
   };
   const connection = serveStdio(() => {
-    const server = new McpServer({ name: 'fidelity', version: VERSION }, { instructions: INSTRUCTIONS });
+    const instructions = `${PURPOSE} ${isAgentsCall() ? STEPS_IN_LOOP : STEPS}`;
+    const server = new McpServer({ name: 'fidelity', version: VERSION }, { instructions });
     server.registerTool('check', CHECK, (call, { mcpReq }) =>
       inTurn(() => tools.check({ ...call, signal: mcpReq.signal, onProgress: progressOf(mcpReq) })),
     );

@@ -17,6 +17,6 @@ Fidelity renders each original and its candidate, and scores what differs. A sco
 
 Do not change \`fidelity.config.json\`, \`corpus/\` or \`baselines/\`, and do not read the holdout. Do not paste pictures of the original, or add rules for single widths. If the check seems wrong, say so instead of working around it.
 
-Without the server, \`${program} run --guarded\` is the same check.
+Without the server, or where its tools are denied, \`${program} run --guarded\` is the same check. In an attempt of \`fidelity loop\`, follow its prompt instead of these steps.
 `;
 }

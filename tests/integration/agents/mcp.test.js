@@ -5,7 +5,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { BIN, fidelity, folderWith, writeFiles } from '../../helpers/project.js';
-import { git, pageProject, pictureFiles, pictureWith } from '../loop/projects.js';
+import { git, loopOf, pageProject, pictureFiles, pictureProject, pictureWith } from '../loop/projects.js';
 
 async function connect(cwd, command = process.execPath, args = [BIN, 'mcp']) {
   const client = new Client({ name: 'test', version: '1' });
@@ -135,4 +135,21 @@ test('the server that init adds builds before it checks, and outlives a broken c
   expect(textOf(part)).toMatch(/^PASS\..* only shots\/a\.[\s\S]+Next: check without filters/);
   expect(textOf(whole)).toMatch(/^FAIL/);
   expect(imagesIn(area)).toHaveLength(2);
+});
+
+test("in an attempt, the server points to the prompt's command, and its check gives the loop's verdict", async () => {
+  const out = join(folderWith(), 'seen.json');
+  const agent = `
+    import { writeFileSync } from 'node:fs';
+    import { Client } from '${import.meta.resolve('@modelcontextprotocol/client')}';
+    import { StdioClientTransport } from '${import.meta.resolve('@modelcontextprotocol/client/stdio')}';
+    const client = new Client({ name: 'test', version: '1' });
+    await client.connect(new StdioClientTransport({ command: 'fidelity', args: ['mcp'], env: process.env }));
+    writeFileSync(${JSON.stringify(out)}, JSON.stringify([client.getInstructions(), await client.callTool({ name: 'check' })]));
+    await client.close();`;
+  await loopOf(pictureProject({}, { 'agent.mjs': agent }), ['cp steps/4.png out/a.png; node agent.mjs']);
+  const [instructions, result] = JSON.parse(readFileSync(out));
+  expect(instructions).toContain('Your prompt has the task');
+  expect(textOf(result)).toContain('[attempt-kept] The loop would keep this attempt.');
+  expect(imagesIn(result).length).toBeGreaterThan(0);
 });
