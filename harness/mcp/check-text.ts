@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { leadsWithCauses, warningLines } from '../loop/feedback.js';
 import { code, paragraphs } from '../loop/markdown.js';
 import { meanOf } from '../loop/state.js';
@@ -161,7 +161,7 @@ function nextStep({ status, partial, fixes, folder }: Report, sections: Section[
   if (status === 'error') return 'Next: this is no pass. Fix what prevents the measurement, and check again.';
   if (status === 'pass') return partial?.length ? 'Next: check without filters.' : 'Next: nothing needs fixing.';
   if (fixes?.patch) {
-    const command = code(`git apply ${shellWord(resolve(folder, fixes.patch))}`);
+    const command = code(`git apply ${shellWord(pathOf(folder, fixes.patch))}`);
     const place = (fixes.applyIn ?? '.') === '.' ? "the project's folder" : code(fixes.applyIn as string);
     return `Next: apply the fixes with ${clipped(`${command} in ${place}`, 1.5 * ROOM.path)}, and check again.`;
   }
@@ -170,5 +170,11 @@ function nextStep({ status, partial, fixes, folder }: Report, sections: Section[
 }
 
 function reportPlace({ results, folder }: Report): string {
-  return results.length > 0 ? `The whole report: ${clipped(resolve(folder, 'report.json'), ROOM.path)}` : '';
+  return results.length > 0 ? `The whole report: ${clipped(pathOf(folder, 'report.json'), ROOM.path)}` : '';
+}
+
+/** The full path, since the agent may be in another folder. One that would be cut starts at the server's folder. */
+function pathOf(folder: string, name: string): string {
+  const full = resolve(folder, name);
+  return tokensIn(full) <= ROOM.path ? full : join(folder, name);
 }

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { checkText, MAX_TOKENS } from '#harness/mcp/check-text.js';
 import { clipped, tokensIn } from '#harness/mcp/tokens.js';
 import { cause, critical, fixes, hostileReport, region, report, result } from '../../helpers/reports.js';
@@ -122,6 +122,13 @@ test('a fix is given whole or not at all, and the patch has them all', () => {
   const text = textOf(report([result('p/a@390', 5)], { causes, fixes: fixes({ count: 2 }) }));
   expect(text.match(/Tried fix: .*/g)).toEqual([`Tried fix: a.css:3: ${long} { color: blue } (was red).`]);
   expect(text).toMatch(/too long to list[\s\S]+`git apply .*fixes\.patch/);
+});
+
+test("a project's long path is left out, and not cut", () => {
+  const cwd = vi.spyOn(process, 'cwd').mockReturnValue(`/${'資料/'.repeat(30)}`);
+  const text = textOf(report([result('p/a@390', 5)]));
+  cwd.mockRestore();
+  expect(text).toMatch(/The whole report: reports.latest.report\.json$/);
 });
 
 test('the change is that of the views in both calls, and a lost score is worse', () => {
