@@ -20,6 +20,10 @@ const SAME_AS_CRITICAL: Partial<Record<CauseKind, CriticalKind>> = {
   missing: 'lost',
   added: 'added',
   wording: 'wording',
+  colour: 'changed',
+  background: 'changed',
+  style: 'changed',
+  position: 'displaced',
 };
 
 export interface Line {
@@ -80,40 +84,42 @@ export function defectLines(report: Report): { critical: Line[]; causes: Line[] 
   const causesLead = leadsWithCauses(report);
   const isSymptom = ({ worst, region }: CriticalNote): number =>
     Number(causesLead && (worst.causes ?? []).some((cause) => restatedBy(cause, worst).includes(region.hint)));
-  const notes = criticalDefectsOf(results).sort((a, b) => isSymptom(a) - isSymptom(b));
   const restating = new Map<string, Cause>();
   for (const cause of causesLead ? [] : causes.toReversed()) {
     for (const { view, region } of cause.examples) {
       for (const hint of restatedBy({ ...cause, region }, byId.get(view))) restating.set(hint, cause);
     }
   }
+  // The costliest causes must not be cut with the defects that stand for them.
+  const costOf = ({ region }: CriticalNote): number => restating.get(region.hint)?.cost ?? 0;
+  const notes = criticalDefectsOf(results).sort((a, b) => isSymptom(a) - isSymptom(b) || costOf(b) - costOf(a));
   const merged = new Set<Cause | undefined>();
   const critical = [...groupBy(notes, ({ text }) => text)].map(([text, alike]): Line => {
     const { worst, region } = alike.find((note) => note.region.crop) ?? alike[0];
     const views = new Set(alike.flatMap((note) => note.results)).size;
     const cause = restating.get(region.hint);
-    const details = cause && !merged.has(cause) ? detailsText(cause, report) : '';
+    const details = cause && !merged.has(cause) ? (fixText(cause) ?? detailsText(cause, report)) : '';
     merged.add(cause);
     const times = alike.length > 1 ? `${alike.length} times, ` : '';
     return {
-      text: `${clipped(text, MOST.hint)} (${times}${viewsText(worst.id, views)}).${details}`,
+      text: `${clipped(text, MOST.hint)} (${times}${viewsText(worst.id, views)}). ${details}`.trim(),
       picture: pictureOf(worst.id, region),
     };
   });
-  const own = causes
-    .filter((cause) => !merged.has(cause))
-    .map((cause): Line => {
-      const { examples, hint, cost, views } = cause;
-      // The view of the shape that the details name, so that both can be given to "inspect".
-      const view = (examples.find(({ source }) => source) ?? examples[0])?.view ?? views[0];
-      return {
-        text: `${clipped(hint, MOST.hint)} (${formatScore(cost)} points, ${viewsText(view, views.length)}).${detailsText(cause, report)}`,
-        picture: examples
-          .map(({ view, region = -1 }) => pictureOf(view, byId.get(view)?.regions[region]))
-          .find(Boolean),
-      };
-    });
-  return { critical, causes: own };
+  return { critical, causes: causes.filter((each) => !merged.has(each)).map((each) => causeLine(each, report, byId)) };
+}
+
+function causeLine(cause: Cause, report: Report, results: Map<string, Result>): Line {
+  const { examples, hint, cost, views } = cause;
+  // The view of the shape that the details name, so that both can be given to "inspect".
+  const view = (examples.find(({ source }) => source) ?? examples[0])?.view ?? views[0];
+  const extent = `${formatScore(cost)} points, ${viewsText(view, views.length)}`;
+  // A fix says all that the hint does.
+  const fix = fixText(cause);
+  return {
+    text: fix ? `${fix} ${extent}.` : `${clipped(hint, MOST.hint)} (${extent}). ${detailsText(cause, report)}`.trim(),
+    picture: examples.map(({ view, region = -1 }) => pictureOf(view, results.get(view)?.regions[region])).find(Boolean),
+  };
 }
 
 /** The hints of the critical defects that say what this cause says. */
@@ -144,16 +150,20 @@ export function viewLines({ results }: Report, most: number): Line[] {
   });
 }
 
+/** Whole or not at all, since a fix that is cut short would be applied wrongly. */
+function fixText(cause: Cause): string | undefined {
+  const text = cause.fix && sentences(causeDetails({ ...cause, font: undefined, examples: [] }), Infinity);
+  return text && tokensIn(text) <= MOST.fix ? text : undefined;
+}
+
 function detailsText(cause: Cause, { fixes }: Report): string {
-  const sentences = (details: string[], most: number): string =>
-    details.map((detail) => ` ${clipped(detail, most)}.`).join('');
-  if (cause.fix) {
-    // A fix that is cut short would be applied wrongly.
-    const whole = sentences(causeDetails({ ...cause, font: undefined, examples: [] }), Infinity);
-    return tokensIn(whole) <= MOST.fix ? whole : ' Its fix is too long to list.';
-  }
+  if (cause.fix) return 'Its fix is too long to list.';
   const noFix = fixes?.noFix ? undefined : cause.noFix;
   return sentences(causeDetails({ ...cause, noFix, declarations: cause.declarations?.slice(0, 2) }), MOST.detail);
+}
+
+function sentences(details: string[], mostTokens: number): string {
+  return details.map((detail) => `${clipped(detail, mostTokens)}.`).join(' ');
 }
 
 function viewsText(id: string, count: number): string {

@@ -38,6 +38,7 @@ test('an agent reads the brief, checks, inspects and fixes a page, and never see
   const mean = /^FAIL\. Mean ([\d.]+)\. 2 views: 2 failed/.exec(textOf(first))[1];
   expect(Number(mean)).toBeCloseTo((scores[0] + scores[1]) / 2, 1);
   expect(textOf(first)).not.toContain('last check');
+  expect(textOf(first).match(/.*#81c3d7.*/g)).toEqual([expect.stringMatching(/\[changed\].*style\.css:6/)]);
   const caption = expect.stringMatching(/^(Cause|Critical defect) \d, pages\/harbour@\d+ at x \d+, y \d+\. Original/);
   expect(first.content.slice(1).map(({ type, text }) => text ?? type)).toEqual(
     Array(3).fill([caption, 'image']).flat(),

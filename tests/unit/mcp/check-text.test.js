@@ -88,22 +88,25 @@ test('every kind of problem is named, however many there are of another', () => 
   expect(text).toMatch(/And \d+ more\. Fix: Mend it\./);
 });
 
-test('a critical defect is said once, for all widths, with the place that its cause knows', () => {
+test.each([
+  ['lost', 'missing'],
+  ['changed', 'background'],
+])('a defect of the kind %s is said once, for all widths, with the place that its cause knows', (kind, causeKind) => {
   const hint = 'a.btn is missing';
   const views = [390, 768].map((width) =>
     result(`p/a@${width}`, 1, {
       status: 'fail',
       code: 'critical-defect',
       message: `It has 1 critical defect: ${hint}.`,
-      regions: [region({ hint, critical: 'lost', crop: 'a.png' })],
-      criticalDefects: [critical({ kind: 'lost', hint })],
+      regions: [region({ hint, critical: kind, crop: 'a.png' })],
+      criticalDefects: [critical({ kind, hint })],
     }),
   );
   const declarations = [{ path: 'a.css', line: 3, selector: 'a', property: 'display', value: 'none' }];
-  const causes = [cause('a.btn is not drawn', 1, ['p/a@390', 'p/a@768'], { kind: 'missing', declarations })];
+  const causes = [cause('a.btn is not drawn', 1, ['p/a@390', 'p/a@768'], { kind: causeKind, declarations })];
   const { text, crops } = checkText(report(views, { causes }), new Map());
   expect(text.split('\n').filter((line) => line.includes('a.btn'))).toEqual([
-    '1. [lost] a.btn is missing (p/a@390 and 1 more view). Set by a.css:3: a { display: none }.',
+    `1. [${kind}] a.btn is missing (p/a@390 and 1 more view). Set by a.css:3: a { display: none }.`,
   ]);
   expect(crops.map(({ caption }) => caption)).toEqual([
     'Critical defect 1, p/a@390 at x 24, y 80. Original, candidate and diff:',
@@ -120,7 +123,9 @@ test('a fix is given whole or not at all, and the patch has them all', () => {
   const [long, tooLong] = [12, 200].map((count) => 'main > .card '.repeat(count).trim());
   const causes = [long, tooLong].map((selector) => cause('h1 is red', 1, ['p/a@390'], { fix: fix('blue', selector) }));
   const text = textOf(report([result('p/a@390', 5)], { causes, fixes: fixes({ count: 2 }) }));
-  expect(text.match(/Tried fix: .*/g)).toEqual([`Tried fix: a.css:3: ${long} { color: blue } (was red).`]);
+  expect(text.match(/Tried fix: .*/g)).toEqual([
+    `Tried fix: a.css:3: ${long} { color: blue } (was red). 1.00 points, p/a@390.`,
+  ]);
   expect(text).toMatch(/too long to list[\s\S]+`git apply .*fixes\.patch/);
 });
 
