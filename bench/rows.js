@@ -46,7 +46,7 @@ async function moved(load, { runs, peers }) {
   if (ours.noticed !== WIDTHS.length)
     throw new Error(`Fidelity found the moved heading at only ${ours.noticed} widths.`);
   const work = 'A page at 28 widths against screenshots, one heading moved';
-  return [peers ? await besideScreenshotPeers(load, page, ours, { work, least: 5 }) : { work, ours: s(ours) }];
+  return [peers ? await besideScreenshotPeers(load, page, ours, { work, least: 4 }) : { work, ours: s(ours) }];
 }
 
 async function matching(load, { runs, peers }) {

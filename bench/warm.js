@@ -1,11 +1,13 @@
 // An agent's inner loop: edit one declaration, and wait for the verdict.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { FIDELITY, medians, residentMegabytes, timeFidelity } from './tools.js';
 
 const WIDTHS = [390, 768, 1280];
+const PAUSE_MS = 500;
 const CHECKS = 200;
 const SAMPLED = 20;
 
@@ -24,13 +26,14 @@ function editedProject(load) {
   return { cwd, cache, edit };
 }
 
-async function checkWarm({ edit }, client) {
+async function checkWarm({ cwd, edit }, client) {
   edit();
   const started = performance.now();
-  const { views = [], message = '' } = (await client.callTool({ name: 'check' })).structuredContent;
+  const { isError, content } = await client.callTool({ name: 'check' });
   const seconds = (performance.now() - started) / 1000;
-  if (views.filter(({ score }) => score > 0).length === WIDTHS.length) return { seconds };
-  throw new Error(`A warm check did not find the edit at every width. ${message}`);
+  const { results } = isError ? { results: [] } : JSON.parse(readFileSync(join(cwd, 'reports/latest/report.json')));
+  if (results.filter(({ score }) => score > 0).length === WIDTHS.length) return { seconds };
+  throw new Error(`A warm check did not find the edit at every width. ${content[0].text}`);
 }
 
 async function withServer({ cwd, cache }, work) {
@@ -43,7 +46,9 @@ async function withServer({ cwd, cache }, work) {
 
 export async function warm(load, { runs }) {
   const project = editedProject(load);
-  const fresh = () => {
+  const fresh = async () => {
+    // The server opens its next tabs meanwhile, which must not slow this down.
+    await sleep(PAUSE_MS);
     project.edit();
     return timeFidelity(['run'], WIDTHS.length, { cwd: project.cwd, env: { FIDELITY_CACHE: project.cache } });
   };
@@ -54,7 +59,7 @@ export async function warm(load, { runs }) {
   const [ours, beside] = [times.warm, times.fresh].map(({ seconds }) => `${seconds.toFixed(2)} s`);
   const ratio = times.fresh.seconds / times.warm.seconds;
   const work = 'Edit to verdict, a page at 3 widths, warm';
-  return [{ work, ours, beside: `a fresh process ${beside}`, ratio, unit: 'as fast', least: 2.5 }];
+  return [{ work, ours, beside: `a fresh process ${beside}`, ratio, unit: 'as fast', least: 3 }];
 }
 
 export async function steady(load) {
