@@ -103,9 +103,9 @@ export function printJson(value: unknown): void {
   );
 }
 
-/** Prints text that is printable already, within the terminal's width and 100 columns. `--all` leaves lines whole. */
-export function print(text: string, all = false): void {
-  console.log(all ? text : wrapLines(text, process.stdout.columns));
+/** Prints text that is printable already, within the terminal's width and 100 columns, unless `asItIs`. */
+export function print(text: string, asItIs = false): void {
+  console.log(asItIs ? text : wrapLines(text, process.stdout.columns));
 }
 
 export function printError(message: string): void {
@@ -122,5 +122,8 @@ export function printReport(
   if (json) printJson(report);
   else if (report.status === 'error' && report.results.length === 0 && !report.holdout)
     printError(report.message ?? '');
-  else print(format(report, { colour: usesColour(), columns: process.stdout.columns, all, config }), all);
+  else {
+    const text = format(report, { colour: usesColour(), columns: process.stdout.columns, all, config });
+    print(text, all || format === formatScreen);
+  }
 }

@@ -3,6 +3,7 @@ import { quote } from 'shlex';
 import type { Report } from '../model/results.js';
 import { shown } from '../system/files.js';
 import { causesOf } from './causes.js';
+import { LONGEST_PATH } from './wrap.js';
 
 /** Where `show` finds a report without being told. */
 const USUAL_FOLDERS = ['reports/latest', 'reports/compare'];
@@ -11,10 +12,10 @@ const USUAL_FOLDERS = ['reports/latest', 'reports/compare'];
 export function nextStep(report: Report, config?: string): { first?: string; command: string; purpose: string } {
   const { results, fixes, folder } = report;
   const step = (words: string, purpose: string) => ({
-    command: `fidelity ${words}${config ? ` --config ${quote(config)}` : ''}`,
+    command: `fidelity ${words}${config ? ` --config ${pathWord(config)}` : ''}`,
     purpose,
   });
-  const show = `show${USUAL_FOLDERS.includes(folder) ? '' : ` ${quote(folder)}`}`;
+  const show = `show${USUAL_FOLDERS.includes(folder) ? '' : ` ${pathWord(folder)}`}`;
   const failing = results.filter(({ status, knownFailure }) => status !== 'pass' && !knownFailure);
   const failsOnlyBy = (code: string): boolean => failing.length > 0 && failing.every((each) => each.code === code);
 
@@ -30,8 +31,8 @@ export function nextStep(report: Report, config?: string): { first?: string; com
   if (fixes?.patch) {
     const [patch, isHere] = [resolve(folder, fixes.patch), !fixes.applyIn || fixes.applyIn === '.'];
     const command = isHere
-      ? `git apply ${quote(shown(patch))}`
-      : `git -C ${quote(fixes.applyIn as string)} apply ${quote(patch)}`;
+      ? `git apply ${pathWord(shown(patch))}`
+      : `git -C ${pathWord(fixes.applyIn as string)} apply ${pathWord(patch)}`;
     return { command, purpose: 'applies the fixes' };
   }
   return step(show, 'opens the report');
@@ -42,6 +43,10 @@ export function mayHaveFixes(report: Report): boolean {
   return (
     !report.gate && !report.shard && !report.fixes && causesOf(report).some(({ cause }) => cause.declarations?.length)
   );
+}
+
+function pathWord(path: string): string {
+  return path.length > LONGEST_PATH ? 'PATH' : quote(path);
 }
 
 function hasNoScore({ score }: { score: number | null }): boolean {

@@ -85,7 +85,10 @@ export function formatScreen(report: Report, options: ScreenOptions): string {
       });
     }
   }
-  return withoutLogCommands((height(spaced()) <= LIMIT ? spaced() : blocks().flat()).join('\n'));
+  const lines = height(spaced()) <= LIMIT ? spaced() : blocks().flat();
+  // In a very narrow terminal, even the titles can be too many.
+  while (height(lines) > LIMIT && lines.length > ending.length) lines.shift();
+  return withoutLogCommands(lines.join('\n'));
 }
 
 function sectionLines({ title, count, unit }: Section, items: string[][], columns: number, paint: Paint): string[] {

@@ -4,7 +4,7 @@ import stringWidth from 'string-width';
 const MAX_COLUMNS = 100;
 const MIN_COLUMNS = 40;
 /** A longer word is no path that anyone would open, and is broken like any other. */
-const LONGEST_PATH = 240;
+export const LONGEST_PATH = 240;
 /** A line break, or a word with the spaces before it. A quoted command is one word. */
 const WORD = /\n| *(?:"(?:fidelity|git|npm|npx|sudo) [^"\n]{1,160}")?[^ \n]*/g;
 
@@ -25,19 +25,20 @@ export function heightOf(lines: string[], columns: number): number {
 
 /**
  * Breaks printable text at spaces. A path or command that is too wide stays whole, on a line of its own.
- * Beyond `most` lines (at least 2) the middle is left out, since a message ends with the right value or the next step.
+ * Beyond `most` rows (at least 2) the middle is left out, since a message ends with the right value or the next step.
  */
 export function wrap(text: string, columns: number, most = Infinity): string[] {
   const words = (withoutLogCommands(text.replaceAll('\t', '  ')).match(WORD) ?? []).flatMap((word) =>
     piecesOf(word, columns),
   );
   const lines = linesOf(words, columns);
-  if (lines.length <= most) return lines;
+  if (lines.length <= 2 || heightOf(lines, columns) <= most) return lines;
   const head = lines.slice(0, Math.ceil(most / 2));
+  while (head.length > 1 && heightOf(head, columns) >= most) head.pop();
   let tail = ['…'];
   for (let start = words.length - 1; start > 0; start--) {
     const longer = linesOf(['…', words[start].replace(/^ *(?!\n)/, ' '), ...words.slice(start + 1)], columns);
-    if (head.length + longer.length > most) break;
+    if (heightOf([...head, ...longer], columns) > most) break;
     tail = longer;
   }
   return [...head, ...tail];

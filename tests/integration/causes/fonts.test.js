@@ -75,7 +75,7 @@ describe('a deck that a reference picture shows, in a font that this machine lac
   });
 
   test('shows the blame and the remedy in the terminal', async () => {
-    const { stdout } = await reportOf(await original(), { a: inFont("'Absent Grotesk'") }, []);
+    const { stdout } = await reportOf(await original(), { a: inFont("'Absent Grotesk'") }, ['--all']);
     expect(stdout).toMatch(
       /lacks the font "Absent Grotesk".*\n.*The machine is to blame.*\n.*fidelity fonts --install/,
     );

@@ -21,7 +21,7 @@ test('gives the version of each renderer, and never a token', async () => {
   expect(code).toBe(0);
   for (const name of ['sharp', 'Chromium', 'PDFium', 'LibreOffice'])
     expect(stdout).toMatch(new RegExp(`(ok|outdated) +${name} .*\\d+\\.\\d+`));
-  expect(stdout).toMatch(/LibreOffice .*it draws charts/);
+  expect(stdout).toMatch(/LibreOffice .*it\s+draws\s+charts/s);
   expect(stdout).toMatch(/ok +FIGMA_TOKEN/);
   expect(stdout).not.toContain('figd_');
 });

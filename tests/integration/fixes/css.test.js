@@ -132,7 +132,7 @@ test('two gaps that make up for each other are fixed together, though either alo
 test('what no value can fix says so, and is listed again as what remains', async () => {
   const draft = site('lacking', [FAULTS[2]]);
   writeFiles(home, { ...draft, 'lacking/index.html': draft['lacking/index.html'].replace(/Depths.*autumn/, '&nbsp;') });
-  const { stdout } = await fidelity(home, ['compare', 'shots', 'lacking/index.html', '--fixes']);
+  const { stdout } = await fidelity(home, ['compare', 'shots', 'lacking/index.html', '--fixes', '--all']);
   expect(stdout).toContain('Tried fix: lacking/css é.css:3: :root { --accent: #1a5fb4 }');
   expect(stdout).toContain('No fix. It takes a change to the content');
   expect(stdout).toMatch(/Still wrong with the fixes applied\n.*p\.note/);

@@ -32,7 +32,7 @@ test("a page is held to the base's, whatever another machine's ceilings allow, a
   const alone = await project.cli('gate');
   expect([alone.code, alone.stdout]).toEqual([
     2,
-    expect.stringMatching(/the browser \(99.0 then.*--base REF.*--rerecord/),
+    expect.stringMatching(/the browser \(99.0 then.*--base REF.*--rerecord/s),
   ]);
   expect((await project.cli('ratchet', '--rerecord')).code).toBe(0);
   expect((await project.call('gate', '--base', 'main')).report).toMatchObject({

@@ -31,7 +31,7 @@ test('its seal, ledger, history and report open, and the seal holds with the oth
 test('its gate works by the base, and by its own ceilings once they are recorded anew', async () => {
   const project = released();
   const alone = await project.cli('gate');
-  expect([alone.code, alone.stdout]).toEqual([2, expect.stringMatching(/version 1 then.*--base REF.*--rerecord/)]);
+  expect([alone.code, alone.stdout]).toEqual([2, expect.stringMatching(/version 1\s+then.*--base REF.*--rerecord/s)]);
   expect((await project.call('gate', '--base', 'main')).report).toMatchObject({
     status: 'pass',
     critics: [{ ceiling: 42 }],

@@ -23,7 +23,7 @@ const causes = times(20, (i) => cause(`h${i} is too large`, 20 - i, [flawed[i].i
 test('gives critical defects, five causes, the worst views, the verdict and the next step, and counts the rest', () => {
   const text = screen(flawed, { causes });
   expect(text.match(/^\S.*/gm)).toEqual([
-    'Critical defects (3 shown, 27 more)',
+    'Critical defects (4 shown, 26 more)',
     'Causes, by their part of the mean (5 shown, 15 more)',
     'Worst views (5 shown, 25 more)',
     'FAIL  30 views: 30 failed. Worst score 40.00 (pass line 2).',
