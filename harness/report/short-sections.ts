@@ -15,6 +15,7 @@ import {
 import {
   criticalDefectsOf,
   type Defect,
+  defectsOf,
   doubtNotesOf,
   fontNotesOf,
   messagesOf,
@@ -27,7 +28,6 @@ import {
 import { cropOf, type Paint, picturePath } from './terminal.js';
 import {
   caseId,
-  changeCell,
   criticOutcome,
   findingText,
   formatLimit,
@@ -119,6 +119,7 @@ export function sectionsOf(report: Report, columns: number, paint: Paint) {
     newDefects: section('New defects', newDefectsOf(results), defect),
     critical: section('Critical defects', casesInTurn(criticalDefectsOf(worthALook(report))), defect),
     causes: section(`Causes, by their part of the ${results.length > 1 ? 'mean' : 'score'}`, causes, cause),
+    regions: section('Where to look', causes.length > 0 ? [] : defectsOf(worthALook(report)), defect),
     fixes: section('Fixes', fixes ? [fixes] : [], sentence),
     laterFixes: section('Fixes of the other causes', laterFixes, sentence),
     remaining: section(REMAINING_TITLE, remainingLines(report), sentence),
@@ -174,7 +175,8 @@ function viewSection(report: Report, columns: number, paint: Paint): Section {
   const remarks = ({ id, ceiling, pass, code, criticalDefects = [] }: Result): string => {
     const limit = ceiling === undefined ? hasManyLines && `pass line ${pass}` : `ceiling ${formatLimit(ceiling)}`;
     const isCritical = !report.gate && code === 'critical-defect';
-    const change = report.gate ? '' : changeCell(report.changes?.views[id]);
+    const before = report.changes?.views[id]?.before;
+    const change = !report.gate && before !== undefined && `was ${scoreText({ score: before })}`;
     return [limit, isCritical && counted(criticalDefects.length, 'critical defect'), change].filter(Boolean).join(', ');
   };
   const widest = (cell: (result: Result) => string): number =>

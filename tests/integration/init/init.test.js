@@ -29,7 +29,7 @@ test('in an empty folder, it writes an example that passes, and fails once it is
   writeFileSync(join(cwd, page), read(cwd, page).replace('margin-top: 8px', 'margin-top: 96px'));
   expect(await fidelity(cwd, ['run', '--widths', '390'])).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining('a.button is 88 px too low'),
+    stdout: expect.stringContaining('a.button is 112 px, and should be 24 px'),
   });
 });
 

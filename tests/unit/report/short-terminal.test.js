@@ -34,6 +34,13 @@ test('gives critical defects, five causes, the worst views, the verdict and the 
   expect(text.split('\n').length).toBeLessThanOrEqual(36);
 });
 
+test('without causes it gives the regions, and a view says what it scored before', () => {
+  const changes = { mean: 1, compared: 1, views: { 'p/page0@390': { direction: 'worse', before: 39, by: 1 } } };
+  const text = screen(flawed.slice(0, 1), { changes });
+  expect(text).toContain('Where to look\n  p/page0@390: a.btn is 4 px too low\n    reports/latest/0.png');
+  expect(text).toContain('40.00  p/page0@390 (was 39.00)');
+});
+
 test('with all, it is the long form', () => {
   const options = { colour: false, all: true };
   expect(screen(flawed, { causes }, options)).toBe(formatSummary(report(flawed, { causes }), options));
