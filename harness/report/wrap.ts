@@ -5,8 +5,10 @@ const MAX_COLUMNS = 100;
 const MIN_COLUMNS = 40;
 /** A longer word is no path that anyone would open, and is broken like any other. */
 export const LONGEST_PATH = 240;
-/** A line break, or a word with the spaces before it. A quoted command is one word. */
-const WORD = /\n| *(?:"(?:fidelity|git|npm|npx|sudo) [^"\n]{1,160}")?[^ \n]*/g;
+const QUOTED_COMMAND = /"(?:fidelity|git|npm|npx|sudo|brew|winget) [^"\n]{1,160}"/;
+const CLOSING_COMMAND = /(?:sudo|npx|(?:npm|brew|winget) install|export(?= [A-Z_]+=)) [^"\n]{1,100}(?=\n|$)/;
+/** A line break, or a word with the spaces before it. A command is one word, in quotes or at the end of a line. */
+const WORD = new RegExp(`\\n| *(?:${QUOTED_COMMAND.source}|${CLOSING_COMMAND.source})?[^ \\n]*`, 'g');
 
 /** How many columns to fill in a terminal of this width, or in a log. */
 export function usableColumns(columns?: number): number {
@@ -92,7 +94,7 @@ export function wrapCells(head: string[], rows: string[][], columns: number): st
 }
 
 function piecesOf(word: string, columns: number): string[] {
-  const isWhole = /[\w.][/\\]|^ *"\w+ /.test(word) && stringWidth(word) <= LONGEST_PATH;
+  const isWhole = /[\w.][/\\]|\S \S/.test(word) && stringWidth(word) <= LONGEST_PATH;
   if (isWhole || stringWidth(word) < columns) return word ? [word] : [];
   const pieces = [''];
   let width = 0;

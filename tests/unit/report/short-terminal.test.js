@@ -114,6 +114,10 @@ describe('wrapping', () => {
       'or else run',
       '"fidelity ratchet --prune".',
     ]);
+    expect(wrap('Get it with: npm install --save-dev bullmq@6', 40)).toEqual([
+      'Get it with:',
+      'npm install --save-dev bullmq@6',
+    ]);
     expect(wrap('字'.repeat(30), 41)).toEqual(['字'.repeat(20), '字'.repeat(10)]);
   });
 
