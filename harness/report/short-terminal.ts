@@ -32,7 +32,7 @@ const CLAIMS: Claim[] = [
   { names: ['newDefects', 'critical', 'causes', 'views'], items: 1, rows: LIMIT },
   { names: PROBLEMS, items: Infinity, rows: LIMIT },
   { names: ['doubts', 'newDefects', 'critical', 'views'], items: 3, rows: LIMIT },
-  { names: ['causes'], items: 5, rows: LIMIT },
+  { names: ['causes', 'regions'], items: 5, rows: LIMIT },
   { names: ['laterFixes'], items: 2, rows: LIMIT },
   { names: PROBLEMS, items: Infinity, detail: 1, rows: AIM },
   { names: ['newDefects', 'causes'], items: 1, detail: 1, rows: LIMIT },
@@ -40,7 +40,7 @@ const CLAIMS: Claim[] = [
   { names: ['views'], items: 5, rows: AIM },
   { names: ['views', 'critical'], items: 1, detail: 1, rows: AIM },
   { names: ['newDefects', 'doubts', 'remaining', 'warnings'], items: 3, rows: AIM },
-  { names: ['newDefects', 'causes', 'critical'], items: 5, detail: 1, rows: AIM },
+  { names: ['newDefects', 'causes', 'regions', 'critical'], items: 5, detail: 1, rows: AIM },
   { names: ['causes'], items: 5, detail: 2, rows: AIM },
   { names: ['newDefects', 'critical', 'doubts'], items: 5, rows: AIM },
   { names: ['views'], items: 5, detail: 1, rows: AIM },
@@ -85,7 +85,10 @@ export function formatScreen(report: Report, options: ScreenOptions): string {
       });
     }
   }
-  return withoutLogCommands((height(spaced()) <= LIMIT ? spaced() : blocks().flat()).join('\n'));
+  const lines = height(spaced()) <= LIMIT ? spaced() : blocks().flat();
+  // In a very narrow terminal, even the titles can be too many.
+  while (height(lines) > LIMIT && lines.length > ending.length) lines.shift();
+  return withoutLogCommands(lines.join('\n'));
 }
 
 function sectionLines({ title, count, unit }: Section, items: string[][], columns: number, paint: Paint): string[] {

@@ -4,9 +4,11 @@ import stringWidth from 'string-width';
 const MAX_COLUMNS = 100;
 const MIN_COLUMNS = 40;
 /** A longer word is no path that anyone would open, and is broken like any other. */
-const LONGEST_PATH = 240;
-/** A line break, or a word with the spaces before it. A quoted command is one word. */
-const WORD = /\n| *(?:"(?:fidelity|git|npm|npx|sudo) [^"\n]{1,160}")?[^ \n]*/g;
+export const LONGEST_PATH = 240;
+const QUOTED_COMMAND = /"(?:fidelity|git|npm|npx|sudo|brew|winget) [^"\n]{1,160}"/;
+const CLOSING_COMMAND = /(?:sudo|npx|(?:npm|brew|winget) install|export(?= [A-Z_]+=)) [^"\n]{1,100}(?=\n|$)/;
+/** A line break, or a word with the spaces before it. A command is one word, in quotes or at the end of a line. */
+const WORD = new RegExp(`\\n| *(?:${QUOTED_COMMAND.source}|${CLOSING_COMMAND.source})?[^ \\n]*`, 'g');
 
 /** How many columns to fill in a terminal of this width, or in a log. */
 export function usableColumns(columns?: number): number {
@@ -25,19 +27,20 @@ export function heightOf(lines: string[], columns: number): number {
 
 /**
  * Breaks printable text at spaces. A path or command that is too wide stays whole, on a line of its own.
- * Beyond `most` lines (at least 2) the middle is left out, since a message ends with the right value or the next step.
+ * Beyond `most` rows (at least 2) the middle is left out, since a message ends with the right value or the next step.
  */
 export function wrap(text: string, columns: number, most = Infinity): string[] {
   const words = (withoutLogCommands(text.replaceAll('\t', '  ')).match(WORD) ?? []).flatMap((word) =>
     piecesOf(word, columns),
   );
   const lines = linesOf(words, columns);
-  if (lines.length <= most) return lines;
+  if (lines.length <= 2 || heightOf(lines, columns) <= most) return lines;
   const head = lines.slice(0, Math.ceil(most / 2));
+  while (head.length > 1 && heightOf(head, columns) >= most) head.pop();
   let tail = ['…'];
   for (let start = words.length - 1; start > 0; start--) {
     const longer = linesOf(['…', words[start].replace(/^ *(?!\n)/, ' '), ...words.slice(start + 1)], columns);
-    if (head.length + longer.length > most) break;
+    if (heightOf([...head, ...longer], columns) > most) break;
     tail = longer;
   }
   return [...head, ...tail];
@@ -91,7 +94,7 @@ export function wrapCells(head: string[], rows: string[][], columns: number): st
 }
 
 function piecesOf(word: string, columns: number): string[] {
-  const isWhole = /[\w.][/\\]|^ *"\w+ /.test(word) && stringWidth(word) <= LONGEST_PATH;
+  const isWhole = /[\w.][/\\]|\S \S/.test(word) && stringWidth(word) <= LONGEST_PATH;
   if (isWhole || stringWidth(word) < columns) return word ? [word] : [];
   const pieces = [''];
   let width = 0;

@@ -23,7 +23,7 @@ const causes = times(20, (i) => cause(`h${i} is too large`, 20 - i, [flawed[i].i
 test('gives critical defects, five causes, the worst views, the verdict and the next step, and counts the rest', () => {
   const text = screen(flawed, { causes });
   expect(text.match(/^\S.*/gm)).toEqual([
-    'Critical defects (3 shown, 27 more)',
+    'Critical defects (4 shown, 26 more)',
     'Causes, by their part of the mean (5 shown, 15 more)',
     'Worst views (5 shown, 25 more)',
     'FAIL  30 views: 30 failed. Worst score 40.00 (pass line 2).',
@@ -32,6 +32,13 @@ test('gives critical defects, five causes, the worst views, the verdict and the 
   expect(text).toMatch(/20\.00 {2}h0 is too large\n +Set by site\/a\.css:12: h2 .*\n +reports\/latest\/0\.png\n/);
   expect(text.match(/^ {2}fail +\S+/gm).map((row) => row.slice(-5))).toEqual(times(5, (i) => `${40 - i}.00`));
   expect(text.split('\n').length).toBeLessThanOrEqual(36);
+});
+
+test('without causes it gives the regions, and a view says what it scored before', () => {
+  const changes = { mean: 1, compared: 1, views: { 'p/page0@390': { direction: 'worse', before: 39, by: 1 } } };
+  const text = screen(flawed.slice(0, 1), { changes });
+  expect(text).toContain('Where to look\n  p/page0@390: a.btn is 4 px too low\n    reports/latest/0.png');
+  expect(text).toContain('40.00  p/page0@390 (was 39.00)');
 });
 
 test('with all, it is the long form', () => {
@@ -106,6 +113,10 @@ describe('wrapping', () => {
       path,
       'or else run',
       '"fidelity ratchet --prune".',
+    ]);
+    expect(wrap('Get it with: npm install --save-dev bullmq@6', 40)).toEqual([
+      'Get it with:',
+      'npm install --save-dev bullmq@6',
     ]);
     expect(wrap('字'.repeat(30), 41)).toEqual(['字'.repeat(20), '字'.repeat(10)]);
   });
