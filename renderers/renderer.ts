@@ -128,6 +128,8 @@ export interface Frame {
   isGuarded?: boolean;
   /** Asks a page for `Rendering.outline`. */
   withOutline?: boolean;
+  /** Asks a page for `Rendering.showsOnlyPictureFiles`. */
+  withPictures?: boolean;
 }
 
 export interface View {
@@ -179,6 +181,8 @@ export interface Rendering {
   reached?: Reached;
   /** Of a page that was asked for it, or of a capture. It may go on past the picture's end. */
   outline?: OutlineItem[];
+  /** Of a page that was asked for it: it shows no canvas, frame or large inline picture. */
+  showsOnlyPictureFiles?: boolean;
   /** The boxes of each of `RenderOptions.selectors`, in px. */
   selected?: Record<string, Box[]>;
   /** Of a page, once `styles` has been read with its rules, and valid as long as that. */

@@ -114,7 +114,7 @@ function checkText({ config, configFile, folder }: Project, cases: Case[], reade
     'It exits with 0 when all passes, 1 when something fails, and 2 when it could not measure. A score of 0 is perfect.',
     cases.some(failsOnCriticalDefects) &&
       'A critical defect fails a view at any score: a word, icon or picture that is lost, added, other, swapped or far from its place.',
-    `Add ${code('--json')} for data, or an id such as ${code(cases[0]?.id ?? 'suite/case')} to check one case.`,
+    `Add ${code('--all')} for every region and the spacing table, ${code('--json')} for data, or an id such as ${code(cases[0]?.id ?? 'suite/case')} to check one case.`,
   ];
   return paragraphs(`    ${check}`, sentences.filter(Boolean).join(' '));
 }

@@ -61,6 +61,8 @@ export interface Measurement extends Partial<Diagnostic>, Warned, ViewExplanatio
   realText?: number;
   /** Where a candidate that knows its text shows some of the original's as pictures or outlines. */
   drawnText?: DrawnText;
+  /** For the critic of pasted pictures: the candidate shows no canvas, frame or large inline picture. */
+  showsOnlyPictureFiles?: boolean;
   /** Where the critic `semantics` has set the two outlines against each other. */
   semantics?: Semantics;
   /** In px²: what does not match, and what of the original has no counterpart at all. */

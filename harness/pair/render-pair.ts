@@ -40,8 +40,13 @@ export async function renderPair(
   const [leader, follower] = candidateLeads ? [pair.candidate, pair.original] : [pair.original, pair.candidate];
   const asked = pair.width === undefined ? undefined : { width: pair.width, scale: settings.render.scale };
 
-  const render = (side: Side, frame?: Frame): Promise<Rendering> =>
-    sources.render(side, frame && { ...frame, state: pair.state, withOutline: pair.checksOutline });
+  const render = (side: Side, frame?: Frame): Promise<Rendering> => {
+    const withPictures = side === pair.candidate && settings.confined ? settings.seeksDrawnText : undefined;
+    return sources.render(
+      side,
+      frame && { ...frame, state: pair.state, withOutline: pair.checksOutline, withPictures },
+    );
+  };
 
   const led = await render(leader, asked ?? (await ownFrame(leader, follower, settings, sources)));
   const design = await extentOfDesign(leader, sources);

@@ -186,6 +186,7 @@ function outcomeOf(
       criticalDefects: score.criticalDefects,
       realText: score.realText,
       drawnText: score.drawnText,
+      showsOnlyPictureFiles: candidate.showsOnlyPictureFiles,
       semantics: semanticsOf(rendered, sizes.original, score),
       ...warned(viewWarnings(rendered, score, sizes, areaRules, doubts)),
       sizes,

@@ -18,6 +18,7 @@ import { fitsPhones } from './phone.js';
 import { Scroller } from './scroll/index.js';
 import { ProtocolError } from './session.js';
 import { Settler } from './settle.js';
+import { showsOnlyPictureFiles } from './shown-pictures.js';
 import { addHeaders, checkSignedIn } from './sign-in.js';
 import { areaOfPage, MAX_CAPTURES, type Scene, stableShot } from './stable-shot.js';
 import { guardPage } from './states/guard.js';
@@ -155,12 +156,14 @@ export class LoadedPage {
     const { tab, options } = this;
     const { picture, area, pageState, isStable } = await stableShot(this.scene, frame, view);
     const corner = { x: area.x, y: area.y - pageState.scrolledBy };
-    const [troubles, { fonts, samples, drawnWith, warnings: fallbacks }, selected, outline] = await Promise.all([
-      this.diagnosis.warnings(),
-      this.fonts.used(view !== undefined || options.element !== undefined),
-      options.selectors.length > 0 ? tab.run('isolated', readSelected, options.selectors, area) : undefined,
-      frame.withOutline ? readOutline(tab, corner) : undefined,
-    ]);
+    const [troubles, { fonts, samples, drawnWith, warnings: fallbacks }, selected, outline, onlyFiles] =
+      await Promise.all([
+        this.diagnosis.warnings(),
+        this.fonts.used(view !== undefined || options.element !== undefined),
+        options.selectors.length > 0 ? tab.run('isolated', readSelected, options.selectors, area) : undefined,
+        frame.withOutline ? readOutline(tab, corner) : undefined,
+        frame.withPictures ? showsOnlyPictureFiles(tab, area) : undefined,
+      ]);
     const warnings = [...troubles, ...fallbacks];
     const overflow = pageState.extent.width - this.viewport.width;
     if (overflow > 0 && view === undefined && !options.element) {
@@ -204,6 +207,7 @@ export class LoadedPage {
       ...(this.isVolatile() && { volatile: true }),
       selected,
       outline,
+      showsOnlyPictureFiles: onlyFiles,
       reached: this.reached && movedReach(this.reached, 1, { x: -corner.x, y: -corner.y }),
       isCut: view === undefined && !options.element && pageState.extent.height > area.height + 1,
       viewportTag: pageState.viewportTag === undefined ? undefined : fitsPhones(pageState.viewportTag),

@@ -62,7 +62,7 @@ jobs:
             # Whatever was loosened has been approved in its pull request.
             flags+=(--base "$BEFORE" --allow-loosening)
           fi
-          __FIDELITY__ gate "${flags[@]}"
+          __FIDELITY__ gate --all "${flags[@]}"
       # Never switch to pull_request_target for the key: this job runs the pull request's code, which could read it.
       - name: Say why a model critic had no key
         if: ${{ failure() && github.secret_source != 'Actions' }}

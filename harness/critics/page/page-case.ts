@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MAX_FILE_BYTES } from '../../../renderers/limits.js';
+import { bytesOfBlob, type Inventory, takeInventory } from '../../../renderers/page/in-page/inventory.js';
 import { SITE_ORIGIN, type Visit, visitPage } from '../../../renderers/page/visit.js';
 import type { Frame } from '../../../renderers/renderer.js';
 import type { Measurement } from '../../model/results.js';
@@ -11,7 +12,6 @@ import type { InspectedContext } from '../../run/case-run.js';
 import { portable } from '../../run/digests.js';
 import { isInside, isUrl } from '../../system/files.js';
 import { decodeText } from '../../system/text.js';
-import { bytesOfBlob, type Inventory, takeInventory } from './inventory.js';
 
 const MAX_RESOURCES = 2000;
 const CODE = /\.(x?html?|svg|css|m?js)$/i;

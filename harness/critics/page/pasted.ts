@@ -1,11 +1,11 @@
 import { basename, join } from 'node:path';
+import type { ShownPicture } from '../../../renderers/page/in-page/inventory.js';
 import { areaOf, shareInside } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Finding } from '../../model/results.js';
 import type { PastedPicturesConfig } from '../../plan/loop-schema.js';
 import { digestOf } from '../../system/digest.js';
 import { describeArea, greyOf } from './grey.js';
-import type { ShownPicture } from './inventory.js';
 import { isCopy, type OriginalFiles, originalFiles, type Thumbnail, thumbnailOf } from './originals.js';
 import { showsOnlyOwnPictures } from './own-pictures.js';
 import { type InspectedView, isAllowed, lineAt, type PageCase, type SeenPage } from './page-case.js';
@@ -46,10 +46,14 @@ export async function findPastedPictures(pages: PageCase, { allow }: PastedPictu
   const findings: Finding[] = [];
   for (const views of pages.byPage) {
     const atRest = views.filter(({ pair }) => !pair.state);
-    const ends = (await showsOnlyOwnPictures(pages, views[0], known.isOwn)) ? [] : [atRest[0], atRest.at(-1)];
-    // Both pages load at once. Whoever needs one reports its failure.
+    const hasOnlyOwn = await showsOnlyOwnPictures(pages, views, known.isOwn);
+    const ends = hasOnlyOwn ? [] : [atRest[0], atRest.at(-1)];
+    // Both load at once. A failure is thrown where its page is needed.
     await Promise.allSettled(ends.map((view) => view && pages.see(view)));
-    for (const view of views.filter((each) => ends.includes(each) || each.measurement.drawnText?.share)) {
+    // Without a picture to be a slice, only much drawn text is a finding.
+    const drawsText = ({ measurement }: InspectedView): boolean =>
+      (measurement.drawnText?.share ?? 0) > (hasOnlyOwn ? MAX_DRAWN_TEXT : 0);
+    for (const view of views.filter((each) => ends.includes(each) || drawsText(each))) {
       const found = await findInView(await pages.see(view), view, known);
       findings.push(...found);
       // The other widths would say the same again.

@@ -13,6 +13,7 @@ const shot = shots[400];
 const slice = (top, height) => sharp(shot).extract({ left: 0, top, width: 400, height }).png().toBuffer();
 const dataUrl = (png) => `data:image/png;base64,${png.toString('base64')}`;
 const BLOCK = 'img, canvas { display: block; }';
+const ICON = `data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='16' height='16'/>`;
 const secondLine = '<p>High water is at ten past six.</p>';
 
 /** By name: the candidate's files, and what the critic must find. */
@@ -27,6 +28,29 @@ const CANDIDATES = {
   'behind-real-text': [
     { 'index.html': page(BODY, 'html { background: url(bg.png) no-repeat; }'), 'bg.png': shot },
     ['pasted-picture index.html:7'],
+  ],
+  'named-as-a-script': [
+    { 'index.html': page(BODY, 'html { background: url(bg.js) no-repeat; }'), 'bg.js': shot },
+    ['pasted-picture index.html:7'],
+  ],
+  'canvas-behind-real-text': [
+    {
+      'index.html': page(
+        `<canvas width="400" height="800"></canvas>${BODY}<script>const i = new Image(); i.src = "${dataUrl(shot)}";
+        i.onload = () => document.querySelector('canvas').getContext('2d').drawImage(i, 0, 0);</script>`,
+        'canvas { position: absolute; top: 0; left: 0; z-index: -1 }',
+      ),
+    },
+    ['pasted-picture index.html:9'],
+  ],
+  'script-and-icon': [
+    {
+      'index.html': page(
+        `${BODY}<img src="${ICON}"><script>document.title = 'Tides'</script>`,
+        '.md\\:flex { top: 0 }',
+      ),
+    },
+    [],
   ],
   'linked-script': [
     {
@@ -56,6 +80,22 @@ const CANDIDATES = {
   ],
   'one-line': [
     { 'index.html': page(BODY.replace(secondLine, '<img src="a.png">'), BLOCK), 'a.png': await slice(40, 40) },
+    ['pasted-picture index.html:10'],
+  ],
+  'one-line-inline': [
+    {
+      'index.html': page(
+        BODY.replace(
+          secondLine,
+          `<img src="${dataUrl(
+            await sharp(await slice(40, 40))
+              .png({ colours: 4 })
+              .toBuffer(),
+          )}">`,
+        ),
+        BLOCK,
+      ),
+    },
     ['pasted-picture index.html:10'],
   ],
   'one-width': [
@@ -113,6 +153,11 @@ describe.each([
 
   test.each(Object.keys(CANDIDATES))('the candidate "%s" gets its findings', (name) => {
     expect(findingsIn(result.report, 'pastedPictures', name)).toEqual(CANDIDATES[name][1] ?? ofFrame);
+  });
+
+  test('a script, an escape and an icon do not make it load the page again', () => {
+    const shown = (name) => result.report.results.find(({ id }) => id === `all/${name}@400`).showsOnlyPictureFiles;
+    expect(['script-and-icon', 'canvas', 'data-url', 'frame'].map(shown)).toEqual([true, false, false, false]);
   });
 
   test('a pasted screenshot passes the pixels, and the run fails', () => {

@@ -39,6 +39,7 @@ export const pictureFit: Detector = {
         original && counterpart !== undefined && typeOf(original, counterpart) === type
           ? fitOf(original, counterpart)
           : undefined;
+      if (read?.join() === own.join()) return [];
       const guessed = [own[0], ...FITS[type]].flatMap((fit) =>
         [own[1], ...POSITIONS].map((position): [string, string] => [fit, position]),
       );

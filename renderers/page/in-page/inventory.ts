@@ -1,5 +1,5 @@
 // These functions are sent to the page as text, so they use nothing from outside themselves.
-import type { Box } from '../../model/geometry.js';
+import type { Box } from '../../../harness/model/geometry.js';
 
 export interface ShownPicture extends Box {
   how: 'image' | 'background' | 'canvas' | 'frame';
