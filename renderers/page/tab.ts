@@ -23,6 +23,14 @@ export type World = 'page' | 'isolated';
 type InPage<A extends unknown[], R> = (...args: A) => R;
 
 const ISOLATED = 'fidelity';
+const functionIds = new Map<string, number>();
+
+/** Calls the copy of a function that its first call left in the page. A new copy would have to be optimised again. */
+function keptInPage(work: unknown): string {
+  const source = String(work);
+  if (!functionIds.has(source)) functionIds.set(source, functionIds.size);
+  return `(...args) => (globalThis[Symbol.for('fidelity.${functionIds.get(source)}')] ??= ${source})(...args)`;
+}
 
 /**
  * One page, in a browser context of its own, so that it shares no cookie, storage or cache with another.
@@ -205,8 +213,9 @@ export class Tab {
     args: unknown[],
     returnByValue: boolean,
   ): Promise<Protocol.Runtime.RemoteObject> {
+    const world = [...this.contexts.values()].find(({ uniqueId }) => uniqueId === uniqueContextId)?.world;
     const { result, exceptionDetails } = await this.session.send('Runtime.callFunctionOn', {
-      functionDeclaration: String(work),
+      functionDeclaration: world === 'isolated' ? keptInPage(work) : String(work),
       arguments: args.map((value) => ({ value })),
       uniqueContextId,
       returnByValue,

@@ -198,7 +198,8 @@ function resized({ face, width, height, length, text: { length: letters } }: Tri
 /** Without its underline, which has a cause of its own. */
 function sampleOf(text: string, ink: Ink): InkSample {
   const { cover, columns, core, ground } = ink;
-  const bytes = new Uint8Array(cover.map((share) => share * 255));
+  const bytes = new Uint8Array(cover.length);
+  for (let at = 0; at < cover.length; at++) bytes[at] = cover[at] * 255;
   for (const row of linesIn(ink)) bytes.fill(0, row * columns, (row + 1) * columns);
   const isLight = sum(core, (level) => level) > sum(ground, (level) => level);
   return {

@@ -78,10 +78,7 @@ export class Sampler {
     const core = this.pixel(left + (peak % columns), top + Math.floor(peak / columns)) as Rgb;
     // On a photo, what differs from the ground the other way is no ink.
     const way = Math.sign(sum(core, Number) - sum(ground, Number));
-    for (let at = 0; !isGroundFlat && at < contrasts.length; at++) {
-      const pixel = this.pixel(left + (at % columns), top + Math.floor(at / columns)) as Rgb;
-      if ((pixel[0] + pixel[1] + pixel[2] - ground[0] - ground[1] - ground[2]) * way < 0) contrasts[at] = 0;
-    }
+    if (!isGroundFlat) dropContrasts(this.pixels, left | 0, top | 0, columns | 0, sum(ground, Number), way, contrasts);
     const { mass, shape } = measure(contrasts, columns, contrasts[peak], isGroundFlat ? 0.04 : 0.45);
     return {
       ground,
@@ -121,6 +118,22 @@ function readContrasts(
     }
   }
   return peak;
+}
+
+/** Clears the contrast of each pixel whose channels add up to less than `level`, or for a `way` of -1 to more. */
+function dropContrasts(
+  { data, width, channels }: Pixels,
+  left: number,
+  top: number,
+  columns: number,
+  level: number,
+  way: number,
+  contrasts: Float32Array,
+): void {
+  for (let index = 0, y = top; index < contrasts.length; y++) {
+    for (let at = (y * width + left) * channels, end = index + columns; index < end; index++, at += channels)
+      if ((data[at] + data[at + 1] + data[at + 2] - level) * way < 0) contrasts[index] = 0;
+  }
 }
 
 /** Contrast below `floor`, as a share of `peak`, is the ground's own. */

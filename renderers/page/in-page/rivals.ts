@@ -74,7 +74,9 @@ export async function fitText(samples: InkSample[], faces: Face[], scale: number
     return total;
   };
   const targets = samples.map(({ cover, width, height }) => {
-    const ink = { cover: Uint8Array.from(atob(cover), (letter) => letter.charCodeAt(0)), width, height };
+    const text = atob(cover);
+    const ink = { cover: new Uint8Array(text.length), width, height };
+    for (let at = 0; at < text.length; at++) ink.cover[at] = text.charCodeAt(at);
     return { ink, ...momentsOf(ink) };
   });
   return faces.map((face) =>
