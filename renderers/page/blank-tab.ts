@@ -1,4 +1,5 @@
 // Opening a tab starts a process, which takes about a tenth of a check. So a warm browser opens the next one in advance.
+import { once } from 'node:events';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import type { RenderOptions } from '../renderer.js';
 import type { Browser } from './browser.js';
@@ -61,19 +62,26 @@ function settingsOf(browser: Browser, url: string, options: RenderOptions, port:
 
 async function open(browser: Browser, url: string, options: RenderOptions): Promise<BlankTab> {
   const gateway = await openGateway(usersProxy(options));
+  const opened = new AbortController();
   try {
-    const context = await signedInContext(
-      browser,
-      settingsOf(browser, url, options, gateway.port),
-      options.credentials,
+    // Playwright may never answer if the browser ends meanwhile.
+    const crash = once(browser.ended, 'abort', { signal: opened.signal }).then(() =>
+      Promise.reject(crashOf('Chromium')),
     );
-    const page = await context.newPage();
-    const session = new Session(browser, page, await context.newCDPSession(page));
-    session.ended.addEventListener('abort', gateway.close);
-    const { targetInfo } = await session.send('Target.getTargetInfo');
-    return { page, session, gateway, mainFrameId: targetInfo.targetId };
+    return await Promise.race([openBehind(gateway, browser, url, options), crash]);
   } catch (error) {
     gateway.close();
     throw (await browser.answers()) ? error : crashOf('Chromium');
+  } finally {
+    opened.abort();
   }
+}
+
+async function openBehind(gateway: Gateway, browser: Browser, url: string, options: RenderOptions): Promise<BlankTab> {
+  const context = await signedInContext(browser, settingsOf(browser, url, options, gateway.port), options.credentials);
+  const page = await context.newPage();
+  const session = new Session(browser, page, await context.newCDPSession(page));
+  session.ended.addEventListener('abort', gateway.close);
+  const { targetInfo } = await session.send('Target.getTargetInfo');
+  return { page, session, gateway, mainFrameId: targetInfo.targetId };
 }

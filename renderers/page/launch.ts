@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -20,6 +21,8 @@ export interface Launched {
   /** Also tells a whole browser from the headless shell, which draws otherwise: "156.0.1.2, full browser". */
   version: string;
   newContext(options: BrowserContextOptions): Promise<BrowserContext>;
+  /** Aborts once it has ended. */
+  ended: AbortSignal;
   /** Whether it still runs. */
   answers(): Promise<boolean>;
   stop(): Promise<void>;
@@ -97,10 +100,14 @@ async function startBrowser(
   const browser = first.browser() as NonNullable<ReturnType<BrowserContext['browser']>>;
   const devtools = await browser.newBrowserCDPSession();
   const version = versionOf((await devtools.send('Browser.getVersion')).product);
+  const lifetime = new AbortController();
+  setMaxListeners(0, lifetime.signal);
+  browser.on('disconnected', () => lifetime.abort());
   if (onEnd) browser.on('disconnected', onEnd);
   return {
     name: `Chromium ${version}`,
     version,
+    ended: lifetime.signal,
     newContext: (options) => browser.newContext(options),
     answers: () => devtools.send('Browser.getVersion').then(Boolean, () => false),
     stop,

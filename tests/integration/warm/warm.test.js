@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
 import { run, WarmWorkers } from '#harness/index.js';
 import { descendantsOf } from '../../helpers/processes.js';
@@ -72,4 +73,18 @@ it('gives the results of a fresh run after every kind of change, and leaves noth
   expect((await run({ cwd, warm, workers: 1 })).results[0].score).toBe(scores.at(-1));
   await warm.close();
   expect(browsers()).toEqual([]);
+});
+
+it('leaves no port open, at whatever step of opening its next tab it is closed', async () => {
+  const files = { 'fonts/notes.txt': '', 'corpus/pages/a/index.html': page('Six.'), 'corpus/pages/a/a.css': '' };
+  const cwd = folderWith({ ...files, 'fidelity.config.json': configWith(), 'site/a.css': '' });
+  const ports = () => process.getActiveResourcesInfo().filter((kind) => kind === 'TCPServerWrap').length;
+  for (const delay of [0, 15, 30, 60, 300]) {
+    writeFiles(cwd, { 'site/index.html': page(`${delay}`) });
+    const warm = new WarmWorkers();
+    await run({ cwd, warm, workers: 1 });
+    await sleep(delay);
+    await warm.close();
+    await expect.poll(ports, { timeout: 10_000 }).toBe(0);
+  }
 });
