@@ -1,14 +1,14 @@
 import { type Checkup, type DoctorOptions, describeMissingFont, describeViews, doctor, oneLine } from '../index.js';
-import { type DefineCommand, interruption, type OutputFlags, printJson, withConfigFlag } from './shared.js';
+import { type DefineCommand, interruption, type OutputFlags, print, printJson, withConfigFlag } from './shared.js';
 
 export const define: DefineCommand = (command) => {
   withConfigFlag(command)
-    .option('--install', 'first install a current LibreOffice for this user (Debian 12 and Ubuntu 24.04)')
-    .option('--json', 'print the findings as JSON, and nothing else')
+    .option('--install', 'first install LibreOffice (Debian 12, Ubuntu 24.04)')
+    .option('--json', 'print the result as JSON, and nothing else')
     .action(async ({ config, install, json }: OutputFlags & DoctorOptions) => {
       const checkup = await doctor({ config, install, signal: interruption() });
       if (json) printJson(checkup);
-      else console.log(formatCheckup(checkup));
+      else print(formatCheckup(checkup));
       process.exitCode = checkup.status === 'pass' ? 0 : 2;
     });
 };

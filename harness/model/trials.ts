@@ -17,7 +17,7 @@ export type Face = Record<string, string>;
 /** How well words in some face fit a sample. */
 export interface TextFit {
   /** From 0, for the same ink, to 1. */
-  misfit: number;
+  fitError: number;
   /** The sample's extent over the drawn words'. */
   width: number;
   height: number;
@@ -30,7 +30,7 @@ export interface TextFit {
 /** A node's picture or background picture in a box of this size, under each pair of a size or fit and a position. */
 export interface PictureQuestion extends Size {
   node: number;
-  rivals: [fit: string, position: string][];
+  alternatives: [fit: string, position: string][];
 }
 
 export interface PageTrials {
@@ -39,7 +39,7 @@ export interface PageTrials {
   families(): string[];
   /** By face and sample. */
   text(samples: InkSample[], faces: Face[], scale: number): TextFit[][];
-  /** By question and rival: the grey levels of a square of `side` cells. None for a picture that cannot be read. */
+  /** By question and alternative: the grey levels of a square of `side` cells. None for a picture that cannot be read. */
   pictures(questions: PictureQuestion[], side: number): number[][][];
 }
 

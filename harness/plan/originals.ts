@@ -4,10 +4,11 @@ import { isReference } from '../../renderers/references.js';
 import { readGslides, remoteFile } from '../../renderers/remote/address.js';
 import { FidelityError, messageOf } from '../model/errors.js';
 import { isClutter, isUrl, safeFileName, statOrNothing } from '../system/files.js';
+import { findFiles } from '../system/glob.js';
 import type { Case } from './case.js';
 import type { RemoteOriginal } from './schema.js';
 
-export type Original = Pick<Case, 'name' | 'original' | 'remote' | 'problem'>;
+export type PlannedOriginal = Pick<Case, 'name' | 'original' | 'remote' | 'problem'>;
 
 /** Below the corpus: what was fetched from a service, and what was downloaded by its digest. */
 export const FETCHED = 'fetched';
@@ -19,7 +20,7 @@ export async function matchOriginals(
   without: string[],
   root: string,
   suite: string,
-): Promise<Original[]> {
+): Promise<PlannedOriginal[]> {
   const wantsFolders = /[\\/]$/.test(glob);
   const pattern = glob.replace(/\\(?![()[\]{}!])/g, '/').replace(/^\.\/|\/+$/g, '');
   if (/^\/|(^|\/)\.\.(\/|$)/.test(pattern)) {
@@ -33,7 +34,7 @@ export async function matchOriginals(
   // Only its depth is needed, so each escaped character can stand as a plain one.
   const base = literal ? literalBase(pattern) : picomatch.scan(pattern.replace(/\\./g, '_')).base;
   const paths = literal ? [pattern] : await search(pattern, without, root, wantsFolders);
-  const originals: Original[] = [];
+  const originals: PlannedOriginal[] = [];
   for (const path of paths) {
     const steps = path.split('/');
     const below = steps.slice(Math.min(base === '' ? 0 : base.split('/').length, steps.length - 1)).join('/');
@@ -53,13 +54,12 @@ function literalBase(path: string): string {
 }
 
 async function search(pattern: string, without: string[], cwd: string, onlyDirectories: boolean): Promise<string[]> {
-  const { default: glob } = await import('fast-glob');
   const ignore = [...without, ...[FETCHED, DOWNLOADS].filter((own) => !pattern.startsWith(`${own}/`))];
   // Extensions come in any case from cameras and Windows.
-  return glob(pattern, { cwd, ignore, onlyDirectories, onlyFiles: !onlyDirectories, caseSensitiveMatch: false });
+  return findFiles(pattern, { cwd, ignore, onlyDirectories, onlyFiles: !onlyDirectories, caseSensitiveMatch: false });
 }
 
-async function localOriginal(name: string, path: string, root: string, suite: string): Promise<Original> {
+async function localOriginal(name: string, path: string, root: string, suite: string): Promise<PlannedOriginal> {
   if (extname(path).toLowerCase() !== '.gslides') return { name, original: path };
   try {
     return remoteOriginal({ url: await readGslides(path), name }, root, suite);
@@ -68,8 +68,10 @@ async function localOriginal(name: string, path: string, root: string, suite: st
   }
 }
 
-export function remoteOriginal(remote: RemoteOriginal, root: string, suite: string): Original {
+export function remoteOriginal(remote: RemoteOriginal, root: string, suite: string): PlannedOriginal {
   const file = remoteFile(remote);
+  if (!URL.canParse(remote.url))
+    throw new FidelityError('url-invalid', `"${remote.url}" in suite "${suite}" is not a URL. Correct it.`, { suite });
   if (!file) return { name: remote.name ?? nameOfPage(remote.url), original: remote.url };
   const name = remote.name ?? file.name;
   const folder = join(root, file.pinned ? DOWNLOADS : FETCHED, safeFileName(suite));

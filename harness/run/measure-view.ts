@@ -21,8 +21,8 @@ import type { Settings } from '../plan/case.js';
 import type { IgnoreRule } from '../plan/schema.js';
 import { rulesForView } from '../plan/settings.js';
 import { defectsOf, scoreEqual, scorePictures } from '../score/index.js';
-import { broughtBy, compareOutlines, shownIn } from '../score/outline.js';
 import { boxesOf } from '../score/pixels/ignore.js';
+import { broughtBy, compareOutlines, shownIn } from '../score/semantics.js';
 import { type StateSide, scoreState } from '../score/states/index.js';
 import type { Figures, Score } from '../score/types.js';
 import { explanationOf, hasWrittenCss, type PageObserver } from './explain-view.js';
@@ -69,6 +69,10 @@ export async function measureView(
     if (equal)
       return { ...outcomeOf(rendered, equal, [], []), pictures: { 'original.png': png, 'candidate.png': png } };
   }
+  // The browser reads the layout while this thread decodes. A failure is thrown where the layout is awaited.
+  const layout = rendered.candidate.layout?.();
+  layout?.catch(() => {});
+  if (layout) rendered.candidate.layout = () => layout;
   return withPixels(original, candidate, (...pixels) => measurePixels(pair, settings, rendered, pixels, observe));
 }
 

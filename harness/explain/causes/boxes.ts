@@ -4,21 +4,21 @@ import { distance, hexOf, parseColour, type Rgb } from '../../model/colours.js';
 import type { Box, Point } from '../../model/geometry.js';
 import type { Match } from '../../model/matches.js';
 import { edgeOf } from '../css/dom.js';
-import { SIDES, type Side } from '../css/longhands.js';
+import { type BoxSide, SIDES } from '../css/longhands.js';
 import { isPainted } from './edges.js';
-import { type Evidence, expectedPlace } from './evidence.js';
-import type { Finding } from './finding.js';
+import { expectedPlace, type PageEvidence } from './evidence.js';
+import type { CssFinding } from './finding.js';
 import type { Sampler } from './ink.js';
-import { groupBy, median } from './numbers.js';
+import { groupBy, upperMedian } from './numbers.js';
 
-export interface BoxPair {
+export interface PaintedBoxPair {
   node: number;
   /** The original page's node. */
-  twin?: number;
+  counterpart?: number;
   found: Box;
   wanted: Box;
   /** The sides at which a screenshot shows an edge, and whether that is enough to know the box. */
-  seen: Side[];
+  seen: BoxSide[];
   isSeen: boolean;
 }
 
@@ -26,8 +26,8 @@ const MOST_BOXES = 300;
 /** In px: how far from its expected place an edge is looked for. */
 const REACH = 6;
 
-export function boxPairsOf(evidence: Evidence): BoxPair[] {
-  const { dom, original, twinOf, pictures, owners } = evidence;
+export function boxPairsOf(evidence: PageEvidence): PaintedBoxPair[] {
+  const { dom, original, counterpartOf, pictures, owners } = evidence;
   const edgesOf = groupBy(evidence.edges, ({ node }) => node);
   const lostLines = [...owners.keys()].flatMap((match) =>
     match.type === 'lost' && match.original.kind === 'rule' ? match.expected : [],
@@ -42,15 +42,15 @@ export function boxPairsOf(evidence: Evidence): BoxPair[] {
     const { x, y, width, height } = dom.nodes[node];
     if (Math.min(width, height) < 8 || !pictures.candidate.at(x + width / 2, y + 1)) return false;
     if (shows(dom, node) || lostLines.some((line) => isAlong(line, node))) return true;
-    const twin = dom.wordCount(node) > 0 ? twinOf(node) : undefined;
-    return original && twin !== undefined && shows(original, twin);
+    const counterpart = dom.wordCount(node) > 0 ? counterpartOf(node) : undefined;
+    return original && counterpart !== undefined && shows(original, counterpart);
   });
-  return nodes.slice(0, MOST_BOXES).map((node): BoxPair => {
-    const [found, twin] = [dom.nodes[node], twinOf(node)];
-    const known = original && twin !== undefined ? original.nodes[twin] : evidence.frames.get(node);
-    if (known) return { node, twin, found, wanted: known, seen: [...SIDES], isSeen: true };
+  return nodes.slice(0, MOST_BOXES).map((node): PaintedBoxPair => {
+    const [found, counterpart] = [dom.nodes[node], counterpartOf(node)];
+    const known = original && counterpart !== undefined ? original.nodes[counterpart] : evidence.frames.get(node);
+    if (known) return { node, counterpart, found, wanted: known, seen: [...SIDES], isSeen: true };
     const expected = expectedPlace(evidence, node);
-    const errorAt = (side: Side): number | undefined => edgesOf.get(node)?.find((edge) => edge.side === side)?.error;
+    const errorAt = (side: BoxSide): number | undefined => edgesOf.get(node)?.find((edge) => edge.side === side)?.error;
     const [top, right, bottom, left] = SIDES.map((side, index) => {
       const isAtRim = side !== 'bottom' && !colourAt(pictures.candidate, found, side, -1);
       const error = isAtRim ? 0 : (errorAt(side) ?? errorAt(SIDES[(index + 2) % 4]));
@@ -77,7 +77,7 @@ export function boxPairsOf(evidence: Evidence): BoxPair[] {
 }
 
 /** The depth of the outermost plain step. A shadow's are faint beside that of its box. */
-function edgeNear(picture: Sampler, box: Box, side: Side): number | undefined {
+function edgeNear(picture: Sampler, box: Box, side: BoxSide): number | undefined {
   const colours = Array.from({ length: 2 * REACH + 2 }, (_, at) => colourAt(picture, box, side, at - REACH - 1));
   const steps = colours.slice(1).map((colour, at) => (colour && colours[at] ? distance(colour, colours[at]) : 0));
   const at = steps.findIndex((step) => step >= Math.max(5, 0.3 * Math.max(...steps)));
@@ -85,7 +85,7 @@ function edgeNear(picture: Sampler, box: Box, side: Side): number | undefined {
 }
 
 /** The middle of the pixel that lies `depth` px inside a side, and a share of the way along it. */
-export function pointAt(box: Box, side: Side, depth: number, along: number): Point {
+export function pointAt(box: Box, side: BoxSide, depth: number, along: number): Point {
   const at = Math.round(edgeOf(box, side)) + (side === 'top' || side === 'left' ? 1 : -1) * (depth + 0.5);
   return side === 'top' || side === 'bottom'
     ? { x: box.x + along * box.width, y: at }
@@ -93,17 +93,19 @@ export function pointAt(box: Box, side: Side, depth: number, along: number): Poi
 }
 
 /** The usual colour along the middle of a side, at some depth. */
-export function colourAt(picture: Sampler, box: Box, side: Side, depth: number): Rgb | undefined {
+export function colourAt(picture: Sampler, box: Box, side: BoxSide, depth: number): Rgb | undefined {
   const colours = [0.3, 0.4, 0.5, 0.6, 0.7].flatMap((along): Rgb[] => {
     const { x, y } = pointAt(box, side, depth, along);
     const colour = picture.at(x, y);
     return colour ? [colour] : [];
   });
-  return colours.length < 3 ? undefined : ([0, 1, 2].map((at) => median(colours.map((colour) => colour[at]))) as Rgb);
+  return colours.length < 3
+    ? undefined
+    : ([0, 1, 2].map((at) => upperMedian(colours.map((colour) => colour[at]))) as Rgb);
 }
 
 /** One side of a box, as a box that reaches `by` px each way. */
-export function stripOf(box: Box, side: Side, by: number): Box {
+export function stripOf(box: Box, side: BoxSide, by: number): Box {
   const at = edgeOf(box, side);
   return grown(
     side === 'top' || side === 'bottom'
@@ -120,8 +122,8 @@ const isText = ({ original, candidate }: Match): boolean => {
   return kind === 'word' && Boolean(text || candidate?.text || height > 8);
 };
 
-/** For a box's fill: it explains the look of all that is not a box of its own inside it, and the scraps of that. */
-export function paints({ dom }: Evidence, { node, wanted }: BoxPair): Finding['explains'] {
+/** A finding about a box's fill explains the style of all in the box, but for inner boxes with a fill of their own. */
+export function explainsFill({ dom }: PageEvidence, { node, wanted }: PaintedBoxPair): CssFinding['explains'] {
   return (match, owner) => {
     const isOwn = dom.holds(node, owner)
       ? !dom.pathUp(owner, node).some((each) => isPainted(dom, each))
@@ -135,8 +137,12 @@ export function paints({ dom }: Evidence, { node, wanted }: BoxPair): Finding['e
   };
 }
 
-/** For a box's outline: it explains what lies at its sides, up to `reach` px outside. */
-export function frames({ dom }: Evidence, { node, found }: BoxPair, reach: number): Finding['explains'] {
+/** A finding about a box's outline explains what lies at its sides, up to `reach` px outside. */
+export function explainsOutline(
+  { dom }: PageEvidence,
+  { node, found }: PaintedBoxPair,
+  reach: number,
+): CssFinding['explains'] {
   return (match, owner) => {
     const place = placeOf(match);
     const isAtSides =

@@ -4,17 +4,17 @@ import type { Override } from '../../model/styles.js';
 import { type InForce, idOf } from '../css/cascade.js';
 import type { Dom } from '../css/dom.js';
 import type { Stop, TextBlock } from './blocks.js';
-import type { BoxPair } from './boxes.js';
-import type { Evidence } from './evidence.js';
+import type { PaintedBoxPair } from './boxes.js';
+import type { PageEvidence } from './evidence.js';
 import type { Gap } from './gaps.js';
 import type { LiveLayout } from './live-layout.js';
-import type { Look } from './looks.js';
 import { rounded } from './numbers.js';
+import type { TextStyle } from './text-styles.js';
 
 export type Parts = readonly (keyof ScoreParts)[];
 
 /** One place where a cause shows. Findings with one key and a like `wanted` are one cause. */
-export interface Finding {
+export interface CssFinding {
   kind: CauseKind;
   key: string;
   /** The name of what is wrong, and a sentence about one or more such names. */
@@ -27,41 +27,42 @@ export interface Finding {
   nodes: number[];
   /** Where a declaration could put it right. `value` is CSS that was read from the original, or drawn and found to fit. */
   target?: { node: number; longhand: string; value?: string };
-  /** What puts the open page's layout right. All that this moves into place counts towards it. */
+  /** The styles that correct the open page's layout. The cause is credited with all that they move into place. */
   trial: Override[];
   /** The parts of a match's cost that it explains besides, where `node` draws the match or should. */
   explains(match: Match, node: number): Parts;
-  /** The faults of a piece's look that it stands for, where that is not all of them. */
+  /** The style faults that it explains, where that is not all of them. */
   faults?: (keyof Faults)[];
 }
 
-/** All that is known of a view when a kind of cause is looked for. */
-export interface Scene {
-  evidence: Evidence;
-  looks: Look[];
+/** What a detector is given. */
+export interface DetectorContext {
+  evidence: PageEvidence;
+  textStyles: TextStyle[];
   blocks: TextBlock[];
   stops: Stop[];
   gaps: Gap[];
-  boxes: BoxPair[];
+  boxes: PaintedBoxPair[];
   /** Containers with other columns. They are known first, since no gap in one can be measured. */
-  rearranged: Finding[];
-  /** Of the kinds before this one. `layout.now()` is the page with their trials applied. */
-  findings: Finding[];
+  rearranged: CssFinding[];
+  /** Of the detectors before this one. `layout.now()` is the page with their trials applied. */
+  findings: CssFinding[];
   layout: LiveLayout;
 }
 
-export interface Kind {
+/** Finds one kind of cause. kinds/index.ts lists them all. */
+export interface Detector {
   /** The computed properties that it needs of both pages, besides those of the layout. */
   reads?: string[];
-  find(scene: Scene): Finding[] | Promise<Finding[]>;
+  find(context: DetectorContext): CssFinding[] | Promise<CssFinding[]>;
 }
 
 /** One property of one node, with what it is and should be. */
 export function propertyFinding(
-  { dom, cascade }: Evidence,
+  { dom, cascade }: PageEvidence,
   [kind, node, longhand]: [kind: CauseKind, node: number, longhand: string],
-  rest: Pick<Finding, 'say' | 'found' | 'wanted'> & Partial<Finding> & { value?: string },
-): Finding {
+  rest: Pick<CssFinding, 'say' | 'found' | 'wanted'> & Partial<CssFinding> & { value?: string },
+): CssFinding {
   const { value = rest.wanted, declarations = cascade.chain(node, longhand), ...own } = rest;
   return {
     kind,
@@ -77,7 +78,7 @@ export function propertyFinding(
 }
 
 /** A sentence that goes on after its subject with "is" or "has", which become "are" and "have". */
-export function sentence(verb: 'is' | 'has', rest: string): Finding['say'] {
+export function sentence(verb: 'is' | 'has', rest: string): CssFinding['say'] {
   return (subjects, isPlural) => `${subjects} ${isPlural ? (verb === 'is' ? 'are' : 'have') : verb} ${rest}`;
 }
 
@@ -85,14 +86,14 @@ export function setOn(nodes: number[], values: Record<string, string>): Override
   return Object.entries(values).map(([property, value]) => ({ property, value, nodes }));
 }
 
-/** What a box of the wrong size explains of the pieces in it. Its words keep their look. */
+/** What a box of the wrong size explains of the pieces in it. It does not explain the style of its words. */
 export function partsInside(dom: Dom, node: number, owner: number, { candidate }: Match): Parts {
   if (!dom.holds(node, owner)) return [];
   return candidate?.kind === 'word' ? ['position'] : ['style', 'position'];
 }
 
-export function px(value: number, digits = 1): string {
-  return `${rounded(value, digits)} px`;
+export function px(value: number): string {
+  return `${rounded(value, 1)} px`;
 }
 
 /** A CSS value as a sentence has it. */
@@ -100,6 +101,6 @@ export function spaced(value: string): string {
   return value.replace(/(?<=\d)(px|em)\b/g, ' $1');
 }
 
-export function values(found: number, wanted: number, digits = 1): { found: string; wanted: string } {
-  return { found: `${rounded(found, digits)}px`, wanted: `${rounded(wanted, digits)}px` };
+export function values(found: number, wanted: number): { found: string; wanted: string } {
+  return { found: `${rounded(found, 1)}px`, wanted: `${rounded(wanted, 1)}px` };
 }

@@ -8,7 +8,7 @@ export function sum<T>(items: Iterable<T>, of: (item: T) => number): number {
 }
 
 /** Of an even count, the higher of the middle two. */
-export function median(values: number[]): number {
+export function upperMedian(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
@@ -44,6 +44,10 @@ export function unionOf(boxes: Box[]): Box {
     bottom = Math.max(bottom, y + height);
   }
   return { x: left, y: top, width: right - left, height: bottom - top };
+}
+
+export function roundedBox({ x, y, width, height }: Box): Box {
+  return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
 }
 
 export function sharesColumns(a: Box, b: Box): boolean {

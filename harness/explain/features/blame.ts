@@ -11,7 +11,10 @@ const BONUS = { toPass: 2, toLead: 4, mostlyRight: -2 };
 /** The share of those with a feature that must be wrong: always, and where hardly any without it are. */
 const LEAST_SHARE = { usual: 0.5, stark: 0.25 };
 
-/** Rivals are compared as if the best had no higher score. In a large corpus, any slight lead would else decide. */
+/**
+ * Scores are scaled down so that the best is at most this. Otherwise, in a large corpus, a slight lead would outweigh
+ * every prior.
+ */
 const MOST_EVIDENCE = 25;
 
 /** A condition that explains one kind of fault. */
@@ -88,7 +91,7 @@ class Search<S extends RunSample> {
       ({ passes, suspect }) => passes.alone || (passes.again && blamed.has(suspect.name)),
     );
     const trust = Math.min(1, MOST_EVIDENCE / Math.max(...passing.map(({ score }) => score), 1));
-    // What a feature left unexplained all has that feature, so another one says more.
+    // The samples that a blamed feature left unexplained all have that feature, so prefer another one.
     const fresh = passing.filter(({ hasLeftOvers }) => !hasLeftOvers);
     return highest(
       fresh.length > 0 ? fresh : passing,
@@ -101,14 +104,14 @@ class Search<S extends RunSample> {
     const open = suspect.members.filter((each) => this.open.has(each));
     const byValue = [...groupBy(open, (each) => featureIn(each, suspect, this.kind).variant).values()];
     const kept = byValue.filter((some) => this.shareWrong(some) >= this.shareWrong(open) / 2).flat();
-    const twins = this.twinsOf(new Set(kept));
-    const whole = twins.find((twin) => twin.name === suspect.partOf);
+    const coinciding = this.coincidingWith(new Set(kept));
+    const whole = coinciding.find((other) => other.name === suspect.partOf);
     if (whole && whole.name !== name) return this.accept(whole);
-    const together = togetherWith(suspect, twins);
+    const together = togetherWith(suspect, coinciding);
     const isNarrowed = kept.length < open.length;
     const members = [...kept, ...(isNarrowed ? [] : this.takeOver(suspect))];
     const wrong = new Set(this.alike(members.filter((each) => this.wrong.has(each))));
-    // The right ones go too. Left alone, they would make any other feature look guilty.
+    // The right samples are set aside too. Left in, they would skew the counts of every other feature.
     for (const each of members) {
       if (wrong.has(each) || !this.wrong.has(each)) this.open.delete(each);
       else this.leftOver.set(each, name);
@@ -172,7 +175,7 @@ class Search<S extends RunSample> {
     });
   }
 
-  private twinsOf(members: Set<S>): Suspect<S>[] {
+  private coincidingWith(members: Set<S>): Suspect<S>[] {
     return this.suspects.filter((other) => {
       const open = other.members.filter((each) => this.open.has(each));
       return other.origin === undefined && open.length === members.size && open.every((each) => members.has(each));
@@ -191,13 +194,15 @@ class Search<S extends RunSample> {
   }
 }
 
-/** The details of a feature that is named go without saying. */
-function togetherWith<S>({ name, isListed }: Suspect<S>, twins: Suspect<S>[]): string[] {
-  const names = new Set([name, ...twins.map((twin) => twin.name)]);
-  const isDetail = ({ partOf, ...twin }: Suspect<S>): boolean =>
-    partOf !== undefined && (names.has(partOf) || (isListed && !twin.isListed));
-  const others = twins.filter((twin) => twin.name !== name && !isDetail(twin)).sort((a, b) => b.prior - a.prior);
-  return [...new Set(others.map((twin) => twin.name))];
+/** The other features that the same samples have, without those that are only details of one that is named. */
+function togetherWith<S>({ name, isListed }: Suspect<S>, coinciding: Suspect<S>[]): string[] {
+  const names = new Set([name, ...coinciding.map((other) => other.name)]);
+  const isDetail = ({ partOf, ...other }: Suspect<S>): boolean =>
+    partOf !== undefined && (names.has(partOf) || (isListed && !other.isListed));
+  const others = coinciding
+    .filter((other) => other.name !== name && !isDetail(other))
+    .sort((a, b) => b.prior - a.prior);
+  return [...new Set(others.map((other) => other.name))];
 }
 
 /** Of the counts, at the rate that fits them best. */

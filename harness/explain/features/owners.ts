@@ -1,4 +1,5 @@
 // Which shape each match falls on, and whether it is of that shape's text.
+
 import { areaOf, centreOf, distanceBetween, grown, intersection } from '../../model/boxes.js';
 import { distance, parseColour } from '../../model/colours.js';
 import type { SourceFeatures } from '../../model/features.js';
@@ -7,12 +8,12 @@ import { Grid } from '../../model/grid.js';
 import type { ElementBox, Layouts } from '../../model/layout.js';
 import type { AreaMatch, Match, Piece } from '../../model/matches.js';
 import { PARTS, totalOf } from '../../score/cost.js';
-import { type Subject, shapeFinder } from '../causes/content.js';
+import { pieceOf, type Subject, shapeFinder } from '../causes/content.js';
 import type { Pictures } from '../causes/evidence.js';
 import { highest } from '../causes/numbers.js';
 import { movedShapes } from './moves.js';
 import { PaintMap } from './paint-map.js';
-import { pieceOf, type WordFinder, wordingOf } from './words.js';
+import { type WordFinder, wordingOf } from './words.js';
 
 /** In levels of 255: letters cannot be seen on a ground that is as near to their colour. */
 const UNSEEN = 32;
@@ -27,8 +28,8 @@ export interface ScoredShapes {
 
 export interface Owner {
   shape: number;
-  /** `drowned` is another shape's word, which is wrong only because this one's fill has its colour, or its text covers it. */
-  role: 'paint' | 'text' | 'drowned';
+  /** `obscured` is another shape's word, which is wrong only because this one's fill has its colour, or its text covers it. */
+  role: 'paint' | 'text' | 'obscured';
   /** The added word that covers it. */
   under?: Match;
 }
@@ -37,7 +38,7 @@ export interface Ownership {
   owners: Map<Match, Owner>;
   /** A wrong area that spans several shapes is divided into a match for each, with its share of the cost. */
   parts: Map<Match, [Match, number][]>;
-  /** The shapes whose words are drowned, or lie under added ones. */
+  /** The shapes whose words have the colour of their background, or lie under added ones. */
   unreadable: Set<number | undefined>;
   moves: Map<number, Box>;
   /** Absent where only words differ. */
@@ -101,9 +102,11 @@ export function ownershipOf(
     if (shape === undefined) continue;
     const role = isText(piece, shape) ? 'text' : 'paint';
     const ground =
-      role === 'text' && isDrowned(match, pictures) ? indexes.get(shapeUnder({ ...piece, kind: 'ground' })) : undefined;
+      role === 'text' && isInGroundColour(match, pictures)
+        ? indexes.get(shapeUnder({ ...piece, kind: 'ground' }))
+        : undefined;
     if (ground !== undefined) ownership.unreadable.add(shape);
-    ownership.owners.set(match, ground === undefined ? { shape, role } : { shape: ground, role: 'drowned' });
+    ownership.owners.set(match, ground === undefined ? { shape, role } : { shape: ground, role: 'obscured' });
   }
   blameOverflow(ownership);
   return ownership;
@@ -120,7 +123,7 @@ function blameOverflow({ owners, unreadable }: Ownership): void {
     const reach = match.type === 'lost' ? 0 : 3 * piece.height;
     const over = isSpoilt && added.near(piece, 2 * reach, reach).find((each) => each.shape !== shape);
     if (!over) continue;
-    owners.set(match, { shape: over.shape, role: 'drowned', under: over.match });
+    owners.set(match, { shape: over.shape, role: 'obscured', under: over.match });
     unreadable.add(shape);
   }
 }
@@ -131,7 +134,7 @@ function partOf(area: AreaMatch, shape: Box, share: number): AreaMatch {
   return { ...area, original: { ...area.original, ...(areaOf(box) > 0 && box) }, cost: { ...area.cost, ...cost } };
 }
 
-function isDrowned({ type, original }: Match, pictures: Pictures): boolean {
+function isInGroundColour({ type, original }: Match, pictures: Pictures): boolean {
   const ink = type === 'lost' && parseColour(original.colour)?.rgb;
   if (!ink) return false;
   const grounds = [original.x - 2, centreOf(original).x, original.x + original.width + 2].map((x) =>

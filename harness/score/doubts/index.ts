@@ -1,22 +1,31 @@
-// Where the original is known to be drawn wrongly, a shape's look is not compared. Its presence and its words are.
+// A doubt marks a shape that the original is known to draw wrongly. Its appearance is not compared, but its presence
+// and its words are.
 
 import type { Layout } from '../../model/layout.js';
 import type { Matching } from '../match/pairs.js';
-import { type Finding, findingOf } from '../measure/findings.js';
+import { findingOf, type PieceFinding } from '../measure/findings.js';
 import type { Alignment } from '../text/align.js';
 import { DoubtedArea } from './area.js';
 import { DoubtedShape } from './shape.js';
 
-export interface Sorted {
-  counted: Finding[];
-  /** The look of doubtful shapes: only where it lies, since how far it moved says nothing of what is around it. */
-  doubted: Finding[];
+export interface DoubtSplit {
+  counted: PieceFinding[];
+  /**
+   * The findings that a doubt forgives. They keep only their boxes, since their offsets say nothing about their
+   * neighbours.
+   */
+  doubted: PieceFinding[];
   /** The cells whose ground is in doubt. */
   cells: Set<number>;
 }
 
-export function sortOutDoubts(matching: Matching, findings: Finding[], alignment: Alignment, layout?: Layout): Sorted {
-  const [doubted, cells, more] = [new Set<Finding>(), new Set<number>(), [] as Finding[]];
+export function sortOutDoubts(
+  matching: Matching,
+  findings: PieceFinding[],
+  alignment: Alignment,
+  layout?: Layout,
+): DoubtSplit {
+  const [doubted, cells, more] = [new Set<PieceFinding>(), new Set<number>(), [] as PieceFinding[]];
   for (const doubt of layout?.doubts ?? []) {
     const area = new DoubtedArea(matching.canvas, doubt, layout as Layout);
     const shape = new DoubtedShape(matching, area, alignment);

@@ -1,11 +1,12 @@
 import { between, intersection, whole } from '../../model/boxes.js';
+import { FidelityError } from '../../model/errors.js';
 import type { Box, Point, Size } from '../../model/geometry.js';
 import type { Pixels } from '../../model/pixels.js';
 import { type Kernels, machineWith } from './kernels.js';
 
 export const CELL = 8;
 /** Room around the pictures for the widest shift and window, so that no kernel checks bounds. */
-export const PADDING = 32;
+const PADDING = 32;
 
 /** A picture's planes. Luma and chroma are blurred 3 × 3. Span is the 3 × 3 range before that, and sharp the luma. */
 export const LUMA = 0;
@@ -92,8 +93,10 @@ export class Canvas {
     const needed = this.scratchAt + this.scratchBytes;
     if (needed > MAX_BYTES) {
       const { width, height } = this.size;
-      throw new RangeError(
+      throw new FidelityError(
+        'limit-exceeded',
         `Together the pictures cover ${width} × ${height} pixels, which is too much to score. Crop them.`,
+        { width, height },
       );
     }
     const { kernels, memory } = machineWith(needed);
@@ -101,6 +104,10 @@ export class Canvas {
     this.bytes = new Uint8Array(memory.buffer);
     this.results = new Int32Array(memory.buffer, RESULTS, 16);
     this.fractions = new Float32Array(memory.buffer, RESULTS, 16);
+    // A search may read a few rows past a plane. It must not find there what an earlier score has left.
+    this.bytes.fill(0, RESULTS, this.base);
+    for (let plane = 0; plane < PLANES; plane++)
+      this.bytes.fill(0, this.at(0, this.rows * CELL, plane), this.at(0, 0, plane + 1));
     kernels.configure(this.stride, this.planeBytes, RESULTS);
   }
 

@@ -8,7 +8,7 @@ import type { Graphic } from '../../model/layout.js';
 import { type Canvas, CELL, EDGES, type Side, SPAN } from '../pixels/canvas.js';
 import { type Content, FLAT_SPAN } from '../pixels/content.js';
 import type { KnownWord } from '../text/words.js';
-import { blobsOf, SCENERY } from './blobs.js';
+import { blobsOf, PHOTO_DETAIL } from './blobs.js';
 import { componentsOf, Runs } from './components.js';
 import { findFrames, leftOfFrames, stretchesByBlob } from './frames.js';
 import { Labels } from './labels.js';
@@ -23,14 +23,20 @@ import { CellSet, findTextures } from './textures.js';
 /** The least contrast that counts: on a photo, and as a share of the highest nearby, which JPEG rings around. */
 const FLOOR = { textured: 88, ofTextured: 0.6, ofPlain: 0.14 };
 
-/** What a side's source knows of it. */
-export interface Known {
+/** The words and graphics that a side's layout gives. */
+export interface SourceContent {
   words: KnownWord[];
   graphics: Graphic[];
 }
 
 /** `band` limits it to some rows of cells. */
-export function segment(canvas: Canvas, side: Side, content: Content, known: Known, band = canvas.area): Pieces {
+export function segment(
+  canvas: Canvas,
+  side: Side,
+  content: Content,
+  known: SourceContent,
+  band = canvas.area,
+): Pieces {
   const textures = findTextures(canvas, side, content, band);
   const textured = new CellSet(canvas, textures);
   const labels = new Labels(canvas, side, known.words, band);
@@ -93,7 +99,7 @@ function isOfRule(blob: Blob, rules: Grid<Rule>): boolean {
   return false;
 }
 
-const isVisible = (blob: Blob): boolean => blob.weight >= 1.5 && !(blob.isOnPicture && blob.frame === SCENERY);
+const isVisible = (blob: Blob): boolean => blob.weight >= 1.5 && !(blob.isOnPicture && blob.frame === PHOTO_DETAIL);
 
 /** Whether there is far less contrast just over and under a row than in it, as with lettering and not with grain. */
 function isCalmAround(canvas: Canvas, side: Side, { x, y, width, height }: Box): boolean {
@@ -103,7 +109,10 @@ function isCalmAround(canvas: Canvas, side: Side, { x, y, width, height }: Box):
   return [y - 2, y + height + 2].every((row) => spansAt(row)[Math.floor(0.6 * width)] < 0.5 * inside);
 }
 
-/** Whether ink runs from one corner of its box to the other, as turned text does. Its look is then that of any slanted line. */
+/**
+ * Whether ink runs from one corner of its box to the other, as turned text does. Its ink profile is then that of any
+ * slanted line.
+ */
 function isSlanted(canvas: Canvas, side: Side, box: Box): boolean {
   if (Math.min(box.width, box.height) < 20 || box.width < 0.7 * box.height) return false;
   const [width, height] = [Math.round(0.3 * box.width), Math.round(0.3 * box.height)];
