@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { shell, stepsOf } from '../helpers/markdown.js';
 import { blocksPng } from '../helpers/pictures.js';
 import { folderWith, ROOT, writeFiles } from '../helpers/project.js';
 
@@ -33,20 +34,16 @@ async function freshClone() {
   return clone;
 }
 
-const SOURCES = {
-  async 'npm pack'(clone) {
+const INSTALLS = {
+  async 'from npm pack'(clone, project) {
     symlinkSync(join(ROOT, 'node_modules'), join(clone, 'node_modules'));
-    return join(clone, (await must(clone, 'npm', 'pack', '--silent')).trim().split('\n').at(-1));
+    const tarball = (await must(clone, 'npm', 'pack', '--silent')).trim().split('\n').at(-1);
+    await must(project, 'npm', 'install', '--save-dev', join(clone, tarball));
   },
-  async 'a git URL'(clone) {
-    const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.com'];
-    for (const args of [
-      ['init', '-q'],
-      ['add', '.'],
-      ['commit', '-qm', 'All'],
-    ])
-      await must(clone, 'git', ...author, ...args);
-    return `git+${pathToFileURL(clone)}`;
+  async 'as the README says'(clone, project) {
+    await shell(clone, 'git init -q && git add . && git commit -qm All');
+    const { text } = stepsOf('README.md', 'Install').at(-1);
+    await shell(project, text.replace('file:///path/to/fidelity', pathToFileURL(clone)));
   },
 };
 
@@ -59,16 +56,16 @@ await compare('a.png', 'b.png', { pass: 'low' });
 console.log(score, (await gate({ base: 'main' })).status, (await loop({ agent: 'true' })).attempts[0].kept);
 `;
 
-test.each(Object.keys(SOURCES))(
-  'installed from %s, init, run, ratchet and gate work, and the types resolve',
+test.each(Object.keys(INSTALLS))(
+  'installed %s, the commands and the examples work, and the types resolve',
   async (name) => {
-    const source = await SOURCES[name](await freshClone());
     const project = folderWith({
       'package.json': { name: 'site', private: true, type: 'module' },
+      '.npmrc': 'prefer-offline=true\naudit=false\nfund=false\n',
       'corpus/pages/home/index.html': page(20),
       'site/home/index.html': page(24),
     });
-    await must(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', '--save-dev', source);
+    await INSTALLS[name](await freshClone(), project);
     const fidelity = (...args) => exec(project, 'npx', '--no', '--', 'fidelity', ...args);
 
     expect(await fidelity('init', '--workflows')).toMatchObject({ code: 0 });
@@ -82,6 +79,11 @@ test.each(Object.keys(SOURCES))(
     expect(await fidelity('gate')).toMatchObject({ code: 0 });
     writeFiles(project, { 'site/home/index.html': page(40), 'a.png': await blocksPng(), 'typed.ts': TYPED });
     expect(await fidelity('gate')).toMatchObject({ code: 1 });
+
+    const [example] = stepsOf('README.md', 'Compare two pages');
+    expect(await shell(project, example.text, 1)).toContain('€60');
+    await shell(project, 'cp -R node_modules/fidelity-harness/examples/importer/. .');
+    await shell(project, 'node convert.mjs corpus/slides/bikes.pptx . && grep "City bikes" slide-1.html');
 
     const library = "import { compare } from 'fidelity-harness'; console.log((await compare('a.png', 'a.png')).status)";
     expect(await must(project, process.execPath, '--input-type=module', '-e', library)).toBe('pass\n');
