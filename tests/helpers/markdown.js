@@ -7,7 +7,7 @@
 //   text hook=Stop               The same, for the reason that Claude Code's hook gives.
 import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -36,7 +36,7 @@ export function stepsOf(page, section) {
   marked.walkTokens(marked.lexer(readFileSync(join(ROOT, page), 'utf8')), (token) => {
     if (token.type === 'heading') heading = token.text;
     if (section && heading !== section) return;
-    if (token.type === 'image') steps.push({ kind: 'picture', path: join(ROOT, dirname(page), token.href) });
+    if (token.type === 'image') steps.push({ kind: 'picture', name: basename(token.href) });
     if (token.type !== 'code') return;
     const [kind, ...options] = token.lang.split(' ');
     steps.push({ ...token, kind, ...Object.fromEntries(options.map((option) => option.split('='))) });
@@ -57,7 +57,7 @@ export async function shell(folder, script, exit = 0) {
 }
 
 /**
- * Takes the steps in `folder`, and gives the report of each run. `pictures` has a function for each picture's name.
+ * Takes the steps in `folder`, and gives the report of each run. `pictures` makes each picture, by its name.
  * `npm run tutorials` writes the real output and pictures into the docs instead of comparing.
  */
 export async function follow(page, { folder, section, pictures }) {
@@ -74,14 +74,10 @@ export async function follow(page, { folder, section, pictures }) {
       images = content.flatMap(({ data }) => (data ? Buffer.from(data, 'base64') : []));
     }
     if (step.kind === 'text') {
-      outputs.push(excerpt(output.replaceAll(folder, '…'), step.show));
+      outputs.push(excerpt(output.replaceAll(folder, '…').replace(TIME, '(… s)'), step.show));
       if (!IS_UPDATE) expectShown(page, step.text, outputs.at(-1));
     }
-    if (step.kind === 'picture') {
-      const png = await pictures[basename(step.path)](images);
-      if (IS_UPDATE) writeFileSync(step.path, png);
-      expect(existsSync(step.path), step.path).toBe(true);
-    }
+    if (step.kind === 'picture') await expectPicture(step.name, await pictures[step.name](images));
     reports.push(...takeReport(folder));
   }
   if (IS_UPDATE) rewriteOutputs(join(ROOT, page), outputs);
@@ -91,6 +87,13 @@ export async function follow(page, { folder, section, pictures }) {
 function rewriteOutputs(file, outputs) {
   const rewritten = (_block, opening) => `${opening}${outputs.shift()}\n\`\`\``;
   writeFileSync(file, readFileSync(file, 'utf8').replace(/^(```text.*\n)[\s\S]*?^```$/gm, rewritten));
+}
+
+/** Pixels differ between machines, so a picture is only made again, and written by an update. */
+export async function expectPicture(name, picture) {
+  const [file, png] = [join(ROOT, 'docs/images', name), await picture.png({ palette: true, dither: 0 }).toBuffer()];
+  if (IS_UPDATE) writeFileSync(file, png);
+  expect(existsSync(file), file).toBe(true);
 }
 
 export async function runHook(folder, name) {
@@ -138,7 +141,7 @@ function excerpt(output, show) {
 
 /** Words must be the same. Figures move with the browser and the fonts, so they may be off by 1 or by 15%. */
 function expectShown(page, text, real) {
-  const [shown, actual] = [text, real].map((each) => each.replace(TIME, '(time)').replace(/ +/g, ' '));
+  const [shown, actual] = [text, real].map((each) => each.replace(/ +/g, ' '));
   const figures = shown.match(FIGURE) ?? [];
   const forgiven = actual.replace(FIGURE, (figure) => {
     const expected = figures.shift();

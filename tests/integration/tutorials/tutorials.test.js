@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { follow, runHook } from '../../helpers/markdown.js';
+import { expectPicture, follow, runHook } from '../../helpers/markdown.js';
 import { BIN, folderWith, ROOT } from '../../helpers/project.js';
 
 const TUTORIAL_MS = 600_000;
@@ -18,8 +18,6 @@ function newProject() {
   return folder;
 }
 
-const small = (picture) => picture.png({ palette: true, dither: 0 }).toBuffer();
-
 /** The top of a view's original, candidate and diff, side by side under their names. */
 async function sideBySide(view, width, height) {
   const [gap, top] = [12, 36];
@@ -32,8 +30,7 @@ async function sideBySide(view, width, height) {
     ];
   });
   const create = { width: 3 * width + 4 * gap, height: top + height + gap, channels: 3, background: '#dfe3e8' };
-  const sheet = sharp({ create }).composite((await Promise.all(layers)).flat());
-  return small(sheet);
+  return sharp({ create }).composite((await Promise.all(layers)).flat());
 }
 
 function expectFalling(reports) {
@@ -44,8 +41,8 @@ function expectFalling(reports) {
 test("the README's command prints what the README shows", async () => {
   const folder = newProject();
   const view = join(folder, 'reports/compare/pictures/compare/original/390');
-  const pictures = { 'compare.png': () => sideBySide(view, 390, 430) };
-  await follow('README.md', { folder, section: 'Compare two pages', pictures });
+  await follow('README.md', { folder, section: 'Compare two pages' });
+  await expectPicture('compare.png', await sideBySide(view, 390, 430));
 });
 
 test(
@@ -77,13 +74,13 @@ test(
     const folder = newProject();
     const pictures = {
       'rebuild-capture.png': () =>
-        small(sharp(join(folder, 'corpus/shots/bikes/768.png')).resize(768, 340, { position: 'top' })),
-      'rebuild-crop.png': ([first]) => small(sharp(first)),
+        sharp(join(folder, 'corpus/shots/bikes/768.png')).resize(768, 340, { position: 'top' }),
+      'rebuild-crop.png': ([first]) => sharp(first),
     };
     const reports = await follow('docs/tutorials/rebuild-a-page.md', { folder, pictures });
 
-    expect(reports.map(({ status }) => status)).toEqual(['fail', 'fail', 'pass']);
-    expectFalling(reports);
+    expect(reports.map(({ status }) => status)).toEqual(['fail', 'fail', 'fail', 'pass']);
+    expectFalling(reports.slice(1));
     expect(await runHook(folder, 'Stop')).toEqual({});
   },
   TUTORIAL_MS,
