@@ -70,7 +70,10 @@ test.each(Object.keys(INSTALLS))(
 
     expect(await fidelity('init', '--workflows')).toMatchObject({ code: 0 });
     expect(existsSync(join(project, '.github/workflows/fidelity-gate.yml'))).toBe(true);
-    expect(await fidelity('run')).toMatchObject({ code: 1, output: expect.stringContaining('4 px too low') });
+    expect(await fidelity('run')).toMatchObject({
+      code: 1,
+      output: expect.stringContaining('is 24 px, and should be 20 px'),
+    });
     for (const command of ['run', 'worker']) {
       const { code, output } = await fidelity(command, '--queue', 'redis://127.0.0.1:1');
       expect([code, output]).toEqual([2, expect.stringContaining('npm install --save-dev bullmq@6 ioredis@6')]);
