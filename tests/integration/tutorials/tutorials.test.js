@@ -75,7 +75,7 @@ test(
     const pictures = {
       'rebuild-capture.png': () =>
         sharp(join(folder, 'corpus/shots/bikes/768.png')).resize(768, 340, { position: 'top' }),
-      'rebuild-crop.png': ([first]) => sharp(first),
+      'rebuild-crop.png': (crops) => sharp(crops, { join: { shim: 12, background: '#ffffff' } }),
     };
     const reports = await follow('docs/tutorials/rebuild-a-page.md', { folder, pictures });
 
