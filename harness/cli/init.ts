@@ -15,7 +15,8 @@ export const define: DefineCommand = (command) => {
         ...result.kept.map((path) => `kept   ${path} (it was there already)`),
         '',
         ...result.notes,
-        'Next: "fidelity run" scores the corpus, and "fidelity show" opens the report.',
+        // An agent's note is its next step.
+        ...(flags.agent ? [] : ['Next: "fidelity run" scores the corpus, and "fidelity show" opens the report.']),
       ];
       if (json) printJson(result);
       else print(lines.map(oneLine).join('\n'));

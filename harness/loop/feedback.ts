@@ -76,9 +76,13 @@ function feedbackAt(report: Report, most: (name: keyof typeof MOST) => number): 
     spacingSection(results, most('spacingRows')),
     section(
       'Where to look',
-      list(defectsOf(results), most('defects'), ({ region, results: some }) => {
-        return `${whereText(some)}: ${short(region.hint)}${picture(region.crop)}`;
-      }),
+      list(
+        defectsOf(results, ({ regions }) => regions.filter(({ critical }) => !critical)),
+        most('defects'),
+        ({ region, results: some }) => {
+          return `${whereText(some)}: ${short(region.hint)}${picture(region.crop)}`;
+        },
+      ),
     ),
     section(
       'Views, worst first',

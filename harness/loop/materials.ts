@@ -23,7 +23,9 @@ export async function materialsOf({ folder }: Project, cases: Case[]): Promise<s
       (await has('text.md')) && '`text.md` has its text and the names of its fonts. Copy the words from there.',
       (await has('assets')) &&
         '`assets/` has its fonts, images and drawings. Copy those that you use into the folder of your page, and load the fonts with `@font-face`.',
-      (await has('assets.md')) && '`assets.md` says where each of those stands, and how large.',
+      (await has('assets')) &&
+        (await has('assets.md')) &&
+        '`assets.md` says where each of those stands, and how large.',
       (await has('tiles')) && '`tiles/` has tall screenshots in parts. Open those, since a viewer shrinks the whole.',
       hasOutline && '`outline.md` lists its headings, links, buttons, form fields and described images.',
     ];

@@ -59,7 +59,8 @@ export function defectsOf(results: readonly Result[], regionsOf = (result: Resul
   for (const result of results) {
     const repeats = new Map<string, number>();
     for (const region of regionsOf(result)) {
-      const kind = `${caseId(result)}\0${identity(region)}`;
+      // Slides and frames differ in content, so there only the very same hint is the same defect.
+      const kind = `${caseId(result)}\0${result.width === undefined ? region.hint : identity(region)}`;
       // Two alike in one view are two defects.
       const repeat = repeats.get(kind) ?? 0;
       repeats.set(kind, repeat + 1);

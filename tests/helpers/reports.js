@@ -26,6 +26,7 @@ export function result(id, score, fields = {}) {
   };
   const status = score === null ? 'error' : score > 2 ? 'fail' : 'pass';
   const plain = { id, suite, case: name, view, score, status, pass: 2, warnings: [], regions: [], images: {} };
+  if (Number(view) >= 200) plain.width = Number(view);
   return { ...plain, ...(score === null ? { fault: 'other' } : measured), ...fields };
 }
 

@@ -12,7 +12,9 @@ export async function addIgnoreEntries(folder: string): Promise<boolean> {
   const text = (await statOrNothing(file)) ? await readText(file) : '';
   const bare = (entry: string): string => entry.trim().replace(/^\/|\/\*{0,2}$/g, '');
   const present = new Set(text.split('\n').map(bare));
-  const wanted = [...(present.has('reports') ? [] : await reportEntries(folder)), '/corpus/downloads/'];
+  // A project's first .gitignore must not let `git add .` take its packages.
+  const packages = text === '' && (await statOrNothing(join(folder, 'node_modules'))) ? ['node_modules'] : [];
+  const wanted = [...packages, ...(present.has('reports') ? [] : await reportEntries(folder)), '/corpus/downloads/'];
   const missing = wanted.filter((entry) => !present.has(bare(entry)));
   if (missing.length === 0) return false;
   const lines = [...(text === '' || text.endsWith('\n') ? [] : ['']), '# Fidelity', ...missing, ''];

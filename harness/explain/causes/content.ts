@@ -188,9 +188,24 @@ export function goneShapes(subjects: Map<Match, Subject>, pictures: Pictures): S
       ({ cost, type, original }) => cost.lost + (type === 'lost' || original?.kind === 'ground' ? cost.style : 0),
     );
     const all = sum(matches, ({ cost }) => totalOf(cost));
-    return absent >= 0.7 * all && isMostlyGone(pictures, shape);
+    return absent >= 0.7 * all && isMostlyGone(pictures, shape) && !keepsFill(pictures, shape);
   };
   return new Set(shapes.filter(isGone).map(([shape]) => shape));
+}
+
+/** Whether the colour that fills much of a box in the original is there in the candidate too, and not around it. */
+function keepsFill({ original, candidate }: Pictures, box: Box): boolean {
+  const [ground, around] = [original, candidate].map((picture) => picture.at(box.x - 4, box.y - 4));
+  if (!ground || !around || distance(ground, around) > 24) return false;
+  let [filled, kept] = [0, 0];
+  for (let n = 0; n < 64; n++) {
+    const [x, y] = [box.x + ((n * 0.618034) % 1) * box.width, box.y + (n / 64) * box.height];
+    const [wanted, found] = [original.at(x, y), candidate.at(x, y)];
+    if (!wanted || !found || distance(wanted, ground) <= 24) continue;
+    filled++;
+    if (distance(wanted, found) <= 8) kept++;
+  }
+  return filled > 20 && kept > 0.8 * filled;
 }
 
 /** Whether less than half of the edges that the original shows in a box are in the candidate too. */

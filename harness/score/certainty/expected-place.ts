@@ -6,6 +6,7 @@ import { outlineOf } from '../match/leftovers.js';
 import { Outline } from '../match/outline.js';
 import { IN_PLACE, type Matching, type MatchSide, type PiecePair, type Single } from '../match/pairs.js';
 import { SPAN } from '../pixels/canvas.js';
+import { colourDistance, colourOn } from '../pixels/colours.js';
 import { FLAT_SPAN } from '../pixels/content.js';
 import type { Span } from '../segment/pieces.js';
 
@@ -13,6 +14,8 @@ import type { Span } from '../segment/pieces.js';
 const CHANCE = { ink: 0.55, rule: 0.35 };
 /** A piece's place is clear with less than this share of its ink. */
 const CLEAR = 0.25;
+/** A shape is filled at the `least` share of so many points. Its fill is there if the `same` share of those agree. */
+const FILL = { points: 64, least: 0.3, same: 0.8, levels: 8 };
 
 /** From 0 to 1: how much more of a piece's outline is there than chance explains. */
 export function outlineShareOf(
@@ -60,6 +63,25 @@ export function isPlaceClear(
   const place = grown(expected, 2);
   const settled = [...other.pieces.wordGrid.near(place, 2).filter(isSettled), ...other.rules.near(place, 2)];
   return inkIn(matching, other, place, settled) < CLEAR * inkIn(matching, matchSide, box, []);
+}
+
+/** Whether a filled shape's colour covers its place on the other side too, as where a circle is drawn as a square. */
+export function showsFill(matching: Matching, matchSide: MatchSide, box: Box, expected: Box): boolean {
+  const { canvas } = matching;
+  const ground = colourOn(canvas, matchSide.side, box.x - 2, box.y - 2);
+  const { side: other } = matching.otherThan(matchSide);
+  let [filled, same] = [0, 0];
+  for (let n = 0; n < FILL.points; n++) {
+    const [x, y] = [Math.floor(((n * 0.618034) % 1) * box.width), Math.floor((n / FILL.points) * box.height)];
+    const colour = colourOn(canvas, matchSide.side, box.x + x, box.y + y);
+    if (colourDistance(colour, ground) <= FILL.levels) continue;
+    filled++;
+    if (colourDistance(colour, colourOn(canvas, other, expected.x + x, expected.y + y)) <= FILL.levels) same++;
+  }
+  // Otherwise it lies on a ground of its own colour, and cannot be seen.
+  const around = [-4, box.width + 4].map((x) => colourOn(canvas, other, expected.x + x, expected.y - 4));
+  const standsOut = around.some((colour) => colourDistance(colour, ground) <= FILL.levels);
+  return standsOut && filled > FILL.least * FILL.points && same > FILL.same * filled;
 }
 
 /** How many pixels of a box lie at an edge. */

@@ -10,7 +10,7 @@ import { labelsOf, type PieceFinding } from '../measure/findings.js';
 import type { CellDiff } from '../pixels/cell-diff.js';
 import type { Label, Line, Rule } from '../segment/pieces.js';
 import type { Alignment } from '../text/align.js';
-import { isPlaceClear, outlineShareOf } from './expected-place.js';
+import { isPlaceClear, outlineShareOf, showsFill } from './expected-place.js';
 import { Neighbours } from './neighbours.js';
 import { doubtOnPhotos } from './photos.js';
 import { isLargeShape, UnmatchedInk } from './unmatched-ink.js';
@@ -85,6 +85,9 @@ function settleSingle(
   // Ink that is far away lowers no price, or junk under the page would pay.
   finding.unmatchedInk = near;
   finding.isSure = Math.max(near, mayBeAnywhere ? anywhere : 0) < DOUBT.unmatchedInk;
+  const isShape =
+    single?.span && !labelsOf(matchSide, finding).length && Math.min(expected.width, expected.height) >= LARGE;
+  if (isShape) finding.isSure &&= !showsFill(matching, matchSide, single.box, expected);
   if (!single || unmatchedInk.isKnown(finding)) return;
   finding.outlineShare = outlineShareOf(matching, matchSide, single, expected);
   const isCutOff = kind === 'word' && shareInside(single.box, grown(matching.canvas.area, -1)) < 1;

@@ -3,7 +3,7 @@
 import { areaOf, bottomOf, centreOf, clamp, grown, mapped, rightOf } from '../../model/boxes.js';
 import type { Box, Point } from '../../model/geometry.js';
 import { totalOf } from '../cost.js';
-import type { Matching } from '../match/pairs.js';
+import { IN_PLACE, type Matching } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, CELL, ORIGINAL, type Side, SPAN } from '../pixels/canvas.js';
 import { colourDistance, colourOn, meanColourOn } from '../pixels/colours.js';
 import { type Contents, FLAT_SPAN } from '../pixels/content.js';
@@ -64,6 +64,7 @@ export class GroundCells {
     const colour = this.groundAt(side, x, y);
     let error = colour < 0 ? UNKNOWN : this.leastError(colour, side, x, y, offsets);
     if (error > 0 && error < UNKNOWN && this.isNearby(colour, side, x, y, offsets)) error = 0;
+    if (error > 0 && error < UNKNOWN && this.showsBehind(colour, side, x, y)) error = 0;
     const inBox = error > 0 && error < UNKNOWN && !isPast ? this.groundInBox(cell, x, y) : -1;
     // The colour to name is the one in the same box, though something beside it may be nearer.
     if (inBox >= 0) {
@@ -158,6 +159,18 @@ export class GroundCells {
       if (there >= 0 && colourDistance(colour, there) <= allowance) return true;
     }
     return false;
+  }
+
+  /** Whether the other side has this ground in place, between the letters that have moved onto it. */
+  private showsBehind(colour: number, side: Side, x: number, y: number): boolean {
+    if (this.groundBeyond(side, x, y, IN_PLACE.offset) >= 0) return false;
+    const other = side === ORIGINAL ? CANDIDATE : ORIGINAL;
+    let same = 0;
+    for (let n = 0; n < 16; n++) {
+      const there = colourOn(this.canvas, other, x + 5 * (n & 3) - 8, y + 3 * (n >> 2) - 4);
+      if (colourDistance(colour, there) <= this.tolerance) same++;
+    }
+    return same >= 3;
   }
 
   /** Whether both sides of a cell are found in the other picture at a neighbour's offset, give or take a pixel's smoothing. */

@@ -222,3 +222,19 @@ test('white text on a fill that is not drawn is put down to the fill', async () 
   const { report } = await fidelity(folderWith({ ...files, 'fidelity.config.json': config() }), ['run', '--json']);
   expect(report.causes.map(({ feature }) => feature)).toEqual(['p:style/a:fillRef']);
 });
+
+test('a circle that is drawn as a square is not missing, and one that is not drawn is', async () => {
+  const boxes = [0, 1, 2].map((index) => [60 + 280 * index, 160, 134, 134]);
+  const circles = boxes.map((box, index) => shape(`Step ${index}`, box, { paint: solid('1F2937'), preset: 'ellipse' }));
+  const deck = await deckWith([circles.join(''), circles[1]]);
+  const squares = page(boxes.map((box) => `<div style="${at(box)};background:#1f2937"></div>`));
+  const files = { 'corpus/a.pptx': deck, 'out/a-1.html': squares, 'out/a-2.html': page(['<p>Steps</p>']) };
+  const { report } = await fidelity(folderWith({ 'fidelity.config.json': config(), ...files }), ['run', '--json']);
+  const saysMissing = ({ causes, regions }) =>
+    [causes, regions].map((all) => all.some(({ kind }) => kind === 'missing'));
+  expect(report.results.map(({ status }) => status)).toEqual(['fail', 'fail']);
+  expect(report.results.map(saysMissing)).toEqual([
+    [false, false],
+    [true, true],
+  ]);
+});

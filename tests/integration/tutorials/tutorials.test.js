@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { expectPicture, follow, runHook } from '../../helpers/markdown.js';
+import { expectPicture, follow, runHook, shell } from '../../helpers/markdown.js';
 import { BIN, folderWith, ROOT } from '../../helpers/project.js';
 
 const TUTORIAL_MS = 600_000;
@@ -62,6 +62,10 @@ test(
       undefined,
     ]);
     expectFalling(runs);
+    // On slide 2 only the text is wrong, and the cards that it moved on keep their colour.
+    expect(runs[0].results[1].regions.map(({ kind }) => kind)).toEqual(['moved', 'changed']);
+    expect(await shell(folder, 'git ls-files node_modules')).toBe('');
+
     expect(reports.slice(3).map(({ status }) => status)).toEqual(['pass', 'pass', 'fail', 'pass']);
     expect(reports.at(-2).results.map(({ code }) => code)).toContain('content-lost');
   },

@@ -4,6 +4,7 @@ import { judgeMeasurement } from '#harness/judge/verdict.js';
 import { feedbackOf } from '#harness/loop/feedback.js';
 import { checkText } from '#harness/mcp/check-text.js';
 import { formatCsv } from '#harness/report/csv.js';
+import { criticalDefectsOf } from '#harness/report/groups.js';
 import { formatJunit } from '#harness/report/junit.js';
 import { formatMarkdown } from '#harness/report/markdown.js';
 import { formatSummary } from '#harness/report/terminal.js';
@@ -58,4 +59,14 @@ test('Markdown, JUnit and CSV have them, and the real text', () => {
 test('an agent reads them before the causes', () => {
   expect(feedbackOf(run, 5000)).toMatch(/Critical defects\s+- p\/a@768: \[lost\][\s\S]*Causes[\s\S]*98\.5% real text/);
   expect(checkText(run, new Map()).text).toMatch(/Critical defects\s+1\. \[lost\][\s\S]*Causes[\s\S]*98\.5% real text/);
+});
+
+test('defects on two slides are one only where their hints are the same', () => {
+  const lost = (hint) => ({
+    regions: [region({ hint, selector: 'div' })],
+    criticalDefects: [critical({ kind: 'lost', hint })],
+  });
+  const hints = ['shape "Figure 2" is missing', 'shape "Bar 1" is missing', 'shape "Figure 2" is missing'];
+  const notes = criticalDefectsOf(hints.map((hint, index) => result(`s/deck@${index + 1}`, 9, lost(hint))));
+  expect(notes.map(({ results }) => results.map(({ view }) => view))).toEqual([['1', '3'], ['2']]);
 });
