@@ -40,17 +40,20 @@ export function matchPictures(matching: Matching, cellDiff: CellDiff): void {
   const grids = new Map([...open].map(([matchSide, figures]) => [matchSide, Grid.of(figures)]));
   const all = [...open].flatMap(([matchSide, figures]) => figures.map((figure) => ({ matchSide, figure })));
   // Only something on it may differ.
-  const isInPlace = (matchSide: MatchSide, figure: Picture): boolean =>
+  const isUnchanged = (matchSide: MatchSide, figure: Picture): boolean =>
     figure.weight > 0 && !cellDiff.isWrongAllOver(figure) && !isBare(matchSide, figure);
-  // A photo that has not moved is surest. Then comes what a source knows, and the original before the candidate.
-  const rankOf = (matchSide: MatchSide, figure: Picture): number => {
-    if (matchSide === original && isInPlace(matchSide, figure)) return 3;
-    return figure.known === 'picture' || figure.known === 'drawing'
-      ? 2
-      : Number(Boolean(figure.known || figure.weight));
-  };
-  const ranked = all.map((each) => ({ ...each, rank: rankOf(each.matchSide, each.figure) }));
-  for (const { matchSide, figure } of ranked.sort((a, b) => b.rank - a.rank)) {
+  // The candidate may be cut up only around what differs, which then seems to be all of its photo.
+  const isInPlace = (matchSide: MatchSide, figure: Picture): boolean =>
+    isUnchanged(matchSide, figure) ||
+    (matchSide === candidate &&
+      (grids.get(original) as Grid<Picture>)
+        .near(figure)
+        .some((each) => overlapOf(each, figure) > 0.7 && isUnchanged(original, each)));
+  // What a source knows goes first, and the original before the candidate.
+  const rank = ({ known, weight }: Picture): number =>
+    known === 'picture' || known === 'drawing' ? 2 : Number(Boolean(known || weight));
+  all.sort(({ figure: a }, { figure: b }) => rank(b) - rank(a));
+  for (const { matchSide, figure } of all) {
     const other = matching.otherThan(matchSide);
     const offered = grids.get(other) as Grid<Picture>;
     if (matchSide.wholes.has(figure)) continue;

@@ -40,7 +40,7 @@ test('the workflows call only scripts and flags that exist', async () => {
   const { scripts } = JSON.parse(readFileSync(join(ROOT, 'package.json')));
   const { run } = parse(OWN_WORKFLOWS['.github/workflows/fidelity-gate.yml']).jobs.gate.steps.find(({ env }) => env);
   const { stdout: help } = await fidelity(ROOT, ['gate', '--help']);
-  expect([...new Set(run.match(/--[a-z-]+/g))].map((flag) => help.includes(`  ${flag} `))).toEqual([true, true]);
+  expect([...new Set(run.match(/--[a-z-]+/g))].map((flag) => help.includes(`  ${flag} `))).toEqual([true, true, true]);
   for (const text of Object.values(OWN_WORKFLOWS)) expect(scripts).toHaveProperty(/npm run (\w+)/.exec(text)[1]);
 });
 
@@ -88,12 +88,12 @@ describe('the gate', () => {
     const base = git('rev-parse', 'HEAD^').trim();
     const call = (GITHUB_EVENT_NAME, APPROVED, BEFORE = base) =>
       runStep(step, folder, { GITHUB_EVENT_NAME, APPROVED, BEFORE });
-    expect(call('pull_request', 'false')).toMatchObject({ status: 2, stdout: `gate --base ${base}\n` });
-    expect(call('pull_request', 'true').stdout).toBe(`gate --base ${base} --allow-loosening\n`);
+    expect(call('pull_request', 'false')).toMatchObject({ status: 2, stdout: `gate --all --base ${base}\n` });
+    expect(call('pull_request', 'true').stdout).toBe(`gate --all --base ${base} --allow-loosening\n`);
     for (const event of ['push', 'merge_group']) {
-      expect(call(event, 'false').stdout).toBe(`gate --base ${base} --allow-loosening\n`);
+      expect(call(event, 'false').stdout).toBe(`gate --all --base ${base} --allow-loosening\n`);
     }
-    expect(call('push', 'false', '0'.repeat(40)).stdout).toBe('gate\n');
+    expect(call('push', 'false', '0'.repeat(40)).stdout).toBe('gate --all\n');
   });
 
   test("a fork's code gets no key, and a model critic that it leaves without one fails the job with the way on", async () => {
