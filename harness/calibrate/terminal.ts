@@ -1,6 +1,7 @@
 import { formatScore } from '../report/figures.js';
-import { painter, type SummaryOptions, tableColumns, tableOf, withoutLogCommands } from '../report/terminal.js';
+import { painter, type SummaryOptions, tableColumns, tableOf } from '../report/terminal.js';
 import { VERDICTS } from '../report/wording.js';
+import { withoutLogCommands } from '../report/wrap.js';
 import { counted, oneLine, printable } from '../system/text.js';
 import { passLinesOf, placeOf, TICKS } from './plot.js';
 import type { Calibration, Fixture, Proposal, Separation } from './types.js';

@@ -2,8 +2,8 @@ import type { Code } from '../model/codes.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics.js';
 import type { Report } from '../model/results.js';
 import { formatScore } from '../report/figures.js';
-import { withoutLogCommands } from '../report/terminal.js';
 import { VERDICTS } from '../report/wording.js';
+import { withoutLogCommands } from '../report/wrap.js';
 import { counted, listed, oneLine, printable } from '../system/text.js';
 import {
   type Attempt,

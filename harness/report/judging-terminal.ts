@@ -2,8 +2,9 @@ import type { CeilingChange, HoldoutFigures, HoldoutTotals, Loosening, Report } 
 import { counted, listed, oneLine, printable } from '../system/text.js';
 import { formatChange, formatLimit, scoreText } from './figures.js';
 import { formatScreen } from './short-terminal.js';
-import { painter, type SummaryOptions, tableColumns, tableOf, withoutLogCommands } from './terminal.js';
+import { painter, type SummaryOptions, tableColumns, tableOf } from './terminal.js';
 import { criticOutcome, scopeNotes, VERDICTS } from './wording.js';
+import { withoutLogCommands } from './wrap.js';
 
 const MOST_CHANGES = 20;
 

@@ -53,8 +53,6 @@ import {
 } from './wording.js';
 import { usableColumns, withoutLogCommands, wrapCells } from './wrap.js';
 
-export { withoutLogCommands };
-
 export interface SummaryOptions {
   colour: boolean;
   /** The terminal's width. Paths are never cut to fit it. */

@@ -1,7 +1,8 @@
 import { counted, oneLine } from '../system/text.js';
 import { formatChange, scoreText } from './figures.js';
-import { painter, type SummaryOptions, tableColumns, tableOf, withoutLogCommands } from './terminal.js';
+import { painter, type SummaryOptions, tableColumns, tableOf } from './terminal.js';
 import { commitsText, otherVersionsText, riseText, sparkline, type Trend, timeText } from './trends.js';
+import { withoutLogCommands } from './wrap.js';
 
 const MOST_ROWS = 30;
 const FIGURES = ['runs', 'views', 'no score', 'mean', 'worst', 'change', 'score', 'best'];

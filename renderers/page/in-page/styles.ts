@@ -61,7 +61,9 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
     height: round(height),
   });
 
-  const handleOf = ({ id, classList }: Element): string => {
+  const handleOf = (element: Element): string => {
+    // A form's `id` is its field of that name, if it has one.
+    const [{ classList }, id] = [element, element.getAttribute('id') ?? ''];
     if (classList.length > 0) return `.${CSS.escape(classList[0])}`;
     return id && `#${CSS.escape(id)}`;
   };
