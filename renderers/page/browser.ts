@@ -16,7 +16,9 @@ export function browserFor(host: Host, fonts: string[]): Promise<Browser> {
       const chromium = await findChromium();
       if (!chromium) throw new FidelityError('program-missing', NO_CHROMIUM);
       const [folder, env] = await Promise.all([host.tempFolder(), fontEnvironment(fonts, host)]);
-      return { ...(await launch(chromium.path, { folder, env, signal: host.signal, onEnd })), host };
+      const launched = await launch(chromium.path, { folder, env, signal: host.signal });
+      launched.ended.addEventListener('abort', onEnd);
+      return { ...launched, host };
     },
     (browser) => browser.stop(),
   );

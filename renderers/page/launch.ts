@@ -12,7 +12,6 @@ interface LaunchOptions {
   folder: string;
   env?: Record<string, string>;
   signal: AbortSignal;
-  onEnd?: () => void;
 }
 
 export interface Launched {
@@ -78,7 +77,7 @@ export async function launch(path: string, options: LaunchOptions): Promise<Laun
 
 async function startBrowser(
   path: string,
-  { folder, env, signal, onEnd }: LaunchOptions,
+  { folder, env, signal }: LaunchOptions,
   isSandboxed: boolean,
 ): Promise<Launched> {
   const profile = await mkdtemp(join(folder, 'p'));
@@ -103,7 +102,6 @@ async function startBrowser(
   const lifetime = new AbortController();
   setMaxListeners(0, lifetime.signal);
   browser.on('disconnected', () => lifetime.abort());
-  if (onEnd) browser.on('disconnected', onEnd);
   return {
     name: `Chromium ${version}`,
     version,
