@@ -5,13 +5,12 @@
 //   text show=Causes:4,FAIL:1    Expects the last output. With `show`, so many lines from each of these first words.
 //   text tool=check              The same, for what this MCP tool answers.
 //   text hook=Stop               The same, for the reason that Claude Code's hook gives.
-import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { marked } from 'marked';
+import { x as exec } from 'tinyexec';
 import { expect, onTestFinished } from 'vitest';
 import { ROOT } from './project.js';
 
@@ -46,13 +45,13 @@ export function stepsOf(page, section) {
 }
 
 export async function shell(folder, script, exit = 0) {
-  const running = promisify(execFile)('bash', ['-ec', script], {
-    cwd: folder,
-    env: { ...ENV, CLAUDE_PROJECT_DIR: folder },
+  const { exitCode, stdout, stderr } = await exec('bash', ['-ec', script], {
+    // A hook reads its event here. Other scripts may end before it is written.
+    stdin: '{}',
+    nodePath: false,
+    nodeOptions: { cwd: folder, env: { ...ENV, CLAUDE_PROJECT_DIR: folder } },
   });
-  running.child.stdin.end('{}');
-  const { code = 0, stdout, stderr } = await running.catch((error) => error);
-  expect(code, `${script}\n${stdout}${stderr}`).toBe(Number(exit));
+  expect(exitCode, `${script}\n${stdout}${stderr}`).toBe(Number(exit));
   return stdout;
 }
 

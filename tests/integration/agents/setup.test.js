@@ -1,8 +1,8 @@
-import { exec, execSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { parse } from 'smol-toml';
+import { x as exec } from 'tinyexec';
 import { expect, test } from 'vitest';
 import { BIN, fidelity, folderWith, ROOT, writeFiles } from '../../helpers/project.js';
 import { pictureFiles, pictureWith } from '../loop/projects.js';
@@ -81,10 +81,9 @@ test("in Cursor, its own hook and Claude Code's share one check of each stop", a
   const folder = folderWith(pictureFiles({ loop: { prepare: ['sh', '-c', 'printf . >> checks'] } }));
   const env = { ...process.env, TMPDIR: folderWith() };
   const stop = async (agent, count) => {
-    const hook = promisify(exec)(`"${process.execPath}" "${BIN}" stop-hook ${agent}`, { cwd: folder, env });
     const event = { conversation_id: 'a', generation_id: 'b', status: 'completed', loop_count: count };
-    hook.child.stdin.end(JSON.stringify(event));
-    return JSON.parse((await hook).stdout);
+    const options = { stdin: JSON.stringify(event), throwOnError: true, nodeOptions: { cwd: folder, env } };
+    return JSON.parse((await exec(process.execPath, [BIN, 'stop-hook', agent], options)).stdout);
   };
   const checks = () => readFileSync(join(folder, 'checks'), 'utf8').length;
 
