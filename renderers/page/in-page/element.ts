@@ -1,5 +1,5 @@
 import type { Box } from '../../../harness/model/geometry.js';
-import { parentOf } from './shared.js';
+import { membersOf, parentOf } from './shared.js';
 
 /**
  * Brings one match of a selector into the open: no scroller clips it and, if it is one of several views, it is shown
@@ -8,15 +8,15 @@ import { parentOf } from './shared.js';
 export function exposeElement(selector: string, index: number, isView: boolean): void {
   const world = window as { restyled?: Map<HTMLElement, { css: string; had: boolean }>; exposed?: Element };
   for (const [element, { css, had }] of world.restyled ?? []) {
-    element.style.cssText = css;
+    membersOf(element).style.cssText = css;
     if (!had) element.removeAttribute('style');
   }
   const restyled = new Map<HTMLElement, { css: string; had: boolean }>();
   const force = (element: HTMLElement, name: string, value: string): void => {
-    if (!restyled.has(element))
-      restyled.set(element, { css: element.style.cssText, had: element.hasAttribute('style') });
-    element.style.setProperty('transition', 'none', 'important');
-    element.style.setProperty(name, value, 'important');
+    const { style } = membersOf(element);
+    if (!restyled.has(element)) restyled.set(element, { css: style.cssText, had: element.hasAttribute('style') });
+    style.setProperty('transition', 'none', 'important');
+    style.setProperty(name, value, 'important');
   };
   const matches = [...document.querySelectorAll<HTMLElement>(selector)];
   const target = matches[index];
@@ -26,7 +26,7 @@ export function exposeElement(selector: string, index: number, isView: boolean):
   const line: HTMLElement[] = [];
   for (let each: Element | null = target; each; each = parentOf(each)) line.push(each as HTMLElement);
   if (isView) {
-    const others = matches.filter((other) => !other.contains(target) && !target.contains(other));
+    const others = matches.filter((other) => !membersOf(other).contains(target) && !membersOf(target).contains(other));
     const displays = others.map((other) => getComputedStyle(other).display);
     for (const element of line) {
       const { display, visibility, opacity } = getComputedStyle(element);

@@ -1,5 +1,6 @@
-// These functions are sent to the page as text, so they use nothing from outside themselves.
+// These functions run in the isolated world. See ./shared.ts.
 import type { Box } from '../../../harness/model/geometry.js';
+import { membersOf } from './shared.js';
 
 export interface ShownPicture extends Box {
   how: 'image' | 'background' | 'canvas' | 'frame';
@@ -51,7 +52,7 @@ export function takeInventory(scope: { selector?: string; index: number }): Inve
       void inventory.pictures.push({
         how,
         url,
-        element: nameOf(element),
+        element: nameOf(membersOf(element)),
         x: x - origin.x,
         y: y - origin.y,
         width,
@@ -63,7 +64,7 @@ export function takeInventory(scope: { selector?: string; index: number }): Inve
     else if (element instanceof HTMLVideoElement) add('image', element.poster);
     else if (element instanceof HTMLCanvasElement) add('canvas', pixelsOf(element));
     else if (element instanceof HTMLObjectElement) add('frame', element.data);
-    else if (element.matches('iframe, frame, embed')) add('frame', (element as HTMLIFrameElement).src);
+    else if (membersOf(element).matches('iframe, frame, embed')) add('frame', (element as HTMLIFrameElement).src);
     for (const pseudo of [undefined, '::before', '::after']) {
       const { backgroundImage, borderImageSource, maskImage, content } = getComputedStyle(element, pseudo);
       if (pseudo && content === 'none') continue;
@@ -87,25 +88,28 @@ export function takeInventory(scope: { selector?: string; index: number }): Inve
   const walk = (parent: Element | Document | ShadowRoot, placedIn?: Element): void => {
     if (!(parent instanceof Element))
       for (const sheet of [...parent.styleSheets, ...parent.adoptedStyleSheets]) noteSheet(sheet);
-    for (const node of parent.childNodes) {
+    for (const node of membersOf(parent).childNodes) {
       if (!(node instanceof Element)) continue;
       const { position, display } = getComputedStyle(node);
       if (display === 'none') continue;
       const holder = /absolute|fixed/.test(position) ? node : placedIn;
       const isShown = node.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-      if (isShown && (!view || view.contains(node) || node.getRootNode() !== document)) {
+      if (isShown && (!view || membersOf(view).contains(node) || node.getRootNode() !== document)) {
         notePictures(node);
-        const own = [...node.childNodes].map((child) => (child instanceof Text ? child.data.trim() : '')).join('');
+        const own = [...membersOf(node).childNodes]
+          .map((child) => (child instanceof Text ? child.data.trim() : ''))
+          .join('');
         // Text for screen readers sits in a box of one px.
         const length = (holder ?? node).getBoundingClientRect().width > 1 ? own.length : 0;
         inventory.text.all += length;
         if (holder && length > 0) {
           inventory.text.placed += length;
-          inventory.text.firstBox ??= nameOf(holder);
+          inventory.text.firstBox ??= nameOf(membersOf(holder));
           placedBoxes.add(holder);
         }
       }
-      if (node.shadowRoot) walk(node.shadowRoot, holder);
+      const { shadowRoot } = membersOf(node);
+      if (shadowRoot) walk(shadowRoot, holder);
       walk(node, holder);
     }
   };

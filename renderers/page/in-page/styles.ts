@@ -1,5 +1,6 @@
 import type { Box } from '../../../harness/model/geometry.js';
 import type { ComputedStyle, Override, PageStyles, Readings, Watched } from '../../../harness/model/styles.js';
+import { membersOf } from './shared.js';
 
 /** What `readNodes` leaves in the isolated world for the functions after it. */
 export interface Kept {
@@ -45,7 +46,7 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
   const inRgb = (value: string): string =>
     value.replace(/\b((ok)?l(ab|ch)|color)\([^()]*\)/g, (colour) => colours.get(colour) ?? convert(colour));
   const kept: Kept['fidelityNodes'] = { elements: [], words: [], area, inRgb };
-  const classesOf = (element: Element): string => [...element.classList].join(' ');
+  const classesOf = (element: Element): string => [...membersOf(element).classList].join(' ');
   const alike = new Map<string, Element[]>();
   for (const element of document.querySelectorAll('[class]')) {
     alike.get(classesOf(element))?.push(element) ?? alike.set(classesOf(element), [element]);
@@ -62,8 +63,7 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
   });
 
   const handleOf = (element: Element): string => {
-    // A form's `id` is its field of that name, if it has one.
-    const [{ classList }, id] = [element, element.getAttribute('id') ?? ''];
+    const { classList, id } = membersOf(element);
     if (classList.length > 0) return `.${CSS.escape(classList[0])}`;
     return id && `#${CSS.escape(id)}`;
   };
@@ -88,7 +88,8 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
       for (const name of properties) style[name] = inRgb(style[name]);
       known.set(key, read.computed.push(style) - 1);
     }
-    const [tag, handle] = [CSS.escape(element.localName), handleOf(element)];
+    const { localName, shadowRoot, childNodes } = membersOf(element);
+    const [tag, handle] = [CSS.escape(localName), handleOf(element)];
     const name = handle ? tag + handle : `${scope} ${tag}`.trim();
     const box = boxOf(element.getBoundingClientRect());
     const wordsBefore = read.words.length;
@@ -101,7 +102,7 @@ export function readNodes(area: Box, properties: readonly string[]): NodesRead {
     if (tag === 'svg') return;
     const inner = handle || (/^(header|nav|footer|aside|table)$/.test(tag) ? tag : scope);
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-    for (const child of assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes) {
+    for (const child of assigned.length > 0 ? assigned : (shadowRoot?.childNodes ?? childNodes)) {
       if (child instanceof Element) walk(child, index, tag === 'html' || tag === 'body' ? '' : inner);
       else if (child instanceof Text && live.visibility === 'visible') addWords(child, index);
     }
@@ -155,8 +156,8 @@ export function matchRules({ selectors, media, supports }: RuleQuestions): RuleA
   const { elements } = (globalThis as unknown as Kept).fidelityNodes;
   const indexes = new Map(elements.map((element, index) => [element, index]));
   const classes = new Set(
-    [...document.querySelectorAll('[class]')].flatMap(({ classList }) =>
-      [...classList].map((name) => name.toLowerCase()),
+    [...document.querySelectorAll('[class]')].flatMap((element) =>
+      [...membersOf(element).classList].map((name) => name.toLowerCase()),
     ),
   );
   // Most of a framework's selectors need a class that the page lacks. Parsing them all takes longer than this test.
@@ -195,8 +196,9 @@ export async function measureTrials(trials: Override[][], watched: Watched): Pro
     const before = new Map<HTMLElement, [attribute: string | null, css: string]>();
     for (const { property, value, nodes } of overrides) {
       for (const element of nodes.map((node) => elements[node] as HTMLElement)) {
-        if (!before.has(element)) before.set(element, [element.getAttribute('style'), element.style.cssText]);
-        element.style.setProperty(property, value, 'important');
+        const { style } = membersOf(element);
+        if (!before.has(element)) before.set(element, [element.getAttribute('style'), style.cssText]);
+        style.setProperty(property, value, 'important');
       }
     }
     const [left, top] = [area.x - scrollX, area.y - scrollY];
@@ -212,7 +214,8 @@ export async function measureTrials(trials: Override[][], watched: Watched): Pro
       element.setAttribute('style', attribute ?? '');
       if (attribute === null) element.removeAttribute('style');
       // A content security policy may refuse the attribute.
-      if (element.style.cssText !== css) element.style.cssText = css;
+      const { style } = membersOf(element);
+      if (style.cssText !== css) style.cssText = css;
     }
     return reading;
   };

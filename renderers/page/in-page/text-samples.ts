@@ -1,4 +1,4 @@
-import { allElements, fontStyleOf, parentOf } from './shared.js';
+import { allElements, fontStyleOf, membersOf, parentOf } from './shared.js';
 
 export interface TextSample {
   /** The same for text that is drawn by the same fonts. */
@@ -27,7 +27,8 @@ export function sampleText(isElement: boolean): TextSample[] {
   const isInside = (element: Element | null): boolean =>
     element !== null && (element === root || isInside(parentOf(element)));
   for (const element of allElements()) {
-    const children = [...element.childNodes, ...(element.shadowRoot?.childNodes ?? [])];
+    const { childNodes, shadowRoot } = membersOf(element);
+    const children = [...childNodes, ...(shadowRoot?.childNodes ?? [])];
     const texts = children.filter((node): node is Text => node instanceof Text && /\S/.test(node.data));
     if (texts.length === 0 || !element.checkVisibility() || (root && !isInside(element))) continue;
     const style = getComputedStyle(element);
@@ -48,7 +49,7 @@ export function sampleText(isElement: boolean): TextSample[] {
       const webFamily = families.find((family) => webFamilies.has(family.toLowerCase()));
       const isDefault =
         /^("Times New Roman"|Times)$/.test(fontFamily) ||
-        (fontFamily === 'Arial' && element.closest('button, select, textarea') !== null);
+        (fontFamily === 'Arial' && membersOf(element).closest('button, select, textarea') !== null);
       nodes.push(node);
       const [key, text] = [`${font} ${webFamily} ${node.data.slice(0, 200)}`, [...new Set(node.data)].join('')];
       samples.push({ key, style: font, text, families, webFamily, isDefault });

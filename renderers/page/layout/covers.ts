@@ -1,5 +1,6 @@
 // Which words lie under something opaque. These functions run in the isolated world. See ../in-page/shared.ts.
 import type { Box, Point } from '../../../harness/model/geometry.js';
+import { membersOf } from '../in-page/shared.js';
 import { lineOf } from '../scroll/helpers.js';
 import { boxAround, cutTo, innerBox, liesIn, opacityOf, plainBox } from './measures.js';
 import { isPaintedAfter, type Painter, paintRanker } from './paint-order.js';
@@ -37,7 +38,7 @@ export function removeCovered(lines: PaintedLine[], covers: Cover[], orders: Map
     const near = [...new Set(bandsOf(box).flatMap((band) => bands.get(band) ?? []))].filter((cover) => {
       const shared = cutTo(cover.box, box);
       if (shared.width < 1 || shared.height < 1) return false;
-      return line.isSunk || cover.pseudo || !cover.element.contains(line.element);
+      return line.isSunk || cover.pseudo || !membersOf(cover.element).contains(line.element);
     });
     const above = near
       .filter((cover) => isPaintedAfter(rankOf(cover, cover.isContent === true), rankOf(line, true)))

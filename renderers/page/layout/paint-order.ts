@@ -1,5 +1,5 @@
 // CSS's order of painting, which no script can ask for. These functions run in the isolated world.
-import { parentOf } from '../in-page/shared.js';
+import { membersOf, parentOf } from '../in-page/shared.js';
 
 /** Compared number by number. What is painted later is greater. */
 export type PaintRank = number[];
@@ -47,7 +47,7 @@ export function paintRanker(orders: Map<Element, number>): (painter: Painter, is
     let parent = pseudo ? element : parentOf(element);
     while (parent && getComputedStyle(parent).display === 'contents') parent = parentOf(parent);
     if (!parent) return alone([]);
-    if (!pseudo && element.matches(':modal, :popover-open')) return alone([STEP.dialogs, 0, order]);
+    if (!pseudo && membersOf(element).matches(':modal, :popover-open')) return alone([STEP.dialogs, 0, order]);
     const [style, { context, group }] = [getComputedStyle(element, pseudo), layersOf(parent)];
     const inFlow = (step: number): PaintRank => [...group, step, 0, order];
     // An `svg` paints in the document's order alone.

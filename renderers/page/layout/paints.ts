@@ -1,6 +1,7 @@
 // What an element paints besides text. These functions run in the isolated world. See ../in-page/shared.ts.
 import type { Box, Size } from '../../../harness/model/geometry.js';
 import type { Graphic } from '../../../harness/model/layout.js';
+import { membersOf } from '../in-page/shared.js';
 import { alphaOf, cutTo, innerBox, plainBox, zoomOf } from './measures.js';
 
 export interface Paint {
@@ -112,7 +113,7 @@ export function paintsOfBox(
 ): Paint[] {
   const alpha = alphaOf(style.backgroundColor);
   const hasImage = style.backgroundImage !== 'none';
-  const isPicture = element !== undefined && /^(img|video|canvas)$/.test(element.localName);
+  const isPicture = element !== undefined && /^(img|video|canvas)$/.test(membersOf(element).localName);
   if (alpha === 0 && !hasImage && !isPicture && (!withBorders || style.borderWidth === '0px')) return [];
   const hasBackground = (alpha > 0 || hasImage) && !style.backgroundClip.includes('text');
   const zoom = (): number => (element ? zoomOf(element, rect) : 1);

@@ -1,3 +1,5 @@
+import { membersOf } from '../in-page/shared.js';
+
 /** Gives a function that names an element by a short selector which matches it alone. Runs in the page. */
 export function selectorNamer(): (element: Element) => string {
   const MAX_SHORTENED = 2000;
@@ -12,7 +14,7 @@ export function selectorNamer(): (element: Element) => string {
   const escaped = remembered((name: string) => CSS.escape(name));
   /** `all` are the names that match it, and `offered` those that it may be called by. */
   const namesOf = remembered((element: Element) => {
-    const tag = escaped(element.localName);
+    const tag = escaped(membersOf(element).localName);
     const id = element.getAttribute('id');
     const ids = id ? [`#${escaped(id)}`] : [];
     const written = new Set(element.getAttribute('class')?.match(/[^ \t\n\f\r]+/g));
@@ -24,15 +26,13 @@ export function selectorNamer(): (element: Element) => string {
     const counts = new Map<string, number>();
     for (const element of among) {
       for (const name of namesOf(element).all) counts.set(name, (counts.get(name) ?? 0) + 1);
-      const tag = escaped(element.localName);
+      const tag = escaped(membersOf(element).localName);
       if (withPlaces) places.set(element, `${tag}:nth-of-type(${counts.get(tag)})`);
     }
     return counts;
   };
   const countsBelow = remembered((scope: ParentNode) => tally(scope.querySelectorAll('*')));
-  // A form's field called "children" hides the form's own property of that name.
-  const childrenOf = (scope: ParentNode): Element[] => [...scope.childNodes].filter((node) => node instanceof Element);
-  const countsOfChildren = remembered((scope: ParentNode) => tally(childrenOf(scope), true));
+  const countsOfChildren = remembered((scope: ParentNode) => tally(membersOf(scope).children, true));
   const matchesBelow = remembered((scope: Element) =>
     remembered((step: string) => scope.querySelectorAll(step).length),
   );
@@ -43,7 +43,7 @@ export function selectorNamer(): (element: Element) => string {
   /** `anchor` is the element that the selector starts from. */
   const pathOf = remembered((element: Element): { selector: string; anchor: Element } => {
     const root = element.getRootNode() as Document | ShadowRoot;
-    const parent = element.parentElement;
+    const parent = membersOf(element).parentElement;
     const host = root instanceof ShadowRoot ? `${pathOf(root.host).selector} >>> ` : '';
     const own = onlyName(element, countsBelow(root));
     named++;

@@ -1,5 +1,6 @@
 import type { Box } from '../../../harness/model/geometry.js';
 import type { Decoration, ElementBox, Graphic } from '../../../harness/model/layout.js';
+import { membersOf } from '../in-page/shared.js';
 import { isFixed, viewportSource } from '../scroll/helpers.js';
 import { type Cover, paintsOfPseudo, removeCovered } from './covers.js';
 import { type Holder, lineCollector } from './lines.js';
@@ -84,13 +85,13 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
   const startsDrawing = (element: Element): boolean => {
     if (!(root instanceof SVGElement)) return element instanceof SVGSVGElement;
     if (element === root || !/^(g|a|svg|switch)$/.test(element.localName)) return false;
-    const isDrawn = (other: Element): boolean => other !== element && !DEFINITIONS.test(other.localName);
-    for (const other of (element.parentNode as Element).children) if (isDrawn(other)) return true;
+    const isDrawn = (other: Element): boolean => other !== element && !DEFINITIONS.test(membersOf(other).localName);
+    for (const other of membersOf(element.parentNode as Element).children) if (isDrawn(other)) return true;
     return false;
   };
 
   const walk = (element: Element, above: Above): void => {
-    const name = element.localName;
+    const { localName: name, shadowRoot, firstChild } = membersOf(element);
     if (isTextOnly && /^(path|circle|ellipse|line|polyline|polygon|use)$/.test(name)) return;
     const style = getComputedStyle(element);
     const { display } = style;
@@ -156,7 +157,9 @@ export function readLayout(area: Box, wordPattern: string, isTextOnly: boolean):
     if (mayHavePseudos) addPseudo('::before', own);
     const assigned = name === 'slot' ? ((element as HTMLSlotElement).assignedNodes?.() ?? []) : [];
     if (assigned.length > 0) assigned.forEach(visit);
-    else for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) visit(child);
+    else
+      for (let child = shadowRoot ? shadowRoot.firstChild : firstChild; child; child = membersOf(child).nextSibling)
+        visit(child);
     if (mayHavePseudos) addPseudo('::after', own);
   };
   if (root)

@@ -1,4 +1,4 @@
-import { allElements } from '../in-page/shared.js';
+import { allElements, membersOf } from '../in-page/shared.js';
 import { isFixed, restyle } from './helpers.js';
 
 /**
@@ -18,9 +18,11 @@ export async function adaptFixed(): Promise<boolean> {
   const fills = (width: number, height: number): boolean => width >= innerWidth * 0.95 && height >= innerHeight * 0.95;
   const isBackdrop = (element: HTMLElement, { zIndex }: CSSStyleDeclaration): boolean => {
     // biome-ignore lint/performance/useDomNodeTextContent: textContent holds scripts and styles.
-    if (Number(zIndex) > 0 || element.innerText?.trim()) return false;
+    if (Number(zIndex) > 0 || membersOf(element).innerText?.trim()) return false;
     const onTop = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
-    return Number(zIndex) < 0 || (!element.contains(onTop) && !onTop?.contains(element));
+    return (
+      Number(zIndex) < 0 || (!membersOf(element).contains(onTop) && !(onTop && membersOf(onTop).contains(element)))
+    );
   };
   const { backgroundImage, backgroundColor } = getComputedStyle(root);
   const canvasSource = backgroundImage === 'none' && backgroundColor === 'rgba(0, 0, 0, 0)' ? document.body : root;
@@ -65,7 +67,7 @@ export async function adaptFixed(): Promise<boolean> {
       if (content === 'none' || position !== 'fixed' || !(Number(zIndex) < 0)) continue;
       if (!fills(Number.parseFloat(width), Number.parseFloat(height))) continue;
       // Only an animation can restyle a pseudo-element without a selector.
-      const still = element.animate([{ height: pageHeight }], { pseudoElement, fill: 'forwards' });
+      const still = membersOf(element).animate([{ height: pageHeight }], { pseudoElement, fill: 'forwards' });
       world.backdrops.push(still);
     }
     if (style.position !== 'fixed' || !element.checkVisibility() || !isFixed(element)) continue;
@@ -74,7 +76,7 @@ export async function adaptFixed(): Promise<boolean> {
       changes.push([element, { height: pageHeight, 'max-height': 'none' }]);
       continue;
     }
-    const lowest = style.overflowY === 'visible' ? Math.max(bottom, top + element.scrollHeight) : bottom;
+    const lowest = style.overflowY === 'visible' ? Math.max(bottom, top + membersOf(element).scrollHeight) : bottom;
     const hangsAside = scrollWidth > innerWidth && (left < -1 || right > innerWidth + 1);
     if (lowest > innerHeight + 1 || hangsAside) {
       const screen = `inset(${-top}px ${right - innerWidth}px ${bottom - innerHeight}px ${-left}px)`;

@@ -1,5 +1,5 @@
 // Helpers of this folder's functions, which run in the isolated world. See ../in-page/shared.ts.
-import { allElements, parentOf } from '../in-page/shared.js';
+import { allElements, membersOf, parentOf } from '../in-page/shared.js';
 
 type Restyled = [element: HTMLElement, name: string, value: string, priority: string, hadStyle: boolean];
 
@@ -7,7 +7,7 @@ type Restyled = [element: HTMLElement, name: string, value: string, priority: st
 export function restyle(element: HTMLElement, styles: Record<string, string>): void {
   const world = window as { restyles?: Restyled[] };
   world.restyles ??= [];
-  const { style } = element;
+  const { style } = membersOf(element);
   for (const [name, value] of Object.entries({ 'transition-property': 'none', ...styles })) {
     const hadStyle = element.hasAttribute('style');
     world.restyles.push([element, name, style.getPropertyValue(name), style.getPropertyPriority(name), hadStyle]);
@@ -23,7 +23,7 @@ export function countRestyles(): number {
 export function undoRestyles(kept: number): void {
   const undone = (window as { restyles?: Restyled[] }).restyles?.splice(kept) ?? [];
   for (const [element, name, value, priority, hadStyle] of undone.reverse()) {
-    element.style.setProperty(name, value, priority);
+    membersOf(element).style.setProperty(name, value, priority);
     if (!hadStyle && element.getAttribute('style') === '') element.removeAttribute('style');
   }
 }
@@ -56,7 +56,8 @@ export function viewportSource(): HTMLElement {
 
 export function ownText(element: Element): string {
   let text = '';
-  for (let node = element.firstChild; node; node = node.nextSibling) if (node instanceof Text) text += node.data;
+  for (let node = membersOf(element).firstChild; node; node = membersOf(node).nextSibling)
+    if (node instanceof Text) text += node.data;
   return text.replace(/\s+/g, ' ').trim();
 }
 
@@ -72,7 +73,8 @@ export function hasContentBelow(holder: Element, edge: number): boolean {
   return [...holder.querySelectorAll('*')].some((element) => {
     const { bottom, width } = element.getBoundingClientRect();
     if (bottom <= edge + 1 || width <= 1 || !element.checkVisibility({ visibilityProperty: true })) return false;
-    const isContent = ownText(element) || element.matches('img, video, canvas, iframe') || element.shadowRoot;
+    const isContent =
+      ownText(element) || membersOf(element).matches('img, video, canvas, iframe') || membersOf(element).shadowRoot;
     const line = lineOf(element);
     const inside = line.slice(0, line.indexOf(holder as HTMLElement));
     return isContent && !inside.some((each) => isParked(each) || isFixed(each));
@@ -81,7 +83,8 @@ export function hasContentBelow(holder: Element, edge: number): boolean {
 
 /** How many px of its content lie below its lower edge. Of a frame, that is known once `measureFrames` has run. */
 export function hiddenIn(element: Element): number {
-  return (element as { hiddenHeight?: number }).hiddenHeight ?? element.scrollHeight - element.clientHeight;
+  const { scrollHeight, clientHeight } = membersOf(element);
+  return (element as { hiddenHeight?: number }).hiddenHeight ?? scrollHeight - clientHeight;
 }
 
 export interface Pane {
@@ -98,15 +101,17 @@ export function findPanes(): Pane[] {
   const windowScrolls = (document.scrollingElement ?? root).scrollHeight > innerHeight * 1.25;
   const shareOf = (element: HTMLElement): number =>
     // biome-ignore lint/performance/useDomNodeTextContent: textContent holds scripts and styles.
-    element.innerText.length / Math.max(1, document.body.innerText.length);
+    membersOf(element).innerText.length / Math.max(1, document.body.innerText.length);
 
   const paneOf = (element: HTMLElement): Pane[] => {
-    if (!(element.clientHeight >= innerHeight / 2 && element.clientWidth >= innerWidth * 0.3)) return [];
-    if (element === root || !(element instanceof HTMLElement) || element.matches('textarea, select, pre')) return [];
+    const { clientHeight, clientWidth } = membersOf(element);
+    if (!(clientHeight >= innerHeight / 2 && clientWidth >= innerWidth * 0.3)) return [];
+    if (element === root || !(element instanceof HTMLElement) || membersOf(element).matches('textarea, select, pre'))
+      return [];
     const { top, bottom, left, right, width, height } = element.getBoundingClientRect();
     const isShown = element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
     if (!isShown || right <= 1 || left >= innerWidth - 1) return [];
-    const isFrame = element.matches('iframe:not([scrolling=no i])');
+    const isFrame = membersOf(element).matches('iframe:not([scrolling=no i])');
     const overflow = element === source ? 'visible' : isFrame ? 'auto' : getComputedStyle(element).overflowY;
     const isLarge = height >= innerHeight * 0.75 && width >= innerWidth / 2;
     const hangs = isFixed(element) && bottom + hiddenIn(element) > innerHeight + 1;

@@ -1,4 +1,4 @@
-import { parentOf } from '../in-page/shared.js';
+import { membersOf, parentOf } from '../in-page/shared.js';
 import { lineOf, scrollAndTell } from './helpers.js';
 
 interface Probe {
@@ -54,7 +54,7 @@ export function endProbe(undoes: boolean): void {
     if (!name || element.getAttribute(name) === oldValue) continue;
     if (oldValue === null) element.removeAttribute(name);
     // A security policy may forbid the attribute.
-    else if (name === 'style') element.style.cssText = oldValue;
+    else if (name === 'style') membersOf(element).style.cssText = oldValue;
     else element.setAttribute(name, oldValue);
   }
 }

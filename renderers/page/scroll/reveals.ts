@@ -1,6 +1,6 @@
 // A reader scrolls through the page, and sees each element at its best at some point. These functions scroll likewise,
 // note the looks of every element on the screen, and in the end give each the looks that it had then.
-import { allElements, allRoots, parentOf } from '../in-page/shared.js';
+import { allElements, allRoots, membersOf, parentOf } from '../in-page/shared.js';
 import { contentOf, findPanes, isFixed, lineOf, type Pane, scrollAndTell } from './helpers.js';
 
 /** One element at one scroll position. */
@@ -86,7 +86,7 @@ export function rangeOf(pane?: Element): number {
 export const WALK_HELPERS = [rangeOf, walkState, looksOf, sightOf, isReadable];
 
 export function startWalk(unrolls: boolean, isLocked: boolean): void {
-  const [pane] = unrolls ? findPanes().filter(({ element }) => !element.matches('iframe')) : [];
+  const [pane] = unrolls ? findPanes().filter(({ element }) => !membersOf(element).matches('iframe')) : [];
   const scroller = pane && !pane.isWrapper ? pane.element : undefined;
   const range = rangeOf(scroller);
   const isWheeled = pane ? pane.isWrapper && range <= 1 : isLocked;
@@ -95,7 +95,7 @@ export function startWalk(unrolls: boolean, isLocked: boolean): void {
     const { top, height } = element.getBoundingClientRect();
     const sticks = getComputedStyle(element).position === 'sticky' && top < innerHeight && height < innerHeight / 2;
     const isBar = sticks || bars.has(parentOf(element) as Element) || isFixed(element);
-    if (isBar && !(pane && element.contains(pane.element))) bars.set(element, looksOf(element));
+    if (isBar && !(pane && membersOf(element).contains(pane.element))) bars.set(element, looksOf(element));
   }
   const records = {
     bars,
@@ -113,7 +113,7 @@ export function startWalk(unrolls: boolean, isLocked: boolean): void {
 export function lookAround(): void {
   const walk = walkState();
   const { pane, step } = walk;
-  const offset = walk.scroller?.scrollTop ?? scrollY;
+  const offset = walk.scroller ? membersOf(walk.scroller).scrollTop : scrollY;
   const animated = new Map<Element, NonNullable<Sight['animated']>>();
   for (const { timeline, effect } of allRoots().flatMap((root) => root.getAnimations())) {
     if (timeline instanceof DocumentTimeline || !(effect instanceof KeyframeEffect) || !effect.target) continue;
@@ -128,14 +128,14 @@ export function lookAround(): void {
   for (const element of allElements()) {
     if (walk.bars.has(element)) continue;
     const { top, bottom, left, right } = element.getBoundingClientRect();
-    const isShell = pane && element.contains(pane.element);
+    const isShell = pane && membersOf(element).contains(pane.element);
     const isPinned = pinned.has(parentOf(element) as Element) || (!isShell && isFixed(element));
     if (isPinned) pinned.add(element);
     if (bottom <= 0 || top >= innerHeight) continue;
     const sights = walk.sights.get(element) ?? [];
     const lastTop = sights.find((sight) => sight.step === step - 1)?.top ?? Infinity;
     if (!isPinned && (lastTop - top / innerHeight) * innerHeight > 20) moved++;
-    else if (!isPinned && !element.contains(pane?.element ?? document.body)) stayed++;
+    else if (!isPinned && !membersOf(element).contains(pane?.element ?? document.body)) stayed++;
     if (!isPinned)
       walk.sights.set(element, [...sights, { ...sightOf(element, step), animated: animated.get(element) }]);
     const text = contentOf(element);
@@ -161,7 +161,10 @@ export function stepDown(): boolean {
     Object.assign(walk, { scroller: undefined, top: 0, range: rangeOf() });
   }
   const { pane, scroller, range, isWheeled } = walk;
-  const stride = Math.max(Math.min(scroller?.clientHeight ?? innerHeight, innerHeight) / 2, range / MAX_STEPS);
+  const stride = Math.max(
+    Math.min(scroller ? membersOf(scroller).clientHeight : innerHeight, innerHeight) / 2,
+    range / MAX_STEPS,
+  );
   const goesOn = isWheeled ? walk.hasMoved && walk.step < MAX_STEPS : walk.top < range;
   if (!goesOn) for (const element of walk.sights.keys()) walk.last.set(element, JSON.stringify(looksOf(element)));
   walk.step++;
@@ -171,7 +174,9 @@ export function stepDown(): boolean {
     const deltaY = goesOn ? stride : -stride * MAX_STEPS;
     const init = { deltaY, wheelDeltaY: -deltaY, bubbles: true, cancelable: true };
     const under = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
-    (!pane || pane.element.contains(under) ? under : pane.element)?.dispatchEvent(new WheelEvent('wheel', init));
+    (!pane || membersOf(pane.element).contains(under) ? under : pane.element)?.dispatchEvent(
+      new WheelEvent('wheel', init),
+    );
   }
   return goesOn;
 }
@@ -186,7 +191,7 @@ export function holdReveals(): { isWheeled: boolean } {
     for (const [name, value] of Object.entries(attributes)) {
       if (now[name] === value) continue;
       // A security policy may forbid the attribute.
-      if (name === 'style') (element as HTMLElement).style.cssText = value;
+      if (name === 'style') membersOf(element as HTMLElement).style.cssText = value;
       else element.setAttribute(name, value);
     }
   };
@@ -204,7 +209,7 @@ export function holdReveals(): { isWheeled: boolean } {
 
   const chosen: [Element, Sight][] = [];
   for (const [element, own] of sights) {
-    const isShell = element.contains(pane?.element ?? document.body);
+    const isShell = membersOf(element).contains(pane?.element ?? document.body);
     if (isShell || !element.isConnected) continue;
     const now = sightOf(element, -1);
     const looks = JSON.stringify(now.attributes);
@@ -226,12 +231,15 @@ export function holdReveals(): { isWheeled: boolean } {
   }
   for (const [element, { attributes, pose, animated = [] }] of chosen) {
     dress(element, attributes);
-    if (element.getAnimations().some(isScripted)) element.animate([pose], { fill: 'forwards' });
-    for (const [pseudoElement, values] of animated) element.animate([values], { pseudoElement, fill: 'forwards' });
+    if (element.getAnimations().some(isScripted)) membersOf(element).animate([pose], { fill: 'forwards' });
+    for (const [pseudoElement, values] of animated)
+      membersOf(element).animate([values], { pseudoElement, fill: 'forwards' });
     // A smooth-scroll library moves its sections by a transform, which is no part of their looks.
     const isSection =
-      (isWheeled || pane?.isWrapper) && element.clientWidth >= (pane?.element.clientWidth ?? innerWidth) * 0.9;
-    if (isSection && /translate|matrix/.test(attributes.style ?? '')) (element as HTMLElement).style.transform = 'none';
+      (isWheeled || pane?.isWrapper) &&
+      membersOf(element).clientWidth >= (pane ? membersOf(pane.element).clientWidth : innerWidth) * 0.9;
+    if (isSection && /translate|matrix/.test(attributes.style ?? ''))
+      membersOf(element as HTMLElement).style.transform = 'none';
   }
   for (const [element, attributes] of bars) dress(element, attributes);
   return { isWheeled };

@@ -1,4 +1,4 @@
-import { allRoots } from '../in-page/shared.js';
+import { allRoots, membersOf } from '../in-page/shared.js';
 import { findPanes, hasContentBelow, hiddenIn, isFixed, lineOf, restyle, viewportSource } from './helpers.js';
 
 export interface Scrolling {
@@ -55,14 +55,14 @@ export function unrollPanes(chosen?: string): boolean {
       if (each !== pane) fix(each, before[line.indexOf(each)].css);
     }
     fix(pane, before[0].css + gain);
-    if (hiddenIn(pane) > 1 && !pane.matches('iframe')) {
+    if (hiddenIn(pane) > 1 && !membersOf(pane).matches('iframe')) {
       // Its content is sized by its height, as with a hero of 100%. Padding leaves that as it was.
       const padding = { 'padding-bottom': `${Number.parseFloat(paddingBottom) + gain}px` };
       fix(pane, before[0].css + (boxSizing === 'border-box' ? gain : 0), padding);
     }
     for (const [index, ancestor] of line.entries()) {
       const { outer, css } = before[index];
-      if (layers.some((layer) => layer !== ancestor && ancestor.contains(layer))) {
+      if (layers.some((layer) => layer !== ancestor && membersOf(ancestor).contains(layer))) {
         // It never made room for the fixed box, and may be as tall as its content already, to give a scrollbar.
         const lack = pane.getBoundingClientRect().bottom - ancestor.getBoundingClientRect().bottom;
         if (lack > 0 && css >= 0) fix(ancestor, css + lack);

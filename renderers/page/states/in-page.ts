@@ -1,5 +1,5 @@
 // These run in the isolated world. See ../in-page/shared.ts.
-import { allElements } from '../in-page/shared.js';
+import { allElements, membersOf } from '../in-page/shared.js';
 import { findPanes, scrollAndTell } from '../scroll/helpers.js';
 
 /** Scrolls what a reader's wheel would: the window, or the main pane of a page whose window has nowhere to go. */
@@ -10,7 +10,8 @@ export function scrollPage(top: number): void {
 
 /** How far the page's content is scrolled, by the window and a pane together. */
 export function readScroll(): number {
-  return Math.round(scrollY + (findPanes()[0]?.element.scrollTop ?? 0));
+  const [pane] = findPanes();
+  return Math.round(scrollY + (pane ? membersOf(pane.element).scrollTop : 0));
 }
 
 export function hasFocus(): boolean {

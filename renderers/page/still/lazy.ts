@@ -1,4 +1,4 @@
-import { allElements } from '../in-page/shared.js';
+import { allElements, membersOf } from '../in-page/shared.js';
 
 /** What loads or appears once it is scrolled into view is told that it is in view. Runs before the page's scripts. */
 export function widenObservers(): void {
@@ -17,7 +17,7 @@ export function widenObservers(): void {
 /** `content-visibility: auto` leaves what is below the fold unpainted. Says whether it found any. */
 export function paintSkippedContent(): boolean {
   const skipping = allElements().filter((element) => getComputedStyle(element).contentVisibility === 'auto');
-  for (const { style } of skipping) {
+  for (const { style } of skipping.map(membersOf)) {
     style.setProperty('content-visibility', 'visible', 'important');
     style.setProperty('contain', 'layout style paint');
   }
