@@ -129,7 +129,7 @@ function markInk(canvas: Canvas, side: Side, box: Box, colour: number, isWord: b
   ];
   const ground = median(corners.map(([x, y]) => bytes[canvas.at(x, y, side + SHARP)]));
   const at = canvas.at(box.x, box.y, side);
-  if (isWord) kernels.weighInk(at, box.width + 1, box.height + 1);
+  if (isWord) kernels.weighInk(at, box.width + 1, box.height + 1, false);
   // Of a shape, only the outline, since its fill is ground.
   const faintest = isWord ? Math.floor(0.4 * canvas.fractions[6]) : -1;
   kernels.paintInk(canvas.at(box.x, box.y, EDGES), at, box.width + 1, box.height + 1, ground, faintest, colour);

@@ -12,6 +12,8 @@ const LEVEL: f32 = 28;
 /** What it costs to line one column up with two, against 2 for two unrelated columns. */
 const STRETCH: f32 = 0.22;
 const RIM_POINTS: usize = 12;
+/** On a photo, ink has at least this share of the letters' contrast. */
+const ON_PICTURE: f32 = 0.5;
 
 // Of the ink that was last weighed.
 let inkPlane: usize = 0;
@@ -70,9 +72,11 @@ function columnOf(at: usize, height: usize): i32 {
   return peak;
 }
 
-export function weighInk(at: usize, width: usize, height: usize): void {
+export function weighInk(at: usize, width: usize, height: usize, isOnPicture: bool): void {
   const groundLuma = rimOf(at + sharp, width, height);
-  const rimRange = <i32>load<u8>(results + 64 + 9) - <i32>load<u8>(results + 64 + 2);
+  const rimDark = <i32>load<u8>(results + 64 + 2);
+  const rimLight = <i32>load<u8>(results + 64 + 9);
+  const rimRange = rimLight - rimDark;
   const groundBlue = rimOf(at + plane, width, height);
   const groundRed = rimOf(at + 2 * plane, width, height);
   inkPlane = sharp;
@@ -87,8 +91,20 @@ export function weighInk(at: usize, width: usize, height: usize): void {
       peak = max(blue, red);
     }
   }
-  // On a photo, the ground has contrast of its own.
+  // The ground may have contrast of its own.
   noise = max(peak >> 3, inkPlane === sharp && rimRange < peak >> 1 ? min(2 * rimRange, peak >> 1) : 0);
+  let strongest = peak - noise;
+  if (isOnPicture && inkPlane === sharp) {
+    // Letters are all lighter or all darker than a photo, so ink is measured one way only: from black, or from white.
+    const fromBlack = peakOf(at + sharp, width, height, 0);
+    const fromWhite = peakOf(at + sharp, width, height, 255);
+    const isLight = fromBlack - rimLight >= fromWhite - (255 - rimDark);
+    const reach = isLight ? fromBlack : fromWhite;
+    ground = isLight ? 0 : 255;
+    peak = max(0, reach - abs(groundLuma - ground));
+    strongest = <i32>(<f32>peak - ON_PICTURE * <f32>peak);
+    noise = reach - strongest;
+  }
 
   const from = at + inkPlane;
   let total: f64 = 0;
@@ -98,7 +114,7 @@ export function weighInk(at: usize, width: usize, height: usize): void {
   let core: usize = 0;
   const grounds = i8x16.splat(<i8>ground);
   const noises = i8x16.splat(<i8>noise);
-  const fullest = i8x16.splat(<i8>(peak - noise));
+  const fullest = i8x16.splat(<i8>strongest);
   for (let y: usize = 0; y < height; y++) {
     let row = 0;
     let moment: i64 = 0;
@@ -124,7 +140,7 @@ export function weighInk(at: usize, width: usize, height: usize): void {
   spread = <f32>sqrt(max(0, squaresY / all - (sumY / all) * (sumY / all)) + 1.0 / 12);
 
   // A column that is covered in part moves the end by that part.
-  const full = <f32>max(1, peak - noise);
+  const full = <f32>max(1, strongest);
   let first: usize = 0;
   let last = width - 1;
   while (first < last && 8 * columnOf(from + first, height) < peak) first++;

@@ -29,8 +29,9 @@ export function outlineShareOf(
   const [chance, radius] = span ? [CHANCE.ink, 2] : [CHANCE.rule, 4];
   const fit = outline.search({ x: expected.x - box.x, y: expected.y - box.y }, { x: radius, y: radius }, chance);
   // A line has most of the edges of the arrowhead at its end, but not its ink.
-  const there =
-    fit && span && matching.profiler.read(matching.otherThan(matchSide).side, shifted(box, fit.offset), false);
+  const { side } = matching.otherThan(matchSide);
+  const isOnPicture = span && matchSide.lineOf(span.first).isOnPicture;
+  const there = fit && span && matching.profiler.read(side, shifted(box, fit.offset), { isDrawn: false, isOnPicture });
   return !fit || (there && there.amount < 0.7 * matchSide.profile(span).amount)
     ? 0
     : (fit.support - chance) / (1 - chance) + 1e-6;

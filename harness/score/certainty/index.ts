@@ -125,13 +125,15 @@ function isOther({ original, candidate }: Matching, finding: PieceFinding, neigh
   if (!pair?.spans?.candidate)
     return hasOtherLetter ? isExact && neighbours.isMostlyIdentical : !pair?.spans && isSameFont && isExact;
   const { original: from, candidate: to } = pair.spans;
-  // Where a word is cut in another place on each side, its ends differ anyway.
-  const isCutAlike = original.isWord(from) && candidate.isWord(to) && weight >= 100;
+  const isLong = weight >= 100;
+  // Letters are compared in the pixels themselves, however their word is cut.
   if (hasOtherLetter)
     return (
       neighbours.isMostlyIdentical &&
-      (isExact || (isCutAlike && isSameFont && kind === 'word' && pair.distance > OTHER_PROFILE.letter))
+      (isExact || (isLong && isSameFont && kind === 'word' && pair.distance > OTHER_PROFILE.letter))
     );
+  // Where a word is cut in another place on each side, its ends differ anyway.
+  const isCutAlike = original.isWord(from) && candidate.isWord(to) && isLong;
   if (!isSameFont || !(isExact || isCutAlike) || !neighbours.isInLine(finding)) return false;
   const [a, b] = [original.lineOf(from.first), candidate.lineOf(to.first)];
   const isInText = neighbours.isInText(finding);

@@ -27,10 +27,14 @@ export function doubtOnPhotos(matching: Matching, findings: PieceFinding[]): voi
   for (const finding of findings) {
     const { pair, faults, kind, expected, isOnPicture } = finding;
     const isKnown = (matchSide: MatchSide): boolean => labelsOf(matchSide, finding).length > 0;
-    if (!finding.isSure || pair?.view || isKnown(original) || isKnown(candidate)) continue;
+    if (!finding.isSure || pair?.view) continue;
     const box = placeOf(finding);
-    if (!isOnPicture && changed.near(box).some((picture) => shareInside(box, grown(picture, 6)) > 0.7))
+    const isNamed = isKnown(original) || isKnown(candidate);
+    // A wrong letter is found by pixels, even in a word that one source knows.
+    const isByPixels = !isNamed || finding.hasOtherLetter;
+    if (isByPixels && !isOnPicture && changed.near(box).some((picture) => shareInside(box, grown(picture, 6)) > 0.7))
       finding.isSure = false;
+    if (isNamed) continue;
     // A source that knows its pictures also knows what stands on them.
     const matchSide = finding.original ? original : candidate;
     if (!isDisturbed || !(expected || faults.garbled) || kind === 'picture' || matchSide.pieces.knowsGraphics) continue;

@@ -84,6 +84,6 @@ function takeRuleInPlace(matching: Matching, matchSide: MatchSide, rule: Rule, c
 
 /** The slack at an edge forgives a slight tint, which a whole line of text shows clearly. */
 function hasOtherHue({ profiler, original, candidate }: Matching, line: Box, tolerance: number): boolean {
-  const [a, b] = [original, candidate].map(({ side }) => profiler.read(side, grown(line, 1), false));
+  const [a, b] = [original, candidate].map(({ side }) => profiler.read(side, grown(line, 1), { isDrawn: false }));
   return colourDistance(a.ground, b.ground) <= 2 && hueError(a, b, tolerance) > 0;
 }

@@ -33,6 +33,7 @@ export interface InkProfile {
   red: number;
   /** The ground's luma and chroma, a byte each from the lowest. */
   ground: number;
+  isOnPicture: boolean;
   columns: number;
   /** 16 bytes for each column, and then a thumbnail. */
   bytes: Int8Array;
@@ -48,13 +49,13 @@ export class InkProfiler {
   }
 
   /** Without `isDrawn`, only the ink is weighed. */
-  read(side: Side, box: Box, isDrawn = true): InkProfile {
+  read(side: Side, box: Box, { isDrawn = true, isOnPicture = false } = {}): InkProfile {
     const { kernels, fractions, results, scratchAt } = this.canvas;
     // An edge is marked on the pixel before it, so the box lacks its last column and row.
     const width = box.width + 1;
     const height = box.height + 1;
     const at = this.canvas.at(box.x, box.y, side);
-    kernels.weighInk(at, width, height);
+    kernels.weighInk(at, width, height, isOnPicture);
     const wanted = Math.round((COLUMNS_PER_SPREAD * (fractions[5] - fractions[4])) / fractions[3]) + 2;
     const columns = clamp(wanted, 8, MOST_COLUMNS);
     const length = isDrawn ? 16 * columns + THUMBNAIL : 0;
@@ -76,6 +77,7 @@ export class InkProfiler {
       blue: fractions[9],
       red: fractions[10],
       ground: results[11],
+      isOnPicture,
       columns,
       bytes,
     };

@@ -4,9 +4,11 @@ import { areaOf, grown, shareInside, shifted, union } from '../../model/boxes.js
 import type { Box, Point } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
 import type { Canvas } from '../pixels/canvas.js';
+import { hasOtherInkInBox } from '../pixels/lone.js';
 import type { Rule, Span } from '../segment/pieces.js';
 import { type Fit, Outline } from './outline.js';
 import { type Anchor, IN_PLACE, type Matching, type MatchSide, type PiecePair } from './pairs.js';
+import { pairOnPhoto } from './photo-words.js';
 import { rulePair } from './rules.js';
 
 /** The share of its edges that must be there: of a small piece, of text on other ink, and of a large shape. */
@@ -59,6 +61,7 @@ function find(matching: Matching, matchSide: MatchSide, span: Span, known?: Poin
   const isText = matchSide.isLettering(span);
   const isLarge = !isText && Math.max(span.width, span.height) >= LARGE;
   const least = isLarge ? SUPPORT.large : isText && outline.count >= RADIUS.points ? SUPPORT.overlaid : SUPPORT.small;
+  const isKnown = matchSide.labelsOf(span).length > 0;
   const isOpen = (offset: Point): boolean => {
     const claims = other.glyphsUnder(shifted(span, offset)).map((id) => other.matchedBy[id]);
     // Text may lie on other text, but the same ink is not two pieces.
@@ -66,6 +69,8 @@ function find(matching: Matching, matchSide: MatchSide, span: Span, known?: Poin
       (claim) =>
         !claim ||
         isSameMove(matching, matchSide, claim, offset) ||
+        // A picture takes whatever stands on it unmatched, also a word that was cut out badly.
+        (isKnown && 'view' in claim) ||
         (isText && matchSide === matching.original && isInexact(claim)),
     );
   };
@@ -120,10 +125,14 @@ function keep(matching: Matching, matchSide: MatchSide, span: Span, { offset, su
     other.glyphsUnder(place).some((id) => other.pieces.glyphs[id].label >= 0 && !other.matchedBy[id])
   )
     return;
-  const [profile, found] = [matchSide.profile(span), matching.profiler.read(other.side, place)];
-  const isAlike = matching.profiler.distance(profile, found) < ALIKE;
+  const { isOnPicture } = matchSide.lineOf(span.first);
+  const [profile, found] = [matchSide.profile(span), matching.profiler.read(other.side, place, { isOnPicture })];
+
+  // Among the very same pixels, a photo is not what makes two profiles differ.
+  const isAlike =
+    matching.profiler.distance(profile, found) < ALIKE ||
+    (isOnPicture && !offset.x && !offset.y && hasOtherInkInBox(matching.canvas, span, profile.peak));
   const isText = matchSide.isLettering(span);
-  const isOnPicture = matchSide.lineOf(span.first).isOnPicture;
   // Other letters have many of a word's edges too. They do not have more ink than it.
   const isOverlaid = isText && !isAlike && !isOnPicture && found.amount > 1.2 * profile.amount;
   if (isText && !isAlike && !isOverlaid && support < SUPPORT.small) return;
@@ -141,7 +150,9 @@ function keep(matching: Matching, matchSide: MatchSide, span: Span, { offset, su
     if (pair && found.amount < 1.7 * profile.amount)
       matching.add({ ...pair, distance: Math.min(pair.distance, isText ? ALIKE : ALIKE / 2) }, false);
     else if (!free.length || (!isText && !(isSmall(span) && free.some(isSmall)))) {
-      matchSide.take(span, { original: place, candidate: span, offset: { x: -offset.x, y: -offset.y } });
+      const onPhoto = pairOnPhoto(matching, span, place);
+      if (onPhoto) matching.add(onPhoto, false);
+      matchSide.take(span, onPhoto ?? { original: place, candidate: span, offset: { x: -offset.x, y: -offset.y } });
       if (!isText) matching.candidateShapes.push({ span, place });
     }
     return;

@@ -78,6 +78,8 @@ export const IN_PLACE: Anchor = {
 
 const NO_LABELS: Label[] = [];
 export const SAME_PROFILE = 0.1;
+/** Ink profiles this close are the same pixels. */
+export const EXACT_PROFILE = 0.04;
 
 /** Texts that share few letters cannot look the same. Where they do, a source is wrong, as a PDF without a map to Unicode is. */
 export function isUnrelated(a: string, b: string): boolean {
@@ -117,7 +119,7 @@ export class MatchSide {
     const key = span.first * 1024 + Math.min(1023, span.last - span.first);
     let profile = this.known.get(key);
     if (!profile) {
-      profile = this.profiler.read(this.side, span);
+      profile = this.profiler.read(this.side, span, this.lineOf(span.first));
       this.known.set(key, profile);
     }
     return profile;

@@ -81,9 +81,10 @@ function absorb(
   changes: Partial<PiecePair>,
 ): void {
   Object.assign(host, changes);
+  const line = matchSide.lineOf(span.first);
   host.distance = profiler.distance(
-    profiler.read(original.side, host.original),
-    profiler.read(candidate.side, host.candidate),
+    profiler.read(original.side, host.original, line),
+    profiler.read(candidate.side, host.candidate, line),
   );
   host.labels?.[matchSide.name].push(...matchSide.labelsOf(span));
 }

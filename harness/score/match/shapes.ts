@@ -21,6 +21,13 @@ export function compareShapes(matching: Matching): void {
     const { spans } = pair;
     if (!spans || original.isLettering(spans.original) || Math.max(pair.original.width, pair.original.height) < LARGE)
       continue;
+    // On a photo, pixels alone may not show that a piece is text.
+    if (
+      original.lineOf(spans.original.first).isOnPicture &&
+      spans.candidate &&
+      candidate.labelsOf(spans.candidate).length
+    )
+      continue;
     const [from, to] = [pair.original, pair.candidate];
     const corners = [{ x: to.x - from.x, y: to.y - from.y }, ...matching.offsetsNear(from, 'original', 1)];
     const outline = outlineOf(matching, original, spans.original);

@@ -17,7 +17,7 @@ import {
   step,
 } from './chains.js';
 import { aspectOf, type InkProfile, roughDistance } from './ink-profile.js';
-import type { Matching, MatchSide, PiecePair } from './pairs.js';
+import { EXACT_PROFILE, type Matching, type MatchSide, type PiecePair } from './pairs.js';
 
 /**
  * The evidence that a chain needs in each round, and the distance between ink profiles up to which a pair adds
@@ -35,8 +35,6 @@ const CONVINCING = 3;
 /** Words are bucketed by aspect ratio, in steps of this. Of each bucket, this many are tried above and below a given y. */
 const [ASPECT_STEP, TRIED] = [0.18, 14];
 const FINALISTS = 3;
-/** Ink profiles this close are the same pixels. */
-const EXACT = 0.04;
 
 export function matchWords(matching: Matching, rounds: typeof ROUNDS): void {
   const { original, candidate } = matching;
@@ -152,19 +150,27 @@ function glyphAt(matchSide: MatchSide, x: number, y: number, reach: number): num
 
 /** A word that looks wrong beside one that looks exactly right may only be cut out badly, as it is on a photo. */
 function addAll(matching: Matching, pairs: PiecePair[]): void {
-  const { original, candidate, profiler } = matching;
   for (const [n, pair] of pairs.entries()) {
-    const exact = pair.distance > EXACT && [pairs[n - 1], pairs[n + 1]].find((other) => other?.distance < EXACT);
-    if (exact && pair.spans) {
-      const place = shifted(pair.original, { x: Math.round(exact.offset.x), y: Math.round(exact.offset.y) });
-      const isInside = shareInside(place, matching.canvas.area) > 0.9;
-      const again =
-        isInside && matching.pairOf(pair.spans.original, pair.spans.candidate, profiler.read(candidate.side, place));
-      if (again && again.distance < 0.5 * pair.distance) Object.assign(pair, again, { isContinued: pair.isContinued });
-      if (pair.distance > 3 * EXACT && original.lineOf(pair.spans.original.first).isOnPicture) continue;
-    }
-    matching.add(pair);
+    const isOnPicture = matching.original.lineOf((pair.original as Span).first).isOnPicture;
+    const exact =
+      pair.distance > EXACT_PROFILE && [pairs[n - 1], pairs[n + 1]].find((other) => other?.distance < EXACT_PROFILE);
+    // Only where it is as wide, or an added letter would be cut off.
+    const isAsWide = Math.abs(pair.candidate.width - pair.original.width) < 0.15 * pair.original.height;
+    if (exact) readAgain(matching, pair, exact.offset);
+    else if (isOnPicture && pair.distance > EXACT_PROFILE && isAsWide)
+      readAgain(matching, pair, matching.offsetsNear(pair.original)[0]);
+    if (!(exact && isOnPicture && pair.distance > 3 * EXACT_PROFILE)) matching.add(pair);
   }
+}
+
+/** Reads the candidate in the original's own box at an offset, and keeps that where it is far more alike. */
+function readAgain(matching: Matching, pair: PiecePair, { x, y }: Point): void {
+  const { original, candidate, profiler, canvas } = matching;
+  const place = shifted(pair.original, { x: Math.round(x), y: Math.round(y) });
+  if (!pair.spans || shareInside(place, canvas.area) <= 0.9) return;
+  const found = profiler.read(candidate.side, place, original.lineOf(pair.spans.original.first));
+  const again = matching.pairOf(pair.spans.original, pair.spans.candidate, found);
+  if (again.distance < 0.5 * pair.distance) Object.assign(pair, again, { isContinued: pair.isContinued });
 }
 
 function keep(matching: Matching, { pairs }: Chain): void {

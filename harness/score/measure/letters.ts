@@ -23,6 +23,15 @@ const WRONG_LETTER = { worse: 0.35, better: 0.22, times: 3 };
  */
 const PROFILE_CHANGE = 0.5;
 
+/** How the other side's luma maps to this side's. */
+function levelsBetween(own: InkProfile, other: InkProfile): { gain: number; bias: number } {
+  // A photo has no one level, and what it adds to the ink's sum is chance.
+  if (own.isOnPicture) return { gain: 1, bias: 0 };
+  const rough = own.peak / other.peak;
+  const gain = Math.sign(own.luma * other.luma) * clamp(Math.abs(own.luma / other.luma), rough / 1.15, rough * 1.15);
+  return { gain, bias: (own.ground & 255) - gain * (other.ground & 255) };
+}
+
 /** The largest difference between a box of one side and the other, at a fraction of a pixel. */
 function fitErrorOf(
   canvas: Canvas,
@@ -33,9 +42,7 @@ function fitErrorOf(
   x: number,
   y: number,
 ): number {
-  const rough = own.peak / other.peak;
-  const gain = Math.sign(own.luma * other.luma) * clamp(Math.abs(own.luma / other.luma), rough / 1.15, rough * 1.15);
-  const bias = (own.ground & 255) - gain * (other.ground & 255);
+  const { gain, bias } = levelsBetween(own, other);
   const [left, top] = [Math.floor(x), Math.floor(y)];
   const there = canvas.at(box.x + left, box.y + top, CANDIDATE - side);
   canvas.kernels.fitError(

@@ -53,7 +53,7 @@ export interface Kernels {
   findUprights(at: number, width: number, counts: number, least: number, target: number): number;
 
   /** Leaves the figures of an `InkProfile` in the results, for a box of one picture. */
-  weighInk(at: number, width: number, height: number): void;
+  weighInk(at: number, width: number, height: number, isOnPicture: boolean): void;
   /** Draws the ink that was last weighed as `columns` columns of 16 bytes, and then a thumbnail of 48 bytes. */
   drawProfile(at: number, width: number, height: number, columns: number, target: number, scratch: number): void;
   /** From 0 to about 1: how unlike two ink profiles are, once their columns are lined up as well as they can be. */

@@ -37,6 +37,18 @@ describe.each([true, false])('where the text is known: %s', (knowsText) => {
     },
   );
 
+  test.each(['curcumnavigation', 'circutnavigation', 'circumnavitation'])(
+    '"%s", a long word with a wrong letter, is',
+    async (word) => {
+      const plan = (text) => [
+        { ...page[0], text: `Plan your ${text} of the northern islands` },
+        { text: prose(2, 40) },
+        { text: prose(3, 40) },
+      ];
+      expect(kindsOf(await compare(plan('circumnavigation'), plan(word), { knowsText }))).toEqual(['wording']);
+    },
+  );
+
   test('an ignore rule excuses one', async () => {
     const ignore = [{ boxes: [{ x: 0, y: 70, width: 440, height: 30 }] }];
     const found = withLine({ text: 'Dogs are not allowed on the upper floor' });
