@@ -127,7 +127,6 @@ function keep(matching: Matching, matchSide: MatchSide, span: Span, { offset, su
     return;
   const { isOnPicture } = matchSide.lineOf(span.first);
   const [profile, found] = [matchSide.profile(span), matching.profiler.read(other.side, place, { isOnPicture })];
-
   // Among the very same pixels, a photo is not what makes two profiles differ.
   const isAlike =
     matching.profiler.distance(profile, found) < ALIKE ||
