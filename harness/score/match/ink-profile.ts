@@ -3,6 +3,7 @@
 import { clamp } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import type { Canvas, Side } from '../pixels/canvas.js';
+import { colourOn } from '../pixels/colours.js';
 
 /** Columns for each standard deviation of the ink's height: about one for each pixel of body text. */
 const COLUMNS_PER_SPREAD = 2;
@@ -99,6 +100,11 @@ export class InkProfiler {
 export const widthOf = (profile: InkProfile): number => profile.right - profile.left;
 /** The logarithm of the aspect ratio. */
 export const aspectOf = (profile: InkProfile): number => Math.log((widthOf(profile) + 1) / (profile.spread + 0.3));
+
+/** The colour of the ink's strongest pixel. */
+export function inkColour(canvas: Canvas, side: Side, profile: InkProfile): number {
+  return colourOn(canvas, side, profile.coreX, profile.coreY);
+}
 
 /** A quick guess at `InkProfiler.distance`, which it overstates. */
 export function roughDistance(a: InkProfile, b: InkProfile): number {

@@ -149,7 +149,7 @@ function keep(matching: Matching, matchSide: MatchSide, span: Span, { offset, su
     if (pair && found.amount < 1.7 * profile.amount)
       matching.add({ ...pair, distance: Math.min(pair.distance, isText ? ALIKE : ALIKE / 2) }, false);
     else if (!free.length || (!isText && !(isSmall(span) && free.some(isSmall)))) {
-      const onPhoto = pairOnPhoto(matching, span, place);
+      const onPhoto = pairOnPhoto(matching, span, found);
       if (onPhoto) matching.add(onPhoto, false);
       matchSide.take(span, onPhoto ?? { original: place, candidate: span, offset: { x: -offset.x, y: -offset.y } });
       if (!isText) matching.candidateShapes.push({ span, place });

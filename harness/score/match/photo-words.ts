@@ -1,27 +1,25 @@
 // A word on a photo cannot always be cut out of a plain picture. Unpaired, its move would count as spots in the photo.
 
 import { shareInside } from '../../model/boxes.js';
-import type { Box } from '../../model/geometry.js';
-import { colourDistance, colourOn } from '../pixels/colours.js';
+import { colourDistance } from '../pixels/colours.js';
 import type { Span } from '../segment/pieces.js';
+import { type InkProfile, inkColour } from './ink-profile.js';
 import { EXACT_PROFILE, type Matching, type PiecePair } from './pairs.js';
 
 /** The strongest pixels of one word differ by up to this many levels on two parts of a photo. */
 const SAME_INK = 12;
 
-/** A pair for a known word of the candidate, if the original's photo shows it at `place`, in the same shape and colour. */
+/** A pair for a known word of the candidate, if `wanted`, the ink on the original's photo, has its shape and colour. */
 export function pairOnPhoto(
   { canvas, profiler, original, candidate }: Matching,
   span: Span,
-  place: Box,
+  wanted: InkProfile,
 ): PiecePair | undefined {
+  const place = wanted.box;
   const isOnPhoto = original.pictures.near(place).some((picture) => shareInside(place, picture) > 0.5);
   if (!isOnPhoto || !candidate.labelsOf(span).length || original.glyphsUnder(place).length) return undefined;
-  const [wanted, found] = [profiler.read(original.side, place, candidate.lineOf(span.first)), candidate.profile(span)];
-  const apart = colourDistance(
-    colourOn(canvas, original.side, wanted.coreX, wanted.coreY),
-    colourOn(canvas, candidate.side, found.coreX, found.coreY),
-  );
+  const found = candidate.profile(span);
+  const apart = colourDistance(inkColour(canvas, original.side, wanted), inkColour(canvas, candidate.side, found));
   if (apart > SAME_INK || profiler.distance(found, wanted) >= EXACT_PROFILE) return undefined;
   return {
     kind: 'word',

@@ -1,8 +1,8 @@
 import { centreOf, distanceBetween, grown, shareInside, shifted, union } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
 import { Grid } from '../../model/grid.js';
-import { colourOn } from '../pixels/colours.js';
 import type { Span } from '../segment/pieces.js';
+import { inkColour } from './ink-profile.js';
 import type { Matching, MatchSide, PiecePair } from './pairs.js';
 
 /** The weight of a large rounded corner. */
@@ -99,13 +99,12 @@ function addSingle({ canvas }: Matching, matchSide: MatchSide, span: Span): void
   if (!matchSide.isLettering(span) && matchSide.loseWithPicture(span, weight)) return;
   // How much of a rounded corner is left over beside its two sides is chance.
   if (frame >= 0 && weight < CORNER && matchSide.rules.near(span, 3).length > 1) return;
-  const { coreX, coreY } = matchSide.profile(span);
   matchSide.singles.push({
     kind,
     box: span,
     weight,
     frame,
-    colour: colourOn(canvas, matchSide.side, coreX, coreY),
+    colour: inkColour(canvas, matchSide.side, matchSide.profile(span)),
     span,
   });
 }

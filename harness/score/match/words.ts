@@ -148,7 +148,7 @@ function glyphAt(matchSide: MatchSide, x: number, y: number, reach: number): num
   return best;
 }
 
-/** A word that looks wrong beside one that looks exactly right may only be cut out badly, as it is on a photo. */
+/** A word that looks wrong on a photo, or beside one that looks exactly right, may only be cut out badly. */
 function addAll(matching: Matching, pairs: PiecePair[]): void {
   for (const [n, pair] of pairs.entries()) {
     const isOnPicture = matching.original.lineOf((pair.original as Span).first).isOnPicture;

@@ -2,10 +2,10 @@
 
 import { clamp, median } from '../../model/boxes.js';
 import type { Box } from '../../model/geometry.js';
-import { hueError, type InkProfile, widthOf } from '../match/ink-profile.js';
+import { hueError, type InkProfile, inkColour, widthOf } from '../match/ink-profile.js';
 import { type Matching, type PiecePair, SAME_PROFILE } from '../match/pairs.js';
 import { CANDIDATE, type Canvas, ORIGINAL } from '../pixels/canvas.js';
-import { colourDistance, colourOn, tintDistance } from '../pixels/colours.js';
+import { colourDistance, tintDistance } from '../pixels/colours.js';
 import type { Rule } from '../segment/pieces.js';
 import { contrastOf, lengthOf } from '../segment/rules.js';
 import type { Tolerance } from '../types.js';
@@ -162,10 +162,6 @@ function measureSize(
 }
 
 const groundDistance = (a: InkProfile, b: InkProfile): number => colourDistance(a.ground, b.ground);
-
-function inkColour(canvas: Canvas, side: typeof ORIGINAL | typeof CANDIDATE, profile: InkProfile): number {
-  return colourOn(canvas, side, profile.coreX, profile.coreY);
-}
 
 function measureColour(canvas: Canvas, word: Paired, isSameShape: boolean, tinted: number, tolerance: Tolerance): void {
   const { original, candidate } = profilesOf(word);
