@@ -30,3 +30,10 @@ test.each(Object.keys(FORMS))('a form %s gives the same result whatever its fiel
   expect(usual[1]).toContain('.book p says "€60", and should say "€40"');
   expect(await resultWith(MEMBERS)).toEqual(usual);
 });
+
+test('a field that is called "id" is not taken for the id of its form', async () => {
+  const form = (style) => `<h1>Tickets</h1><form style="${style}"><p>Two adults</p><input name=id></form>`;
+  const folder = folderWith({ 'a.html': form(''), 'b.html': form('margin-top: 60px') });
+  const { report } = await fidelity(folder, ['compare', 'a.html', 'b.html', '--widths', '320', '--json']);
+  expect(report.causes[0].hint).toMatch(/^The gap between h1 and p is/);
+});
